@@ -1,0 +1,89 @@
+// Package host connects devstate to the programs that run coding agents.
+// Everything in which those programs differ is in the table in this file.
+package host
+
+import (
+	"fmt"
+	"strings"
+)
+
+// A Host is a program that runs a coding agent and calls hooks.
+type Host struct {
+	Name  string // on our command line, and the host's own program
+	Title string
+
+	SettingsFile string // relative to the project, with slashes
+	HooksKey     string // the member that holds the events; empty if they are at the top level
+	HookTimeout  int    // in the host's own unit
+	TrustStep    string // what the user must still do before the host runs a project's hooks
+
+	SessionVariable string // holds the session id in the agent's shell; empty if nothing does
+	MarkerVariable  string // gives away a host whose shell may lack an id
+
+	StopEvent      string
+	ReminderEvent  string // stands in for the SessionStart that the host omits after a compaction
+	TracksSubagent bool
+}
+
+// ExportedSessionVariable is what our hook exports on a host that names the session to hooks only.
+const ExportedSessionVariable = "DEVSTATE_HOST_SESSION"
+
+// All lists the supported hosts.
+func All() []Host {
+	return []Host{
+		{
+			Name: "codex", Title: "Codex",
+			SettingsFile: ".codex/hooks.json", HooksKey: "hooks", HookTimeout: 10,
+			TrustStep:       "start codex here and accept both dialogs, for the folder and for its hooks; until then it skips them silently",
+			SessionVariable: "CODEX_SESSION_ID",
+			StopEvent:       "Stop", TracksSubagent: true,
+		},
+		{
+			Name: "claude", Title: "Claude Code",
+			SettingsFile: ".claude/settings.json", HooksKey: "hooks", HookTimeout: 10,
+			TrustStep:       "start claude in this folder, not below it, and accept its trust dialog",
+			SessionVariable: "CLAUDE_CODE_SESSION_ID",
+			StopEvent:       "Stop", TracksSubagent: true,
+		},
+		{
+			Name: "gemini", Title: "Gemini CLI",
+			SettingsFile: ".gemini/settings.json", HooksKey: "hooks", HookTimeout: 10_000,
+			TrustStep:      "start gemini in this folder, not below it, and trust the folder; --skip-trust runs no hooks",
+			MarkerVariable: "GEMINI_CLI",
+			StopEvent:      "AfterAgent", ReminderEvent: "BeforeAgent",
+		},
+		{
+			Name: "qwen", Title: "Qwen Code",
+			SettingsFile: ".qwen/settings.json", HooksKey: "hooks", HookTimeout: 10,
+			TrustStep:       "start qwen in this folder; if you have turned folder trust on, trust it",
+			SessionVariable: "QWEN_CODE_SESSION_ID",
+			StopEvent:       "Stop", TracksSubagent: true,
+		},
+		{
+			Name: "droid", Title: "Droid",
+			SettingsFile: ".factory/hooks.json", HookTimeout: 10,
+			TrustStep:       "start droid in this folder",
+			SessionVariable: ExportedSessionVariable,
+			StopEvent:       "Stop",
+		},
+	}
+}
+
+// Names lists the hosts as the command line spells them.
+func Names() []string {
+	var names []string
+	for _, h := range All() {
+		names = append(names, h.Name)
+	}
+	return names
+}
+
+// Named finds a host.
+func Named(name string) (Host, error) {
+	for _, h := range All() {
+		if h.Name == name {
+			return h, nil
+		}
+	}
+	return Host{}, fmt.Errorf("unknown host %q: choose from %s", name, strings.Join(Names(), ", "))
+}
