@@ -1,0 +1,50 @@
+// Package testrun reads what test runners print, as it streams, and JUnit
+// files. It reports only what the output states and never guesses a count.
+package testrun
+
+import (
+	"slices"
+	"strings"
+	"unicode/utf8"
+)
+
+const (
+	maxNames     = 10
+	maxNameBytes = 200
+)
+
+// Summary is what the test runners in one command's output reported.
+type Summary struct {
+	// Runner is "go test", "pytest" and so on; several are joined by ", ".
+	Runner string
+	// A count is nil where the output does not give it.
+	Passed, Failed, Skipped *int
+	// FirstFailures holds at most 10 names of at most 200 bytes of valid UTF-8.
+	FirstFailures []string
+	// NoTests means that a runner said no test ran, and no runner ran any.
+	NoTests bool
+	// Failures means that a runner reported a failure, with or without a count.
+	Failures bool
+}
+
+// names keeps the first few distinct test names.
+type names []string
+
+func (n names) full() bool { return len(n) >= maxNames }
+
+func (n *names) add(name string) {
+	if n.full() {
+		return
+	}
+	name = strings.ToValidUTF8(strings.TrimSpace(name), "\uFFFD")
+	if len(name) > maxNameBytes {
+		end := maxNameBytes
+		for !utf8.RuneStart(name[end]) {
+			end--
+		}
+		name = name[:end]
+	}
+	if name != "" && !slices.Contains(*n, name) {
+		*n = append(*n, strings.Clone(name))
+	}
+}
