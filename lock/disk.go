@@ -1,0 +1,79 @@
+package lock
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"sync"
+)
+
+// Disk is every operation by which a store changes files. Nothing survives a power cut
+// until it is synced: bytes by Sync, a name by SyncDir of the folder that holds it.
+type Disk interface {
+	// Mkdir creates one private folder; it is no error if that exists.
+	Mkdir(path string) error
+	// WriteAt makes data the end of the private file at path, from offset on.
+	WriteAt(path string, offset int64, data []byte) error
+	// Swap atomically puts a new private file, its bytes already synced, in path's place.
+	Swap(path string, data []byte) error
+	Sync(path string) error
+	SyncDir(path string) error
+	// Remove deletes a file or a whole folder; it is no error if there is none.
+	Remove(path string) error
+}
+
+// OS returns the Disk of the real file system.
+func OS() Disk { return osDisk{} }
+
+// Replace durably and atomically sets the contents of path. An existing file keeps its
+// mode; a symbolic link is replaced, not followed.
+func Replace(path string, data []byte, perm fs.FileMode) error {
+	if err := swap(path, data, perm); err != nil {
+		return err
+	}
+	return syncDir(filepath.Dir(path))
+}
+
+var temporaryName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\..*\D\d+$`) })
+
+// IsTemporary reports whether name is of the form that a killed Swap leaves behind.
+func IsTemporary(name string) bool {
+	return len(name) > 1 && name[0] == '.' && temporaryName().MatchString(name)
+}
+
+type osDisk struct{}
+
+func (osDisk) Mkdir(path string) error {
+	if err := os.Mkdir(path, 0o700); !errors.Is(err, fs.ErrExist) {
+		return err
+	}
+	return nil
+}
+
+func (osDisk) WriteAt(path string, offset int64, data []byte) error {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE, 0o600)
+	if err != nil {
+		return err
+	}
+	if _, err = file.WriteAt(data, offset); err == nil {
+		err = file.Truncate(offset + int64(len(data)))
+	}
+	return errors.Join(err, file.Close())
+}
+
+func (osDisk) Swap(path string, data []byte) error { return swap(path, data, 0o600) }
+
+func (osDisk) Sync(path string) error {
+	// Windows flushes only a handle that may write.
+	file, err := os.OpenFile(path, os.O_WRONLY, 0)
+	if err != nil {
+		return err
+	}
+	return errors.Join(file.Sync(), file.Close())
+}
+
+func (osDisk) SyncDir(path string) error { return syncDir(path) }
+
+func (osDisk) Remove(path string) error { return os.RemoveAll(path) }
