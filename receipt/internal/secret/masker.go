@@ -1,43 +1,123 @@
-// Package secret masks credentials in text that is about to be stored.
+// Package secret masks credentials in text that is about to be stored: the
+// values of secret-looking environment variables, and well-known shapes.
 package secret
 
-import "strings"
+import (
+	"bytes"
+	"cmp"
+	"slices"
+	"strings"
+)
 
-// Margin is the context that callers keep on each side of a cut.
+// Margin is the context that callers keep on each side of a cut, so that
+// Window sees the whole of a secret that straddles it.
 const Margin = 64 << 10
 
-// Masker replaces secrets with [masked].
-type Masker struct{ values []string }
+const mask = "[masked]"
 
-// NewMasker takes the secrets from NAME=value pairs.
+// A Masker replaces secrets with [masked]. It is safe for concurrent use.
+type Masker struct {
+	values [][]byte
+}
+
+// span is the range [start, end) of a secret.
+type span struct{ start, end int }
+
+// NewMasker takes the values to mask from environ's NAME=value pairs.
 func NewMasker(environ []string) *Masker {
-	m := &Masker{}
+	var values []string
 	for _, pair := range environ {
-		if name, value, _ := strings.Cut(pair, "="); strings.HasSuffix(name, "TOKEN") && len(value) >= 8 {
-			m.values = append(m.values, value)
-		}
+		name, value, _ := strings.Cut(pair, "=")
+		values = append(values, secretsOfVariable(name, value)...)
+	}
+	slices.Sort(values)
+	m := &Masker{}
+	for _, value := range slices.Compact(values) {
+		m.values = append(m.values, []byte(value))
 	}
 	return m
 }
 
-// Text masks s.
+// Text returns s with each secret masked. Masking the result changes nothing.
 func (m *Masker) Text(s string) string {
-	for _, value := range m.values {
-		s = strings.ReplaceAll(s, value, "[masked]")
-	}
-	return s
+	return string(m.Window([]byte(s), 0, len(s)))
 }
 
-// Args masks each argument.
+// Args masks each argument as Text does, and also the whole value of a flag
+// such as --password or of an assignment such as API_TOKEN=value.
 func (m *Masker) Args(argv []string) []string {
-	masked := make([]string, len(argv))
+	masked := slices.Clone(argv)
 	for i, arg := range argv {
-		masked[i] = m.Text(arg)
+		name, value, assigned := strings.Cut(arg, "=")
+		switch {
+		case i > 0 && isSecretFlag(argv[i-1]) && !strings.HasPrefix(arg, "--") && !isTrivial(arg):
+			masked[i] = mask
+		case assigned && (isSecretFlag(name) || isSecretVariable([]byte(name))) && !isTrivial(value):
+			masked[i] = m.Text(name + "=" + mask)
+		default:
+			masked[i] = m.Text(arg)
+		}
 	}
 	return masked
 }
 
-// Window masks data[from:to].
+// Window returns a masked copy of data[from:to]. It looks for secrets in all
+// of data, so one that straddles either end leaves no fragment.
 func (m *Masker) Window(data []byte, from, to int) []byte {
-	return []byte(m.Text(string(data[from:to])))
+	out, changed := replace(data, m.find(data), from, to)
+	// A mask can complete a shape, as by giving the next token its boundary.
+	for changed {
+		before := out
+		out, _ = replace(before, m.find(before), 0, len(before))
+		changed = !bytes.Equal(before, out)
+	}
+	return out
+}
+
+// find returns the secrets in data, in order, with overlapping ones merged.
+func (m *Masker) find(data []byte) []span {
+	spans := findShapes(data)
+	for _, value := range m.values {
+		spans = appendOccurrences(spans, data, value)
+	}
+	if len(spans) == 0 {
+		return nil
+	}
+	// An earlier mask is swallowed whole, never cut, or masking would not settle.
+	spans = appendOccurrences(spans, data, []byte(mask))
+	slices.SortFunc(spans, func(a, b span) int { return cmp.Compare(a.start, b.start) })
+	merged := spans[:1]
+	for _, s := range spans[1:] {
+		if last := &merged[len(merged)-1]; s.start < last.end {
+			last.end = max(last.end, s.end)
+		} else {
+			merged = append(merged, s)
+		}
+	}
+	return merged
+}
+
+func appendOccurrences(spans []span, data, value []byte) []span {
+	for at := 0; ; at++ {
+		i := bytes.Index(data[at:], value)
+		if i < 0 {
+			return spans
+		}
+		at += i
+		spans = append(spans, span{at, at + len(value)})
+	}
+}
+
+// replace copies data[from:to] with a mask for each span that reaches into it.
+func replace(data []byte, spans []span, from, to int) (out []byte, replaced bool) {
+	out = make([]byte, 0, to-from)
+	for _, s := range spans {
+		start, end := max(s.start, from), min(s.end, to)
+		if start >= end {
+			continue
+		}
+		out = append(append(out, data[from:start]...), mask...)
+		from, replaced = end, true
+	}
+	return append(out, data[from:to]...), replaced
 }
