@@ -12,21 +12,31 @@ type Host struct {
 	Name  string // on our command line, and the host's own program
 	Title string
 
-	SettingsFile string // relative to the project, with slashes
-	HooksKey     string // the member that holds the events; empty if they are at the top level
-	HookTimeout  int    // in the host's own unit
-	TrustStep    string // what the user must still do before the host runs a project's hooks
+	SettingsFile   string // relative to the project, with slashes
+	HooksKey       string // the member that holds the events; empty if they are at the top level
+	HookTimeout    int    // in the host's own unit
+	ReadsComments  bool
+	ReadsBOM       bool
+	UsesPowerShell bool   // to run hooks on Windows
+	TrustStep      string // what the user must still do before the host runs a project's hooks
 
 	SessionVariable string // holds the session id in the agent's shell; empty if nothing does
 	MarkerVariable  string // gives away a host whose shell may lack an id
 
-	StopEvent      string
-	ReminderEvent  string // stands in for the SessionStart that the host omits after a compaction
-	TracksSubagent bool
+	StopEvent        string
+	ReminderEvent    string // stands in for the SessionStart that the host omits after a compaction
+	ReportsSubagents bool
 }
 
 // ExportedSessionVariable is what our hook exports on a host that names the session to hooks only.
 const ExportedSessionVariable = "DEVSTATE_HOST_SESSION"
+
+// Events that have the same name on every host that sends them.
+const (
+	sessionStart  = "SessionStart"
+	subagentStart = "SubagentStart"
+	subagentStop  = "SubagentStop"
+)
 
 // All lists the supported hosts.
 func All() []Host {
@@ -36,34 +46,35 @@ func All() []Host {
 			SettingsFile: ".codex/hooks.json", HooksKey: "hooks", HookTimeout: 10,
 			TrustStep:       "start codex here and accept both dialogs, for the folder and for its hooks; until then it skips them silently",
 			SessionVariable: "CODEX_SESSION_ID",
-			StopEvent:       "Stop", TracksSubagent: true,
+			StopEvent:       "Stop", ReportsSubagents: true,
 		},
 		{
 			Name: "claude", Title: "Claude Code",
-			SettingsFile: ".claude/settings.json", HooksKey: "hooks", HookTimeout: 10,
+			SettingsFile: ".claude/settings.json", HooksKey: "hooks", HookTimeout: 10, ReadsBOM: true,
 			TrustStep:       "start claude in this folder, not below it, and accept its trust dialog",
 			SessionVariable: "CLAUDE_CODE_SESSION_ID",
-			StopEvent:       "Stop", TracksSubagent: true,
+			StopEvent:       "Stop", ReportsSubagents: true,
 		},
 		{
 			Name: "gemini", Title: "Gemini CLI",
-			SettingsFile: ".gemini/settings.json", HooksKey: "hooks", HookTimeout: 10_000,
+			SettingsFile: ".gemini/settings.json", HooksKey: "hooks", HookTimeout: 10_000, ReadsComments: true, UsesPowerShell: true,
 			TrustStep:      "start gemini in this folder, not below it, and trust the folder; --skip-trust runs no hooks",
 			MarkerVariable: "GEMINI_CLI",
 			StopEvent:      "AfterAgent", ReminderEvent: "BeforeAgent",
 		},
 		{
 			Name: "qwen", Title: "Qwen Code",
-			SettingsFile: ".qwen/settings.json", HooksKey: "hooks", HookTimeout: 10,
+			SettingsFile: ".qwen/settings.json", HooksKey: "hooks", HookTimeout: 10, ReadsComments: true, ReadsBOM: true,
 			TrustStep:       "start qwen in this folder; if you have turned folder trust on, trust it",
 			SessionVariable: "QWEN_CODE_SESSION_ID",
-			StopEvent:       "Stop", TracksSubagent: true,
+			StopEvent:       "Stop", ReportsSubagents: true,
 		},
 		{
 			Name: "droid", Title: "Droid",
-			SettingsFile: ".factory/hooks.json", HookTimeout: 10,
+			SettingsFile: ".factory/hooks.json", HookTimeout: 10, ReadsComments: true,
 			TrustStep:       "start droid in this folder",
 			SessionVariable: ExportedSessionVariable,
+			MarkerVariable:  "FACTORY_DISABLE_SETTINGS_PERSISTENCE", // set by droid exec; Droid has no marker meant as one
 			StopEvent:       "Stop",
 		},
 	}

@@ -1,0 +1,177 @@
+package host
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+
+	"github.com/rogpeppe/go-internal/diff"
+
+	"example.com/devstate.git/cmd/internal/host/jsonedit"
+	"example.com/devstate.git/lock"
+)
+
+const maxLinks = 40
+
+// A Change is an edit of one host's settings file that has been worked out but not yet written.
+type Change struct {
+	settings settings
+	path     string
+	before   string
+}
+
+// Detect lists the hosts whose folder is in the project or whose program is on PATH.
+func Detect(project string) []Host {
+	var found []Host
+	for _, h := range All() {
+		_, folderErr := os.Stat(filepath.Dir(h.settingsPath(project)))
+		_, programErr := exec.LookPath(h.Name)
+		if folderErr == nil || programErr == nil {
+			found = append(found, h)
+		}
+	}
+	return found
+}
+
+// PlanInstall works out the settings with our hooks in them, calling program.
+func (h Host) PlanInstall(project, program string, features Features) (Change, error) {
+	return h.plan(project, program, func(s settings) error { return s.install(features) })
+}
+
+// PlanUninstall works out the settings without our hooks.
+func (h Host) PlanUninstall(project, program string) (Change, error) {
+	return h.plan(project, program, settings.uninstall)
+}
+
+func (h Host) plan(project, program string, edit func(settings) error) (Change, error) {
+	s, err := h.readSettings(project, program)
+	if err != nil {
+		return Change{}, err
+	}
+	change := Change{settings: s, path: h.settingsPath(project), before: s.document.Text()}
+	if err := edit(s); err != nil {
+		return Change{}, fmt.Errorf("%s: %w", h.SettingsFile, err)
+	}
+	return change, nil
+}
+
+func (h Host) settingsPath(project string) string {
+	return filepath.Join(project, filepath.FromSlash(h.SettingsFile))
+}
+
+func (h Host) readSettings(project, program string) (settings, error) {
+	document, err := readDocument(h.settingsPath(project))
+	if err != nil {
+		return settings{}, fmt.Errorf("%s: %w", h.SettingsFile, err)
+	}
+	return settings{h, h.hookCommand(program), document}, nil
+}
+
+func readDocument(path string) (*jsonedit.Document, error) {
+	info, err := os.Stat(path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return new(jsonedit.Document), nil
+	case err != nil:
+		return nil, err
+	case !info.Mode().IsRegular():
+		return nil, errors.New("not a regular file")
+	case info.Size() > maxInputBytes:
+		return nil, fmt.Errorf("larger than %d MiB", maxInputBytes>>20)
+	}
+	data, err := lock.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	return jsonedit.Parse(data)
+}
+
+// Needed reports whether the file would differ.
+func (c Change) Needed() bool { return c.before != c.settings.document.Text() }
+
+// Diff shows the change as a unified diff.
+func (c Change) Diff() string {
+	name := c.settings.host.SettingsFile
+	return string(diff.Diff("a/"+name, []byte(c.before), "b/"+name, []byte(c.settings.document.Text())))
+}
+
+// Obstacle says why the host would not read the resulting file, or returns "".
+func (c Change) Obstacle() string { return c.settings.obstacle() }
+
+func (s settings) obstacle() string {
+	var unread []string
+	dialect := s.document.Dialect()
+	if dialect.UTF16 {
+		unread = append(unread, "UTF-16")
+	} else if dialect.BOM && !s.host.ReadsBOM {
+		unread = append(unread, "a byte order mark")
+	}
+	if dialect.Comments && !s.host.ReadsComments {
+		unread = append(unread, "comments")
+	}
+	if dialect.TrailingCommas {
+		unread = append(unread, "trailing commas")
+	}
+	if unread == nil {
+		return ""
+	}
+	return fmt.Sprintf("%s runs no hook from a file with %s: save %s as plain JSON in UTF-8",
+		s.host.Title, strings.Join(unread, " or "), s.host.SettingsFile)
+}
+
+// Apply writes the file, through any symbolic link, or removes one that held nothing but our hooks.
+func (c Change) Apply() error {
+	if !c.Needed() {
+		return nil
+	}
+	target, err := followLinks(c.path)
+	if err != nil {
+		return err
+	}
+	if !c.settings.document.Exists() {
+		return removeWithEmptyFolder(target, filepath.Dir(c.path))
+	}
+	data, err := c.settings.document.Bytes()
+	if err != nil {
+		return err
+	}
+	if err := os.MkdirAll(filepath.Dir(target), 0o777); err != nil {
+		return err
+	}
+	return lock.Replace(target, data, 0o644)
+}
+
+func removeWithEmptyFolder(file, folder string) error {
+	if err := os.Remove(file); err != nil {
+		return err
+	}
+	if info, err := os.Lstat(folder); err == nil && info.IsDir() {
+		_ = os.Remove(folder) // fails, rightly, if it holds anything else
+	}
+	return nil
+}
+
+// followLinks is filepath.EvalSymlinks for a file that need not exist yet.
+func followLinks(path string) (string, error) {
+	for range maxLinks {
+		if info, err := os.Lstat(path); err != nil || info.Mode()&fs.ModeSymlink == 0 {
+			return path, nil
+		}
+		target, err := os.Readlink(path)
+		if err != nil {
+			return "", err
+		}
+		folder, err := filepath.EvalSymlinks(filepath.Dir(path))
+		if err != nil {
+			return "", err
+		}
+		if path = target; !filepath.IsAbs(target) {
+			path = filepath.Join(folder, target)
+		}
+	}
+	return "", fmt.Errorf("%s: too many symbolic links", path)
+}

@@ -1,0 +1,30 @@
+package host
+
+import "testing"
+
+func TestQuotedProgramsAreRecognisedAsOurs(t *testing.T) {
+	for _, c := range []struct{ host, goos, program, want string }{
+		{"codex", "linux", "devstate", "devstate"},
+		{"codex", "linux", "/opt/it's $mine/devstate", `'/opt/it'\''s $mine/devstate'`},
+		{"claude", "windows", "C:/tools/devstate.exe", "C:/tools/devstate.exe"},
+		{"claude", "windows", "C:/Users/O'Neil B/devstate.exe", `"C:/Users/O'Neil B/devstate.exe"`},
+		{"gemini", "windows", "C:/Users/O'Neil B/devstate.exe", `& 'C:/Users/O''Neil B/devstate.exe'`},
+	} {
+		h, _ := Named(c.host)
+		if got := h.quote(c.program, c.goos); got != c.want || !h.callsOurHook(got+" hook "+c.host) {
+			t.Errorf("%+v: quoted as %s, or not recognised", c, got)
+		}
+	}
+}
+
+func TestLinesThatDoMoreAreTheUsers(t *testing.T) {
+	claude, _ := Named("claude")
+	for _, line := range []string{
+		"devstate hook codex", "make lint && devstate hook claude", "true;devstate hook claude",
+		"devstate hook claude | tee log", "/opt/devstate/other hook claude", "echo devstate hook claude",
+	} {
+		if claude.callsOurHook(line) {
+			t.Errorf("%q was taken for ours", line)
+		}
+	}
+}
