@@ -39,7 +39,31 @@ func Detect(project string) []Host {
 
 // PlanInstall works out the settings with our hooks in them, calling program.
 func (h Host) PlanInstall(project, program string, features Features) (Change, error) {
-	return h.plan(project, program, func(s settings) error { return s.install(features) })
+	return h.plan(project, program, func(s settings) error {
+		if err := s.refuseToOverride(project, features); err != nil {
+			return err
+		}
+		return s.install(features)
+	})
+}
+
+// refuseToOverride keeps our entries from switching off hooks that the user has in the host's other file.
+func (s settings) refuseToOverride(project string, features Features) error {
+	if s.host.OverriddenFile == "" {
+		return nil
+	}
+	other, err := readDocument(filepath.Join(project, filepath.FromSlash(s.host.OverriddenFile)))
+	if err != nil {
+		return nil // the host runs no hook from it either
+	}
+	for _, event := range s.host.events(features) {
+		theirs, _ := other.Children(jsonedit.Path{"hooks", event})
+		here, _ := s.document.Children(below(s.eventsPath(), event))
+		if len(theirs) > 0 && len(here) == 0 {
+			return fmt.Errorf("a %s hook here would switch off those in %s, which belong in this file too", event, s.host.OverriddenFile)
+		}
+	}
+	return nil
 }
 
 // PlanUninstall works out the settings without our hooks.
@@ -105,7 +129,7 @@ func (c Change) Obstacle() string { return c.settings.obstacle() }
 func (s settings) obstacle() string {
 	var unread []string
 	dialect := s.document.Dialect()
-	if dialect.UTF16 {
+	if dialect.UTF16 && !s.host.ReadsUTF16 {
 		unread = append(unread, "UTF-16")
 	} else if dialect.BOM && !s.host.ReadsBOM {
 		unread = append(unread, "a byte order mark")

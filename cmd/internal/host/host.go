@@ -14,9 +14,11 @@ type Host struct {
 
 	SettingsFile   string // relative to the project, with slashes
 	HooksKey       string // the member that holds the events; empty if they are at the top level
+	OverriddenFile string // other settings, whose "hooks" for an event stop running once SettingsFile has that event
 	HookTimeout    int    // in the host's own unit
 	ReadsComments  bool
 	ReadsBOM       bool
+	ReadsUTF16     bool
 	UsesPowerShell bool   // to run hooks on Windows
 	TrustStep      string // what the user must still do before the host runs a project's hooks
 
@@ -50,7 +52,7 @@ func All() []Host {
 		},
 		{
 			Name: "claude", Title: "Claude Code",
-			SettingsFile: ".claude/settings.json", HooksKey: "hooks", HookTimeout: 10, ReadsBOM: true,
+			SettingsFile: ".claude/settings.json", HooksKey: "hooks", HookTimeout: 10, ReadsBOM: true, ReadsUTF16: true,
 			TrustStep:       "start claude in this folder, not below it, and accept its trust dialog",
 			SessionVariable: "CLAUDE_CODE_SESSION_ID",
 			StopEvent:       "Stop", ReportsSubagents: true,
@@ -71,7 +73,7 @@ func All() []Host {
 		},
 		{
 			Name: "droid", Title: "Droid",
-			SettingsFile: ".factory/hooks.json", HookTimeout: 10, ReadsComments: true,
+			SettingsFile: ".factory/hooks.json", OverriddenFile: ".factory/settings.json", HookTimeout: 10, ReadsComments: true,
 			TrustStep:       "start droid in this folder",
 			SessionVariable: ExportedSessionVariable,
 			MarkerVariable:  "FACTORY_DISABLE_SETTINGS_PERSISTENCE", // set by droid exec; Droid has no marker meant as one
