@@ -6,61 +6,140 @@ import (
 	"fmt"
 	"io"
 	"strconv"
-	"strings"
-
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/charmap"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 )
 
-// ReadJUnit summarises a JUnit XML report, one element at a time.
+const maxJUnitDepth = 256
+
+// ReadJUnit summarises a JUnit XML report, one element at a time. A report that
+// is cut short, or is some other document, is an error.
 func ReadJUnit(r io.Reader) (*Summary, error) {
-	decoder := xml.NewDecoder(transform.NewReader(r, unicode.BOMOverride(encoding.Nop.NewDecoder())))
-	decoder.CharsetReader = func(label string, in io.Reader) (io.Reader, error) {
-		if strings.HasPrefix(strings.ToLower(label), "utf") {
-			return in, nil
-		}
-		return charmap.Windows1252.NewDecoder().Reader(in), nil
-	}
-	var passed, failed, skipped int
-	var first names
-	var name, outcome string
-	seen := false
+	decoder := xml.NewDecoder(asUTF8(r))
+	decoder.CharsetReader = func(_ string, decoded io.Reader) (io.Reader, error) { return decoded, nil }
+	var report junitReport
 	for {
 		token, err := decoder.Token()
-		if errors.Is(err, io.EOF) && seen {
-			return &Summary{"JUnit", &passed, &failed, &skipped, first, passed+failed == 0, failed > 0}, nil
+		switch token := token.(type) {
+		case xml.StartElement:
+			err = report.start(token)
+		case xml.EndElement:
+			report.end()
 		}
-		if err != nil {
+		switch {
+		case errors.Is(err, io.EOF) && report.tally.seen:
+			report.tally.record(report.outcomes)
+			return (&tallies{junit: report.tally}).summary(), nil
+		case errors.Is(err, io.EOF):
+			return nil, errors.New("not a JUnit report: it holds no testsuite")
+		case err != nil:
 			return nil, fmt.Errorf("not a JUnit report: %w", err)
 		}
-		switch e := token.(type) {
-		case xml.StartElement:
-			switch e.Name.Local {
-			case "testsuites", "testsuite":
-				seen = true
-			case "testcase":
-				name, outcome = strconv.Itoa(passed+failed+skipped+1), ""
-				for _, a := range e.Attr {
-					if a.Name.Local == "name" {
-						name = a.Value
-					}
-				}
-			case "failure", "error", "skipped":
-				outcome = e.Name.Local
-			}
-		case xml.EndElement:
-			switch {
-			case e.Name.Local != "testcase":
-			case outcome == "":
-				passed++
-			case outcome == "skipped":
-				skipped++
-			default:
-				failed++
-				first.add(name)
-			}
+	}
+}
+
+type junitReport struct {
+	outcomes
+	tally tally
+	open  []junitElement
+	// Running totals, to compare with what a suite's attributes claim.
+	cases, problems int
+}
+
+// junitElement is an element whose end has not come.
+type junitElement struct {
+	xml.StartElement
+	casesBefore, problemsBefore     int
+	failed, skipped, expectedToFail bool
+}
+
+func (e *junitElement) attribute(name string) string {
+	for _, a := range e.Attr {
+		if a.Name.Local == name {
+			return a.Value
 		}
+	}
+	return ""
+}
+
+func (e *junitElement) count(name string) int {
+	n, _ := strconv.ParseUint(e.attribute(name), 10, 24)
+	return int(n)
+}
+
+func (e *junitElement) isSuite() bool {
+	return e.Name.Local == "testsuite" || e.Name.Local == "testsuites"
+}
+
+func (r *junitReport) start(start xml.StartElement) error {
+	e := junitElement{StartElement: start, casesBefore: r.cases, problemsBefore: r.problems}
+	switch {
+	case len(r.open) >= maxJUnitDepth:
+		return fmt.Errorf("it is nested more than %d deep", maxJUnitDepth)
+	case len(r.open) > 0:
+		r.mark(&r.open[len(r.open)-1], &e)
+	case !e.isSuite():
+		return fmt.Errorf("its root is %.40q, not testsuite or testsuites", e.Name.Local)
+	}
+	r.open = append(r.open, e)
+	return nil
+}
+
+// mark notes what child says of its parent.
+func (r *junitReport) mark(parent, child *junitElement) {
+	switch child.Name.Local {
+	case "failure", "error", "rerunFailure", "rerunError":
+		parent.failed = true
+		r.problems++
+	case "flakyFailure", "flakyError": // it passed in the end
+		r.problems++
+	case "skipped":
+		kind := child.attribute("type")
+		parent.skipped = true
+		parent.expectedToFail = kind == "todo" || kind == "pytest.xfail"
+	}
+}
+
+func (r *junitReport) end() {
+	e := &r.open[len(r.open)-1]
+	r.open = r.open[:len(r.open)-1]
+	if e.Name.Local == "testcase" {
+		r.endCase(e)
+	} else if e.isSuite() {
+		r.endSuite(e)
+	}
+}
+
+func (r *junitReport) endCase(e *junitElement) {
+	r.cases++
+	status := e.attribute("status")
+	switch {
+	case e.expectedToFail:
+		r.expected++
+	case e.failed || status == "fail" || status == "failed":
+		r.failed++
+		name := e.attribute("name")
+		if class := e.attribute("classname"); class != "" && class != name {
+			name = class + "." + name
+		}
+		r.tally.names.add(name)
+	case e.skipped || status == "notrun" || status == "disabled" || status == "skipped":
+		r.skipped++
+	default:
+		r.passed++
+	}
+}
+
+// endSuite trusts a suite's attributes only for what its cases leave unsaid.
+func (r *junitReport) endSuite(e *junitElement) {
+	r.tally.seen = true
+	failed := e.count("failures") + e.count("errors")
+	if e.failed || failed > 0 && r.problems == e.problemsBefore {
+		r.tally.fail()
+	}
+	if total := e.count("tests"); r.cases == e.casesBefore {
+		skipped := e.count("skipped") + e.count("disabled")
+		r.cases += total
+		r.passed += max(0, total-failed-skipped)
+		r.failed += min(failed, total)
+		r.skipped += min(skipped, total)
 	}
 }

@@ -1,42 +1,27 @@
 package testrun
 
-import (
-	"bytes"
-	"io"
-)
+import "io"
 
-// Reader reads the two output streams of one command.
-type Reader struct{ stdout, stderr stream }
-
-type stream struct {
-	start  []byte
-	failed bool
-}
-
-func (s *stream) Write(p []byte) (int, error) {
-	for line := range bytes.Lines(p) {
-		s.start = append(s.start, line[:min(len(line), 5-len(s.start))]...)
-		s.failed = s.failed || string(s.start) == "FAIL\t"
-		if line[len(line)-1] == '\n' {
-			s.start = s.start[:0]
-		}
-	}
-	return len(p), nil
+// A Reader reads the two output streams of one command.
+type Reader struct {
+	stdout, stderr stream
 }
 
 // NewReader returns a Reader that has seen no output.
 func NewReader() *Reader { return &Reader{} }
 
-// Stdout takes the command's standard output.
+// Stdout takes the command's standard output, split at any byte. It shares
+// nothing with Stderr, so each may have its own goroutine. Writes never fail.
 func (r *Reader) Stdout() io.Writer { return &r.stdout }
 
-// Stderr takes the command's standard error.
+// Stderr takes the command's standard error, as Stdout does.
 func (r *Reader) Stderr() io.Writer { return &r.stderr }
 
-// Summary returns nil for unknown output.
+// Summary returns what the runners reported, or nil if the output is from no
+// known runner. Call it after both streams have ended.
 func (r *Reader) Summary() *Summary {
-	if r.stdout.failed || r.stderr.failed {
-		return &Summary{Runner: "go test", Failures: true}
-	}
-	return nil
+	var all tallies
+	all.merge(r.stdout.finish())
+	all.merge(r.stderr.finish())
+	return all.summary()
 }

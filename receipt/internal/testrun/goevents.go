@@ -1,0 +1,87 @@
+package testrun
+
+import "bytes"
+
+// goEvents sums up the events of go test -json, whose packages interleave.
+type goEvents struct {
+	outcomes
+	packagesPassed, packagesUnmatched, packagesEmpty int
+	benchmarked                                      bool
+}
+
+// goEventLine relies on the order in which go test writes an event's fields,
+// as decoding each line would be many times too slow.
+func (p *parser) goEventLine(line []byte) {
+	if !has(line, `{"Time":"`) {
+		if has(line, `{"ImportPath":"`) && ends(line, `"Action":"build-fail"}`) {
+			p.tally(goTest).fail()
+		}
+		return
+	}
+	action := nextField(line)
+	if !has(action, `"Action":"`) {
+		return
+	}
+	action = action[len(`"Action":"`):]
+	switch {
+	case has(action, `output","Package":"`):
+		if output := nextField(action[len(`output",`):]); has(output, `"Output":"`) {
+			p.current().goEvents.packageOutput(output[len(`"Output":"`):])
+		}
+	case has(action, `pass","Package":"`), has(action, `fail","Package":"`), has(action, `skip","Package":"`):
+		f := p.current()
+		f.goEvents.result(&f.tallies[goTest], action[0], nextField(action[len(`pass",`):]))
+	}
+}
+
+// nextField skips a field whose value holds no comma: a time or an import path.
+func nextField(fields []byte) []byte { return fields[bytes.IndexByte(fields, ',')+1:] }
+
+func (g *goEvents) packageOutput(output []byte) {
+	switch {
+	case has(output, `ok  \t`) && contains(output, "[no tests to run]"):
+		g.packagesUnmatched++
+	case has(output, "goos: "):
+		g.benchmarked = true
+	}
+}
+
+// result takes the first letter of pass, fail or skip, and the fields after the package.
+func (g *goEvents) result(t *tally, action byte, fields []byte) {
+	if action == 'f' {
+		t.fail()
+	}
+	if !has(fields, `"Test":"`) {
+		switch action {
+		case 'p':
+			g.packagesPassed++
+		case 's':
+			g.packagesEmpty++
+		}
+		return
+	}
+	name := fields[len(`"Test":"`):]
+	name = name[:max(0, bytes.IndexByte(name, '"'))]
+	switch {
+	case bytes.IndexByte(name, '/') >= 0:
+	case action == 'p':
+		g.passed++
+	case action == 's':
+		g.skipped++
+	default:
+		g.failed++
+		t.name(name)
+	}
+}
+
+func (g *goEvents) finish(t *tally) {
+	if *g == (goEvents{}) {
+		return
+	}
+	if g.packagesUnmatched > 0 && g.packagesUnmatched >= g.packagesPassed {
+		g.passed = 0
+	}
+	t.record(g.outcomes)
+	t.ran = t.ran || g.benchmarked || g.skipped == 0 && g.packagesPassed > g.packagesUnmatched
+	*g = goEvents{}
+}

@@ -1,0 +1,115 @@
+package testrun
+
+import "bytes"
+
+// goPackage is what go test has printed since the last package's result.
+// Only top-level tests are counted.
+type goPackage struct {
+	outcomes
+	benchmarked bool
+	unmatched   bool // it warned that there were no tests to run
+}
+
+// goProgressLine reads the "=== RUN" lines of go test -v, and their kin.
+func (p *parser) goProgressLine(line []byte) bool {
+	if has(line, "=== RUN   ") {
+		name := line[len("=== RUN   "):]
+		if p.isOpenGoTest(name) {
+			p.abandon() // it crashed, and this is its namesake in another package
+		}
+		if p.enclosure.depth == 0 && bytes.IndexByte(name, '/') < 0 {
+			p.open(goTest)
+			p.enclosure.test = append(p.enclosure.test[:0], name...)
+		}
+		return true
+	}
+	// Parallel tests interleave, so what follows is no longer this test's alone.
+	if has(line, "=== PAUSE ") && p.isOpenGoTest(line[len("=== PAUSE "):]) {
+		p.close(goTest)
+	}
+	return !ends(line, "=")
+}
+
+func (p *parser) isOpenGoTest(name []byte) bool {
+	return p.within(goTest) && bytes.Equal(name, p.enclosure.test)
+}
+
+// goResultLine reads a line such as "--- PASS: TestName (0.00s)".
+func (p *parser) goResultLine(line []byte) {
+	passed, failed := has(line, "--- PASS: "), has(line, "--- FAIL: ")
+	if !passed && !failed && !has(line, "--- SKIP: ") {
+		return
+	}
+	name := line[len("--- PASS: "):]
+	if end := bytes.IndexByte(name, ' '); end >= 0 {
+		name = name[:end]
+	}
+	if !has(name, "Test") && !has(name, "Example") && !has(name, "Fuzz") && !has(name, "Benchmark") {
+		return
+	}
+	if p.isOpenGoTest(name) {
+		p.close(goTest)
+	}
+	f := p.current()
+	switch {
+	case passed:
+		f.goPackage.passed++
+	case failed:
+		f.goPackage.failed++
+		f.tallies[goTest].name(name)
+	default:
+		f.goPackage.skipped++
+	}
+}
+
+// goPackageLine reads the lines that speak of a whole package.
+func (p *parser) goPackageLine(line []byte) {
+	switch {
+	case has(line, "ok  \t"):
+		f := p.current()
+		f.goPackage.unmatched = f.goPackage.unmatched || ends(line, "[no tests to run]")
+		f.goPackage.end(&f.tallies[goTest])
+	case has(line, "FAIL\t") && (ends(line, "s") || ends(line, " failed]")):
+		f := p.current()
+		t := &f.tallies[goTest]
+		t.fail()
+		t.failed.missing = t.failed.missing || f.goPackage.failed == 0
+		if ends(line, "s") {
+			f.goPackage.end(t)
+		}
+	case string(line) == "FAIL":
+		p.loneFail = p.lines
+	case has(line, "?   \t") && ends(line, "[no test files]"),
+		has(line, "\t") && ends(line, "\t\tcoverage: 0.0% of statements"),
+		string(line) == "no packages to test":
+		p.tally(goTest).record(outcomes{})
+	case string(line) == "testing: warning: no tests to run":
+		p.current().goPackage.unmatched = true
+	case has(line, "goos: "), has(line, "fuzz: elapsed: "):
+		p.current().goPackage.benchmarked = true
+	}
+}
+
+func (g *goPackage) end(t *tally) {
+	switch {
+	case g.unmatched:
+		// A parent passes though the filter matched none of its subtests.
+		t.record(outcomes{failed: g.failed})
+	case g.passed+g.skipped > 0:
+		t.record(g.outcomes)
+	default:
+		// Without -v only failures are listed.
+		t.record(outcomes{failed: g.failed, expected: 1})
+		t.passed.missing, t.skipped.missing = true, true
+	}
+	t.ran = t.ran || g.benchmarked
+	*g = goPackage{}
+}
+
+// finish counts the tests of a package whose result never came, as when a test
+// binary is run by itself.
+func (g *goPackage) finish(t *tally) {
+	if g.outcomes != (outcomes{}) || g.unmatched {
+		g.end(t)
+	}
+}

@@ -1,0 +1,78 @@
+package testrun
+
+import "bytes"
+
+// pytestBanner reads a line such as "===== test session starts =====".
+func (p *parser) pytestBanner(line []byte) {
+	title := bytes.Trim(line, "= ")
+	switch string(title) {
+	case "":
+	case "test session starts":
+		p.open(pytest)
+	case "short test summary info":
+		p.current().inPytestSummary = true
+	default:
+		p.pytestSummary(title, true)
+	}
+}
+
+// pytestSummary reads "1 failed, 2 passed in 0.05s", which -q prints without a banner.
+func (p *parser) pytestSummary(line []byte, banner bool) {
+	if !ends(line, "s") && !ends(line, ")") {
+		return
+	}
+	list, duration, _ := cut(line, " in ")
+	if !isPytestDuration(duration) {
+		return
+	}
+	o, ok := parseOutcomes(list, ", ")
+	collectedOnly := contains(list, "test collected") || contains(list, "tests collected")
+	if !ok && !collectedOnly && string(list) != "no tests ran" {
+		return
+	}
+	if banner {
+		p.close(pytest)
+	}
+	f := p.current()
+	f.tallies[pytest].record(o)
+	f.inPytestSummary = false
+}
+
+// isPytestDuration accepts "0.05s" and "65.12s (0:01:05)".
+func isPytestDuration(text []byte) bool {
+	_, fraction, ok := number(text)
+	return ok && len(fraction) >= 4 && fraction[0] == '.' && isDigit(fraction[1]) && isDigit(fraction[2]) &&
+		(string(fraction[3:]) == "s" || has(fraction[3:], "s (") || string(fraction[3:]) == " seconds")
+}
+
+// pythonLine reads the lines of pytest and unittest that begin with a capital.
+func (p *parser) pythonLine(line []byte) {
+	switch {
+	case has(line, "INTERNALERROR> "):
+		p.tally(pytest).fail()
+	case has(line, "FAILED ") && !has(line, "FAILED ("):
+		p.pytestFailure(line[len("FAILED "):])
+	case has(line, "ERROR "):
+		p.pytestFailure(line[len("ERROR "):])
+	default:
+		p.unittestLine(line)
+	}
+}
+
+// pytestFailure reads "file.py::test[parameters] - message".
+func (p *parser) pytestFailure(entry []byte) {
+	f := p.current()
+	word, _, _ := cut(entry, " ")
+	if !contains(word, ".py::") && !(f.inPytestSummary && contains(word, ".")) {
+		return
+	}
+	name, _, _ := cut(entry, " - ")
+	if end := bytes.Index(entry, []byte("] - ")); contains(name, "[") {
+		name = entry
+		if end >= 0 {
+			name = entry[:end+1]
+		}
+	}
+	f.tallies[pytest].fail()
+	f.tallies[pytest].name(name)
+}

@@ -1,0 +1,287 @@
+package testrun
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"testing"
+	"unicode/utf8"
+)
+
+// describe gives "runner passed/failed/skipped", then the flags and the names.
+func describe(s *Summary) string {
+	if s == nil {
+		return "unknown"
+	}
+	var counts []string
+	for _, n := range []*int{s.Passed, s.Failed, s.Skipped} {
+		if n == nil {
+			counts = append(counts, "?")
+		} else {
+			counts = append(counts, strconv.Itoa(*n))
+		}
+	}
+	text := s.Runner + " " + strings.Join(counts, "/")
+	if s.NoTests {
+		text += " none"
+	}
+	if s.Failures {
+		text += " failures"
+	}
+	if len(s.FirstFailures) > 0 {
+		text += ": " + strings.Join(s.FirstFailures, "; ")
+	}
+	return text
+}
+
+// read feeds both streams at once, in writes of the given size.
+func read(stdout, stderr string, size int) *Summary {
+	r := NewReader()
+	var group sync.WaitGroup
+	for w, text := range map[io.Writer]string{r.Stdout(): stdout, r.Stderr(): stderr} {
+		group.Go(func() {
+			for chunk := range slices.Chunk([]byte(text), size) {
+				_, _ = w.Write(chunk)
+			}
+		})
+	}
+	group.Wait()
+	return r.Summary()
+}
+
+func sample(t testing.TB, name string) (stdout, stderr string) {
+	t.Helper()
+	data, err := os.ReadFile(filepath.Join("testdata", name+".txt"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, streams, _ := strings.Cut(string(data), "-- stdout --\n")
+	stdout, stderr, _ = strings.Cut(streams, "-- stderr --\n")
+	return stdout, stderr
+}
+
+const pytestFailures = "test_bad.py::test_bad[a - b]; test_bad.py::test_error"
+
+var samples = map[string]string{
+	"go-pass go-cached go-cover go-bench go-fuzz": "go test ?/0/?",
+	"go-bench-none":          "go test ?/0/?", // it looks exactly like a pass
+	"go-bench-json":          "go test 0/0/0",
+	"go-v go-json":           "go test 2/0/1",
+	"go-noisy go-noisy-json": "go test 1/0/0",
+	"go-fail":                "go test ?/2/? failures: TestBad; TestWorse",
+	"go-fail-v go-fail-json": "go test 1/2/0 failures: TestBad; TestWorse",
+	"go-panic":               "go test ?/1/? failures: TestPanic",
+	"go-build go-build-json": "go test ?/?/? failures",
+	"go-skips":               "go test 0/0/1 none",
+	"go-empty go-cover-empty go-cover-filter go-local-filter": "go test 0/0/0 none",
+	"go-filter go-filter-v go-filter-json go-filter-sub":      "go test 0/0/0 none",
+
+	"pytest-pass pytest-q pytest-v":                 "pytest 2/0/1",
+	"pytest-retry pytest-noisy":                     "pytest 1/0/0",
+	"pytest-fail pytest-colour pytest-xdist":        "pytest 1/2/0 failures: " + pytestFailures,
+	"pytest-qq":                                     "pytest ?/?/? failures: " + pytestFailures,
+	"pytest-collect-error":                          "pytest 0/1/0 failures: test_broken.py",
+	"pytest-filter pytest-none pytest-collect-only": "pytest 0/0/0 none",
+	"pytest-skips":                                  "pytest 0/0/1 none",
+
+	"unittest-pass":                       "unittest 1/0/1",
+	"unittest-fail":                       "unittest 1/2/0 failures: test_error (unit.Bad.test_error); test_bad (unit.Bad.test_bad)",
+	"unittest-subtests":                   "unittest ?/2/0 failures: test_sub (unit.Sub.test_sub) (i=0); test_sub (unit.Sub.test_sub) (i=1)",
+	"unittest-skips":                      "unittest 0/0/1 none",
+	"unittest-filter unittest-old-filter": "unittest 0/0/0 none",
+
+	"cargo-pass cargo-q":                   "cargo test 2/0/1",
+	"cargo-fail cargo-fail-q cargo-colour": "cargo test 2/1/2 failures: bad",
+	"cargo-build cargo-abort":              "cargo test ?/?/? failures",
+	"cargo-filter":                         "cargo test 0/0/0 none",
+
+	"node20-tap-pass node20-spec-pass node26-tap-pass node26-spec-pass":               "node --test 2/0/2",
+	"node20-tap-fail node20-spec-fail node26-tap-fail node26-spec-fail node26-colour": "node --test 1/1/0 failures: breaks",
+	"node20-tap-filter node20-spec-filter":                                            "node --test 0/0/6 none",
+	"node26-tap-filter node26-spec-filter node26-spec-none node26-spec-plain":         "node --test 0/0/0 none",
+	"node26-spec-filter-some":                                                         "node --test 1/0/0",
+
+	"jest-pass":   "Jest 2/0/2",
+	"jest-retry":  "Jest 1/0/0",
+	"jest-fail":   "Jest 3/1/2 failures: group › breaks",
+	"jest-colour": "Jest 1/1/0 failures: group › breaks",
+	"jest-broken": "Jest 2/?/2 failures",
+	"jest-filter": "Jest 0/0/4 none",
+	"jest-none":   "Jest 0/0/0 none",
+
+	"vitest-pass":      "Vitest 1/0/2",
+	"vitest-retry":     "Vitest 1/0/0",
+	"vitest-fail":      "Vitest 2/1/2 failures: bad.test.js > group > breaks",
+	"vitest-colour":    "Vitest 1/1/0 failures: bad.test.js > group > breaks",
+	"vitest-broken":    "Vitest 0/?/0 failures: broken.test.js",
+	"vitest-unhandled": "Vitest 1/?/0 failures",
+	"vitest-filter":    "Vitest 0/0/4 none",
+	"vitest-none":      "Vitest 0/0/0 none",
+}
+
+func TestRealRuns(t *testing.T) {
+	for names, want := range samples {
+		for name := range strings.FieldsSeq(names) {
+			stdout, stderr := sample(t, name)
+			crlf := strings.NewReplacer("\n", "\r\n")
+			for form, got := range map[string]*Summary{
+				"whole":        read(stdout, stderr, 1<<20),
+				"byte by byte": read(stdout, stderr, 1),
+				"CRLF":         read(crlf.Replace(stdout), crlf.Replace(stderr), 7),
+				"merged":       read(stderr+stdout, "", 100),
+			} {
+				if describe(got) != want {
+					t.Errorf("%s, %s:\n got %s\nwant %s", name, form, describe(got), want)
+				}
+			}
+		}
+	}
+}
+
+func TestTailKeepsTheVerdict(t *testing.T) {
+	for names, whole := range samples {
+		for name := range strings.FieldsSeq(names) {
+			stdout, stderr := sample(t, name)
+			lines := slices.Collect(strings.Lines(stdout + stderr))
+			shortest := 1
+			if !strings.HasPrefix(name, "go") && !strings.HasPrefix(name, "py") && !strings.HasPrefix(name, "unit") {
+				shortest = 5 // these end with lines that hold no result
+			}
+			if name == "go-build" || strings.HasPrefix(name, "vitest") { // their errors come first
+				lines = slices.Collect(strings.Lines(stderr + stdout))
+			}
+			if strings.HasPrefix(name, "vitest") {
+				shortest = 6
+			}
+			for n := shortest; n <= len(lines); n++ {
+				got := read(strings.Join(lines[len(lines)-n:], ""), "", 64)
+				failed := got != nil && got.Failures
+				if failed != strings.Contains(whole, "failures") && !strings.Contains(name, "noisy") {
+					t.Errorf("%s | tail -%d: %s", name, n, describe(got))
+				}
+			}
+		}
+	}
+}
+
+func TestSeveralRuns(t *testing.T) {
+	for names, want := range map[string]string{
+		"go-v pytest-q":              "go test, pytest 4/0/2",
+		"go-pass pytest-none":        "go test, pytest ?/0/?",
+		"go-filter pytest-none":      "go test, pytest 0/0/0 none",
+		"cargo-pass cargo-filter":    "cargo test 2/0/1",
+		"cargo-abort cargo-pass":     "cargo test 2/?/1 failures",
+		"pytest-fail pytest-pass":    "pytest 3/2/1 failures: " + pytestFailures,
+		"go-build jest-pass go-v":    "go test, Jest 4/?/3 failures",
+		"node26-tap-filter go-noisy": "go test, node --test 1/0/0",
+	} {
+		var output string
+		for name := range strings.FieldsSeq(names) {
+			stdout, stderr := sample(t, name)
+			output += stdout + stderr
+		}
+		if got := describe(read(output, "", 512)); got != want {
+			t.Errorf("%s:\n got %s\nwant %s", names, got, want)
+		}
+	}
+}
+
+func TestUnusualOutput(t *testing.T) {
+	const crashed = "=== RUN   TestA\nFAIL\ta\t0.1s\n"
+	for _, c := range []struct{ name, output, want string }{
+		{"nothing", "", "unknown"},
+		{"no runner", "ok\nFAIL\nOK\nERROR no luck\nFAILED to connect\n3 files in 0.50s\nnot ok 1 - bats\n✖ 2 problems\n", "unknown"},
+		{"no last newline", "1 passed in 61.00s (0:01:01)", "pytest 1/0/0"},
+		{"huge line", strings.Repeat("x", 1<<20) + "FAIL\ta\t1s\n1 passed in 0.01s\n", "pytest 1/0/0"},
+		{"only expected failures", "1 xfailed in 0.01s\n", "pytest 0/0/0"},
+		{"crash", crashed, "go test ?/?/? failures"},
+		{"crash, then a namesake passes", crashed + "=== RUN   TestA\n--- PASS: TestA (0.00s)\nok  \tb\t0.1s\n", "go test ?/?/? failures"},
+		{"parallel", "=== RUN   TestA\n=== PAUSE TestA\n=== RUN   TestB\n=== PAUSE TestB\n=== CONT  TestA\n=== CONT  TestB\n" +
+			"--- FAIL: TestB (0.00s)\n--- PASS: TestA (0.00s)\n", "go test 1/1/0 failures: TestB"},
+		{"pytest within pytest", "== test session starts ==\n== test session starts ==\nFAILED a.py::b\n== 1 failed in 0.01s ==\n" +
+			"== 1 passed in 0.02s ==\n", "pytest 1/0/0"},
+		{"suite named as a file", "▶ a.js\n  ✔ b (1.1ms)\n✔ a.js (1.5ms)\nℹ pass 1\n", "node --test 1/?/?"},
+		{"links and charsets", "\x1b]8;;x\x1b\\1 passed\x1b]8;;\a\x1b(B in 0.01s\n", "pytest 1/0/0"},
+	} {
+		if got := describe(read(c.output, "", 1000)); got != c.want {
+			t.Errorf("%s:\n got %s\nwant %s", c.name, got, c.want)
+		}
+	}
+}
+
+func checkNames(t *testing.T, s *Summary) {
+	t.Helper()
+	if len(s.FirstFailures) > maxNames {
+		t.Errorf("%d names", len(s.FirstFailures))
+	}
+	for _, name := range s.FirstFailures {
+		if len(name) > maxNameBytes || !utf8.ValidString(name) {
+			t.Errorf("bad name %q", name)
+		}
+	}
+}
+
+func TestNamesAreBounded(t *testing.T) {
+	var output strings.Builder
+	for i := range 30 {
+		fmt.Fprintf(&output, "--- FAIL: Test%d\xff%s (0.00s)\n", i, strings.Repeat("é", 200))
+	}
+	s := read(output.String(), "", 100)
+	if *s.Failed != 30 || len(s.FirstFailures) != maxNames {
+		t.Errorf("got %s", describe(s))
+	}
+	checkNames(t, s)
+}
+
+var ordinaryOutput = map[string]string{
+	"go-v":     "=== RUN   TestParseHeader\n--- PASS: TestParseHeader (0.00s)\n",
+	"pytest-v": "tests/test_parse.py::test_header[case-12] PASSED                         [ 42%]\n",
+	"go-json": `{"Time":"2026-01-02T03:04:05.678901234Z","Action":"run","Package":"example.com/p","Test":"TestA"}
+{"Time":"2026-01-02T03:04:05.678901234Z","Action":"output","Package":"example.com/p","Test":"TestA","Output":"=== RUN   TestA\n"}
+{"Time":"2026-01-02T03:04:05.678901234Z","Action":"pass","Package":"example.com/p","Test":"TestA","Elapsed":0}
+`,
+	"coloured": "tests/test_parse.py::test_header[case-12] \x1b[32mPASSED\x1b[0m\x1b[32m                         [ 42%]\x1b[0m\n",
+}
+
+func TestOrdinaryLinesAllocateNothing(t *testing.T) {
+	for name, lines := range ordinaryOutput {
+		w, chunk := NewReader().Stdout(), bytes.Repeat([]byte(lines), 100)
+		if n := testing.AllocsPerRun(10, func() { _, _ = w.Write(chunk) }); n > 0 {
+			t.Errorf("%s: %v allocations", name, n)
+		}
+	}
+}
+
+func BenchmarkReader(b *testing.B) {
+	for name, lines := range ordinaryOutput {
+		b.Run(name, func(b *testing.B) {
+			w, chunk := NewReader().Stdout(), bytes.Repeat([]byte(lines), 64<<10/len(lines))
+			b.SetBytes(int64(len(chunk)))
+			for b.Loop() {
+				_, _ = w.Write(chunk)
+			}
+		})
+	}
+}
+
+func FuzzReader(f *testing.F) {
+	for name := range strings.FieldsSeq("go-fail-v go-build-json pytest-colour unittest-fail cargo-fail-q node20-tap-fail node26-spec-fail jest-fail vitest-broken") {
+		stdout, stderr := sample(f, name)
+		f.Add(stdout+stderr, uint8(3))
+	}
+	f.Fuzz(func(t *testing.T, output string, size uint8) {
+		whole, split := read(output, "", len(output)+1), read(output, "", int(size)+1)
+		if describe(whole) != describe(split) {
+			t.Fatalf("whole %s, split %s", describe(whole), describe(split))
+		}
+		if whole != nil {
+			checkNames(t, whole)
+		}
+	})
+}

@@ -1,0 +1,101 @@
+package testrun
+
+import "bytes"
+
+// maxLineBytes is how much of a line is read. What runners report is short.
+const maxLineBytes = 4096
+
+const escape = 0x1b
+
+// A stream cuts one output stream into lines without colours, for a parser.
+type stream struct {
+	parser  parser
+	partial []byte // the start of a line whose end has not arrived
+	plain   []byte // reused for a line without its escape sequences
+}
+
+func (s *stream) Write(p []byte) (int, error) {
+	rest := p
+	if len(s.partial) > 0 {
+		end, after, complete := bytes.Cut(rest, []byte("\n"))
+		s.keep(end)
+		if !complete {
+			return len(p), nil
+		}
+		s.flush()
+		rest = after
+	}
+	coloured := bytes.IndexByte(rest, escape) >= 0
+	for {
+		end := bytes.IndexByte(rest, '\n')
+		if end < 0 {
+			s.keep(rest)
+			return len(p), nil
+		}
+		s.deliver(rest[:min(end, maxLineBytes)], coloured)
+		rest = rest[end+1:]
+	}
+}
+
+func (s *stream) keep(p []byte) {
+	s.partial = append(s.partial, p[:min(len(p), maxLineBytes-len(s.partial))]...)
+}
+
+func (s *stream) flush() {
+	s.deliver(s.partial, true)
+	s.partial = s.partial[:0]
+}
+
+func (s *stream) deliver(line []byte, coloured bool) {
+	if coloured {
+		s.plain = appendPlain(s.plain[:0], line)
+		line = s.plain
+	}
+	for len(line) > 0 && line[len(line)-1] == '\r' {
+		line = line[:len(line)-1]
+	}
+	if len(line) > 0 {
+		s.parser.line(line)
+	}
+}
+
+func (s *stream) finish() tallies {
+	s.flush()
+	return s.parser.finish()
+}
+
+// appendPlain appends line to out without its terminal escape sequences.
+func appendPlain(out, line []byte) []byte {
+	for {
+		i := bytes.IndexByte(line, escape)
+		if i < 0 {
+			return append(out, line...)
+		}
+		out = append(out, line[:i]...)
+		line = line[i+1:]
+		line = line[min(sequenceLength(line), len(line)):]
+	}
+}
+
+// sequenceLength measures what follows an escape byte, as ECMA-48 defines it.
+func sequenceLength(s []byte) int {
+	n := 0
+	switch {
+	case len(s) == 0:
+	case s[0] == '[':
+		for n = 1; n < len(s) && s[n] < '@'; n++ {
+		}
+	case s[0] == ']':
+		for n < len(s) && s[n] != '\a' && s[n] != escape {
+			n++
+		}
+		if n < len(s) && s[n] == escape {
+			return n
+		}
+	default:
+		for n < len(s) && s[n] < '0' {
+			n++
+		}
+	}
+	return n + 1
+}

@@ -1,0 +1,38 @@
+package testrun
+
+import "bytes"
+
+// vitestLine relies on Vitest aligning its labels to the right.
+func (p *parser) vitestLine(line []byte) {
+	const labelWidth = len(" Test Files  ")
+	switch {
+	case has(line, " RUN  v"):
+		p.open(vitest)
+	case has(line, "No test files found, exiting with code "):
+		p.close(vitest)
+		p.tally(vitest).record(outcomes{})
+	case has(line, "      Tests  "):
+		if o, ok := vitestOutcomes(line[labelWidth:]); ok || string(line[labelWidth:]) == "no tests" {
+			p.tally(vitest).record(o)
+		}
+	case has(line, " Test Files  "), has(line, "     Errors  "), has(line, "Type Errors  "):
+		if has(line, " Test Files  ") {
+			p.close(vitest)
+		}
+		if o, _ := vitestOutcomes(line[labelWidth:]); o.failed > 0 {
+			p.tally(vitest).fail()
+		}
+	case has(line, " FAIL  "):
+		// In colour Jest begins a line this way too, but names only a file.
+		if name, _, wholeFile := cut(line[len(" FAIL  "):], " [ "); wholeFile || contains(name, " > ") {
+			p.tally(vitest).fail()
+			p.tally(vitest).name(name)
+		}
+	}
+}
+
+// vitestOutcomes reads "1 failed | 2 passed (3)".
+func vitestOutcomes(text []byte) (outcomes, bool) {
+	list, _, _ := cut(text, " (")
+	return parseOutcomes(bytes.TrimSpace(list), " | ")
+}
