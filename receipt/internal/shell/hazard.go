@@ -1,31 +1,53 @@
-// Package shell finds shell scripts that can exit 0 though a command failed.
+// Package shell finds shell scripts that can exit 0 though a command in them failed.
+//
+// It parses the script and follows every path through it, letting each command
+// succeed or fail. A path that meets a failure and ends with status 0 is a
+// hazard. Nothing is run.
 package shell
 
-import (
-	"strings"
-
-	"mvdan.cc/sh/v3/syntax"
-)
-
-// Hazard is a way in which a script can hide a failure.
+// A Hazard is a way in which a script can hide a failure.
 type Hazard struct {
+	// Reason is one clause, which quotes nothing from the script.
 	Reason string
-	Sound  []string
+	// Sound is a command that does the same and hides no failure, or nil if
+	// none can be given.
+	Sound []string
 }
 
-// HiddenFailure returns nil unless argv is a -c script that can hide a failure.
+// HiddenFailure returns nil when argv is not a shell's -c script, or the script
+// cannot hide a failure.
 func HiddenFailure(argv []string) *Hazard {
-	if len(argv) < 3 || !strings.HasSuffix(argv[0], "sh") || argv[1] != "-c" {
+	call, ok := findInvocation(argv)
+	if !ok {
+		if why := windowsCause(argv); why != noCause {
+			return &Hazard{Reason: string(why)}
+		}
 		return nil
 	}
-	file, err := syntax.NewParser().Parse(strings.NewReader(argv[2]), "")
-	if err != nil {
-		return &Hazard{Reason: "the script could not be parsed"}
+	why := analyse(call)
+	if why == noCause {
+		return nil
 	}
-	if len(file.Stmts) == 1 {
-		if _, simple := file.Stmts[0].Cmd.(*syntax.CallExpr); simple {
-			return nil
-		}
-	}
-	return &Hazard{Reason: "the script is more than one command"}
+	return &Hazard{Reason: string(why), Sound: soundCommand(call)}
 }
+
+// A cause is what hides a failure, worded for the user.
+type cause string
+
+const (
+	noCause         cause = ""
+	causePipeline   cause = "the script has a pipeline without pipefail"
+	causeList       cause = "the script goes on after a failed command, as set -e is not in effect"
+	causeAndList    cause = "the script goes on after a failure before &&, which set -e does not catch"
+	causeOr         cause = "the script discards a failure with ||"
+	causeBackground cause = "the script runs a command in the background with &"
+	causeRedirect   cause = "the script has a redirection that only bash knows, and sh reads it as &"
+	causeNegation   cause = "the script turns a failure into success with !"
+	causeCondition  cause = "the script uses a command as a condition, and can succeed when it fails"
+	causeExit       cause = "the script can exit 0 after a failure"
+	causeSubstitute cause = "the script drops the status of a command substitution"
+	causeSyntax     cause = "the script could not be parsed, so it may hide a failure"
+	causeComplex    cause = "the script is too complex to follow, so it may hide a failure"
+	causeCmd        cause = "the cmd script joins commands with & or |, which can hide a failure"
+	causePowerShell cause = "the PowerShell script has several commands, which can hide a failure"
+)

@@ -1,0 +1,66 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+)
+
+// windowsCause judges the scripts of cmd and PowerShell. With no parser for
+// either, it accepts only one command, or several joined by &&.
+func windowsCause(argv []string) cause {
+	for i, arg := range wrapped(argv) {
+		args := argv[i+1:]
+		switch programName(arg) {
+		case "cmd":
+			at := slices.IndexFunc(args, func(flag string) bool {
+				flag = strings.ToLower(flag)
+				return strings.HasPrefix(flag, "/c") || strings.HasPrefix(flag, "/k") || flag == "//c"
+			})
+			if at >= 0 && hasSeparator(cmdScript(args[at:]), `"`, '^', "&|\n") {
+				return causeCmd
+			}
+		case "powershell", "pwsh":
+			if slices.ContainsFunc(args, isEncodedCommandFlag) {
+				return causeSyntax
+			}
+			script := strings.TrimRight(strings.Join(args, " "), "; \r\n")
+			if hasSeparator(script, `"'`, '`', ";|\n") {
+				return causePowerShell
+			}
+		}
+	}
+	return noCause
+}
+
+// cmdScript drops the flag, and the quotes that cmd strips from a whole script.
+func cmdScript(args []string) string {
+	script := strings.TrimSpace(strings.Join(args, " ")[len("/c"):])
+	if len(script) > 1 && script[0] == '"' && script[len(script)-1] == '"' {
+		return script[1 : len(script)-1]
+	}
+	return script
+}
+
+func isEncodedCommandFlag(arg string) bool {
+	return len(arg) >= len("-enc") && strings.HasPrefix("-encodedcommand", strings.ToLower(arg))
+}
+
+// hasSeparator looks outside quotes, and passes over && and the & of 2>&1.
+func hasSeparator(script, quotes string, escape byte, separators string) bool {
+	var quote byte
+	for i := 0; i < len(script); i++ {
+		switch c := script[i]; {
+		case quote != 0:
+			if c == quote {
+				quote = 0
+			}
+		case strings.IndexByte(quotes, c) >= 0:
+			quote = c
+		case c == escape || strings.HasPrefix(script[i:], "&&") || strings.HasPrefix(script[i:], ">&"):
+			i++
+		case strings.IndexByte(separators, c) >= 0:
+			return true
+		}
+	}
+	return quote != 0
+}
