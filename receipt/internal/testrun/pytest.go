@@ -63,7 +63,8 @@ func (p *parser) pythonLine(line []byte) {
 func (p *parser) pytestFailure(entry []byte) {
 	f := p.current()
 	word, _, _ := cut(entry, " ")
-	if !contains(word, ".py::") && !(f.inPytestSummary && contains(word, ".")) {
+	namesTest := contains(word, ".py::") || f.inPytestSummary && contains(word, ".")
+	if !namesTest {
 		return
 	}
 	name, _, _ := cut(entry, " - ")

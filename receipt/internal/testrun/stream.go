@@ -83,7 +83,9 @@ func sequenceLength(s []byte) int {
 	switch {
 	case len(s) == 0:
 	case s[0] == '[':
-		for n = 1; n < len(s) && s[n] < '@'; n++ {
+		n++
+		for n < len(s) && s[n] < '@' {
+			n++
 		}
 	case s[0] == ']':
 		for n < len(s) && s[n] != '\a' && s[n] != escape {
