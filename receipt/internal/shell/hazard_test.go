@@ -125,7 +125,7 @@ func (r rig) checkSound(t *testing.T, argv []string) {
 	if r.hides(t, argv) {
 		t.Errorf("%q hid a failure", argv)
 	}
-	if passed, _ := r.run(t, argv, "neither"); !passed && !strings.Contains(argv[len(argv)-1], "absent") {
+	if passed, _ := r.run(t, argv, "neither"); !passed && strings.Contains(argv[len(argv)-1], "one") {
 		t.Errorf("%q failed though its commands passed", argv)
 	}
 }

@@ -152,9 +152,10 @@ func (a *analysis) arithmeticEffects(p path, command syntax.Node) (after path, a
 	for node := range syntax.Preorder(command) {
 		switch expr := node.(type) {
 		case *syntax.UnaryArithm:
-			if expr.Op == syntax.Inc {
+			switch expr.Op {
+			case syntax.Inc:
 				p, assigned = a.put(p, literal(expr.X), nonzero), true
-			} else if expr.Op == syntax.Dec {
+			case syntax.Dec:
 				p, assigned = a.put(p, literal(expr.X), unknown), true
 			}
 		case *syntax.BinaryArithm:

@@ -20,7 +20,11 @@ func windowsCause(argv []string) cause {
 				return causeCmd
 			}
 		case "powershell", "pwsh":
-			if slices.ContainsFunc(args, isEncodedCommandFlag) {
+			// What follows -Command or -File belongs to the script.
+			own := slices.IndexFunc(args, func(flag string) bool {
+				return slices.Contains([]string{"-c", "-command", "-f", "-file"}, strings.ToLower(flag))
+			})
+			if own < 0 && slices.ContainsFunc(args, isEncodedCommandFlag) {
 				return causeSyntax
 			}
 			script := strings.TrimRight(strings.Join(args, " "), "; \r\n")
@@ -42,7 +46,8 @@ func cmdScript(args []string) string {
 }
 
 func isEncodedCommandFlag(arg string) bool {
-	return len(arg) >= len("-enc") && strings.HasPrefix("-encodedcommand", strings.ToLower(arg))
+	arg = strings.ToLower(arg)
+	return arg == "-e" || arg == "-ec" || strings.HasPrefix(arg, "-enc")
 }
 
 // hasSeparator looks outside quotes, and passes over && and the & of 2>&1.

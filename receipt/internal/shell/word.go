@@ -24,7 +24,7 @@ func unquote(parts []syntax.WordPart, inQuotes bool) string {
 		switch part := part.(type) {
 		case *syntax.Lit:
 			for i := 0; i < len(part.Value); i++ {
-				if part.Value[i] == '\\' && i+1 < len(part.Value) && (!inQuotes || strings.Contains("$`\"\\", part.Value[i+1:i+2])) {
+				if part.Value[i] == '\\' && i+1 < len(part.Value) && (!inQuotes || strings.ContainsAny(part.Value[i+1:i+2], "$`\"\\")) {
 					i++
 				}
 				text.WriteByte(part.Value[i])
