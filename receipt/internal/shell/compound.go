@@ -184,7 +184,7 @@ func loop(p path, at place, round func(path) []path) []path {
 }
 
 func (a *analysis) forLoop(p path, clause *syntax.ForClause, at place) []path {
-	if iteration, ok := clause.Loop.(*syntax.WordIter); ok {
+	if iteration, ok := clause.Loop.(*syntax.WordIter); ok && iteration.Name != nil { // zsh allows several names
 		p = a.put(p, iteration.Name.Value, unknown)
 	}
 	return loop(p.withStatus(false), at, func(start path) []path {

@@ -16,7 +16,18 @@ type Hazard struct {
 
 // HiddenFailure returns nil when argv is not a shell's -c script, or the script
 // cannot hide a failure.
-func HiddenFailure(argv []string) *Hazard {
+func HiddenFailure(argv []string) (hazard *Hazard) {
+	// The parser's dialects keep gaining new forms. One that trips the
+	// analysis must cost a doubt, not the receipt.
+	defer func() {
+		if recover() != nil {
+			hazard = &Hazard{Reason: string(causeComplex)}
+		}
+	}()
+	return findHazard(argv)
+}
+
+func findHazard(argv []string) *Hazard {
 	call, ok := findInvocation(argv)
 	if !ok {
 		if why := windowsCause(argv); why != noCause {

@@ -221,7 +221,7 @@ func FuzzHiddenFailure(f *testing.F) {
 		if zsh {
 			argv[0] = "zsh"
 		}
-		hazard := HiddenFailure(argv)
+		hazard := findHazard(argv)
 		if hazard == nil {
 			return
 		}
