@@ -1,0 +1,109 @@
+// Package process runs one command in a process group or job of its own.
+package process
+
+import (
+	"context"
+	"errors"
+	"io"
+	"io/fs"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"time"
+)
+
+// killGrace is how long a group has to end by itself after it was asked to.
+const killGrace = 2 * time.Second
+
+// A Stream is where one of the command's outputs goes.
+type Stream struct {
+	Live    io.Writer // may block; after its first error it gets no more
+	Capture io.Writer // gets every byte, and none after Run returns
+}
+
+// A Command runs with no shell and an empty stdin.
+type Command struct {
+	Argv           []string
+	Dir            string
+	Timeout        time.Duration // zero is none
+	Stdout, Stderr Stream
+}
+
+// Exit says how a command that started came to its end.
+type Exit struct {
+	Code        int // 128+N after signal N
+	TimedOut    bool
+	Interrupted bool // by the context
+}
+
+// Find returns the error with which argv would fail to start in dir, as far as that can be
+// told without trying.
+func Find(argv []string, dir string) error {
+	program := argv[0]
+	if strings.ContainsAny(program, `/`+string(filepath.Separator)) && !filepath.IsAbs(program) {
+		program = filepath.Join(dir, program)
+	}
+	_, err := exec.LookPath(program)
+	return err
+}
+
+// NotFound reports whether a start failed for want of the program.
+func NotFound(err error) bool {
+	return errors.Is(err, exec.ErrNotFound) || errors.Is(err, fs.ErrNotExist)
+}
+
+// A Signalled is the cause of a context that a signal ended.
+type Signalled interface {
+	error
+	Signal() syscall.Signal
+}
+
+// Run waits for the command. An error means that it did not start. If a signal ended ctx,
+// the group gets the same one.
+func Run(ctx context.Context, c Command) (Exit, error) {
+	stdout, err := startPump(c.Stdout)
+	if err != nil {
+		return Exit{}, err
+	}
+	defer stdout.finish(ctx)
+	stderr, err := startPump(c.Stderr)
+	if err != nil {
+		return Exit{}, err
+	}
+	defer stderr.finish(ctx)
+
+	cmd := exec.Command(c.Argv[0], c.Argv[1:]...)
+	cmd.Dir, cmd.Stdout, cmd.Stderr = c.Dir, stdout.in, stderr.in
+	group, err := startGroup(cmd)
+	if err != nil {
+		return Exit{}, err
+	}
+	defer group.release()
+	ended := make(chan struct{})
+	go func() {
+		_ = cmd.Wait()
+		close(ended)
+	}()
+
+	var timeout <-chan time.Time
+	if c.Timeout > 0 {
+		timeout = time.After(c.Timeout)
+	}
+	var exit Exit
+	select {
+	case <-ended:
+	case <-timeout:
+		exit.TimedOut = true
+		group.stop(syscall.SIGTERM, ended)
+	case <-ctx.Done():
+		exit.Interrupted = true
+		signal := syscall.SIGTERM
+		if cause, ok := errors.AsType[Signalled](context.Cause(ctx)); ok {
+			signal = cause.Signal()
+		}
+		group.stop(signal, ended)
+	}
+	exit.Code = exitCode(cmd.ProcessState)
+	return exit, nil
+}

@@ -1,0 +1,103 @@
+package tree
+
+import (
+	"bufio"
+	"crypto/sha256"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"unsafe"
+)
+
+// cacheMagic changes with the layout in codec.go; a file with another one is a miss.
+const cacheMagic = "devstate listing 1\n"
+
+func (t *Tree) cachePath(src source) string {
+	name := "listing"
+	if src != (source{}) {
+		name = fmt.Sprintf("listing-%.8x", sha256.Sum256([]byte(src.glob+"\x00"+src.path)))
+	}
+	return filepath.Join(t.CacheDir, name)
+}
+
+// cacheKey holds what a listing depends on besides the disk.
+func (t *Tree) cacheKey() string {
+	return fmt.Sprintf("%s%q %q %q\n", cacheMagic, t.Root, t.Private, cacheNames)
+}
+
+func (t *Tree) loadListing(src source) *listing {
+	if t.Distrust {
+		return &listing{}
+	}
+	data, err := os.ReadFile(t.cachePath(src))
+	body := len(data) - crc32.Size
+	if err != nil || body <= 0 || crc32.ChecksumIEEE(data[:body]) != binary.LittleEndian.Uint32(data[body:]) {
+		return &listing{}
+	}
+	// Names point into data, which nothing writes again; copies would double the load time.
+	text, ok := strings.CutPrefix(unsafe.String(&data[0], body), t.cacheKey())
+	if !ok {
+		return &listing{}
+	}
+	d := decoder{text: text}
+	if l := d.listing(); !d.failed {
+		return l
+	}
+	return &listing{}
+}
+
+// SaveCache stores what this Tree has learned. A failure costs only speed.
+func (t *Tree) SaveCache() {
+	for src, l := range t.listings {
+		if l.dirty && l.err == nil && t.saveListing(t.cachePath(src), l) == nil {
+			l.dirty = false
+		}
+	}
+}
+
+// saveListing does not sync: the checksum turns a torn file into a miss.
+func (t *Tree) saveListing(path string, l *listing) error {
+	if err := os.MkdirAll(t.CacheDir, 0o700); err != nil {
+		return err
+	}
+	file, err := os.CreateTemp(t.CacheDir, ".listing")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(file.Name())
+	checksum := crc32.NewIEEE()
+	e := encoder{bufio.NewWriterSize(io.MultiWriter(file, checksum), 256<<10)}
+	_, _ = e.WriteString(t.cacheKey())
+	e.listing(l)
+	if err = e.Flush(); err == nil {
+		err = binary.Write(file, binary.LittleEndian, checksum.Sum32())
+	}
+	if err = errors.Join(err, file.Close()); err != nil {
+		return err
+	}
+	return os.Rename(file.Name(), path)
+}
+
+// UnusedListings returns the cached listings that none of these scopes reads, and the
+// leftovers of interrupted saves.
+func (t *Tree) UnusedListings(scopes []Scope) []string {
+	used := map[string]bool{}
+	for _, scope := range scopes {
+		for _, src := range scope.sources() {
+			used[t.cachePath(src)] = true
+		}
+	}
+	var unused []string
+	found, _ := os.ReadDir(t.CacheDir)
+	for _, d := range found {
+		if path := filepath.Join(t.CacheDir, d.Name()); !d.IsDir() && !used[path] {
+			unused = append(unused, path)
+		}
+	}
+	return unused
+}

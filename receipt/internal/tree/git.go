@@ -1,0 +1,146 @@
+package tree
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"iter"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+)
+
+// repositoryVariables would point Git at another repository, index or pathspec syntax.
+// Git sets several of them for its own hooks.
+var repositoryVariables = []string{
+	"GIT_DIR", "GIT_WORK_TREE", "GIT_IMPLICIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE", "GIT_PREFIX",
+	"GIT_OBJECT_DIRECTORY", "GIT_ALTERNATE_OBJECT_DIRECTORIES", "GIT_NAMESPACE", "GIT_CONFIG", "GIT_GRAFT_FILE",
+	"GIT_SHALLOW_FILE", "GIT_INTERNAL_SUPER_PREFIX", "GIT_CEILING_DIRECTORIES",
+	"GIT_LITERAL_PATHSPECS", "GIT_GLOB_PATHSPECS", "GIT_NOGLOB_PATHSPECS", "GIT_ICASE_PATHSPECS",
+}
+
+// A workTree is a folder in which Git runs, and the top of the repository that it must find.
+type workTree struct{ dir, top string }
+
+// gitError is a run of Git that ended with an exit code.
+type gitError struct {
+	code    int
+	message string
+}
+
+func (e *gitError) Error() string { return "git failed: " + e.message }
+
+// git only reads: it takes no lock and starts no file system monitor.
+func (w workTree) git(ctx context.Context, stdin string, args ...string) (string, error) {
+	cmd := exec.CommandContext(ctx, "git", append([]string{"-c", "core.fsmonitor=false"}, args...)...)
+	cmd.Dir = w.dir
+	cmd.Env = append(slices.DeleteFunc(os.Environ(), func(variable string) bool {
+		name, _, _ := strings.Cut(variable, "=")
+		return slices.Contains(repositoryVariables, strings.ToUpper(name))
+	}),
+		"GIT_OPTIONAL_LOCKS=0", "LC_ALL=C", "GIT_DISCOVERY_ACROSS_FILESYSTEM=1",
+		// Without a ceiling, a broken .git would silently hand over to a repository above it.
+		"GIT_CEILING_DIRECTORIES="+filepath.Dir(w.top))
+	var stdout strings.Builder
+	var stderr bytes.Buffer
+	cmd.Stdout, cmd.Stderr, cmd.WaitDelay = &stdout, &stderr, time.Second
+	if stdin != "" {
+		cmd.Stdin = strings.NewReader(stdin)
+	}
+	err := cmd.Run()
+	var exit *exec.ExitError
+	switch {
+	case ctx.Err() != nil:
+		return "", context.Cause(ctx)
+	case errors.As(err, &exit):
+		message, _, _ := strings.Cut(strings.TrimSpace(stderr.String()), "\n")
+		return "", &gitError{exit.ExitCode(), cmp.Or(message, exit.Error())}
+	case err != nil:
+		return "", fmt.Errorf("cannot run git: %w", err)
+	}
+	return stdout.String(), nil
+}
+
+// ignored returns those of the paths that Git ignores.
+func (w workTree) ignored(ctx context.Context, paths []string) (map[string]bool, error) {
+	ignored := map[string]bool{}
+	if len(paths) == 0 {
+		return ignored, nil
+	}
+	// The leading ./ keeps a name that starts with a colon from being read as pathspec magic.
+	out, err := w.git(ctx, "./"+strings.Join(paths, "\x00./")+"\x00", "check-ignore", "--no-index", "-z", "--stdin")
+	if failed := new(gitError); errors.As(err, &failed) && failed.code == 1 {
+		err = nil // none is ignored
+	}
+	for path := range splitNUL(out) {
+		ignored[strings.TrimPrefix(path, "./")] = true
+	}
+	return ignored, err
+}
+
+func splitNUL(out string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for field := range strings.SplitSeq(out, "\x00") {
+			if field != "" && !yield(field) {
+				return
+			}
+		}
+	}
+}
+
+// nearestTop returns the nearest folder at or above dir that holds a repository, or "".
+func nearestTop(dir string) string {
+	for !holdsRepository(dir) {
+		parent := filepath.Dir(dir)
+		if parent == dir {
+			return ""
+		}
+		dir = parent
+	}
+	return dir
+}
+
+// holdsRepository passes over an empty .git, which sandboxes mount as a placeholder.
+func holdsRepository(dir string) bool {
+	path := filepath.Join(dir, ".git")
+	info, err := os.Stat(path)
+	if err != nil {
+		return !isAbsent(err)
+	}
+	if !info.IsDir() {
+		return info.Size() > 0
+	}
+	found, err := os.ReadDir(path)
+	return err != nil || len(found) > 0
+}
+
+// repositoryTop returns the top of the repository whose list is the project's, or "" if
+// there is none or it ignores the project.
+func (t *Tree) repositoryTop(ctx context.Context) (string, error) {
+	top := nearestTop(t.Root)
+	if top == "" || top == t.Root {
+		return top, nil
+	}
+	// Asking about a made-up file covers both "project/" and "project/*".
+	const probe = "devstate-probe"
+	ignored, err := workTree{t.Root, top}.ignored(ctx, []string{probe})
+	if err != nil || ignored[probe] {
+		return "", err
+	}
+	return top, nil
+}
+
+// Head returns the commit that is checked out in root, or "".
+func Head(ctx context.Context, root string) string {
+	top := nearestTop(root)
+	if top == "" {
+		return ""
+	}
+	out, _ := workTree{root, top}.git(ctx, "", "rev-parse", "--verify", "--quiet", "HEAD")
+	return strings.TrimSpace(out)
+}

@@ -1,0 +1,98 @@
+package tree
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"os"
+	"path/filepath"
+)
+
+// Objects is a folder of snapshot chunks and indexes, each named by its SHA-256. They serve
+// only to name changed files, so they are not synced, and a damaged one counts as missing.
+type Objects string
+
+// maxObjectSize is far above any real chunk or index, and bounds a read from elsewhere.
+const maxObjectSize = 64 << 20
+
+// ObjectsIn returns the objects of a cache folder.
+func ObjectsIn(cacheDir string) Objects { return Objects(filepath.Join(cacheDir, "objects")) }
+
+func (o Objects) path(sum digest) string { return filepath.Join(string(o), hex.EncodeToString(sum[:])) }
+
+func (o Objects) read(sum digest) []byte {
+	if info, err := os.Lstat(o.path(sum)); err != nil || !info.Mode().IsRegular() || info.Size() > maxObjectSize {
+		return nil
+	}
+	data, err := os.ReadFile(o.path(sum))
+	if err != nil || sha256.Sum256(data) != sum {
+		return nil
+	}
+	return data
+}
+
+func (o Objects) write(sum digest, data []byte) {
+	if info, err := os.Lstat(o.path(sum)); err != nil || info.Size() != int64(len(data)) {
+		_ = os.WriteFile(o.path(sum), data, 0o600)
+	}
+}
+
+func (o Objects) index(fingerprint string) (sum digest, index []byte) {
+	raw, err := hex.DecodeString(fingerprint)
+	if err != nil || len(raw) != len(sum) {
+		return sum, nil
+	}
+	return digest(raw), o.read(digest(raw))
+}
+
+// Keep stores s, so that later changes to its files can be named.
+func (o Objects) Keep(s *Snapshot) {
+	if os.MkdirAll(string(o), 0o700) != nil {
+		return
+	}
+	for i, sum := range digests(s.index) {
+		o.write(sum, s.chunks[i])
+	}
+	o.write(sha256.Sum256(s.index), s.index)
+}
+
+// Changed returns the paths in which s differs from a kept snapshot, if that is still here.
+func (o Objects) Changed(fingerprint string, s *Snapshot) (paths []string, ok bool) {
+	_, index := o.index(fingerprint)
+	if index == nil {
+		return nil, false
+	}
+	return s.changedSince(index, o.read)
+}
+
+// CopyFrom takes over what another cache has of one snapshot.
+func (o Objects) CopyFrom(other Objects, fingerprint string) {
+	root, index := other.index(fingerprint)
+	if index == nil || os.MkdirAll(string(o), 0o700) != nil {
+		return
+	}
+	for _, sum := range digests(index) {
+		if chunk := other.read(sum); chunk != nil {
+			o.write(sum, chunk)
+		}
+	}
+	o.write(root, index)
+}
+
+// Unused returns the files that none of these snapshots needs.
+func (o Objects) Unused(fingerprints []string) []string {
+	used := map[string]bool{}
+	for _, fingerprint := range fingerprints {
+		root, index := o.index(fingerprint)
+		for _, sum := range append(digests(index), root) {
+			used[o.path(sum)] = true
+		}
+	}
+	var unused []string
+	found, _ := os.ReadDir(string(o))
+	for _, d := range found {
+		if path := filepath.Join(string(o), d.Name()); !used[path] {
+			unused = append(unused, path)
+		}
+	}
+	return unused
+}

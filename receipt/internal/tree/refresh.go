@@ -1,0 +1,132 @@
+package tree
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"math/bits"
+	"slices"
+	"syscall"
+)
+
+// refresh brings l up to date with the disk: its paths, and the stamp of each.
+func (t *Tree) refresh(ctx context.Context, src source, l *listing) error {
+	if l.git.reusable && t.sameFolders(ctx, l) && t.sameIgnoreFiles(l) {
+		// Git answers while the files are statted.
+		same := make(chan bool, 1)
+		go func() { same <- t.sameRepositories(ctx, l.git.repositories) }()
+		if err := t.statAll(ctx, l); <-same {
+			return err
+		}
+	}
+	fresh, err := t.list(ctx, src, l)
+	if err != nil {
+		return err
+	}
+	fresh.sort()
+	fresh.scan = l.scan
+	fresh.dirty = l.dirty || fresh.git.reusable || !slices.EqualFunc(l.folders, fresh.folders, sameSize)
+	*l = *fresh
+	return t.statAll(ctx, l)
+}
+
+func sameSize(a, b folder) bool { return len(a.entries) == len(b.entries) }
+
+func (t *Tree) list(ctx context.Context, src source, old *listing) (*listing, error) {
+	if src != (source{}) {
+		return t.walkSource(ctx, src, old)
+	}
+	top, err := t.repositoryTop(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if top == "" {
+		l := &listing{}
+		return l, t.walk(ctx, l, old, "", everything)
+	}
+	return t.listWithGit(ctx, top, old)
+}
+
+func (t *Tree) statAll(ctx context.Context, l *listing) error {
+	var batches []folder
+	for _, f := range l.folders {
+		for entries := range slices.Chunk(f.entries, batchSize) {
+			batches = append(batches, folder{path: f.path, entries: entries})
+		}
+	}
+	return parallel(ctx, len(batches), func(i int) { t.statBatch(batches[i].path, batches[i].entries) })
+}
+
+func (t *Tree) statBatch(path string, entries []entry) {
+	dir, dirErr := openFolder(t.Abs(path))
+	if dirErr == nil {
+		defer dir.close()
+	}
+	for i := range entries {
+		e := &entries[i]
+		now, err := stamp{}, dirErr
+		if err == nil {
+			now, err = dir.lstat(e.name)
+		}
+		kind := kindOf(now, err)
+		if kind == link {
+			if now, err = linkStamp(now, t.Abs(path+e.name)); err != nil {
+				kind = unreadable
+			}
+		}
+		moved := now != e.stamp || kind != e.kind
+		if moved {
+			e.movedIn = t.scan
+		}
+		if moved || !e.settled {
+			e.stamp, e.kind, e.hashed, e.settled = now, kind, false, t.settled(now)
+		}
+	}
+}
+
+func kindOf(s stamp, err error) kind {
+	switch {
+	case isAbsent(err):
+		return absent
+	case err != nil:
+		return unreadable
+	case s.mode.IsRegular() && s.mode&0o100 != 0:
+		return executable
+	case s.mode.IsRegular():
+		return regular
+	case s.mode&fs.ModeSymlink != 0:
+		return link
+	case s.mode.IsDir():
+		return absent
+	}
+	return special
+}
+
+// linkStamp returns a stamp that changes with a link and with the file that it leads to.
+// Its mode is that file's, if there is one.
+func linkStamp(own stamp, path string) (stamp, error) {
+	target, err := statPath(path)
+	if err != nil && !isAbsent(err) {
+		return stamp{}, err
+	}
+	if err != nil || !target.mode.IsRegular() {
+		return own, nil
+	}
+	target.ctime = max(target.ctime, own.ctime)
+	target.inode ^= bits.RotateLeft64(own.inode, 32)
+	return target, nil
+}
+
+func isAbsent(err error) bool {
+	return err != nil && (errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) || errors.Is(err, syscall.ELOOP))
+}
+
+// Watch notes the present state of a file. The function that it returns reports whether
+// the file has been written since.
+func Watch(path string) (written func() bool) {
+	before, _ := statPath(path)
+	return func() bool {
+		after, err := statPath(path)
+		return err == nil && after != before
+	}
+}

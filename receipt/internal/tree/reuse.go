@@ -1,0 +1,173 @@
+package tree
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync/atomic"
+)
+
+// gitInputs is everything besides the folders that decides what Git lists. While all of it
+// stands, the listing is used again: asking Git costs more than a stat of every file.
+type gitInputs struct {
+	reusable     bool
+	repositories []repository
+	ignoreFiles  []watchedFile
+}
+
+type repository struct {
+	workTree
+	settings  digest
+	tracked   digest // of the paths in the index, which outlast most writes to it
+	indexPath string
+	index     stamp
+	settled   bool
+}
+
+type watchedFile struct {
+	path    string
+	stamp   stamp
+	settled bool
+	sum     digest
+}
+
+func (t *Tree) readWatched(path string) (w watchedFile, ok bool) {
+	s, err := statPath(path)
+	w = watchedFile{path: path, stamp: s, settled: t.settled(s)}
+	if err != nil || !s.mode.IsRegular() {
+		return watchedFile{path: path, settled: true}, err == nil || isAbsent(err)
+	}
+	data, err := os.ReadFile(path)
+	w.sum = sha256.Sum256(data)
+	return w, err == nil
+}
+
+// watch records a file that Git has already read. If it is young, Git may have read other
+// bytes, unless the listing before this one saw the same.
+func (g gitLister) watch(path string) {
+	w, ok := g.readWatched(path)
+	seenBefore := slices.ContainsFunc(g.old.git.ignoreFiles, func(old watchedFile) bool {
+		return old.path == path && old.stamp == w.stamp && old.sum == w.sum
+	})
+	g.new.git.reusable = g.new.git.reusable && ok && (w.settled || seenBefore)
+	g.new.git.ignoreFiles = append(g.new.git.ignoreFiles, w)
+}
+
+// settings returns the core.* configuration and what locates the user's own ignore file.
+// It differs too when Git no longer accepts the repository.
+func (w workTree) settings(ctx context.Context) (string, error) {
+	out, err := w.git(ctx, "", "config", "-z", "--get-regexp", `^core\.`)
+	return out + "HOME\n" + os.Getenv("HOME") + "\x00XDG_CONFIG_HOME\n" + os.Getenv("XDG_CONFIG_HOME"), err
+}
+
+func (g gitLister) watchExcludesFile(w workTree, settings string) {
+	home := os.Getenv("HOME")
+	if home == "" {
+		home, _ = os.UserHomeDir()
+	}
+	path := filepath.Join(cmp.Or(os.Getenv("XDG_CONFIG_HOME"), filepath.Join(home, ".config")), "git", "ignore")
+	for setting := range splitNUL(settings) {
+		if value, ok := strings.CutPrefix(setting, "core.excludesfile\n"); ok {
+			path = value
+		}
+	}
+	if rest, ok := strings.CutPrefix(path, "~/"); ok {
+		path = filepath.Join(home, rest)
+	}
+	if strings.HasPrefix(path, "~") || strings.HasPrefix(path, "%(") {
+		g.new.git.reusable = false // only Git knows where that is
+	}
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(w.top, path)
+	}
+	g.watch(path)
+}
+
+func trackedDigest(lsFiles string) (sum digest) {
+	hash := sha256.New()
+	var line []byte
+	for entry := range splitNUL(lsFiles) {
+		if entry[0] != '?' {
+			line = append(append(line[:0], entry[2:]...), 0)
+			hash.Write(line)
+		}
+	}
+	hash.Sum(sum[:0])
+	return sum
+}
+
+// sameFolders reports whether every folder holds the names that it held. Most editors save
+// by renaming, which changes a folder's stamp but not its names.
+func (t *Tree) sameFolders(ctx context.Context, l *listing) bool {
+	var differs, restamped atomic.Bool
+	err := parallel(ctx, len(l.folders), func(i int) {
+		f := &l.folders[i]
+		if differs.Load() {
+			return
+		}
+		if now, _ := statPath(t.Abs(f.path)); f.settled && now == f.stamp {
+			return
+		}
+		now, _, err := t.readFolder(f.path)
+		if err != nil || now.names != f.names {
+			differs.Store(true)
+			return
+		}
+		f.stamp, f.settled = now.stamp, now.settled
+		if f.settled {
+			restamped.Store(true)
+		}
+	})
+	l.dirty = l.dirty || restamped.Load()
+	return err == nil && !differs.Load()
+}
+
+func (t *Tree) sameIgnoreFiles(l *listing) bool {
+	return !slices.ContainsFunc(l.git.ignoreFiles, func(old watchedFile) bool {
+		if now, err := statPath(old.path); old.settled && now == old.stamp && (err == nil || isAbsent(err)) {
+			return false
+		}
+		now, ok := t.readWatched(old.path)
+		return !ok || now.sum != old.sum
+	})
+}
+
+// sameRepositories always runs Git, so that its refusal is never hidden by the cache.
+func (t *Tree) sameRepositories(ctx context.Context, repositories []repository) bool {
+	if len(repositories) == 0 || repositories[0].top != nearestTop(t.Root) {
+		return false
+	}
+	var differs atomic.Bool
+	err := parallel(ctx, 2*len(repositories), func(i int) {
+		same := t.sameSettings
+		if i%2 == 1 {
+			same = t.sameIndex
+		}
+		if !same(ctx, &repositories[i/2]) {
+			differs.Store(true)
+		}
+	})
+	return err == nil && !differs.Load()
+}
+
+func (t *Tree) sameSettings(ctx context.Context, repo *repository) bool {
+	settings, err := repo.workTree.settings(ctx)
+	return err == nil && sha256.Sum256([]byte(settings)) == repo.settings
+}
+
+func (t *Tree) sameIndex(ctx context.Context, repo *repository) bool {
+	now, _ := statPath(repo.indexPath)
+	if repo.settled && now == repo.index {
+		return true
+	}
+	out, err := repo.git(ctx, "", "ls-files", "-z", "-t", "--cached")
+	if err != nil || trackedDigest(out) != repo.tracked {
+		return false
+	}
+	repo.index, repo.settled = now, t.settled(now)
+	return true
+}

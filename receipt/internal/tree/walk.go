@@ -1,0 +1,116 @@
+package tree
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/binary"
+	"io/fs"
+	"os"
+	"slices"
+	"strings"
+)
+
+// A filter steers a walk.
+type filter struct {
+	enter func(dir string) bool
+	keep  func(path string) bool
+	named string // cache names that occur in it are walked like any other
+}
+
+var everything = filter{enter: func(string) bool { return true }, keep: func(string) bool { return true }}
+
+// walkSource lists the files of a glob or a path without asking Git.
+func (t *Tree) walkSource(ctx context.Context, src source, old *listing) (*listing, error) {
+	l := &listing{}
+	path := src.path + src.glob
+	if t.private(path) || slices.Contains(strings.Split(path, "/"), ".git") {
+		return l, nil
+	}
+	if src.glob != "" && hasWildcard(path) {
+		g := compileGlob(path)
+		return l, t.walk(ctx, l, old, g.base, filter{enter: g.mayMatchBelow, keep: g.match, named: path})
+	}
+	// A link that is named outright is followed to its folder.
+	if s, err := statPath(t.Abs(path)); err == nil && s.mode.IsDir() {
+		return l, t.walk(ctx, l, old, path+"/", everything)
+	}
+	dir, name := splitPath(path)
+	l.folders = []folder{{path: dir, entries: old.newEntries(dir, []string{name})}}
+	return l, nil
+}
+
+// walk adds the folder start and all below it to l, one level at a time.
+func (t *Tree) walk(ctx context.Context, l, old *listing, start string, f filter) error {
+	type visit struct {
+		folder
+		below []string
+		err   error
+	}
+	for level := []string{start}; len(level) > 0; {
+		visits := make([]visit, len(level))
+		err := parallel(ctx, len(level), func(i int) {
+			v := &visits[i]
+			var found []fs.DirEntry
+			v.folder, found, v.err = t.readFolder(level[i])
+			var names []string
+			for _, d := range found {
+				path := v.path + d.Name()
+				switch {
+				case d.Name() == ".git" || t.private(path) || isCacheName(d.Name()) && !strings.Contains(f.named, d.Name()):
+				case d.IsDir():
+					if f.enter(path + "/") {
+						v.below = append(v.below, path+"/")
+					}
+				case isListable(d) && f.keep(path):
+					names = append(names, d.Name())
+				}
+			}
+			v.entries = old.newEntries(v.path, names)
+		})
+		if err != nil {
+			return err
+		}
+		level = nil
+		for _, v := range visits {
+			l.add(v.folder, v.err)
+			level = append(level, v.below...)
+		}
+	}
+	return nil
+}
+
+func (l *listing) add(f folder, err error) {
+	l.folders = append(l.folders, f)
+	if err != nil {
+		l.closed = append(l.closed, closedFolder{f.path, err})
+	}
+}
+
+// readFolder stamps a folder and then reads it, sorted by name. An absent one is empty.
+func (t *Tree) readFolder(path string) (folder, []fs.DirEntry, error) {
+	f := folder{path: path}
+	var found []fs.DirEntry
+	var err error
+	if f.stamp, err = statPath(t.Abs(path)); err == nil && f.stamp.mode.IsDir() {
+		found, err = os.ReadDir(t.Abs(path))
+	}
+	if isAbsent(err) {
+		err = nil
+	}
+	f.settled = t.settled(f.stamp)
+	hash := sha256.New()
+	line := make([]byte, 0, 256)
+	for _, d := range found {
+		line = binary.LittleEndian.AppendUint32(append(append(line[:0], d.Name()...), 0), uint32(d.Type()))
+		hash.Write(line)
+	}
+	hash.Sum(f.names[:0])
+	return f, found, err
+}
+
+func isCacheName(name string) bool { return slices.Contains(cacheNames, name) }
+
+// isListable leaves out what Git does: pipes, sockets and devices.
+func isListable(d fs.DirEntry) bool {
+	return d.Type()&(fs.ModeNamedPipe|fs.ModeSocket|fs.ModeDevice) == 0
+}

@@ -1,0 +1,123 @@
+package receipt
+
+import (
+	"context"
+	"errors"
+	"os"
+	"slices"
+
+	"example.com/devstate.git/receipt/internal/tree"
+)
+
+// Options say where a project is and how to read it.
+type Options struct {
+	Root     string   // absolute
+	CacheDir string   // absolute
+	Private  []string // folders, relative to Root, that no scope holds
+	// ReadAll reads every byte, instead of trusting a file whose metadata is unchanged.
+	ReadAll bool
+	// Progress, if set, is called now and then while hashing takes more than a second.
+	Progress func(done, total int)
+}
+
+// A Project is one look at the files of a work tree. Only Run and SaveCache write, and only
+// to the cache. It is not safe for concurrent use.
+type Project struct {
+	tree    *tree.Tree
+	objects tree.Objects
+}
+
+// Open returns a Project that has not touched the disk yet.
+func Open(o Options) *Project {
+	return &Project{
+		tree: tree.New(tree.Options{
+			Root: o.Root, CacheDir: o.CacheDir, Private: o.Private,
+			Settle: tree.SettleTime, Distrust: o.ReadAll, Progress: o.Progress,
+		}),
+		objects: tree.ObjectsIn(o.CacheDir),
+	}
+}
+
+// Drift is how the files differ from those that a run left.
+type Drift struct {
+	Changed bool
+	// Paths may be incomplete, or empty, if the cache no longer holds the run's snapshot.
+	Paths []string
+}
+
+// Drift compares the files with r. projectIgnore is today's: a glob that has left it no
+// longer hides files. An error means that the files cannot be judged.
+func (p *Project) Drift(ctx context.Context, r *Receipt, projectIgnore []string) (Drift, error) {
+	if r.Binding == nil {
+		return Drift{}, errors.New("its receipt holds no fingerprint of the files")
+	}
+	if r.Binding.Problem != "" {
+		return Drift{}, errors.New(r.Binding.Problem)
+	}
+	stillIgnored := slices.DeleteFunc(slices.Clone(r.ProjectIgnore), func(glob string) bool {
+		return !slices.Contains(projectIgnore, glob)
+	})
+	var drift Drift
+	compare := func(scope tree.Scope, fingerprint string, fallback ...string) error {
+		now, err := p.tree.Snapshot(ctx, scope)
+		if err != nil || now.Fingerprint == fingerprint {
+			return err
+		}
+		paths, ok := p.objects.Changed(fingerprint, now)
+		if !ok {
+			paths = fallback
+		}
+		drift = Drift{Changed: true, Paths: append(drift.Paths, paths...)}
+		return nil
+	}
+	if err := compare(r.Terms.scope(stillIgnored), r.Binding.After); err != nil {
+		return Drift{}, err
+	}
+	for _, artifact := range r.Binding.Artifacts {
+		if err := compare(artifactScope(artifact.Path), artifact.SHA256, artifact.Path); err != nil {
+			return Drift{}, err
+		}
+		// An empty folder has the fingerprint of a missing one.
+		if _, err := os.Stat(p.tree.Abs(artifact.Path)); err != nil {
+			drift = Drift{Changed: true, Paths: append(drift.Paths, artifact.Path)}
+		}
+	}
+	slices.Sort(drift.Paths)
+	drift.Paths = slices.Compact(drift.Paths)
+	return drift, nil
+}
+
+// SaveCache stores the hashes that this Project has computed. A failure costs only speed.
+func (p *Project) SaveCache() { p.tree.SaveCache() }
+
+// CopySnapshots takes from another cache what it needs to name the files changed since r.
+func (p *Project) CopySnapshots(otherCacheDir string, r *Receipt) {
+	for _, fingerprint := range r.fingerprints() {
+		p.objects.CopyFrom(tree.ObjectsIn(otherCacheDir), fingerprint)
+	}
+}
+
+// UnusedCache returns the files of the cache that serve none of these receipts.
+func (p *Project) UnusedCache(receipts []*Receipt) []string {
+	var fingerprints []string
+	var scopes []tree.Scope
+	for _, r := range receipts {
+		fingerprints = append(fingerprints, r.fingerprints()...)
+		scopes = append(scopes, r.Terms.scope(nil))
+		for _, path := range r.Terms.Artifacts {
+			scopes = append(scopes, artifactScope(path))
+		}
+	}
+	return append(p.objects.Unused(fingerprints), p.tree.UnusedListings(scopes)...)
+}
+
+func (r *Receipt) fingerprints() []string {
+	if r.Binding == nil {
+		return nil
+	}
+	fingerprints := []string{r.Binding.After}
+	for _, artifact := range r.Binding.Artifacts {
+		fingerprints = append(fingerprints, artifact.SHA256)
+	}
+	return fingerprints
+}

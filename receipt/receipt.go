@@ -1,0 +1,107 @@
+// Package receipt runs a command and binds its result to the bytes of a project.
+//
+// Open a Project, call Run for a Receipt, and later call Drift to learn whether the files
+// still are the ones that the command ran on. The package knows nothing of plans or
+// sessions. The JSON form of Receipt is a stored format; see docs/format.md.
+package receipt
+
+import "time"
+
+// Format is the version of the receipts that this package writes and reads.
+const Format = 1
+
+// A Result is how a run ended.
+type Result string
+
+// The results of a run.
+const (
+	Pass        Result = "PASS"
+	Fail        Result = "FAIL"
+	Timeout     Result = "TIMEOUT"
+	ExecError   Result = "EXEC_ERROR"
+	Interrupted Result = "INTERRUPTED"
+	Observed    Result = "OBSERVED" // files were hashed; no command ran
+)
+
+// Failed reports whether the result speaks against the command.
+func (r Result) Failed() bool { return r == Fail || r == Timeout || r == ExecError }
+
+// A Receipt is the record of one run. Secrets in it are masked.
+type Receipt struct {
+	Format     int       `json:"format"`
+	ID         string    `json:"receipt_id"`
+	Argv       []string  `json:"argv,omitempty"`
+	Cwd        string    `json:"cwd,omitempty"`
+	StartedAt  time.Time `json:"started_at"`
+	FinishedAt time.Time `json:"finished_at"`
+	Result     Result    `json:"result"`
+	// ExitCode is the command's own, 128+N after a signal, or 126 or 127 if it did not start.
+	ExitCode *int `json:"exit_code"`
+	// Cause explains a result that the exit code does not.
+	Cause       string   `json:"cause,omitempty"`
+	GitHead     string   `json:"git_head,omitempty"`
+	Environment []string `json:"environment,omitempty"` // variables that steer a known runner
+
+	Terms         Terms    `json:"terms,omitzero"`
+	ProjectIgnore []string `json:"project_ignore,omitempty"` // from config.json
+	// Binding is nil if the run is no evidence, as that of once is not.
+	Binding *Binding `json:"binding,omitempty"`
+
+	Tests  *Tests  `json:"tests"`
+	Doubts []Doubt `json:"doubts,omitempty"`
+	Files  []File  `json:"files,omitempty"` // for Observed
+	Stdout Log     `json:"stdout,omitzero"`
+	Stderr Log     `json:"stderr,omitzero"`
+}
+
+// A Binding ties a run to the files in its scope.
+type Binding struct {
+	// Before and After are fingerprints. They are empty if Problem says why there are none.
+	Before  string `json:"before,omitempty"`
+	After   string `json:"after,omitempty"`
+	Problem string `json:"problem,omitempty"`
+	Files   int    `json:"files"`
+	// ChangedPaths are the first of the ChangedCount files that changed during the run.
+	ChangedPaths []string `json:"changed_paths,omitempty"`
+	ChangedCount int      `json:"changed_count,omitempty"`
+	// Artifacts holds a fingerprint for each of the terms' artifacts.
+	Artifacts []File `json:"artifacts,omitempty"`
+	// Unmatched are the globs that selected no file.
+	Unmatched []string `json:"unmatched,omitempty"`
+}
+
+// MaxPaths is how many changed paths a receipt or a verdict names.
+const MaxPaths = 100
+
+// A File is a path with a hash of what was there.
+type File struct {
+	Path   string `json:"path"`
+	SHA256 string `json:"sha256"`
+}
+
+// Tests is what a known runner reported. A count that it did not give is nil.
+type Tests struct {
+	Runner        string   `json:"runner"`
+	Passed        *int     `json:"passed"`
+	Failed        *int     `json:"failed"`
+	Skipped       *int     `json:"skipped"`
+	FirstFailures []string `json:"first_failures,omitempty"`
+}
+
+// A Doubt is a reason not to believe a pass.
+type Doubt struct {
+	Code   string `json:"code"`
+	Reason string `json:"reason"`
+	// Sound is a command to run instead, where one can be derived.
+	Sound []string `json:"sound_argv,omitempty"`
+}
+
+// A Log describes the stored part of one output stream.
+type Log struct {
+	Bytes     int64  `json:"bytes"` // all that the command wrote
+	SHA256    string `json:"sha256"`
+	Truncated bool   `json:"truncated,omitempty"`
+}
+
+// Output is the masked head and tail of both streams.
+type Output struct{ Stdout, Stderr []byte }

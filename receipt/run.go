@@ -1,0 +1,144 @@
+package receipt
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"os/exec"
+	"strings"
+	"syscall"
+	"time"
+
+	"example.com/devstate.git/receipt/internal/process"
+	"example.com/devstate.git/receipt/internal/testrun"
+	"example.com/devstate.git/receipt/internal/tree"
+)
+
+// A Command is what to run and where its output goes as it comes.
+type Command struct {
+	Argv           []string
+	Cwd            string        // relative to the project, or absolute
+	Timeout        time.Duration // zero is none
+	Stdout, Stderr io.Writer     // nil discards
+}
+
+// Startable reports whether the command's program exists and may be run.
+func (p *Project) Startable(c Command) bool {
+	return process.Find(c.Argv, p.tree.Abs(c.Cwd)) == nil
+}
+
+// Run runs a check and binds the result to the files that its terms select. When ctx ends
+// the command's whole group is ended; a cause with a method Signal() syscall.Signal says
+// by which signal.
+func (p *Project) Run(ctx context.Context, c Command, terms Terms, projectIgnore []string) (*Receipt, Output) {
+	head := make(chan string, 1)
+	go func() { head <- tree.Head(ctx, p.tree.Root) }()
+	scope := terms.scope(projectIgnore)
+	p.tree.Rescan()
+	before, scanErr := p.tree.Snapshot(ctx, scope)
+	junitWritten := tree.Watch(p.tree.Abs(terms.JUnit))
+
+	r, output, summary := p.execute(ctx, c, terms)
+	r.GitHead, r.ProjectIgnore, r.Binding = <-head, projectIgnore, &Binding{}
+	found := findings{argv: c.Argv, summary: summary}
+	if terms.JUnit != "" {
+		found.readJUnit(p.tree.Abs(terms.JUnit), terms.JUnit, r.StartedAt, junitWritten())
+	}
+	if r.Result == Pass {
+		p.requireArtifacts(r)
+	}
+	if scanErr == nil {
+		found.restored, scanErr = p.bind(ctx, r, scope, before)
+	}
+	if scanErr != nil {
+		r.Binding = &Binding{Problem: Mask(scanErr.Error())}
+	}
+	found.record(r)
+	p.SaveCache()
+	return r, output
+}
+
+// RunUnbound runs a command for its effect. Its receipt says nothing about files.
+func (p *Project) RunUnbound(ctx context.Context, c Command) (*Receipt, Output) {
+	r, output, _ := p.execute(ctx, c, Terms{})
+	return r, output
+}
+
+func (p *Project) execute(ctx context.Context, c Command, terms Terms) (*Receipt, Output, *testrun.Summary) {
+	r := &Receipt{
+		Format: Format, Argv: MaskArgs(c.Argv), Cwd: c.Cwd, Terms: terms,
+		Environment: steeringVariables(), StartedAt: time.Now().UTC(),
+	}
+	var stdout, stderr logBuffer
+	tests := testrun.NewReader()
+	exit, startErr := process.Exit{Interrupted: true}, error(nil)
+	if ctx.Err() == nil {
+		exit, startErr = process.Run(ctx, process.Command{
+			Argv: c.Argv, Dir: p.tree.Abs(c.Cwd), Timeout: c.Timeout,
+			Stdout: process.Stream{Live: c.Stdout, Capture: io.MultiWriter(&stdout, tests.Stdout())},
+			Stderr: process.Stream{Live: c.Stderr, Capture: io.MultiWriter(&stderr, tests.Stderr())},
+		})
+		r.ExitCode = &exit.Code
+	}
+	r.FinishedAt = time.Now().UTC()
+	switch {
+	case startErr != nil:
+		r.Result = ExecError
+		exit.Code, r.Cause = explainStart(r.Argv, startErr)
+	case exit.Interrupted:
+		r.Result, r.Cause = Interrupted, context.Cause(ctx).Error()
+	case exit.TimedOut:
+		r.Result, r.Cause = Timeout, fmt.Sprintf("timed out after %s", c.Timeout)
+	case terms.accepts(exit.Code):
+		r.Result = Pass
+	default:
+		r.Result = Fail
+	}
+	var output Output
+	output.Stdout, r.Stdout = stdout.masked()
+	output.Stderr, r.Stderr = stderr.masked()
+	return r, output, tests.Summary()
+}
+
+// explainStart returns the shell's exit code for a failed start, and its likely cause.
+func explainStart(argv []string, err error) (code int, cause string) {
+	program := argv[0]
+	if !process.NotFound(err) {
+		if execErr, ok := errors.AsType[*exec.Error](err); ok {
+			err = execErr.Err
+		}
+		if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+			err = pathErr.Err
+		}
+		cause = fmt.Sprintf("could not start %s: %s", program, Mask(err.Error()))
+		if errors.Is(err, syscall.ENOEXEC) {
+			cause += "; a script needs a #! line, or its interpreter in front"
+		}
+		return 126, cause
+	}
+	cause = fmt.Sprintf("could not start %s: no such program", program)
+	switch name, _, assigns := strings.Cut(program, "="); {
+	case assigns && !strings.ContainsAny(name, " /"):
+		cause += "; no shell is added, so set variables with env: -- env " + name + "=... CMD"
+	case strings.ContainsAny(program, " |;&"):
+		cause += "; no shell is added, so give each word as an argument of its own, or use: -- sh -ec 'SCRIPT'"
+	}
+	return 127, cause
+}
+
+// steeringVariables can make a known runner skip tests or build other code.
+func steeringVariables() []string {
+	var set []string
+	for _, name := range []string{
+		"GOFLAGS", "GOOS", "GOARCH", "GOEXPERIMENT", "GOWORK", "PYTEST_ADDOPTS", "PYTHONOPTIMIZE",
+		"NODE_OPTIONS", "RUSTFLAGS", "CARGO_BUILD_TARGET",
+	} {
+		if value := os.Getenv(name); value != "" {
+			set = append(set, name+"="+Mask(value))
+		}
+	}
+	return set
+}
