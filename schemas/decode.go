@@ -1,0 +1,127 @@
+package schemas
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"unicode/utf8"
+)
+
+const (
+	maxBytes  = 8 << 20
+	maxDepth  = 64
+	maxList   = 10_000
+	maxValues = 500_000 // keeps validation quick and small, whatever the shape
+)
+
+// permissionKeys would make a record look like a permission to act.
+var permissionKeys = []string{
+	"go", "approved", "approval", "authorized", "authorization", "permission", "user_consent", "may_execute", "resume_go",
+}
+
+// Decode reads a document that a person or an agent wrote, checks it against the named
+// schema and stores it in value. What is wrong with the document is an *Error.
+func Decode(name string, r io.Reader, value any) error {
+	data, err := io.ReadAll(io.LimitReader(Text(r), maxBytes+1))
+	switch {
+	case err != nil:
+		return err
+	case len(data) > maxBytes:
+		return &Error{"SIZE_EXCEEDED", "larger than the limit of 8 MiB"}
+	case !utf8.Valid(data) || bytes.IndexByte(data, 0) >= 0:
+		return &Error{"JSON_INVALID", "not UTF-8, nor UTF-16 with a byte order mark; save it as UTF-8"}
+	}
+	if err := screen(data); err != nil {
+		return err
+	}
+	schema, err := Compile(name)
+	if err != nil {
+		return err
+	}
+	if err := schema.Validate(data); err != nil {
+		return err
+	}
+	if err := json.Unmarshal(data, value); err != nil {
+		return &Error{"SCHEMA_VIOLATION", err.Error()}
+	}
+	return nil
+}
+
+// A screener finds what a schema cannot see, and what would make validation costly.
+type screener struct {
+	*json.Decoder
+	values int
+}
+
+func screen(data []byte) error {
+	s := screener{Decoder: json.NewDecoder(bytes.NewReader(data))}
+	s.UseNumber()
+	err := s.value(0)
+	if _, refused := errors.AsType[*Error](err); refused {
+		return err
+	}
+	// Unmarshal's account of a syntax error is clearer than the tokenizer's, and has its place.
+	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(data, new(json.RawMessage))); ok {
+		line := 1 + bytes.Count(data[:max(syntax.Offset-1, 0)], []byte("\n"))
+		return &Error{"JSON_INVALID", fmt.Sprintf("not JSON, at line %d: %v", line, syntax)}
+	}
+	return err
+}
+
+func (s *screener) value(depth int) error {
+	token, err := s.Token()
+	if s.values++; s.values > maxValues {
+		return &Error{"SIZE_EXCEEDED", "more than the limit of 500,000 values"}
+	}
+	if number, ok := token.(json.Number); ok && (len(number) > 32 || strings.ContainsAny(string(number), "eE")) {
+		// The validator would expand 1e999999 into all of its digits.
+		if _, err := number.Float64(); err != nil || len(number) > 32 || strings.Contains(string(number), "-") {
+			return &Error{"SCHEMA_VIOLATION", fmt.Sprintf("the number %.40s is out of range", number)}
+		}
+	}
+	opening, nested := token.(json.Delim)
+	if err != nil || !nested {
+		return err
+	}
+	if depth == maxDepth {
+		return &Error{"DEPTH_EXCEEDED", "nested deeper than the limit of 64"}
+	}
+	var seen map[string]bool
+	if opening == '{' {
+		seen = map[string]bool{}
+	}
+	for count := 1; s.More(); count++ {
+		if count > maxList {
+			return &Error{"LIMIT_EXCEEDED", "a list is longer than the limit of 10,000 items"}
+		}
+		if seen != nil {
+			if err := s.key(seen); err != nil {
+				return err
+			}
+		}
+		if err := s.value(depth + 1); err != nil {
+			return err
+		}
+	}
+	_, err = s.Token()
+	return err
+}
+
+func (s *screener) key(seen map[string]bool) error {
+	token, err := s.Token()
+	key, _ := token.(string)
+	switch {
+	case err != nil:
+		return err
+	case seen[key]:
+		return &Error{"JSON_INVALID", fmt.Sprintf("duplicate key %.80q", key)}
+	case slices.Contains(permissionKeys, strings.ReplaceAll(strings.ToLower(key), "-", "_")):
+		return &Error{"AUTHORITY_FIELD_PROHIBITED", fmt.Sprintf("the key %q would store a permission, which a record is not; remove it", key)}
+	}
+	seen[key] = true
+	return nil
+}

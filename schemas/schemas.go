@@ -1,0 +1,92 @@
+// Package schemas holds the JSON Schemas of devstate's files and output, and reads the JSON
+// that people write.
+package schemas
+
+import (
+	"bytes"
+	"embed"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/santhosh-tekuri/jsonschema/v6"
+	"github.com/santhosh-tekuri/jsonschema/v6/kind"
+	"golang.org/x/text/language"
+	"golang.org/x/text/message"
+)
+
+//go:embed *.schema.json
+var files embed.FS
+
+// Names lists the schemas.
+func Names() []string { return []string{"state", "receipt", "spec", "config", "result"} }
+
+// Source returns the text of a schema.
+func Source(name string) ([]byte, error) {
+	source, err := files.ReadFile(name + ".schema.json")
+	if err != nil {
+		return nil, fmt.Errorf("no schema %q; there are: %s", name, strings.Join(Names(), ", "))
+	}
+	return source, nil
+}
+
+// An Error says what is wrong with a document. Code is stable; Message is for people.
+type Error struct{ Code, Message string }
+
+func (e *Error) Error() string { return e.Message }
+
+// A Schema checks documents.
+type Schema struct{ compiled *jsonschema.Schema }
+
+// Compile prepares a schema, or one of its definitions as in "spec/init". That takes a few
+// milliseconds, so commands do it only when they have something to check.
+func Compile(name string) (Schema, error) {
+	file, definition, partial := strings.Cut(name, "/")
+	source, err := Source(file)
+	if err != nil {
+		return Schema{}, err
+	}
+	document, err := jsonschema.UnmarshalJSON(bytes.NewReader(source))
+	if err != nil {
+		return Schema{}, err
+	}
+	compiler := jsonschema.NewCompiler()
+	compiler.UseLoader(jsonschema.SchemeURLLoader{}) // the default would open file: references
+	url := "devstate:///" + file
+	if err := compiler.AddResource(url, document); err != nil {
+		return Schema{}, err
+	}
+	if partial {
+		url += "#/$defs/" + definition
+	}
+	compiled, err := compiler.Compile(url)
+	return Schema{compiled}, err
+}
+
+// Validate returns an *Error for the first thing in data that the schema forbids.
+func (s Schema) Validate(data []byte) error {
+	document, err := jsonschema.UnmarshalJSON(bytes.NewReader(data))
+	if err != nil {
+		return &Error{"JSON_INVALID", "not JSON: " + err.Error()}
+	}
+	err = s.compiled.Validate(document)
+	failure, ok := errors.AsType[*jsonschema.ValidationError](err)
+	if !ok {
+		return err
+	}
+	for len(failure.Causes) > 0 {
+		failure = slices.MinFunc(failure.Causes, func(a, b *jsonschema.ValidationError) int {
+			return slices.Compare(a.InstanceLocation, b.InstanceLocation)
+		})
+	}
+	code := "SCHEMA_VIOLATION"
+	switch failure.ErrorKind.(type) {
+	case *kind.AdditionalProperties:
+		code = "UNKNOWN_FIELD"
+	case *kind.Pattern:
+		code = "IDENTIFIER_INVALID"
+	}
+	problem := failure.ErrorKind.LocalizedString(message.NewPrinter(language.English))
+	return &Error{code, fmt.Sprintf("at /%s: %.300s", strings.Join(failure.InstanceLocation, "/"), problem)}
+}
