@@ -1,0 +1,133 @@
+// Package cli is the command line: each command parses, calls package state, and hands what
+// comes back to package view. It is the only place that knows exit codes.
+//
+// A command ends in exactly one of two ways: it calls answer, or it returns an error.
+package cli
+
+import (
+	"bytes"
+	"io"
+	"os"
+	"runtime/debug"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"example.com/devstate.git/state"
+)
+
+// version is set by the release script; other builds report their module version.
+var version string
+
+// An app is one run of the program.
+type app struct {
+	stdin          io.Reader
+	stdout, stderr *os.File
+
+	// The flags that every command takes.
+	json                                  bool
+	session                               string
+	root, taskID, environment, contextKey string
+	expectedGeneration                    int
+
+	command  *cobra.Command // the one that runs
+	opened   *state.Session
+	answered bool
+	exitCode int
+}
+
+// Main runs a command line and returns its exit code.
+func Main(args []string, stdin io.Reader, stdout, stderr *os.File) int {
+	cobra.MousetrapHelpText = "" // its check costs Windows a walk of all processes
+	cobra.EnableCommandSorting = false
+	a := &app{stdin: stdin, stdout: stdout, stderr: stderr}
+	root := a.newRoot()
+	// What cobra itself prints (help, completion, the version) is held back for --json.
+	var printed bytes.Buffer
+	root.SetOut(&printed)
+	root.SetErr(stderr)
+	root.SetArgs(args)
+	var err error
+	a.command, err = root.ExecuteC()
+	switch {
+	case err != nil:
+		// Parsing stops at a bad flag, so the flags that shape the answer are looked for again.
+		a.json = a.json || hasFlag(args, "--json")
+		if a.root == "" && hasFlag(args, "--root") {
+			a.root = "DIR"
+		}
+		a.refuse(err)
+	case !a.answered && printed.Len() > 0:
+		a.answer(reply{text: printed.String(), data: struct {
+			Version string `json:"version"`
+			Text    string `json:"text"`
+		}{root.Version, printed.String()}})
+	}
+	return a.exitCode
+}
+
+func hasFlag(args []string, flag string) bool {
+	if dash := slices.Index(args, "--"); dash >= 0 {
+		args = args[:dash]
+	}
+	return slices.ContainsFunc(args, func(arg string) bool {
+		name, value, _ := strings.Cut(arg, "=")
+		return name == flag && value != "false"
+	})
+}
+
+func (a *app) newRoot() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "devstate",
+		Short: "Keep a coding session's plan apart from its evidence",
+		Long: `devstate keeps a session's plan apart from the evidence for it, and says on resume
+which claims the files on disk still support.`,
+		Example: `  devstate init --goal "Add slug helpers"
+  devstate add make "Make joins words with hyphens"
+  devstate start make
+  devstate verify -- go test ./...
+  devstate done make
+  devstate status --compact`,
+		Version:          buildVersion(),
+		SilenceErrors:    true,
+		SilenceUsage:     true,
+		PersistentPreRun: func(cmd *cobra.Command, _ []string) { a.command = cmd },
+	}
+	flags := root.PersistentFlags()
+	flags.StringVar(&a.session, "session", "", "the session's `ID` (default: $DEVSTATE_SESSION, the host's id, or local)")
+	flags.BoolVar(&a.json, "json", false, "print one line of JSON on stdout, for errors too")
+	flags.StringVar(&a.root, "root", "", "the session's own folder")
+	flags.StringVar(&a.taskID, "task-id", "", "the session's id")
+	flags.StringVar(&a.environment, "environment", "", "CODEX, BIONIC or OTHER")
+	flags.StringVar(&a.contextKey, "context-key", "", "the owner's key")
+	for _, name := range []string{"root", "task-id", "environment", "context-key"} {
+		_ = flags.MarkHidden(name) // for callers of DEV_STATE 1.1; docs/migration.md has them
+	}
+	for _, group := range []struct {
+		title    string
+		commands []*cobra.Command
+	}{
+		{"Plan", []*cobra.Command{a.newInit(), a.newAdd(), a.newStart(), a.newDone(), a.newBlock(), a.newNote(), a.newUpdate(), a.newDrop()}},
+		{"Evidence", []*cobra.Command{a.newVerify(), a.newObserve(), a.newOnce()}},
+		{"Read", []*cobra.Command{a.newStatus(), a.newCheck(), a.newShow(), a.newLog(), a.newSessions()}},
+		{"Agent hosts", []*cobra.Command{a.newHook()}},
+		{"Other", []*cobra.Command{a.newSchema()}},
+	} {
+		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title + ":"})
+		for _, cmd := range group.commands {
+			cmd.GroupID = group.title
+			root.AddCommand(cmd)
+		}
+	}
+	root.SetHelpCommandGroupID("Other")
+	root.SetCompletionCommandGroupID("Other")
+	return root
+}
+
+func buildVersion() string {
+	if info, ok := debug.ReadBuildInfo(); ok && version == "" {
+		return info.Main.Version
+	}
+	return version
+}

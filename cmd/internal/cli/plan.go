@@ -1,0 +1,260 @@
+package cli
+
+import (
+	"cmp"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"example.com/devstate.git/cmd/internal/view"
+	"example.com/devstate.git/state"
+)
+
+func settingsFlags(cmd *cobra.Command) {
+	cmd.Flags().String("goal", "", "what the session is for, as `TEXT`")
+	cmd.Flags().String("goal-file", "", "read the goal from `PATH`, or - for stdin")
+	cmd.Flags().String("spec", "", "apply the JSON spec in `FILE`, or - for stdin (see: devstate schema spec)")
+	cmd.MarkFlagsMutuallyExclusive("goal", "goal-file")
+}
+
+func (a *app) settings() (settings state.Settings, err error) {
+	fromFile, err := a.inputText("goal-file")
+	if err != nil {
+		return settings, err
+	}
+	settings = state.Settings{Goal: cmp.Or(a.given("goal"), fromFile), Phase: a.given("phase"), NextAction: a.given("next")}
+	settings.Spec, err = a.input("spec")
+	return settings, err
+}
+
+func (a *app) newInit() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "init",
+		Short: "Create the session",
+		Long: `Create the session, in DEV_STATE/ at the top of the project: the nearest folder at or above
+this one that holds DEV_STATE/ or .git. A repeat that asks for nothing new changes nothing.`,
+		Example: `  devstate init --goal "Add slug helpers to the library"
+  devstate init --spec plan.json`,
+		Args: words(0, 0),
+		RunE: a.onSession(func(s *state.Session, _ []string) error {
+			settings, err := a.settings()
+			if err != nil {
+				return err
+			}
+			outcome, err := s.Init(a.command.Context(), settings)
+			if err != nil {
+				return err
+			}
+			r := writeReply(outcome, struct {
+				Root    string `json:"root"`
+				Current string `json:"current"`
+			}{s.Dir(), filepath.Join(s.Dir(), "current.json")})
+			r.text += "project: " + view.OneLine(s.Project()) + "\n"
+			a.answer(r)
+			return nil
+		}),
+	}
+	settingsFlags(cmd)
+	cmd.Flags().Bool("here", false, "make the working directory the project")
+	return a.writes(cmd)
+}
+
+func (a *app) newUpdate() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "update",
+		Short: "Set the next action, goal or phase, or apply a spec",
+		Long:  "Set the next action, the goal or the phase; an empty text clears one. A spec changes many things at once, or nothing.",
+		Example: `  devstate update --next "Fix Truncate for multi-byte input"
+  devstate update --spec changes.json`,
+		Args: words(0, 0),
+		RunE: a.onSession(func(s *state.Session, _ []string) error {
+			settings, err := a.settings()
+			if err != nil {
+				return err
+			}
+			return a.wrote(s.Update(a.command.Context(), settings))
+		}),
+	}
+	settingsFlags(cmd)
+	nextFlag(cmd)
+	cmd.Flags().String("phase", "", "the phase of the work, as `TEXT`")
+	cmd.MarkFlagsOneRequired("next", "goal", "goal-file", "phase", "spec")
+	return a.writes(cmd)
+}
+
+func nextFlag(cmd *cobra.Command) {
+	cmd.Flags().String("next", "", "what to do next, as `TEXT` for one who remembers nothing")
+}
+
+func (a *app) newAdd() *cobra.Command {
+	var after []string
+	var check checkFlags
+	cmd := &cobra.Command{
+		Use:   "add ID SUMMARY [flags] [-- CMD...]",
+		Short: "Add an item to the plan, or reword it",
+		Long:  "Add an item at the end of the plan, or reword it in place. CMD declares a check for it, without running that.",
+		Example: `  devstate add make "Make joins words with hyphens" -- go test ./slug
+  devstate add readme "Write the README" --after make`,
+		Args: func(cmd *cobra.Command, args []string) error {
+			own, argv := splitCommand(cmd, args)
+			if len(argv) == 0 && check.any() {
+				return usageError("terms belong to a check; give its command after --")
+			}
+			return words(2, 2)(cmd, own)
+		},
+		RunE: a.onSession(func(s *state.Session, args []string) error {
+			request := state.AddRequest{ID: args[0], Summary: args[1], After: splitIDs(after)}
+			if len(args) > 2 {
+				request.Check = new(check.request(args[2:]))
+			}
+			return a.wrote(s.Add(a.command.Context(), request))
+		}),
+	}
+	cmd.Flags().StringArrayVar(&after, "after", nil, "it comes after the item `ID` (repeatable; replaces earlier links, and '' clears them)")
+	check.register(cmd)
+	return a.writes(cmd)
+}
+
+func (a *app) newStart() *cobra.Command {
+	var by string
+	cmd := &cobra.Command{
+		Use:   "start ID",
+		Short: "Make an item the active one, or delegate it",
+		Example: `  devstate start make --next "Write the table test"
+  devstate start readme --by docs-agent`,
+		Args: words(1, 1),
+		RunE: a.onSession(func(s *state.Session, args []string) error {
+			return a.wrote(s.Start(a.command.Context(), args[0], by, a.given("next")))
+		}),
+	}
+	cmd.Flags().StringVar(&by, "by", "", "delegate it to `WHO`, instead of making it active")
+	nextFlag(cmd)
+	return a.writes(cmd)
+}
+
+func (a *app) newDone() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "done ID",
+		Short: "End an item, if its evidence holds",
+		Long: `End an item. That is refused, with exit code 1, unless its checks and the required ones are
+FRESH and the items before it are done.`,
+		Example: `  devstate done make --next "Write Truncate"
+  devstate done deploy --unverified "staging is down"`,
+		Args: words(1, 1),
+		RunE: a.onSession(func(s *state.Session, args []string) error {
+			return a.wrote(s.Done(a.command.Context(), args[0], a.given("unverified"), a.given("next")))
+		}),
+	}
+	cmd.Flags().String("unverified", "", "end it regardless; `WHY` stays visible")
+	nextFlag(cmd)
+	return a.writes(cmd)
+}
+
+func (a *app) newBlock() *cobra.Command {
+	var until string
+	cmd := &cobra.Command{
+		Use:     "block ID WHY",
+		Short:   "Block an item on an open question",
+		Long:    "Block an item and record the open question. A later start or done resolves that.",
+		Example: `  devstate block unicode "Romanise titles or keep them?" --until "the maintainer picks one"`,
+		Args:    words(2, 2),
+		RunE: a.onSession(func(s *state.Session, args []string) error {
+			return a.wrote(s.Block(a.command.Context(), args[0], args[1], until))
+		}),
+	}
+	cmd.Flags().StringVar(&until, "until", "", "what would unblock it, as `TEXT`")
+	return a.writes(cmd)
+}
+
+func (a *app) newNote() *cobra.Command {
+	var kind string
+	cmd := &cobra.Command{
+		Use:   "note TEXT",
+		Short: "Keep a rule, a decision or a dead end",
+		Long:  "Keep what a summary would lose. The status repeats rules word for word.",
+		Example: `  devstate note --kind rule "Do not touch vendor/"
+  devstate note --kind dead-end "Splitting by regexp was 40 times slower"`,
+		Args: words(0, 1),
+		RunE: a.onSession(func(s *state.Session, args []string) error {
+			if (a.given("file") == nil) == (len(args) == 0) {
+				return usageError("give either a text or --file")
+			}
+			text, err := a.inputText("file")
+			if err != nil {
+				return err
+			}
+			if text == nil {
+				text = &args[0]
+			}
+			outcome, id, err := s.Note(a.command.Context(), state.NoteKind(kind), *text)
+			if err == nil {
+				a.answer(writeReply(outcome, generationData{Generation: outcome.Generation, NoteID: id}))
+			}
+			return err
+		}),
+	}
+	cmd.Flags().StringVar(&kind, "kind", string(state.Plain), "its `KIND`: rule, decision or dead-end")
+	cmd.Flags().String("file", "", "read the text from `PATH`, or - for stdin")
+	_ = cmd.RegisterFlagCompletionFunc("kind", cobra.FixedCompletions([]string{"rule", "decision", "dead-end"}, cobra.ShellCompDirectiveNoFileComp))
+	return a.writes(cmd)
+}
+
+func (a *app) newDrop() *cobra.Command {
+	var check, item, note, file string
+	cmd := &cobra.Command{
+		Use:   "drop ITEM | --check ID | --note ID | --file PATH",
+		Short: "Remove an item, a check, a note or an observed file",
+		Long:  "Remove something from the session. The history keeps it, and an item that loses a check that was not FRESH says so.",
+		Example: `  devstate drop readme
+  devstate drop --check c2 --item make`,
+		Args: words(0, 1),
+		RunE: a.onSession(func(s *state.Session, args []string) error {
+			ctx := a.command.Context()
+			switch {
+			case len(args) == 1 && check+item+note+file == "":
+				return a.wrote(s.DropItem(ctx, args[0]))
+			case len(args) == 1:
+			case check != "":
+				return a.wrote(s.DropCheck(ctx, check, item))
+			case note != "":
+				return a.wrote(s.DropNote(ctx, note))
+			case file != "":
+				return a.wrote(s.DropFile(ctx, file, item))
+			}
+			return usageError("name one thing to drop")
+		}),
+	}
+	cmd.Flags().StringVar(&check, "check", "", "remove the check `ID`")
+	cmd.Flags().StringVar(&note, "note", "", "remove the note or open question `ID`")
+	cmd.Flags().StringVar(&file, "file", "", "stop observing `PATH`")
+	cmd.Flags().StringVar(&item, "item", "", "take the check or file from the item `ID` only")
+	cmd.MarkFlagsMutuallyExclusive("check", "note", "file")
+	cmd.MarkFlagsMutuallyExclusive("item", "note")
+	return a.writes(cmd)
+}
+
+func (a *app) newObserve() *cobra.Command {
+	var request state.ObserveRequest
+	cmd := &cobra.Command{
+		Use:   "observe PATH...",
+		Short: "Record the hashes of files, to notice when they change",
+		Long: `Record the hashes of files, for the active item by default. An authority belongs to the
+session instead: a requirements file whose change it must notice.`,
+		Example: `  devstate observe --item readme README.md
+  devstate observe --authority docs/SPEC.md`,
+		RunE: a.onSession(func(s *state.Session, args []string) (err error) {
+			if request.Spec, err = a.input("spec"); err != nil {
+				return err
+			}
+			if request.Paths = args; (request.Spec == nil) == (len(args) == 0) {
+				return usageError("give either paths or --spec")
+			}
+			return a.wrote(s.Observe(a.command.Context(), request))
+		}),
+	}
+	cmd.Flags().StringVar(&request.ItemID, "item", "", "the files belong to the item `ID`")
+	cmd.Flags().BoolVar(&request.Authority, "authority", false, "the files belong to the session")
+	cmd.Flags().String("spec", "", "take the files from the JSON spec in `FILE`, or - for stdin")
+	cmd.MarkFlagsMutuallyExclusive("item", "authority", "spec")
+	return a.writes(cmd)
+}

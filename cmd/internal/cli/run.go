@@ -1,0 +1,202 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"strconv"
+	"sync/atomic"
+	"syscall"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"example.com/devstate.git/cmd/internal/view"
+	"example.com/devstate.git/receipt"
+	"example.com/devstate.git/state"
+)
+
+// The exit codes of verify and once that are not the command's own, as timeout(1) has them.
+const (
+	exitTimeout = 124
+	exitRefused = 125
+	exitSignal  = 128
+)
+
+func (a *app) runsCommand() bool { return a.command.Name() == "verify" || a.command.Name() == "once" }
+
+func (a *app) runRefusalCode(r *state.Refusal) int {
+	switch {
+	case a.exitCode > exitSignal:
+		return a.exitCode
+	case r.Code == "STILL_RUNNING":
+		return exitTimeout
+	}
+	return exitRefused
+}
+
+// runFlags are those that verify and once share.
+type runFlags struct {
+	timeout timeoutValue
+	quiet   bool
+}
+
+func (f *runFlags) register(cmd *cobra.Command) {
+	cmd.Flags().Var(&f.timeout, "timeout", "end the command and its children after this long, such as 90s or 10m")
+	cmd.Flags().BoolVar(&f.quiet, "quiet", false, "show output only on failure, and then its tail")
+}
+
+// A timeoutValue is a duration in which a bare number means seconds.
+type timeoutValue time.Duration
+
+func (t *timeoutValue) Set(text string) error {
+	if _, err := strconv.ParseFloat(text, 64); err == nil {
+		text += "s"
+	}
+	d, err := time.ParseDuration(text)
+	if err != nil || d < 0 {
+		return errors.New("give a duration, such as 90s or 10m")
+	}
+	*t = timeoutValue(d)
+	return nil
+}
+
+func (t *timeoutValue) String() string { return "" }
+
+func (t *timeoutValue) Type() string { return "DURATION" }
+
+// An interruption is the signal that ended a run.
+type interruption syscall.Signal
+
+func (i interruption) Error() string { return fmt.Sprintf("interrupted by signal %d", int(i)) }
+
+func (i interruption) Signal() syscall.Signal { return syscall.Signal(i) }
+
+// A runner connects one run to this process's signals and streams.
+type runner struct {
+	*app
+	ctx            context.Context
+	launch         state.Launch
+	quiet          bool
+	stdout, stderr io.Writer
+	midLine        atomic.Bool // stderr's last byte was not a line end
+}
+
+func (a *app) newRunner(flags runFlags) *runner {
+	r := &runner{app: a, ctx: untilSignal(), quiet: flags.quiet}
+	r.stdout, r.stderr = a.stdout, lineTracker{a.stderr, &r.midLine}
+	if a.wantsJSON() {
+		r.stdout = r.stderr
+	} else if sameFile(a.stdout, a.stderr) {
+		r.stdout = lineTracker{a.stdout, &r.midLine}
+	}
+	r.launch = state.Launch{Timeout: time.Duration(flags.timeout), Waiting: func(receiptID string, since time.Time) {
+		fmt.Fprintf(r.stderr, "devstate: already running as %s, for %s; waiting for it\n", receiptID, max(time.Since(since), 0).Round(time.Second))
+	}}
+	// DEV_STATE 1.1 passed no output on, so its callers may never read stderr.
+	if !flags.quiet && !a.legacy() {
+		r.launch.Stdout, r.launch.Stderr = r.stdout, r.stderr
+	}
+	return r
+}
+
+func sameFile(a, b *os.File) bool {
+	infoA, errA := a.Stat()
+	infoB, errB := b.Stat()
+	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
+}
+
+type lineTracker struct {
+	io.Writer
+	midLine *atomic.Bool
+}
+
+func (t lineTracker) Write(p []byte) (int, error) {
+	if len(p) > 0 {
+		t.midLine.Store(p[len(p)-1] != '\n')
+	}
+	return t.Writer.Write(p)
+}
+
+// untilSignal returns a context that a signal ends, with an interruption as its cause.
+func untilSignal() context.Context {
+	// With a handler, a reader that closes early causes a write error instead of our death.
+	// Ignoring the signal would do that too, but the command would inherit it.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	signals := make(chan os.Signal, 1)
+	for _, s := range []os.Signal{syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT} {
+		if !signal.Ignored(s) { // as under nohup
+			signal.Notify(signals, s)
+		}
+	}
+	ctx, cancel := context.WithCancelCause(context.Background())
+	go func() {
+		cancel(interruption((<-signals).(syscall.Signal)))
+		// By then the command is dead. If recording it hangs on the lock, a second signal ends us.
+		time.Sleep(5 * time.Second)
+		signal.Stop(signals)
+	}()
+	return ctx
+}
+
+func (r *runner) signalCode() (code int, interrupted bool) {
+	cause, interrupted := errors.AsType[interruption](context.Cause(r.ctx))
+	return exitSignal + int(cause), interrupted
+}
+
+func (r *runner) endLine() {
+	if r.midLine.Load() {
+		fmt.Fprintln(r.stderr)
+	}
+}
+
+// failed prepares for the refusal that it passes on.
+func (r *runner) failed(err error) error {
+	r.endLine()
+	if code, interrupted := r.signalCode(); interrupted {
+		r.exitCode = code
+	}
+	return err
+}
+
+// conclude shows what was not passed on live, then the verdict, and answers.
+func (r *runner) conclude(e *state.Execution, verdict string) {
+	believed := e.Receipt.Result == receipt.Pass && (e.Check == nil || len(e.Receipt.Doubts) == 0 || e.Check.Verdict == state.Fresh)
+	switch {
+	case r.legacy():
+	case r.quiet && !believed:
+		r.show(view.Tail(e.Output.Stdout), view.Tail(e.Output.Stderr))
+	case !r.quiet && e.Source != state.Ran:
+		r.show(e.Output.Stdout, e.Output.Stderr)
+	}
+	reply := r.runReply(e)
+	if !r.legacy() {
+		r.endLine()
+		fmt.Fprint(r.stderr, verdict)
+		reply.exitCode = r.exitCodeOf(e.Receipt)
+	}
+	r.answer(reply)
+}
+
+func (r *runner) show(stdout, stderr []byte) {
+	_, _ = r.stdout.Write(stdout)
+	_, _ = r.stderr.Write(stderr)
+}
+
+func (r *runner) exitCodeOf(run *receipt.Receipt) int {
+	code, interrupted := r.signalCode()
+	switch {
+	case interrupted:
+		return code
+	case run.Result == receipt.Pass:
+		return exitOK
+	case run.Result == receipt.Timeout:
+		return exitTimeout
+	case run.ExitCode == nil || *run.ExitCode == 0 || run.Result == receipt.Fail && run.Cause != "":
+		return exitUnmet // the command's own code was acceptable, but an artifact is missing
+	}
+	return *run.ExitCode
+}

@@ -1,0 +1,31 @@
+package cli
+
+import (
+	"fmt"
+	"os"
+	"strings"
+
+	"golang.org/x/term"
+)
+
+func isTerminal(file *os.File) bool {
+	return os.Getenv("TERM") != "dumb" && term.IsTerminal(int(file.Fd()))
+}
+
+func showsColor(file *os.File) bool {
+	return os.Getenv("NO_COLOR") == "" && isTerminal(file) && enableEscapes(file)
+}
+
+// progress returns nil unless a person is watching.
+func (a *app) progress() func(done, total int) {
+	if !isTerminal(a.stderr) {
+		return nil
+	}
+	return func(done, total int) {
+		line := fmt.Sprintf("devstate: hashing %d of %d files", done, total)
+		if done == total {
+			line = strings.Repeat(" ", len(line))
+		}
+		fmt.Fprintf(a.stderr, "\r%s\r", line)
+	}
+}

@@ -1,0 +1,164 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"reflect"
+
+	"github.com/spf13/cobra"
+
+	"example.com/devstate.git/cmd/internal/view"
+	"example.com/devstate.git/receipt"
+	"example.com/devstate.git/state"
+)
+
+// checkFlags name a check's folder and terms, for add and verify.
+type checkFlags struct{ state.CheckRequest }
+
+func (c *checkFlags) register(cmd *cobra.Command) {
+	flags, terms := cmd.Flags(), &c.Terms
+	cwdFlag(cmd, &c.Cwd)
+	flags.StringArrayVar(&terms.Only, "only", nil, "narrow the scope to `GLOB`, relative to the project (repeatable)")
+	flags.StringArrayVar(&terms.Also, "also", nil, "add `GLOB` to the scope, even if Git ignores it (repeatable)")
+	flags.StringArrayVar(&terms.Ignore, "ignore", nil, "leave out `GLOB`, which the command rewrites (repeatable)")
+	flags.StringArrayVar(&terms.Artifacts, "artifact", nil, "`PATH` must exist afterwards, and is hashed (repeatable)")
+	flags.StringVar(&terms.JUnit, "junit", "", "read the test results from the JUnit XML at `PATH`")
+	flags.IntSliceVar(&terms.OKExits, "ok-exit", nil, "exit code `N` passes too (repeatable)")
+	flags.BoolVar(&terms.TrustExit, "trust-exit", false, "set doubt about a pass aside, visibly")
+	flags.BoolVar(&c.Redefine, "redefine", false, "replace all of a known check's terms with those given")
+}
+
+func (c *checkFlags) any() bool { return !reflect.ValueOf(c.CheckRequest).IsZero() }
+
+func (c *checkFlags) request(argv []string) state.CheckRequest {
+	request := c.CheckRequest
+	if request.Argv = argv; request.Terms.OKExits != nil {
+		request.Terms.OKExits = append(request.Terms.OKExits, 0)
+	}
+	return request
+}
+
+func (a *app) newVerify() *cobra.Command {
+	var check checkFlags
+	var run runFlags
+	var request state.VerifyRequest
+	cmd := &cobra.Command{
+		Use:   "verify [flags] -- CMD...",
+		Short: "Run a command and bind its result to the files",
+		Long: `Run a command, with no shell and an empty stdin, and record a receipt that is bound to the
+bytes of the project. Without --item, the check joins the active item if that has none yet.
+A check's terms (scope, artifacts, --junit, --ok-exit, --trust-exit) stay with it.
+
+It exits with the command's code; or 124 after the timeout, 125 if devstate refused or could
+not record, 126 or 127 if the command could not start, 128+N after signal N.`,
+		Example: `  devstate verify -- go test ./...
+  devstate verify --item api --only api --timeout 10m -- npm test
+  devstate verify --reuse --quiet -- cargo test`,
+		Args: func(cmd *cobra.Command, args []string) error {
+			if cmd.Flags().Changed("spec") {
+				if len(args) > 0 || check.any() {
+					return usageError("a spec gives the command and its terms; leave out the one or the other")
+				}
+				return nil
+			}
+			return commandAfter(0)(cmd, args)
+		},
+		RunE: a.onSession(func(s *state.Session, argv []string) (err error) {
+			if request.Spec, err = a.input("spec"); err != nil {
+				return err
+			}
+			request.CheckRequest, request.ItemIDs = check.request(argv), splitIDs(request.ItemIDs)
+			r := a.newRunner(run)
+			request.Launch = r.launch
+			execution, err := s.Verify(r.ctx, request)
+			if err != nil {
+				return r.failed(err)
+			}
+			r.conclude(execution, view.Verified(execution, a.style(a.stderr)))
+			return nil
+		}),
+	}
+	cmd.Flags().StringArrayVar(&request.ItemIDs, "item", nil, "attach the check to the item `ID` (repeatable)")
+	cmd.Flags().BoolVar(&request.NoItem, "no-item", false, "do not attach it to the active item")
+	cmd.Flags().BoolVar(&request.Reuse, "reuse", false, "skip the run if the check is FRESH")
+	cmd.Flags().String("spec", "", "take the check from the JSON spec in `FILE`, or - for stdin")
+	check.register(cmd)
+	run.register(cmd)
+	cmd.MarkFlagsMutuallyExclusive("item", "no-item")
+	return a.writes(cmd)
+}
+
+func (a *app) newOnce() *cobra.Command {
+	var run runFlags
+	var request state.OnceRequest
+	cmd := &cobra.Command{
+		Use:   "once KEY [flags] -- CMD...",
+		Short: "Run a command with an outside effect at most once",
+		Long: `Run a command at most once in this session. A repeat replays the recorded output and exit
+code. It exits as verify does, and is never evidence.`,
+		Example: `  devstate once open-pr -- gh pr create --fill`,
+		Args:    commandAfter(1),
+		RunE: a.onSession(func(s *state.Session, args []string) error {
+			r := a.newRunner(run)
+			request.Key, request.Argv, request.Launch = args[0], args[1:], r.launch
+			execution, err := s.Once(r.ctx, request)
+			if err != nil {
+				return r.failed(err)
+			}
+			r.conclude(execution, view.Diagnostics(execution.Remarks)+view.RanOnce(request.Key, execution))
+			return nil
+		}),
+	}
+	cmd.Flags().BoolVar(&request.Retry, "retry", false, "run it again after a failure or an unknown outcome")
+	cwdFlag(cmd, &request.Cwd)
+	run.register(cmd)
+	return a.writes(cmd)
+}
+
+func cwdFlag(cmd *cobra.Command, cwd *string) {
+	cmd.Flags().StringVar(cwd, "cwd", "", "run in `DIR`, relative to the project (default: the working directory)")
+}
+
+// commandAfter wants n arguments, then -- and a command.
+func commandAfter(n int) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		own, argv := splitCommand(cmd, args)
+		if len(argv) == 0 {
+			return usageError("give the command after --")
+		}
+		return words(n, n)(cmd, own)
+	}
+}
+
+// runData is the data of verify and once.
+type runData struct {
+	Generation int            `json:"generation"`
+	ReceiptID  string         `json:"receipt_id"`
+	Result     receipt.Result `json:"result"`
+	ExitCode   *int           `json:"exit_code"`
+	Source     state.Source   `json:"source,omitempty"`
+	Check      *state.Check   `json:"check,omitempty"`
+}
+
+func (a *app) runReply(e *state.Execution) reply {
+	r := reply{generation: &e.Generation, changed: e.Changed, diagnostics: e.Remarks}
+	data := runData{Generation: e.Generation, ReceiptID: e.Receipt.ID, Result: e.Receipt.Result, ExitCode: e.Receipt.ExitCode}
+	if !a.legacy() {
+		data.Source, data.Check = e.Source, e.Check
+	}
+	r.data = data
+	finding := state.Diagnostic{Code: "RUN_" + string(e.Receipt.Result), Severity: "ERROR", Summary: cmp.Or(e.Receipt.Cause, "the command failed")}
+	if c := e.Check; c != nil {
+		finding.Code, finding.Summary, finding.CheckID = fmt.Sprintf("CHECK_%s", c.Verdict), c.Reason, c.ID
+	}
+	switch {
+	case e.Receipt.Result != receipt.Pass:
+		r.status = state.StatusFailed
+	case e.Check != nil && e.Check.Verdict != state.Fresh:
+		r.status, finding.Severity = state.StatusStale, "WARNING"
+	default:
+		return r
+	}
+	r.diagnostics = append(r.diagnostics, finding)
+	return r
+}

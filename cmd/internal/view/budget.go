@@ -1,0 +1,109 @@
+package view
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// An entry is shown whole, or counted as left out.
+type entry struct {
+	noun  string // what it is, for that count
+	text  string
+	shown bool
+}
+
+// A section is entries of one kind, the most important first.
+type section struct {
+	entries []entry
+	share   int    // bytes that it gets before any section gets more
+	ceiling int    // bytes that it never exceeds; zero is none
+	label   string // if set, the entries share one line behind it
+	used    int
+}
+
+func (s *section) add(noun, text string) {
+	s.entries = append(s.entries, entry{noun: noun, text: text})
+}
+
+// take shows at most count more entries, as far as the section then stays within limit and
+// they fit into room. It returns the room that is left.
+func (s *section) take(room, limit, count int) int {
+	if s.ceiling > 0 {
+		limit = min(limit, s.ceiling)
+	}
+	for i := range s.entries {
+		e := &s.entries[i]
+		cost := len(e.text) + len(", ")
+		if s.used == 0 {
+			cost += len(s.label)
+		}
+		if !e.shown && count > 0 && cost <= room && s.used+cost <= limit {
+			e.shown, s.used, room, count = true, s.used+cost, room-cost, count-1
+		}
+	}
+	return room
+}
+
+func (s *section) String() string {
+	var shown []string
+	for _, e := range s.entries {
+		if e.shown {
+			shown = append(shown, e.text)
+		}
+	}
+	switch {
+	case len(shown) == 0:
+		return ""
+	case s.label != "":
+		return s.label + strings.Join(shown, ", ") + "\n"
+	}
+	return strings.Join(shown, "\n") + "\n"
+}
+
+// fit spends room on the sections in order: first one entry each, then their shares, then the
+// rest. So none starves the others. A last line counts what is left out.
+func fit(sections []*section, room int, seeAll string) (text string, leftOut bool) {
+	room -= len(leftOutLine(sections, seeAll)) // it is longest now, with nothing shown
+	for _, s := range sections {
+		room = s.take(room, 2*s.share, 1)
+	}
+	for _, s := range sections {
+		room = s.take(room, s.share, unlimited)
+	}
+	var out strings.Builder
+	for _, s := range sections {
+		room = s.take(room, unlimited, unlimited)
+		out.WriteString(s.String())
+	}
+	last := leftOutLine(sections, seeAll)
+	return out.String() + last, last != ""
+}
+
+func leftOutLine(sections []*section, seeAll string) string {
+	counts, nouns := map[string]int{}, []string{"item"}
+	for _, s := range sections {
+		for _, e := range s.entries {
+			if !e.shown {
+				if counts[e.noun]++; !slices.Contains(nouns, e.noun) {
+					nouns = append(nouns, e.noun)
+				}
+			}
+		}
+	}
+	var parts []string
+	for _, noun := range nouns {
+		if counts[noun] == 0 {
+			continue
+		}
+		part := plural(counts[noun], "more "+noun)
+		if noun == "rule" {
+			part += " (read before you act)"
+		}
+		parts = append(parts, part)
+	}
+	if len(parts) == 0 {
+		return ""
+	}
+	return fmt.Sprintf("%s: %s\n", strings.Join(parts, ", "), seeAll)
+}

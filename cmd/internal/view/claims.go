@@ -1,0 +1,139 @@
+package view
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"example.com/devstate.git/state"
+)
+
+// claims is an assessment with its items and checks at hand by id.
+type claims struct {
+	*state.Assessment
+	Style
+	checks map[string]state.Check
+	done   map[string]bool
+}
+
+func newClaims(a *state.Assessment, style Style) claims {
+	c := claims{a, style, map[string]state.Check{}, map[string]bool{}}
+	for _, check := range a.Checks {
+		c.checks[check.ID] = check
+	}
+	for _, it := range a.Items {
+		c.done[it.ID] = it.Progress == state.Done
+	}
+	return c
+}
+
+func (c claims) active(it state.Item) bool { return c.ActiveItemID != nil && *c.ActiveItemID == it.ID }
+
+// tally counts the checks that keep selects, worst first: "1 check FAILED, 2 STALE".
+func (c claims) tally(keep func(state.Check) bool) string {
+	var parts []string
+	for _, verdict := range slices.Insert(state.Verdicts(), 1, running) {
+		n := 0
+		for _, check := range c.Checks {
+			if keep(check) && shownVerdict(check) == verdict {
+				n++
+			}
+		}
+		switch {
+		case n > 0 && parts == nil:
+			parts = append(parts, plural(n, "check")+" "+c.verdict(verdict))
+		case n > 0:
+			parts = append(parts, fmt.Sprintf("%d %s", n, c.verdict(verdict)))
+		}
+	}
+	return strings.Join(parts, ", ")
+}
+
+// Headline is the session's verdict in a few words.
+func Headline(a *state.Assessment) string { return newClaims(a, Style{}).headline() }
+
+func (c claims) headline() string {
+	var invalid, files string
+	if c.Status == state.StatusInvalid {
+		invalid = c.paint(red, "INVALID")
+	}
+	changed := 0
+	for _, f := range c.Files {
+		if f.Verdict != state.Fresh {
+			changed++
+		}
+	}
+	if changed > 0 {
+		files = plural(changed, "observed file") + " " + c.verdict(state.Stale)
+	}
+	return joined(", ", invalid, cmp.Or(c.tally(func(check state.Check) bool { return check.Counts }), "no evidence yet"), files)
+}
+
+// evidence is what stands behind an item's claim: "STALE c1", or "declared, no evidence".
+func (c claims) evidence(it state.Item, limit int) string {
+	var parts []string
+	for _, verdict := range slices.Insert(state.Verdicts(), 1, running) {
+		ids := slices.DeleteFunc(slices.Clone(it.CheckIDs), func(id string) bool { return shownVerdict(c.checks[id]) != verdict })
+		if len(ids) > 0 {
+			parts = append(parts, c.verdict(verdict)+" "+cut(strings.Join(ids, " "), limit))
+		}
+	}
+	switch {
+	case len(parts) > 0:
+	case it.EffectiveBasis == state.MachineObserved:
+		parts = append(parts, "files observed, no check")
+	case it.Progress == state.Done:
+		parts = append(parts, "declared, no evidence")
+	}
+	var dropped []string
+	for _, d := range it.DroppedChecks {
+		dropped = append(dropped, fmt.Sprintf("%s %s while %s", d.ID, commandOf(d.Argv, d.Cwd, limit/2), d.Verdict))
+	}
+	return joined("; ", strings.Join(parts, ", "),
+		labelled("unverified: ", Clip(it.Unverified, limit)), labelled("dropped ", cut(strings.Join(dropped, ", "), limit)))
+}
+
+func (c claims) waitingFor(it state.Item) []string {
+	return slices.DeleteFunc(slices.Clone(it.After), func(id string) bool { return c.done[id] })
+}
+
+// standing is an item's progress, as a word for people.
+func (c claims) standing(it state.Item) string {
+	switch {
+	case it.Progress == state.Done:
+		return "done"
+	case it.Progress == state.Blocked:
+		return "blocked"
+	case it.DelegatedTo != "":
+		return "delegated"
+	case c.active(it):
+		return "active"
+	case it.Progress == state.InProgress:
+		return "started"
+	case it.Ready:
+		return "ready"
+	}
+	return "waiting"
+}
+
+func (c claims) notes(kinds ...state.NoteKind) []state.Note {
+	return slices.DeleteFunc(slices.Clone(c.Notes), func(n state.Note) bool { return !slices.Contains(kinds, n.Kind) })
+}
+
+// worstFirst returns the checks by verdict, and otherwise in the order of their making.
+func (c claims) worstFirst() []state.Check {
+	order := state.Verdicts()
+	return slices.SortedStableFunc(slices.Values(c.Checks), func(a, b state.Check) int {
+		return slices.Index(order, a.Verdict) - slices.Index(order, b.Verdict)
+	})
+}
+
+var noteLabels = map[state.NoteKind]string{state.Rule: "Rule", state.Decision: "Decision", state.DeadEnd: "Dead end", state.Plain: "Note"}
+
+func (s Style) problemLine(p state.Diagnostic, limit int) string {
+	if p.Code == "CONFIG_INVALID" {
+		return "Problem: " + Clip(p.Summary, limit)
+	}
+	return "INVALID: " + Clip(p.Summary, limit) + ". To repair: " + s.Command("recover")
+}

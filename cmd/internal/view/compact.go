@@ -1,0 +1,201 @@
+package view
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"example.com/devstate.git/state"
+)
+
+// CompactLimit is the size, in bytes, of the compact status.
+const CompactLimit = 4096
+
+// failureOffset is how far into the text the first failure may start, so that a host that
+// shows only 2 KB still shows it.
+const failureOffset = 1600
+
+// Compact is the status for an agent that remembers nothing, in at most limit bytes. A limit
+// far below CompactLimit leaves room for little but the first lines.
+func Compact(a *state.Assessment, style Style, limit int) string {
+	style.Color = false
+	c := newClaims(a, style)
+	// Texts get more room while nothing has to be left out for it.
+	if text, whole := c.compact(limit, 400); whole {
+		return text
+	}
+	text, _ := c.compact(limit, 120)
+	if len(text) > limit {
+		text = cut(text, limit-1) + "\n"
+	}
+	return text
+}
+
+// compact takes a unit, in bytes, by which it measures how much of each text to show.
+func (c claims) compact(limit, unit int) (text string, whole bool) {
+	var head page
+	head.line("devstate session %s, generation %d: %s. A record of progress, not permission to act.", c.SessionID, c.Generation, c.headline())
+	head.field("Goal: ", Clip(c.Goal, 3*unit))
+	head.field("Phase: ", Clip(c.Phase, unit/2))
+	head.field("Next: ", Clip(c.NextAction, 3*unit))
+	for _, it := range c.Items {
+		if c.active(it) && it.Progress != state.Done {
+			head.line("Now: %s", c.itemText(it, unit))
+		}
+	}
+	if len(c.Items) == 0 {
+		head.line("No plan yet: %s", c.Command("add", "ID", "SUMMARY"))
+	}
+	rules, failures := c.rules(), c.failures(unit)
+	if len(failures.entries) > 0 {
+		rules.ceiling = max(failureOffset-head.Len(), 1)
+	}
+	sections := slices.Concat([]*section{rules, failures, c.liveWork(unit), c.doubtful(unit)}, c.planSections(unit))
+	body, leftOut := fit(sections, limit-head.Len(), c.Command("status", "--full"))
+	return head.String() + body, !leftOut && (len(failures.entries) == 0 || head.Len() < failureOffset)
+}
+
+func (c claims) itemText(it state.Item, unit int) string {
+	text := joined(", ", it.ID, Clip(it.Summary, unit))
+	if evidence := c.evidence(it, unit/2); evidence != "" {
+		text += " (" + evidence + ")"
+	}
+	return text
+}
+
+// rules are shown word for word or not at all: half of one may say the opposite.
+func (c claims) rules() *section {
+	s := &section{share: 800}
+	for _, n := range c.notes(state.Rule) {
+		s.add("rule", "Rule: "+OneLine(n.Text))
+	}
+	return s
+}
+
+func (c claims) checkEntry(check state.Check, unit int) string {
+	text := c.checkLine(check, c.At, unit)
+	remedies := c.remedies(check)
+	for _, r := range remedies[:min(len(remedies), 2)] {
+		text += c.remedyLine(r.label+": "+r.command, unit)
+	}
+	return text
+}
+
+// remedyLine never cuts a command, since that could still be pasted.
+func (c claims) remedyLine(text string, unit int) string {
+	if len(text) > 3*unit {
+		text = "The command is in: " + c.Command("status", "--full")
+	}
+	return labelled("\n  ", text)
+}
+
+func (c claims) failures(unit int) *section {
+	s := &section{share: 700}
+	for _, p := range c.Problems {
+		s.add("problem", c.problemLine(p, 2*unit))
+	}
+	for _, check := range c.Checks {
+		if check.Counts && check.Verdict == state.Failed {
+			s.add("check", c.checkEntry(check, unit))
+		}
+	}
+	return s
+}
+
+func (c claims) liveWork(unit int) *section {
+	s := &section{share: 400}
+	for _, check := range c.Checks {
+		if check.Running {
+			s.add("check", c.checkEntry(check, unit))
+		}
+	}
+	for _, it := range c.Items {
+		if c.standing(it) == "delegated" && !c.active(it) {
+			s.add("item", fmt.Sprintf("Delegated: %s, to %s %s: collect it, do not redo it", c.itemText(it, unit), Clip(it.DelegatedTo, unit/2), ago(it.StartedAt, c.At)))
+		}
+	}
+	for _, agent := range c.Subagents {
+		s.add("sub-agent", subagentLine(agent, c.At))
+	}
+	for _, e := range slices.Backward(c.Effects) {
+		s.add("once key", effectLine(e, c.At, unit))
+	}
+	return s
+}
+
+func (c claims) doubtful(unit int) *section {
+	s := &section{share: 600}
+	for _, f := range c.Files {
+		if f.Verdict != state.Fresh {
+			line, remedy := c.fileLine(f, unit)
+			s.add("file", line+c.remedyLine(remedy, unit))
+		}
+	}
+	files := s.entries
+	s.entries = nil
+	for _, check := range c.worstFirst() {
+		if check.Counts && !check.Running && (check.Verdict == state.Stale || check.Verdict == state.Unknown) {
+			s.add("check", c.checkEntry(check, unit))
+		}
+	}
+	// A changed authority may void the plan itself, so the first file comes before the checks.
+	s.entries = slices.Concat(files[:min(len(files), 1)], s.entries, files[min(len(files), 1):])
+	return s
+}
+
+func (c claims) planSections(unit int) []*section {
+	blockers, ready, later := &section{share: 300}, &section{share: 400}, &section{share: 100}
+	lessons, other := &section{share: 400}, &section{share: 250}
+	done := &section{share: 300, label: "Done: "}
+	asked := c.addBlockers(blockers, unit)
+	var soundlyDone []entry
+	for _, it := range c.Items {
+		switch standing := c.standing(it); {
+		case standing == "done" && it.Unverified == "" && len(it.DroppedChecks) == 0 && (it.Evidence == state.Fresh || it.Evidence == state.NoEvidence):
+			soundlyDone = append(soundlyDone, entry{noun: "item", text: fmt.Sprintf("%s (%s)", it.ID, c.evidence(it, unit))})
+		case standing == "done":
+			done.add("item", fmt.Sprintf("%s (%s)", it.ID, c.evidence(it, unit)))
+		case c.active(it) || asked[it.ID]:
+		case standing == "blocked":
+			blockers.add("item", "Blocked: "+c.itemText(it, unit))
+		case standing == "started":
+			ready.entries = slices.Insert(ready.entries, 0, entry{noun: "item", text: "Started: " + c.itemText(it, unit)})
+		case standing == "ready":
+			ready.add("item", "Ready: "+c.itemText(it, unit))
+		case standing == "waiting":
+			later.add("item", fmt.Sprintf("Later: %s, after %s", c.itemText(it, unit), cut(strings.Join(c.waitingFor(it), ", "), unit)))
+		}
+	}
+	done.entries = append(done.entries, soundlyDone...)
+	for _, n := range slices.Concat(c.notes(state.Plain), c.notes(state.Decision, state.DeadEnd)) {
+		lessons.add("note", noteLabels[n.Kind]+": "+Clip(n.Text, 2*unit))
+	}
+	slices.Reverse(lessons.entries)
+	if tally := c.tally(func(check state.Check) bool { return !check.Counts && !check.Running }); tally != "" {
+		other.add("line", "Debugging runs, which do not count: "+tally)
+	}
+	for _, check := range c.worstFirst() {
+		if check.Counts && (check.Verdict == state.Pending || check.Verdict == state.Fresh) {
+			other.add("check", c.checkEntry(check, unit))
+		}
+	}
+	return []*section{blockers, ready, later, lessons, other, done}
+}
+
+// addBlockers returns the blocked items that it has shown with their question.
+func (c claims) addBlockers(s *section, unit int) map[string]bool {
+	blocked, asked := map[string]bool{}, map[string]bool{}
+	for _, it := range c.Items {
+		blocked[it.ID] = c.standing(it) == "blocked" && !c.active(it)
+	}
+	for _, q := range c.Questions {
+		text := joined(" ", Clip(q.Summary, 3*unit/2), labelled("Until: ", Clip(q.Until, unit)))
+		if len(q.ItemIDs) == 1 && blocked[q.ItemIDs[0]] && !asked[q.ItemIDs[0]] {
+			asked[q.ItemIDs[0]] = true
+			s.add("item", fmt.Sprintf("Blocked: %s, %s", q.ItemIDs[0], text))
+		} else {
+			s.add("question", "Open question: "+text)
+		}
+	}
+	return asked
+}

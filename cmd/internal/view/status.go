@@ -1,0 +1,177 @@
+package view
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"example.com/devstate.git/state"
+)
+
+// What the plain status shows of a long session.
+const (
+	plainItems = 40
+	plainNotes = 10
+	plainText  = 300
+)
+
+// A statusPage is the status for a person.
+type statusPage struct {
+	claims
+	page
+	full    bool
+	leftOut []string
+}
+
+// Status is the assessment for a person. Unless full is set, long lists and texts are cut.
+func Status(a *state.Assessment, style Style, full bool) string {
+	p := statusPage{claims: newClaims(a, style), full: full}
+	p.line("%s, generation %d: %s", p.paint(bold, "Session "+a.SessionID), a.Generation, p.headline())
+	for _, problem := range a.Problems {
+		p.line("%s", p.problemLine(problem, unlimited))
+	}
+	p.field("Goal:  ", p.text(a.Goal, "       "))
+	p.field("Phase: ", p.text(a.Phase, "       "))
+	p.field("Next:  ", p.text(a.NextAction, "       "))
+	if a.Origin != nil {
+		p.line("From:  session %s, adopted %s", OneLine(a.Origin.SessionID), ago(a.Origin.AdoptedAt, a.At))
+	}
+	p.list("Rules", p.noteLines(p.notes(state.Rule)))
+	if len(a.Items) == 0 {
+		p.line("\nNo plan yet: %s", p.Command("add", "ID", "SUMMARY"))
+	}
+	p.list(fmt.Sprintf("Plan, %d of %d done", a.Counts[state.Done], len(a.Items)), p.itemLines())
+	p.list("Checks", p.checkLines())
+	p.list("Files", p.fileLines())
+	p.list("Open questions", p.questionLines())
+	p.list("Other work", p.workLines())
+	notes := p.notes(state.Decision, state.DeadEnd, state.Plain)
+	if !full && len(notes) > plainNotes {
+		p.leftOut, notes = append(p.leftOut, plural(len(notes)-plainNotes, "older note")), notes[len(notes)-plainNotes:]
+	}
+	p.list("Notes", p.noteLines(notes))
+	if len(p.leftOut) > 0 {
+		p.line("\n%s: %s", strings.Join(p.leftOut, ", "), p.Command("status", "--full"))
+	}
+	return p.page.String()
+}
+
+// text marks each further line of a user's text, so that it cannot pass for one of ours.
+func (p *statusPage) text(text, margin string) string {
+	if !p.full {
+		text = cut(text, plainText)
+	}
+	return block(text, margin+"| ")
+}
+
+func (p *statusPage) list(title string, lines []string) {
+	if len(lines) > 0 {
+		p.line("\n%s\n%s", p.paint(bold, title), strings.Join(lines, "\n"))
+	}
+}
+
+func (p *statusPage) itemLines() (lines []string) {
+	items := p.Items
+	if !p.full && len(items) > plainItems {
+		// What needs attention stays; the rest fills the room that is left, in plan order.
+		urgent := func(it state.Item) bool {
+			return it.Progress == state.InProgress || it.Progress == state.Blocked ||
+				it.Progress == state.Done && it.Evidence != state.Fresh && it.Evidence != state.NoEvidence
+		}
+		room := plainItems / 2
+		items = slices.DeleteFunc(slices.Clone(items), func(it state.Item) bool {
+			if !urgent(it) && it.Progress != state.Done {
+				room--
+				return room < 0
+			}
+			return !urgent(it)
+		})
+		if more := len(p.Items) - len(items); more > 0 {
+			p.leftOut = append(p.leftOut, plural(more, "more item"))
+		}
+	}
+	width := 0
+	for _, it := range items {
+		width = max(width, min(len(it.ID), 20))
+	}
+	colors := map[string]string{"active": bold, "blocked": yellow, "delegated": cyan, "waiting": faint}
+	for _, it := range items {
+		standing := fmt.Sprintf("%-9s", p.standing(it))
+		if color := colors[p.standing(it)]; color != "" {
+			standing = p.paint(color, standing)
+		}
+		line := fmt.Sprintf("  %s %-*s  %s", standing, width, it.ID, p.text(it.Summary, "    "))
+		if detail := p.itemDetail(it); detail != "" {
+			line += "  (" + detail + ")"
+		}
+		lines = append(lines, line)
+	}
+	return lines
+}
+
+func (c claims) itemDetail(it state.Item) string {
+	delegated := ""
+	if it.DelegatedTo != "" {
+		delegated = fmt.Sprintf("to %s %s: collect it, do not redo it", OneLine(it.DelegatedTo), ago(it.StartedAt, c.At))
+	}
+	return joined("; ", c.evidence(it, unlimited), delegated, labelled("after ", strings.Join(c.waitingFor(it), ", ")))
+}
+
+func (p *statusPage) checkLines() (lines []string) {
+	var debugging []string
+	for _, check := range p.worstFirst() {
+		if check.Counts || check.Running {
+			lines = append(lines, p.checkWithRemedies(check, p.At, "  "))
+		} else {
+			debugging = append(debugging, "    "+p.checkLine(check, p.At, unlimited/4))
+		}
+		if p.full && check.Counts && check.ChangedCount > 1 {
+			lines = append(lines, "    Changed: "+OneLine(strings.Join(check.ChangedPaths, ", ")))
+		}
+	}
+	if len(debugging) == 0 {
+		return lines
+	}
+	lines = append(lines, "  Debugging runs, which do not count: "+p.tally(func(c state.Check) bool { return !c.Counts && !c.Running }))
+	if p.full || len(debugging) <= 5 {
+		lines = append(lines, debugging...)
+	}
+	return lines
+}
+
+func (p *statusPage) fileLines() (lines []string) {
+	for _, f := range p.Files {
+		line, remedy := p.fileLine(f, unlimited)
+		lines = append(lines, "  "+line+labelled("\n    ", remedy))
+	}
+	return lines
+}
+
+func (p *statusPage) questionLines() (lines []string) {
+	for _, q := range p.Questions {
+		lines = append(lines, "  "+joined("  ", q.ID, p.text(q.Summary, "    "), labelled("Until: ", p.text(q.Until, "    ")),
+			labelled("Affects: ", strings.Join(q.ItemIDs, ", "))))
+	}
+	return lines
+}
+
+func (c claims) workLines() (lines []string) {
+	for _, agent := range c.Subagents {
+		lines = append(lines, "  "+subagentLine(agent, c.At))
+	}
+	for _, e := range c.Effects {
+		lines = append(lines, "  "+effectLine(e, c.At, unlimited))
+	}
+	return lines
+}
+
+func (p *statusPage) noteLines(notes []state.Note) (lines []string) {
+	for _, n := range notes {
+		text := noteLabels[n.Kind] + ": " + p.text(n.Text, "    ")
+		if n.Kind == state.Rule {
+			text = block(n.Text, "    | ")
+		}
+		lines = append(lines, fmt.Sprintf("  %s  %s", p.paint(faint, n.ID), text))
+	}
+	return lines
+}

@@ -1,0 +1,136 @@
+// Package rig lets tests use devstate as its users do: the real binary, real Git, a scratch
+// HOME, and none of the surrounding host's variables.
+package rig
+
+import (
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"runtime/debug"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+)
+
+// prebuiltVariable names a folder that holds devstate and fake, where there is no Go toolchain.
+const prebuiltVariable = "DEVSTATE_TEST_BIN"
+
+var binDir string
+
+// Bin returns the path of devstate or fake.
+func Bin(program string) string {
+	if runtime.GOOS == "windows" {
+		program += ".exe"
+	}
+	return filepath.Join(binDir, program)
+}
+
+// A Build says how Main compiles devstate.
+type Build bool
+
+// The builds. A test of memory or speed needs the one that is released.
+const (
+	AsReleased Build = false
+	LikeTests  Build = true // with the race detector, if the tests have it
+)
+
+// Main is a TestMain that builds the programs first.
+func Main(m *testing.M, build Build) {
+	if binDir = os.Getenv(prebuiltVariable); binDir != "" {
+		m.Run()
+		return
+	}
+	var err error
+	if binDir, err = os.MkdirTemp("", "devstate-bin"); err == nil {
+		defer os.RemoveAll(binDir)
+		err = compile(build)
+	}
+	if err != nil {
+		panic(err)
+	}
+	m.Run()
+}
+
+func compile(build Build) error {
+	if err := os.Chmod(binDir, 0o755); err != nil { // some tests run as another user
+		return err
+	}
+	info, _ := debug.ReadBuildInfo()
+	race := build == LikeTests && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
+	for _, program := range []string{"./cmd/devstate", "./selftest/internal/fake"} {
+		cmd := exec.Command("go", "build", "-buildvcs=false", "-o", binDir, program)
+		cmd.Dir, cmd.Env = ModuleRoot(), append(os.Environ(), "CGO_ENABLED=0")
+		if race && program == "./cmd/devstate" {
+			cmd.Args, cmd.Env = slices.Insert(cmd.Args, 2, "-race"), os.Environ()
+		}
+		if out, err := cmd.CombinedOutput(); err != nil {
+			return fmt.Errorf("go build %s: %w\n%s", program, err, out)
+		}
+	}
+	return nil
+}
+
+// ModuleRoot returns the top of the checkout.
+func ModuleRoot() string {
+	dir, _ := os.Getwd()
+	for dir != filepath.Dir(dir) {
+		if _, err := os.Stat(filepath.Join(dir, "go.mod")); err == nil {
+			break
+		}
+		dir = filepath.Dir(dir)
+	}
+	return dir
+}
+
+// noteSources makes go test's cache depend on the program's sources, which no test imports.
+// The cache sees only what a running test looks at.
+var noteSources = sync.OnceFunc(func() {
+	for _, top := range []string{"cmd", "state", "receipt", "lock", "schemas", "selftest"} {
+		_ = filepath.WalkDir(filepath.Join(ModuleRoot(), top), func(_ string, d fs.DirEntry, err error) error {
+			if err == nil && d.Name() == "testdata" {
+				return fs.SkipDir
+			}
+			return nil
+		})
+	}
+})
+
+// Env returns the whole environment of a process under test.
+func Env(home string) []string {
+	noteSources()
+	env := []string{
+		"PATH=" + binDir + string(os.PathListSeparator) + os.Getenv("PATH"),
+		"HOME=" + home, "USERPROFILE=" + home, "GIT_CONFIG_NOSYSTEM=1", "GORACE=atexit_sleep_ms=0 halt_on_error=1",
+		"GIT_AUTHOR_NAME=test", "GIT_AUTHOR_EMAIL=test@example.com", "GIT_COMMITTER_NAME=test", "GIT_COMMITTER_EMAIL=test@example.com",
+		"GIT_ALLOW_PROTOCOL=file", "GOTOOLCHAIN=local", "GOPROXY=off", "GOCACHE=" + goCache(),
+	}
+	for _, name := range []string{"SYSTEMROOT", "PATHEXT", "COMSPEC", "TEMP", "TMP", "TMPDIR"} {
+		if value := os.Getenv(name); value != "" {
+			env = append(env, name+"="+value)
+		}
+	}
+	return env
+}
+
+// goCache spares each scratch HOME a build of the standard library.
+var goCache = sync.OnceValue(func() string {
+	out, _ := exec.Command("go", "env", "GOCACHE").Output()
+	return strings.TrimSpace(string(out))
+})
+
+// Need skips a test unless these programs are on PATH.
+func Need(t testing.TB, programs ...string) {
+	t.Helper()
+	for _, program := range programs {
+		if _, err := exec.LookPath(program); err != nil {
+			t.Skipf("needs %s", program)
+		}
+	}
+}
+
+// Long reports whether the long versions of the seeded tests are wanted.
+func Long() bool { return os.Getenv("DEVSTATE_LONG") != "" }

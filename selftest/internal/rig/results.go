@@ -1,0 +1,103 @@
+package rig
+
+import (
+	"encoding/json"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+
+	"example.com/devstate.git/schemas"
+	"example.com/devstate.git/state"
+)
+
+// A Result is the line that --json prints.
+type Result[Data any] struct {
+	Operation   string             `json:"operation"`
+	Status      state.Status       `json:"status"`
+	SessionID   string             `json:"task_id"`
+	Generation  *int               `json:"generation"`
+	Changed     bool               `json:"changed"`
+	Diagnostics []state.Diagnostic `json:"diagnostics"`
+	Data        Data               `json:"data"`
+}
+
+var compiled sync.Map
+
+// Conforms checks a document against one of the published schemas.
+func Conforms(name string, data []byte) error {
+	schema, ok := compiled.Load(name)
+	if !ok {
+		var err error
+		if schema, err = schemas.Compile(name); err != nil {
+			return err
+		}
+		compiled.Store(name, schema)
+	}
+	return schema.(schemas.Schema).Validate(data)
+}
+
+// CheckResult makes sure that stdout is one line of JSON in the published form.
+func CheckResult(stdout string) error {
+	if strings.Count(stdout, "\n") != 1 || !strings.HasSuffix(stdout, "\n") {
+		return fmt.Errorf("not one line: %.500q", stdout)
+	}
+	return Conforms("result", []byte(stdout))
+}
+
+// CheckStored validates the states and receipts below a project against their schemas, and
+// returns how many there were.
+func CheckStored(project string) (files int, err error) {
+	for pattern, schema := range map[string]string{"current.json": "state", "previous.json": "state", "receipts/*.json": "receipt"} {
+		matches, _ := fs.Glob(os.DirFS(project), "DEV_STATE/sessions/*/"+pattern)
+		for _, match := range matches {
+			data, err := os.ReadFile(filepath.Join(project, match))
+			if err == nil {
+				err = Conforms(schema, data)
+			}
+			if err != nil {
+				return files, fmt.Errorf("%s: %w", match, err)
+			}
+			files++
+		}
+	}
+	return files, nil
+}
+
+// Parse checks and decodes the answer of a command that was given --json.
+func Parse[Data any](a Answer) (result Result[Data]) {
+	a.Helper()
+	err := CheckResult(a.Stdout)
+	if err == nil {
+		err = json.Unmarshal([]byte(a.Stdout), &result)
+	}
+	if err != nil {
+		a.Fatalf("%.300q: %v\nstderr: %.2000s", a.Args, err, a.Stderr)
+	}
+	return result
+}
+
+// Status returns the session's assessment, with the envelope's fields filled in.
+func (p *Project) Status(flags ...string) state.Assessment {
+	p.Helper()
+	result := Parse[state.Assessment](p.Try(append([]string{"status", "--json"}, flags...)...))
+	if result.Data.Status = result.Status; result.Generation != nil {
+		result.Data.Generation = *result.Generation
+	}
+	return result.Data
+}
+
+// Expect fails the test unless the session's first check has this verdict.
+func (p *Project) Expect(verdict state.Verdict) state.Check {
+	p.Helper()
+	a := p.Status()
+	if len(a.Checks) == 0 {
+		p.Fatalf("no check; the status is %s", a.Status)
+	}
+	if c := a.Checks[0]; c.Verdict != verdict {
+		p.Fatalf("%q is %s (%s), want %s", c.Argv, c.Verdict, c.Reason, verdict)
+	}
+	return a.Checks[0]
+}
