@@ -1,14 +1,13 @@
 package cli
 
 import (
-	"context"
-	"encoding/json"
-	"time"
+	"os"
+	"os/signal"
+	"syscall"
 
 	"github.com/spf13/cobra"
 
-	"example.com/devstate.git/cmd/internal/view"
-	"example.com/devstate.git/schemas"
+	"example.com/devstate.git/cmd/internal/host"
 	"example.com/devstate.git/state"
 )
 
@@ -16,32 +15,22 @@ func (a *app) newHook() *cobra.Command {
 	return &cobra.Command{
 		Use:   "hook HOST",
 		Short: "Answer a host's hook event, read from stdin",
-		Args:  words(1, 1),
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			var event struct {
-				Session string `json:"session_id"`
-				Cwd     string `json:"cwd"`
-			}
-			if err := json.NewDecoder(schemas.Text(a.stdin)).Decode(&event); err != nil {
-				return err
-			}
-			s, err := state.Open(state.Address{WorkDir: event.Cwd, ID: event.Session})
+		Long: `Answer one hook event of an agent host, in that host's own JSON. Hosts call this; install sets them up to.
+It always exits 0, and answers within 3 seconds: what it could not judge by then is UNKNOWN.`,
+		Example:   `  echo '{"hook_event_name":"SessionStart","session_id":"local"}' | devstate hook claude`,
+		Args:      words(1, 1),
+		ValidArgs: host.Names(),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE) // a host that has hung up still gets exit code 0
+			h, err := host.Named(args[0])
 			if err != nil {
 				return err
 			}
-			ctx, cancel := context.WithTimeout(cmd.Context(), 2*time.Second)
-			defer cancel()
-			assessment, err := s.Assess(ctx)
-			if err != nil {
-				return err
+			if err := h.Hook(cmd.Context(), a.session, a.stdin, a.stdout); err != nil {
+				return &state.Refusal{Class: state.BadRequest, Code: "HOOK_FAILED", Message: err.Error()}
 			}
-			type output struct {
-				Event   string `json:"hookEventName"`
-				Context string `json:"additionalContext"`
-			}
-			return json.NewEncoder(a.stdout).Encode(struct {
-				Output output `json:"hookSpecificOutput"`
-			}{output{"SessionStart", view.Compact(assessment, view.Style{WorkDir: s.WorkDir()}, view.CompactLimit)}})
+			a.answered = true
+			return nil
 		},
 	}
 }

@@ -19,6 +19,9 @@ const maxLinks = 40
 
 // A Change is an edit of one host's settings file that has been worked out but not yet written.
 type Change struct {
+	// Advice is what is left for the user to do or to know.
+	Advice Findings
+
 	settings settings
 	path     string
 	before   string
@@ -28,9 +31,7 @@ type Change struct {
 func Detect(project string) []Host {
 	var found []Host
 	for _, h := range All() {
-		_, folderErr := os.Stat(filepath.Dir(h.settingsPath(project)))
-		_, programErr := exec.LookPath(h.Name)
-		if folderErr == nil || programErr == nil {
+		if _, err := exec.LookPath(h.Name); err == nil || exists(filepath.Dir(h.settingsPath(project))) {
 			found = append(found, h)
 		}
 	}
@@ -39,12 +40,26 @@ func Detect(project string) []Host {
 
 // PlanInstall works out the settings with our hooks in them, calling program.
 func (h Host) PlanInstall(project, program string, features Features) (Change, error) {
-	return h.plan(project, program, func(s settings) error {
+	change, err := h.plan(project, program, func(s settings) error {
 		if err := s.refuseToOverride(project, features); err != nil {
 			return err
 		}
 		return s.install(features)
 	})
+	if err != nil {
+		return Change{}, err
+	}
+	change.Advice.note("TRUST_STEP", "Left to you: %s", h.TrustStep)
+	if obstacle := change.settings.obstacle(); obstacle != "" {
+		change.Advice.warn("SETTINGS_UNREAD", "%s", obstacle)
+	}
+	if features.Subagents && !h.ReportsSubagents {
+		change.Advice.warn("NO_SUBAGENT_EVENTS", "--subagents does nothing on %s; record delegated work with devstate start ID --by WHO", h.Title)
+	}
+	if program != ProgramOnPath {
+		change.Advice.warn("ABSOLUTE_PATH", "The hooks call %s, which PATH does not lead to; before you commit %s, put it on PATH and install again", program, h.SettingsFile)
+	}
+	return change, nil
 }
 
 // refuseToOverride keeps our entries from switching off hooks that the user has in the host's other file.
@@ -123,9 +138,7 @@ func (c Change) Diff() string {
 	return string(diff.Diff("a/"+name, []byte(c.before), "b/"+name, []byte(c.settings.document.Text())))
 }
 
-// Obstacle says why the host would not read the resulting file, or returns "".
-func (c Change) Obstacle() string { return c.settings.obstacle() }
-
+// obstacle says why the host would not read the file, or returns "".
 func (s settings) obstacle() string {
 	var unread []string
 	dialect := s.document.Dialect()

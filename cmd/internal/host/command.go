@@ -41,11 +41,20 @@ func (h Host) quote(program, goos string) string {
 	case regexp.MustCompile(`^[\w./:+-]+$`).MatchString(program):
 		return program
 	case goos != "windows":
-		return "'" + strings.ReplaceAll(program, "'", `'\''`) + "'"
+		return quotePOSIX(program)
 	case h.UsesPowerShell:
 		return "& '" + strings.ReplaceAll(program, "'", "''") + "'"
 	}
 	return `"` + program + `"` // cmd and Git's bash agree on this
+}
+
+func quotePOSIX(word string) string { return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'" }
+
+// programOf undoes hookCommand. It fails for a line that is spelt in any other way.
+func (h Host) programOf(line string) (program string, ok bool) {
+	program = strings.Trim(strings.TrimPrefix(strings.TrimSuffix(line, " hook "+h.Name), "& "), `'"`)
+	program = strings.NewReplacer(`'\''`, "'", "''", "'").Replace(program)
+	return program, h.hookCommand(program) == line
 }
 
 // callsOurHook recognises a line that does nothing but call some devstate binary's hook for this host.

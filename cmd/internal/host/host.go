@@ -24,6 +24,7 @@ type Host struct {
 
 	SessionVariable string // holds the session id in the agent's shell; empty if nothing does
 	MarkerVariable  string // gives away a host whose shell may lack an id
+	ProjectVariable string // where the host was started, if its hooks follow the agent's cd
 
 	StopEvent        string
 	ReminderEvent    string // stands in for the SessionStart that the host omits after a compaction
@@ -54,8 +55,8 @@ func All() []Host {
 			Name: "claude", Title: "Claude Code",
 			SettingsFile: ".claude/settings.json", HooksKey: "hooks", HookTimeout: 10, ReadsBOM: true, ReadsUTF16: true,
 			TrustStep:       "start claude in this folder, not below it, and accept its trust dialog",
-			SessionVariable: "CLAUDE_CODE_SESSION_ID",
-			StopEvent:       "Stop", ReportsSubagents: true,
+			SessionVariable: "CLAUDE_CODE_SESSION_ID", ProjectVariable: "CLAUDE_PROJECT_DIR",
+			StopEvent: "Stop", ReportsSubagents: true,
 		},
 		{
 			Name: "gemini", Title: "Gemini CLI",
