@@ -94,7 +94,7 @@ func Open(address Address) (*Session, error) {
 
 func findProject(workDir string) string {
 	for dir := workDir; ; dir = filepath.Dir(dir) {
-		if info, err := os.Stat(filepath.Join(dir, storeName)); err == nil && info.IsDir() || exists(filepath.Join(dir, ".git")) {
+		if info, err := os.Stat(filepath.Join(dir, storeName)); err == nil && info.IsDir() || receipt.HoldsRepository(dir) {
 			return dir
 		}
 		if dir == filepath.Dir(dir) {

@@ -95,7 +95,7 @@ func splitNUL(out string) iter.Seq[string] {
 
 // nearestTop returns the nearest folder at or above dir that holds a repository, or "".
 func nearestTop(dir string) string {
-	for !holdsRepository(dir) {
+	for !HoldsRepository(dir) {
 		parent := filepath.Dir(dir)
 		if parent == dir {
 			return ""
@@ -105,8 +105,8 @@ func nearestTop(dir string) string {
 	return dir
 }
 
-// holdsRepository passes over an empty .git, which sandboxes mount as a placeholder.
-func holdsRepository(dir string) bool {
+// HoldsRepository passes over an empty .git, which sandboxes mount as a placeholder.
+func HoldsRepository(dir string) bool {
 	path := filepath.Join(dir, ".git")
 	info, err := os.Stat(path)
 	if err != nil {
@@ -143,4 +143,14 @@ func Head(ctx context.Context, root string) string {
 	}
 	out, _ := workTree{root, top}.git(ctx, "", "rev-parse", "--verify", "--quiet", "HEAD")
 	return strings.TrimSpace(out)
+}
+
+// Tracked lists the files below folder that are in Git's index.
+func (t *Tree) Tracked(ctx context.Context, folder string) (paths []string, inGit bool, err error) {
+	top, err := t.repositoryTop(ctx)
+	if top == "" {
+		return nil, false, err
+	}
+	out, err := workTree{t.Root, top}.git(ctx, "", "ls-files", "-z", "--", folder)
+	return slices.Collect(splitNUL(out)), true, err
 }

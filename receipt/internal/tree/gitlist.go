@@ -96,7 +96,7 @@ func (g gitLister) listRepository(ctx context.Context, w workTree, prefix, enclo
 		if err != nil {
 			break
 		}
-		if abs := g.Abs(dir); holdsRepository(abs) {
+		if abs := g.Abs(dir); HoldsRepository(abs) {
 			err = g.listRepository(ctx, workTree{abs, abs}, dir+"/", paths.common)
 		} else {
 			// A submodule that is not checked out: Git lists nothing in it, whatever is there.

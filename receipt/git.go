@@ -1,0 +1,16 @@
+package receipt
+
+import (
+	"context"
+
+	"example.com/devstate.git/receipt/internal/tree"
+)
+
+// HoldsRepository reports whether dir is the top of a Git work tree. An empty .git is none.
+func HoldsRepository(dir string) bool { return tree.HoldsRepository(dir) }
+
+// Tracked lists what Git tracks below a folder of the project at root. inGit is false if the
+// project's files are not listed by Git.
+func Tracked(ctx context.Context, root, folder string) (paths []string, inGit bool, err error) {
+	return tree.New(tree.Options{Root: root}).Tracked(ctx, folder)
+}
