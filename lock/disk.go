@@ -20,6 +20,8 @@ type Disk interface {
 	Swap(path string, data []byte) error
 	Sync(path string) error
 	SyncDir(path string) error
+	// Rename moves a file or a folder within its folder.
+	Rename(from, to string) error
 	// Remove deletes a file or a whole folder; it is no error if there is none.
 	Remove(path string) error
 }
@@ -75,5 +77,7 @@ func (osDisk) Sync(path string) error {
 }
 
 func (osDisk) SyncDir(path string) error { return syncDir(path) }
+
+func (osDisk) Rename(from, to string) error { return os.Rename(from, to) }
 
 func (osDisk) Remove(path string) error { return os.RemoveAll(path) }

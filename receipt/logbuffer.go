@@ -66,6 +66,13 @@ func (b *logBuffer) masked() ([]byte, Log) {
 	return kept, log
 }
 
+// KeepLog returns what a run would store of this output, and its description.
+func KeepLog(output []byte) ([]byte, Log) {
+	var b logBuffer
+	_, _ = b.Write(output)
+	return b.masked()
+}
+
 // rotate moves data[first] to the front, in place.
 func rotate(data []byte, first int) {
 	slices.Reverse(data[:first])

@@ -49,7 +49,7 @@ type Receipt struct {
 
 	Tests  *Tests  `json:"tests"`
 	Doubts []Doubt `json:"doubts,omitempty"`
-	Files  []File  `json:"files,omitempty"` // for Observed
+	Files  []File  `json:"files,omitempty"` // as observed; no verdict rests on them
 	Stdout Log     `json:"stdout,omitzero"`
 	Stderr Log     `json:"stderr,omitzero"`
 }

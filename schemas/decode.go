@@ -38,11 +38,7 @@ func Decode(name string, r io.Reader, value any) error {
 	if err := screen(data); err != nil {
 		return err
 	}
-	schema, err := Compile(name)
-	if err != nil {
-		return err
-	}
-	if err := schema.Validate(data); err != nil {
+	if err := Validate(name, data); err != nil {
 		return err
 	}
 	if err := json.Unmarshal(data, value); err != nil {

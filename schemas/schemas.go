@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 	"github.com/santhosh-tekuri/jsonschema/v6/kind"
@@ -36,41 +37,51 @@ type Error struct{ Code, Message string }
 
 func (e *Error) Error() string { return e.Message }
 
-// A Schema checks documents.
-type Schema struct{ compiled *jsonschema.Schema }
+// compiled holds the schemas that have been used. Compiling one takes milliseconds, which
+// most commands never spend.
+var compiled sync.Map
 
-// Compile prepares a schema, or one of its definitions as in "spec/init". That takes a few
-// milliseconds, so commands do it only when they have something to check.
-func Compile(name string) (Schema, error) {
+func compile(name string) (*jsonschema.Schema, error) {
+	if known, ok := compiled.Load(name); ok {
+		return known.(*jsonschema.Schema), nil
+	}
 	file, definition, partial := strings.Cut(name, "/")
 	source, err := Source(file)
 	if err != nil {
-		return Schema{}, err
+		return nil, err
 	}
 	document, err := jsonschema.UnmarshalJSON(bytes.NewReader(source))
 	if err != nil {
-		return Schema{}, err
+		return nil, err
 	}
 	compiler := jsonschema.NewCompiler()
 	compiler.UseLoader(jsonschema.SchemeURLLoader{}) // the default would open file: references
 	url := "devstate:///" + file
 	if err := compiler.AddResource(url, document); err != nil {
-		return Schema{}, err
+		return nil, err
 	}
 	if partial {
 		url += "#/$defs/" + definition
 	}
-	compiled, err := compiler.Compile(url)
-	return Schema{compiled}, err
+	schema, err := compiler.Compile(url)
+	if err == nil {
+		compiled.Store(name, schema)
+	}
+	return schema, err
 }
 
-// Validate returns an *Error for the first thing in data that the schema forbids.
-func (s Schema) Validate(data []byte) error {
+// Validate returns an *Error for the first thing in data that a schema forbids. name may
+// also be one of a schema's definitions, as in "spec/init".
+func Validate(name string, data []byte) error {
+	schema, err := compile(name)
+	if err != nil {
+		return err
+	}
 	document, err := jsonschema.UnmarshalJSON(bytes.NewReader(data))
 	if err != nil {
 		return &Error{"JSON_INVALID", "not JSON: " + err.Error()}
 	}
-	err = s.compiled.Validate(document)
+	err = schema.Validate(document)
 	failure, ok := errors.AsType[*jsonschema.ValidationError](err)
 	if !ok {
 		return err

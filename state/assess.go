@@ -2,7 +2,6 @@ package state
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -63,10 +62,8 @@ func (j *judge) assess(ctx context.Context, d *document) *Assessment {
 	}
 	j.items(ctx, d, a)
 	for _, id := range slices.Sorted(maps.Keys(j.receipts)) {
-		if err := j.receipts[id].err; errors.Is(err, errEdited) {
-			a.Problems = append(a.Problems, fault("RECEIPT_STALE", "%v", err))
-		} else if err != nil {
-			a.Problems = append(a.Problems, fault("RECEIPT_INVALID", "%v", err))
+		if err := j.receipts[id].err; err != nil {
+			a.Problems = append(a.Problems, fault(receiptFaultCode(err), "%v", err))
 		}
 	}
 	if j.configErr != nil {

@@ -37,6 +37,9 @@ type transaction struct {
 	keepsGeneration bool // the start of a run: its end raises the generation
 	alwaysRecorded  bool // the event matters even if the document stays the same
 	checkpoint      bool
+	// previousLast writes previous.json after the commit. In a new session it then tells a lost
+	// current.json from an init that never ended; a repair that fails still has the old one.
+	previousLast bool
 }
 
 func (t *transaction) did(summary string, itemIDs ...string) {
@@ -102,7 +105,7 @@ func (s *Session) transact(old *document, data []byte, operation string, edit fu
 		return nil, damaged("%s is missing or cut short", historyName)
 	}
 	t := &transaction{document: new(document), event: Event{Operation: operation, At: time.Now().UTC()}}
-	if data != nil {
+	if t.previousLast = data == nil; data != nil {
 		_ = json.Unmarshal(data, t.document) // a deep copy; it has been decoded once
 	}
 	if err := edit(t); err != nil {
@@ -149,7 +152,7 @@ func (s *Session) commit(t *transaction, old *document, oldData []byte, delta ch
 		func() error { return s.disk.WriteAt(history, old.HistoryBytes, lines) },
 		func() error { return s.disk.Sync(history) },
 		when(t.checkpoint, func() error { return s.disk.SyncDir(s.dir) }), // the history may be a new file
-		when(oldData != nil, func() error { return s.disk.Swap(s.path(previousName), oldData) }),
+		when(!t.previousLast, func() error { return s.disk.Swap(s.path(previousName), oldData) }),
 		func() error { return s.disk.Swap(s.path(currentName), t.encode()) },
 	)
 	if err != nil {
@@ -159,8 +162,7 @@ func (s *Session) commit(t *transaction, old *document, oldData []byte, delta ch
 	if err := s.disk.SyncDir(s.dir); err != nil {
 		return refuse(WriteFault, "SYNC_FAILED", "the change was made, but may not survive a power cut: %v", err).try("status")
 	}
-	if oldData == nil {
-		// An empty state as previous.json tells a lost current.json from an init that never ended.
+	if t.previousLast {
 		_ = s.disk.Swap(s.path(previousName), old.encode())
 	}
 	_ = s.disk.WriteAt(s.path(statusName), 0, t.statusFile())
@@ -183,13 +185,14 @@ func when(condition bool, step func() error) func() error {
 	return func() error { return nil }
 }
 
+func isLeftover(name string) bool {
+	return (strings.HasPrefix(name, "."+currentName) || strings.HasPrefix(name, "."+previousName)) && lock.IsTemporary(name)
+}
+
 // tidy removes what killed writers left, and keeps the sessions out of Git.
 func (s *Session) tidy() error {
-	found, _ := os.ReadDir(s.dir)
-	for _, entry := range found {
-		if name := entry.Name(); lock.IsTemporary(name) && (strings.HasPrefix(name, "."+currentName) || strings.HasPrefix(name, "."+previousName)) {
-			_ = s.disk.Remove(s.path(name))
-		}
+	for _, path := range entriesOf(s.dir, isLeftover) {
+		_ = s.disk.Remove(path)
 	}
 	path := filepath.Join(s.storeDir(), ".gitignore")
 	if info, err := os.Stat(path); err == nil && info.Size() > 0 {

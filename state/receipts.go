@@ -72,6 +72,14 @@ func (s *Session) storeReceiptFiles(files []receiptFile) error {
 
 var errEdited = errors.New("was edited")
 
+// receiptFaultCode gives the codes that DEV_STATE 1.1 has for an edited and a missing receipt.
+func receiptFaultCode(err error) string {
+	if errors.Is(err, errEdited) {
+		return "RECEIPT_STALE"
+	}
+	return "RECEIPT_INVALID"
+}
+
 func parseReceipt(data []byte, id, pin string) (*receipt.Receipt, error) {
 	r := new(receipt.Receipt)
 	if hashOf(data) != pin || json.Unmarshal(data, r) != nil || r.ID != id || r.Format != receipt.Format {

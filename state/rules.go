@@ -93,6 +93,10 @@ func (c *textCleaner) ifGiven(what string, text *string) *string {
 	return new(c.optional(what, *text))
 }
 
+func (c *textCleaner) question(q Question) Question {
+	return Question{q.ID, c.optional("question", q.Summary), distinct(q.ItemIDs), c.optional("condition", q.Until)}
+}
+
 func (d *document) checkLimits() error {
 	switch {
 	case len(d.Items) > maxItems:

@@ -98,7 +98,7 @@ func (s *Session) applySpec(t *transaction, spec updateSpec) error {
 	t.applyItems(spec.Items, &texts)
 	t.applySet(spec.Set, &texts)
 	for i, q := range spec.Questions {
-		spec.Questions[i] = Question{q.ID, texts.optional("question", q.Summary), distinct(q.ItemIDs), texts.optional("condition", q.Until)}
+		spec.Questions[i] = texts.question(q)
 	}
 	t.Questions = upsert(t.Questions, spec.Questions...)
 	for _, id := range spec.Resolved {

@@ -113,13 +113,19 @@ func (s *Session) cleanTerms(d *document, given receipt.Terms, cwd string) (term
 			return terms, badRequest("PATH_INVALID", "--junit takes one XML file, but %s is a folder", given.JUnit)
 		}
 	}
-	if terms.OKExits = sortedSet(given.OKExits); slices.Equal(terms.OKExits, []int{0}) {
-		terms.OKExits = nil
-	}
+	terms.OKExits = exitCodes(given.OKExits)
 	if root := s.rootOf(d, cwd); root != "." {
 		terms.OuterRoot = root
 	}
 	return terms, nil
+}
+
+// exitCodes spells the default, 0 alone, as nil.
+func exitCodes(given []int) []int {
+	if codes := sortedSet(given); !slices.Equal(codes, []int{0}) {
+		return codes
+	}
+	return nil
 }
 
 // declare returns the plan's check, which it creates or redefines as needed.

@@ -31,7 +31,11 @@ func History(h *state.History) string {
 		if e.From != "" {
 			what += " [in session " + OneLine(e.From) + "]"
 		}
-		rows = append(rows, []string{fmt.Sprint(e.Generation), timestamp(e.At), OneLine(e.Operation), what})
+		generation := "-" // DEV_STATE 1.1's receipts have none
+		if e.Generation > 0 {
+			generation = fmt.Sprint(e.Generation)
+		}
+		rows = append(rows, []string{generation, timestamp(e.At), OneLine(e.Operation), what})
 	}
 	text := table(rows)
 	if h.Unreadable > 0 {

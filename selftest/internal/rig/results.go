@@ -7,7 +7,6 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"sync"
 
 	"example.com/devstate.git/schemas"
 	"example.com/devstate.git/state"
@@ -24,27 +23,12 @@ type Result[Data any] struct {
 	Data        Data               `json:"data"`
 }
 
-var compiled sync.Map
-
-// Conforms checks a document against one of the published schemas.
-func Conforms(name string, data []byte) error {
-	schema, ok := compiled.Load(name)
-	if !ok {
-		var err error
-		if schema, err = schemas.Compile(name); err != nil {
-			return err
-		}
-		compiled.Store(name, schema)
-	}
-	return schema.(schemas.Schema).Validate(data)
-}
-
 // CheckResult makes sure that stdout is one line of JSON in the published form.
 func CheckResult(stdout string) error {
 	if strings.Count(stdout, "\n") != 1 || !strings.HasSuffix(stdout, "\n") {
 		return fmt.Errorf("not one line: %.500q", stdout)
 	}
-	return Conforms("result", []byte(stdout))
+	return schemas.Validate("result", []byte(stdout))
 }
 
 // CheckStored validates the states and receipts below a project against their schemas, and
@@ -55,7 +39,7 @@ func CheckStored(project string) (files int, err error) {
 		for _, match := range matches {
 			data, err := os.ReadFile(filepath.Join(project, match))
 			if err == nil {
-				err = Conforms(schema, data)
+				err = schemas.Validate(schema, data)
 			}
 			if err != nil {
 				return files, fmt.Errorf("%s: %w", match, err)

@@ -1,0 +1,243 @@
+package state
+
+import (
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"testing"
+)
+
+// A crashCase is one writing command, on a filled session unless prepare says otherwise.
+type crashCase struct {
+	name    string
+	prepare func(f fixture)
+	run     func(f fixture, s *Session) error
+}
+
+func crashCases() []crashCase {
+	damage := func(name string) func(fixture) {
+		return func(f fixture) { f.must(os.WriteFile(f.fill("s").path(name), []byte("{"), 0o600)) }
+	}
+	recoverSession := func(f fixture, s *Session) error { return errOf(s.Recover(f.Context(), "")) }
+	return []crashCase{
+		{"init", func(fixture) {}, func(f fixture, s *Session) error { return errOf(s.Init(f.Context(), Settings{Goal: new("g")})) }},
+		{"add", nil, func(f fixture, s *Session) error {
+			return errOf(s.Add(f.Context(), AddRequest{ID: "c", Summary: "third"}))
+		}},
+		{"start", nil, func(f fixture, s *Session) error { return errOf(s.Start(f.Context(), "a", "", new("next"))) }},
+		{"done", nil, func(f fixture, s *Session) error { return errOf(s.Done(f.Context(), "a", nil, nil)) }},
+		{"block", nil, func(f fixture, s *Session) error { return errOf(s.Block(f.Context(), "b", "why", "")) }},
+		{"note", nil, func(f fixture, s *Session) error {
+			_, _, err := s.Note(f.Context(), Plain, "new")
+			return err
+		}},
+		{"update", nil, func(f fixture, s *Session) error {
+			spec := `{"spec_version":"1.0","set":{"phase":"p"},"upsert_items":[{"item_id":"b","progress":"DONE"}]}`
+			return errOf(s.Update(f.Context(), Settings{Spec: strings.NewReader(spec)}))
+		}},
+		{"drop", nil, func(f fixture, s *Session) error { return errOf(s.DropCheck(f.Context(), "c1", "")) }},
+		{"observe", nil, func(f fixture, s *Session) error {
+			return errOf(s.Observe(f.Context(), ObserveRequest{ItemID: "b", Paths: []string{"main.txt"}}))
+		}},
+		{"verify", func(f fixture) {
+			f.fill("s")
+			f.must(os.WriteFile(filepath.Join(f.outside, "fail"), nil, 0o600))
+		}, func(f fixture, s *Session) error { return f.verify(s) }},
+		{"once", nil, func(f fixture, s *Session) error {
+			return errOf(s.Once(f.Context(), OnceRequest{Key: "k", Argv: f.argv()}))
+		}},
+		{"reconcile", func(f fixture) {
+			f.fill("s")
+			f.must(os.WriteFile(filepath.Join(f.project, "main.txt"), []byte("two\n"), 0o600))
+		}, func(f fixture, s *Session) error {
+			_, _, err := s.Reconcile(f.Context(), true)
+			return err
+		}},
+		{"adopt", func(f fixture) { f.fill("other") }, func(f fixture, s *Session) error { return errOf(s.Adopt(f.Context(), "other")) }},
+		{"recover state", damage(currentName), recoverSession},
+		{"recover receipt", damage("receipts/r3.json"), recoverSession},
+		{"gc", nil, func(f fixture, s *Session) error { return errOf(s.GC(f.Context(), GCRequest{})) }},
+		{"gc session", nil, func(f fixture, s *Session) error { return errOf(s.GC(f.Context(), GCRequest{Sessions: []string{"s"}})) }},
+	}
+}
+
+// A crashTrial runs one case under one fault after another.
+type crashTrial struct {
+	fixture
+	t      *testing.T
+	c      crashCase
+	before image
+	// states are those that a run without a fault passes through, the old one first.
+	states     []string
+	ops        []string
+	judged     map[string]bool
+	violations []string
+	faults     int
+}
+
+func newCrashTrial(t *testing.T, c crashCase) *crashTrial {
+	trial := &crashTrial{fixture: newFixture(t), t: t, c: c, judged: map[string]bool{}}
+	if c.prepare == nil {
+		trial.fill("s")
+	} else {
+		c.prepare(trial.fixture)
+	}
+	trial.before = readImage(t, trial.project)
+	trial.states = []string{trial.state()}
+	record := func(string) { trial.states = append(trial.states, trial.state()) }
+	disk, err := trial.attempt(func(d *simDisk) { d.onSwap = record })
+	trial.must(err)
+	record("")
+	trial.states, trial.ops = slices.Compact(trial.states), disk.ops
+	return trial
+}
+
+func (trial *crashTrial) attempt(arm func(*simDisk)) (*simDisk, error) {
+	trial.before.restore(trial.t, trial.project)
+	trial.must(os.RemoveAll(filepath.Join(trial.outside, "ran")))
+	s, disk := trial.open("s"), newSimDisk(trial.project, trial.before)
+	s.disk = disk
+	arm(disk)
+	return disk, trial.c.run(trial.fixture, s)
+}
+
+// state is all of the session that a user could notice, without its times.
+func (trial *crashTrial) state() string {
+	d, _, err := trial.open("s").load()
+	if refusal, ok := errors.AsType[*Refusal](err); ok {
+		return refusal.Code
+	}
+	text := fmt.Sprint(d.Generation, d.Goal, d.focus, d.Counters, d.Notes, d.Questions)
+	for _, it := range d.Items {
+		text += fmt.Sprint(it.ID, it.Progress, it.CheckIDs, len(it.Files))
+	}
+	for _, r := range d.runs() {
+		text += fmt.Sprint(r.ReceiptID, r.Result, r.Distrusted)
+	}
+	return text
+}
+
+// judge puts an image in place and holds it to the invariants.
+func (trial *crashTrial) judge(when string, files image, acknowledged, commandRan bool) {
+	key := fmt.Sprint(files, acknowledged, commandRan)
+	if trial.judged[key] {
+		return
+	}
+	trial.judged[key] = true
+	files.restore(trial.t, trial.project)
+	if err := trial.holds(acknowledged, commandRan); err != nil {
+		trial.violations = append(trial.violations, fmt.Sprintf("%s, %s: %v", trial.c.name, when, err))
+	}
+}
+
+func (trial *crashTrial) holds(acknowledged, commandRan bool) error {
+	ctx, s, state := trial.Context(), trial.open("s"), trial.state()
+	switch position := slices.Index(trial.states, state); {
+	case position < 0:
+		return fmt.Errorf("neither the old state nor the new: %s", state)
+	case acknowledged && position != len(trial.states)-1:
+		return errors.New("an acknowledged write is gone")
+	case commandRan && position == 0:
+		return errors.New("the command ran, but no start is on record")
+	}
+	s.disk = newSimDisk(trial.project, readImage(trial.t, trial.project)) // only to spare the syncs
+	if state == "STATE_ABSENT" {
+		if _, err := s.Init(ctx, Settings{}); err != nil {
+			return fmt.Errorf("init does not work: %w", err)
+		}
+	}
+	if strings.HasPrefix(trial.c.name, "recover") { // it began damaged, so it may need a second go
+		recovery, err := s.Recover(ctx, "")
+		if err != nil || trial.c.name == "recover state" && len(recovery.Lost) > 0 {
+			return fmt.Errorf("a second recover gives %+v, %w", recovery, err)
+		}
+	}
+	for _, moment := range []string{"at once", "after the next write"} {
+		a, err := s.Validate(ctx, true)
+		if err != nil || len(a.Problems) > 0 {
+			return fmt.Errorf("validate objects %s: %w %v", moment, err, a)
+		}
+		if trial.c.name == "verify" && commandRan && a.Checks[0].Verdict == Fresh {
+			return errors.New("an older pass is FRESH again")
+		}
+		if _, _, err := s.Note(ctx, Plain, "afterwards"); err != nil {
+			return fmt.Errorf("the next write does not work: %w", err)
+		}
+	}
+	return nil
+}
+
+// sweep fails each operation in each way; the last round has no fault but the power cut.
+func (trial *crashTrial) sweep(forgottenSync string, everyCut bool) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for at := range len(trial.ops) + 1 {
+		kinds := []faultKind{crash}
+		if at < len(trial.ops) {
+			if kinds = append(kinds, refusedOp); strings.HasPrefix(trial.ops[at], "write") || strings.HasPrefix(trial.ops[at], "swap") {
+				kinds = append(kinds, shortWrite, tornCrash)
+			}
+		}
+		for _, kind := range kinds {
+			disk, err := trial.attempt(func(d *simDisk) { d.failAt, d.fault, d.forgottenSync = at, kind, forgottenSync })
+			if at < len(trial.ops) && len(disk.ops) <= at {
+				trial.Fatalf("%s: the fault at %s never fired", trial.c.name, trial.ops[at])
+			}
+			trial.faults++
+			when := fmt.Sprintf("%s at %v", kind, disk.ops[:min(at+1, len(disk.ops))])
+			acknowledged, ran := err == nil && !disk.crashed, exists(filepath.Join(trial.outside, "ran"))
+			if hasCode(err, "WRITE_FAILED") && !disk.crashed && len(trial.states) == 2 && !strings.HasPrefix(trial.c.name, "recover") &&
+				trial.c.name != "gc session" && trial.state() != trial.states[0] {
+				trial.violations = append(trial.violations, when+": a refused write changed the state")
+			}
+			trial.judge(when, readImage(trial.t, trial.project), acknowledged, ran)
+			cuts := []image{disk.powerCut(func(int) int { return 0 }), disk.powerCut(random.IntN)}
+			if everyCut {
+				cuts = disk.everyPowerCut()
+			}
+			for _, cut := range cuts {
+				trial.judge(when+", then a power cut", cut, acknowledged, ran)
+			}
+		}
+	}
+}
+
+func TestEveryCrashPoint(t *testing.T) {
+	var ops, faults, images atomic.Int64
+	t.Cleanup(func() {
+		t.Logf("%d commands, %d crash points, %d faults, %d distinct disk images", len(crashCases()), ops.Load(), faults.Load(), images.Load())
+	})
+	for _, c := range crashCases() {
+		t.Run(c.name, func(t *testing.T) {
+			t.Parallel()
+			trial := newCrashTrial(t, c)
+			trial.sweep("", os.Getenv("DEVSTATE_LONG") != "")
+			for _, violation := range trial.violations[:min(len(trial.violations), 3)] {
+				t.Errorf("%.1500s", violation)
+			}
+			ops.Add(int64(len(trial.ops)))
+			faults.Add(int64(trial.faults))
+			images.Add(int64(len(trial.judged)))
+		})
+	}
+}
+
+func TestTheCrashTestNoticesAMissingSync(t *testing.T) {
+	cases := crashCases()
+	for _, missing := range []struct{ command, sync string }{
+		{"note", historyName}, {"note", currentName}, {"note", string(filepath.Separator) + "s"},
+		{"observe", "r4.json"}, {"observe", receiptsName}, {"init", sessionsName},
+	} {
+		t.Run(missing.command+" without a sync of "+missing.sync, func(t *testing.T) {
+			t.Parallel()
+			trial := newCrashTrial(t, cases[slices.IndexFunc(cases, func(c crashCase) bool { return c.name == missing.command })])
+			if trial.sweep(missing.sync, false); len(trial.violations) == 0 {
+				t.Error("nothing was noticed")
+			}
+		})
+	}
+}
