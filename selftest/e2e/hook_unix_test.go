@@ -55,15 +55,35 @@ func TestHookExitsZeroWhenTheHostHasHungUp(t *testing.T) {
 	hook.End().Exits(0).Says("broken pipe")
 }
 
-// readOnly runs a script with these folders mounted read-only, which binds root too.
-func readOnly(p *rig.Project, script string, folders ...string) rig.Answer {
+// withOwnMounts runs a script whose mounts no other process sees, as a host's sandbox does.
+func withOwnMounts(p *rig.Project, script string, args ...string) rig.Answer {
 	p.Helper()
 	rig.Need(p, "unshare", "mount")
 	if p.Command("unshare", "-rm", "true").End().Code != 0 {
 		p.Skip("needs user namespaces")
 	}
-	const mount = `for d; do mount --bind "$d" "$d" && mount -o remount,bind,ro "$d" || exit 99; done; cd "$PWD"; set -e; `
-	return p.Command("unshare", append([]string{"-rm", "sh", "-c", mount + script, "sh"}, folders...)...).End()
+	return p.Command("unshare", append([]string{"-rm", "sh", "-ec", script, "sh"}, args...)...).End()
+}
+
+// readOnly runs a script with these folders mounted read-only, which binds root too.
+func readOnly(p *rig.Project, script string, folders ...string) rig.Answer {
+	p.Helper()
+	return withOwnMounts(p, `for d; do mount --bind "$d" "$d"; mount -o remount,bind,ro "$d"; done; cd "$PWD"; `+script, folders...)
+}
+
+func TestHookAgreesWithASandboxThatMountsPlaceholders(t *testing.T) {
+	t.Parallel()
+	p := rig.NewRepository(t)
+	p.Run("init")
+	p.Write(".bashrc", "")
+	withOwnMounts(p, "mount --bind /dev/null .bashrc; devstate verify -- true").Exits(0)
+	p.Check(os.Remove(p.Path(".bashrc")))
+	wantParts(t, hookSays(p, "claude", startOf("local", "resume")), "FRESH c1")
+
+	// A real file that the sandbox hid was not tested.
+	p.Write(".env", "KEY=1\n")
+	withOwnMounts(p, "mount --bind /dev/null .env; devstate verify -- true").Exits(0)
+	wantParts(t, hookSays(p, "claude", startOf("local", "resume")), "STALE c1", ".env")
 }
 
 func TestHooksWorkWithGitAndHomeReadOnly(t *testing.T) {

@@ -5,6 +5,7 @@ package live_test
 import (
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -261,10 +262,25 @@ func TestCodexSandboxInASubfolder(t *testing.T) {
 }
 
 func TestCodexSandboxOutsideGit(t *testing.T) {
-	onHosts(t, "codex", func(t *testing.T, a *agent) {
+	onHosts(t, "codex", func(_ *testing.T, a *agent) {
 		a.sh("rm -rf .git && devstate install codex")
 		a.flags = slices.Concat(a.flags, []string{"--skip-git-repo-check", "--sandbox", "workspace-write"})
 		a.start(a.finishOneItem())
 		a.sh("devstate check --strict --session " + a.onlySession())
+	})
+}
+
+// Claude Code's optional sandbox mounts /dev/null on some twenty names in the work tree.
+func TestClaudeSandbox(t *testing.T) {
+	for _, program := range []string{"bwrap", "socat"} {
+		if _, err := exec.LookPath(program); err != nil {
+			t.Skipf("the sandbox needs %s", program)
+		}
+	}
+	onHosts(t, "claude", func(t *testing.T, a *agent) {
+		a.write("home/.claude/settings.json", `{"sandbox":{"enabled":true}}`)
+		a.sh("devstate install claude")
+		wantShown(t, a.start(a.finishOneItem(), a.shell("stat -c %F .bashrc")).last(), "character special file")
+		wantShown(t, a.resume(a.onlySession()).first(), "greet (FRESH")
 	})
 }

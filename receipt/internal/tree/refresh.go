@@ -98,6 +98,8 @@ func kindOf(s stamp, err error) kind {
 		return link
 	case s.mode.IsDir():
 		return absent
+	case s.mode&fs.ModeCharDevice != 0:
+		return absent // Claude Code's sandbox mounts /dev/null on names that must not be created
 	}
 	return special
 }

@@ -39,6 +39,8 @@ func statAt(dir int, name string, flags int) (stamp, error) {
 		mode |= fs.ModeDir
 	case unix.S_IFLNK:
 		mode |= fs.ModeSymlink
+	case unix.S_IFCHR:
+		mode |= fs.ModeCharDevice
 	default:
 		mode |= fs.ModeIrregular
 	}
