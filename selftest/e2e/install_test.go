@@ -84,14 +84,14 @@ func TestInstallRefusesUnusableSettingsUntouched(t *testing.T) {
 
 func TestInstalledCommandRunsFromAnAwkwardPath(t *testing.T) {
 	t.Parallel()
-	rig.Need(t, "sh")
+	rig.Need(t, "sh", "cp")
 	p := rig.NewFolder(t).With("PATH=/usr/bin:/bin")
 	program := p.Outside(`it's "my" $dir & co/` + filepath.Base(rig.Bin("devstate")))
 	if runtime.GOOS == "windows" {
 		program = p.Outside("it's my dir/devstate.exe")
 	}
 	p.Check(os.Mkdir(filepath.Dir(program), 0o755))
-	p.Check(os.Link(rig.Bin("devstate"), program))
+	p.Command("cp", rig.Bin("devstate"), program).End().Exits(0)
 	p.Command(program, "install", "droid").End().Exits(0).Says("before you commit")
 	p.Command(program, "doctor").End().Exits(0).Says("answers a made-up event", "not on PATH")
 
