@@ -116,7 +116,9 @@ func TestStatusArrivesOnResume(t *testing.T) {
 func TestAForkIsOfferedItsParentsSession(t *testing.T) {
 	onHosts(t, "droid", func(t *testing.T, a *agent) {
 		a.sh("devstate install " + a.name)
-		wantHidden(t, a.start(a.devstate("init --goal '"+goal+"'", "add greet Greet", "verify --item greet -- "+check)).first(), "--session")
+		opening := a.start(a.devstate("init --goal '"+goal+"'", "add greet Greet", "verify --item greet -- "+check)).first()
+		wantShown(t, opening, "devstate init")
+		wantHidden(t, opening, "--session")
 		parent := a.onlySession()
 		a.sh("devstate update --next 'Wave goodbye' --session " + parent)
 
