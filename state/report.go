@@ -1,0 +1,170 @@
+package state
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"time"
+
+	"example.com/devstate.git/receipt"
+)
+
+// What a report holds of a long session.
+const (
+	reportEvents       = 100
+	reportRuns         = 2000 // shared among the checks
+	reportRunsPerCheck = 40
+	reportOutputs      = 40
+	reportOutputBytes  = 8 << 10 // of each stream
+)
+
+// A Report is an assessment with the past that led to it, all of one generation.
+type Report struct {
+	*Assessment
+	// Timelines has one entry for each of the assessment's checks, by its id.
+	Timelines map[string]*Timeline `json:"timelines"`
+	// Events are the latest of EventCount, oldest first; so are Drops, of DropCount.
+	Events     []Event `json:"events"`
+	EventCount int     `json:"event_count"`
+	Drops      []Event `json:"drops"`
+	DropCount  int     `json:"drop_count"`
+	// Unreadable counts the history's damaged entries.
+	Unreadable int `json:"unreadable"`
+}
+
+// A Timeline is the latest of a check's RunCount runs, oldest first.
+type Timeline struct {
+	Runs        []PastRun `json:"runs"`
+	RunCount    int       `json:"run_count"`
+	FailedCount int       `json:"failed_count"`
+}
+
+// A PastRun is one run of a check. Result is empty if it has none.
+type PastRun struct {
+	ReceiptID string         `json:"receipt_id"`
+	StartedAt time.Time      `json:"started_at"`
+	Result    receipt.Result `json:"result,omitempty"`
+	// Remark says how it failed, or why its pass proved nothing. A plain pass has none.
+	Remark string `json:"remark,omitempty"`
+	// Stdout and Stderr are the ends of the output, for some of the runs with a remark.
+	Stdout string `json:"stdout,omitempty"`
+	Stderr string `json:"stderr,omitempty"`
+	// OutputProblem says why a log is not there, as after gc.
+	OutputProblem string `json:"output_problem,omitempty"`
+	// Receipt is nil if it is gone or was edited.
+	Receipt *receipt.Receipt `json:"-"`
+
+	pin string
+}
+
+// Report gathers all that a hand-over needs. What it takes from the history is bounded,
+// however long that is.
+func (s *Session) Report(ctx context.Context) (*Report, error) {
+	a, err := s.Assess(ctx)
+	if err != nil {
+		return nil, err
+	}
+	// The state that was assessed says where its history ends; a newer one would say more.
+	d, err := decode(currentName, a.State)
+	if err != nil {
+		return nil, err
+	}
+	a.State = nil
+	r := &Report{Assessment: a, Timelines: map[string]*Timeline{}, Events: []Event{}, Drops: []Event{}}
+	for _, c := range a.Checks {
+		r.Timelines[c.ID] = &Timeline{Runs: []PastRun{}}
+	}
+	if err := s.readHistory(0, d.HistoryBytes, r.add); err != nil {
+		return nil, err
+	}
+	s.describeRuns(r)
+	return r, nil
+}
+
+func appendKeeping[T any](list []T, entry T, limit int) []T {
+	return append(list[max(0, len(list)+1-limit):], entry)
+}
+
+func (r *Report) add(line historyLine) {
+	if line.record == nil {
+		r.Unreadable++
+		return
+	}
+	e := line.Event
+	if t := r.Timelines[e.CheckID]; t != nil && e.ReceiptID != "" {
+		t.add(e, min(reportRunsPerCheck, max(1, reportRuns/len(r.Checks))))
+	}
+	if e.ReceiptID != "" && e.Result == "" {
+		return // the start of a run: its end, or the status, tells the rest
+	}
+	r.Events, r.EventCount = appendKeeping(r.Events, e, reportEvents), r.EventCount+1
+	if e.Operation == "drop" {
+		r.Drops, r.DropCount = appendKeeping(r.Drops, e, reportEvents), r.DropCount+1
+	}
+}
+
+// add takes the start or the end of a run.
+func (t *Timeline) add(e Event, limit int) {
+	if len(t.Runs) == 0 || t.Runs[len(t.Runs)-1].ReceiptID != e.ReceiptID {
+		t.Runs, t.RunCount = appendKeeping(t.Runs, PastRun{ReceiptID: e.ReceiptID, StartedAt: e.At}, limit), t.RunCount+1
+	}
+	last := &t.Runs[len(t.Runs)-1]
+	if last.Result, last.pin = e.Result, e.ReceiptSHA256; e.Result.Failed() {
+		t.FailedCount++
+	}
+}
+
+// describeRuns reads the receipts, and then the logs that matter most: those behind a present
+// verdict first, and among equals the newest.
+func (s *Session) describeRuns(r *Report) {
+	var deciding, earlier []*PastRun
+	for _, t := range r.Timelines {
+		for i := range t.Runs {
+			past := &t.Runs[i]
+			s.describeRun(past)
+			switch {
+			case past.Receipt == nil || past.Remark == "":
+			case i == len(t.Runs)-1:
+				deciding = append(deciding, past)
+			default:
+				earlier = append(earlier, past)
+			}
+		}
+	}
+	newestFirst := func(a, b *PastRun) int { return receiptNumber(b.ReceiptID) - receiptNumber(a.ReceiptID) }
+	slices.SortFunc(deciding, newestFirst)
+	slices.SortFunc(earlier, newestFirst)
+	wanted := slices.Concat(deciding, earlier)
+	for _, past := range wanted[:min(len(wanted), reportOutputs)] {
+		output, err := s.readOutput(past.Receipt)
+		if past.Stdout, past.Stderr = endOf(output.Stdout), endOf(output.Stderr); err != nil {
+			past.OutputProblem = err.Error()
+		}
+	}
+}
+
+func (s *Session) describeRun(past *PastRun) {
+	if past.pin == "" || receiptNumber(past.ReceiptID) <= 0 {
+		return
+	}
+	r, err := s.readReceipt(past.ReceiptID, past.pin)
+	switch past.Receipt = r; {
+	case err != nil:
+		past.OutputProblem = err.Error()
+	case r.Result != receipt.Pass:
+		past.Remark = cmp.Or(describeFailure(r), "no result")
+	case r.Binding != nil && r.Binding.Before != r.Binding.After:
+		past.Remark = "files changed during the run"
+	case len(r.Doubts) > 0 && !r.Terms.TrustExit:
+		past.Remark = "in doubt: " + r.Doubts[0].Reason
+	}
+}
+
+// endOf cuts a long log at the start of a line, if there is one.
+func endOf(log []byte) string {
+	if len(log) <= reportOutputBytes {
+		return string(log)
+	}
+	end := log[len(log)-reportOutputBytes:]
+	return "[devstate: earlier output left out]\n" + string(end[slices.Index(end[:len(end)/2], '\n')+1:])
+}
