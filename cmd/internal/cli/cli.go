@@ -113,7 +113,7 @@ which claims the files on disk still support.`,
 		{"Read", []*cobra.Command{a.newStatus(), a.newCheck(), a.newShow(), a.newLog(), a.newReport(), a.newSessions()}},
 		{"Hand-over and repair", []*cobra.Command{a.newAdopt(), a.newValidate(), a.newReconcile(), a.newRecover(), a.newGC()}},
 		{"Agent hosts", []*cobra.Command{a.newInstall(), a.newUninstall(), a.newDoctor(), a.newHook()}},
-		{"Other", []*cobra.Command{a.newSchema()}},
+		{"Other", []*cobra.Command{a.newSelftest(), a.newSchema()}},
 	} {
 		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title + ":"})
 		for _, cmd := range group.commands {
