@@ -56,7 +56,7 @@ func (n *node) set(change map[string]*node) {
 // An image is the files below a folder. A name that ends in a slash is a folder.
 type image map[string]string
 
-func readImage(t *testing.T, top string) image {
+func readImage(t testing.TB, top string) image {
 	t.Helper()
 	files := image{}
 	err := fs.WalkDir(os.DirFS(top), storeName, func(name string, d fs.DirEntry, err error) error {

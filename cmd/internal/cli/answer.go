@@ -102,10 +102,10 @@ func (a *app) refuse(err error) {
 	// A refusal may quote the command line, which may hold a secret.
 	refusal.Message = receipt.Mask(refusal.Message)
 	text := view.Refusal(refusal, a.style(a.stderr))
-	switch {
-	case refusal.Code == "USAGE":
+	switch refusal.Code {
+	case "USAGE":
 		text += fmt.Sprintf("\n  Usage: %s; see %s --help", a.command.UseLine(), a.command.CommandPath())
-	case refusal.Code == "STATE_ABSENT":
+	case "STATE_ABSENT":
 		text += a.otherSessions()
 	}
 	r := reply{status: refusal.Status(), exitCode: a.refusalCode(refusal)}

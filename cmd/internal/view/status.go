@@ -53,7 +53,7 @@ func Status(a *state.Assessment, style Style, full bool) string {
 	if len(p.leftOut) > 0 {
 		p.line("\n%s: %s", strings.Join(p.leftOut, ", "), p.Command("status", "--full"))
 	}
-	return p.page.String()
+	return p.String()
 }
 
 // text marks each further line of a user's text, so that it cannot pass for one of ours.
