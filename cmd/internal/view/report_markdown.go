@@ -35,6 +35,9 @@ func MarkdownReport(r *state.Report, style Style) string {
 	return p.String()
 }
 
+// markdownOutputs keeps a few long failures from filling a pull request.
+const markdownOutputs = 4
+
 type markdownPage struct{ page }
 
 func (p *markdownPage) heading(title string) { p.line("\n## %s\n", title) }
@@ -83,7 +86,7 @@ func (p *markdownPage) checks(title string, checks []*reportCheck, inFull bool) 
 	if len(checks) > 0 {
 		p.heading(title)
 	}
-	for _, c := range checks {
+	for i, c := range checks {
 		p.line("- %s: %s", markdownVerdict(c, unlimited/4), markdownText(c.Outcome, "  "))
 		if !inFull {
 			continue
@@ -96,9 +99,15 @@ func (p *markdownPage) checks(title string, checks []*reportCheck, inFull bool) 
 		for _, r := range c.Remedies {
 			p.line("  - %s: %s", r.Label, codeSpan(r.Command))
 		}
-		if last := len(c.Runs) - 1; c.Verdict == state.Failed && last >= 0 && c.Runs[last].Output != "" {
-			run := c.Runs[last]
-			p.line("  - Output, all of it in %s:\n%s", codeSpan(run.Show), codeBlock(string(Tail([]byte(run.Output))), "    "))
+		if c.Verdict == state.Failed && len(c.Runs) > 0 {
+			p.output(c.Runs[len(c.Runs)-1], i < markdownOutputs)
 		}
+	}
+}
+
+func (p *markdownPage) output(run reportRun, quoted bool) {
+	p.line("  - Output: %s", codeSpan(run.Show))
+	if quoted && run.Output != "" {
+		p.line("%s", codeBlock(string(Tail([]byte(run.Output))), "    "))
 	}
 }
