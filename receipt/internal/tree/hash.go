@@ -106,7 +106,7 @@ func (t *Tree) hashEntry(ctx context.Context, dir folderHandle, path string, e *
 		_, err := statPath(t.Abs(path + e.name))
 		return cmp.Or(err, errors.New("it changed while being read"))
 	case link:
-		target, err := os.Readlink(t.Abs(path + e.name))
+		target, err := os.Readlink(verbatim(t.Abs(path + e.name)))
 		if err != nil {
 			return err
 		}

@@ -120,6 +120,6 @@ func (t *Tree) private(path string) bool {
 
 // within reports whether path is dir or lies below it.
 func within(path, dir string) bool {
-	rest, ok := strings.CutPrefix(path, dir)
+	rest, ok := strings.CutPrefix(foldCase(path), foldCase(dir))
 	return ok && (rest == "" || rest[0] == '/')
 }

@@ -114,7 +114,9 @@ func linkStamp(own stamp, path string) (stamp, error) {
 	if err != nil || !target.mode.IsRegular() {
 		return own, nil
 	}
-	target.ctime = max(target.ctime, own.ctime)
+	if target.ctime != 0 { // else its file system has none, and it must never settle
+		target.ctime = max(target.ctime, own.ctime)
+	}
 	target.inode ^= bits.RotateLeft64(own.inode, 32)
 	return target, nil
 }

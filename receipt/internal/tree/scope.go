@@ -44,12 +44,17 @@ type glob struct {
 func hasWildcard(pattern string) bool { return strings.ContainsAny(pattern, `*?[{\`) }
 
 func compileGlob(pattern string) glob {
+	pattern = foldCase(pattern)
+	return glob{pattern, globBase(pattern)}
+}
+
+func globBase(pattern string) string {
 	literal := pattern
 	if i := strings.IndexAny(pattern, `*?[{\`); i >= 0 {
 		literal = pattern[:i]
 	}
 	base, _ := splitPath(literal)
-	return glob{pattern, base}
+	return base
 }
 
 func compileGlobs(patterns []string) []glob {
@@ -67,6 +72,7 @@ func (g glob) match(path string) bool {
 }
 
 func (g glob) matchFile(path string) bool {
+	path = foldCase(path)
 	return path == g.pattern || strings.HasPrefix(path, g.base) && doublestar.MatchUnvalidated(g.pattern, path)
 }
 
@@ -82,6 +88,7 @@ func (g glob) covers(dir string) bool {
 
 // mayMatchBelow is false only if nothing below dir can match.
 func (g glob) mayMatchBelow(dir string) bool {
+	dir = foldCase(dir)
 	if strings.HasPrefix(g.base, dir) || strings.HasPrefix(g.pattern, dir) || g.covers(dir) {
 		return true
 	}
@@ -160,7 +167,7 @@ func (s selector) reaches(dir string) bool {
 
 func (s selector) isOutput(dir, name string) bool {
 	return slices.ContainsFunc(s.outputs, func(output string) bool {
-		return within(dir, output) || len(output) == len(dir)+len(name) && output == dir+name
+		return within(dir, output) || len(output) == len(dir)+len(name) && foldCase(output) == foldCase(dir+name)
 	})
 }
 

@@ -24,6 +24,11 @@ func (d folderHandle) lstat(name string) (stamp, error) {
 	return statAt(int(d), name, unix.AT_SYMLINK_NOFOLLOW)
 }
 
+// verbatim and foldCase have work to do on Windows only.
+func verbatim(path string) string { return path }
+
+func foldCase(path string) string { return path }
+
 // statPath follows links.
 func statPath(path string) (stamp, error) { return statAt(unix.AT_FDCWD, path, 0) }
 

@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"sync"
 	"unsafe"
 
@@ -34,8 +35,23 @@ func (d folderHandle) open(name string) (io.ReadCloser, error) {
 	return os.NewFile(uintptr(handle), path), nil
 }
 
+// verbatim keeps Windows from rewriting a path. It would take nul for a device, and "a." for
+// another file, "a"; Git Bash and WSL create such names.
+func verbatim(path string) string {
+	switch path = filepath.Clean(path); {
+	case !filepath.IsAbs(path) || strings.HasPrefix(path, `\\?\`) || strings.HasPrefix(path, `\\.\`):
+		return path
+	case strings.HasPrefix(path, `\\`):
+		return `\\?\UNC` + path[1:]
+	}
+	return `\\?\` + path
+}
+
+// foldCase gives one spelling to the names that mean the same file.
+func foldCase(path string) string { return strings.ToLower(path) }
+
 func openHandle(path string, access, flags uint32) (windows.Handle, error) {
-	name, err := windows.UTF16PtrFromString(path)
+	name, err := windows.UTF16PtrFromString(verbatim(path))
 	if err != nil {
 		return 0, err
 	}
@@ -71,9 +87,9 @@ func statHandle(path string, flags uint32) (stamp, error) {
 		mtime: info.LastWriteTime.Nanoseconds(),
 		inode: uint64(info.FileIndexHigh)<<32 | uint64(info.FileIndexLow),
 	}
-	// FAT has no ChangeTime, and Wine reports the write time in its place: restoring that
-	// time would hide an edit. A stamp without a ctime never settles.
-	if basic.changed != 0 && !underWine() {
+	// Without a ChangeTime, restoring the write time would hide an edit. A stamp without a
+	// ctime never settles.
+	if basic.changed != 0 && keepsChangeTime(handle, info.VolumeSerialNumber) {
 		changed := windows.Filetime{LowDateTime: uint32(basic.changed), HighDateTime: uint32(basic.changed >> 32)}
 		s.ctime = changed.Nanoseconds()
 	}
@@ -88,10 +104,23 @@ func statHandle(path string, flags uint32) (stamp, error) {
 
 // isLink tells links and junctions from other reparse points, such as cloud files.
 func isLink(path string) bool {
-	_, err := os.Readlink(path)
+	_, err := os.Readlink(verbatim(path))
 	return err == nil
 }
 
-var underWine = sync.OnceValue(func() bool {
-	return windows.NewLazySystemDLL("ntdll.dll").NewProc("wine_get_version").Find() == nil
-})
+// changeTimeByVolume holds the answers of keepsChangeTime, by serial number.
+var changeTimeByVolume sync.Map
+
+// keepsChangeTime goes by the file system's name. FAT and exFAT store no such time, and
+// what their drivers or others report in its place is not documented.
+func keepsChangeTime(file windows.Handle, volume uint32) bool {
+	if keeps, known := changeTimeByVolume.Load(volume); known {
+		return keeps.(bool)
+	}
+	var buffer [windows.MAX_PATH + 1]uint16
+	err := windows.GetVolumeInformationByHandle(file, nil, 0, nil, nil, nil, &buffer[0], uint32(len(buffer)))
+	name := windows.UTF16ToString(buffer[:])
+	keeps := err == nil && (name == "NTFS" || name == "ReFS")
+	changeTimeByVolume.Store(volume, keeps)
+	return keeps
+}

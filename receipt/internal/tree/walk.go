@@ -28,7 +28,7 @@ func (t *Tree) walkSource(ctx context.Context, src source, old *listing) (*listi
 	}
 	if src.glob != "" && hasWildcard(path) {
 		g := compileGlob(path)
-		return l, t.walk(ctx, l, old, g.base, filter{enter: g.mayMatchBelow, keep: g.match, named: path})
+		return l, t.walk(ctx, l, old, globBase(path), filter{enter: g.mayMatchBelow, keep: g.match, named: path})
 	}
 	// A link that is named outright is followed to its folder.
 	if s, err := statPath(t.Abs(path)); err == nil && s.mode.IsDir() {
@@ -92,7 +92,7 @@ func (t *Tree) readFolder(path string) (folder, []fs.DirEntry, error) {
 	var found []fs.DirEntry
 	var err error
 	if f.stamp, err = statPath(t.Abs(path)); err == nil && f.stamp.mode.IsDir() {
-		found, err = os.ReadDir(t.Abs(path))
+		found, err = os.ReadDir(verbatim(t.Abs(path)))
 	}
 	if isAbsent(err) {
 		err = nil
