@@ -80,7 +80,7 @@ func (s *Session) DropFile(ctx context.Context, path, itemID string) (*Outcome, 
 		if itemID != "" && find(t.Items, itemID) == nil {
 			return t.unknownItem(itemID)
 		}
-		named := func(f observedFile) bool { return f.Path == stored }
+		named := func(f observedFile) bool { return samePath(f.Path, stored) }
 		before := len(t.observedFiles())
 		var losers []string
 		for i := range t.Items {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"strings"
 	"syscall"
 
 	"example.com/devstate.git/lock"
@@ -124,8 +125,13 @@ func (s *Session) load() (*document, []byte, error) {
 	return d, data, nil
 }
 
-// checkOwner compares the identity that a caller with --root gives.
+// checkOwner refuses a state that is another caller's, even to adopt: one whose id leads to
+// the same folder, or whose identity differs from what a caller with --root gives.
 func (s *Session) checkOwner(d *document) error {
+	if !s.rooted() && d.SessionID != s.ID() && strings.EqualFold(d.SessionID, s.ID()) && d.Owner.Folder == s.owner().Folder {
+		return refuse(Mismatch, "OWNER_MISMATCH",
+			"session %s exists, and ids that differ only in letter case would share its folder; give --session %[1]s, or another id", d.SessionID)
+	}
 	if !s.rooted() || d.SessionID == s.ID() && d.Owner.Environment == s.address.Environment && d.Owner.ContextKey == s.address.ContextKey {
 		return nil
 	}

@@ -85,7 +85,7 @@ func (s *Session) Observe(ctx context.Context, request ObserveRequest) (*Outcome
 func (s *Session) allKnown(known, files []observedFile) bool {
 	return !slices.ContainsFunc(files, func(f observedFile) bool {
 		return !slices.ContainsFunc(known, func(k observedFile) bool {
-			if k.Path != f.Path || k.SHA256 != f.SHA256 || !k.Run.pinned() {
+			if !samePath(k.Path, f.Path) || k.SHA256 != f.SHA256 || !k.Run.pinned() {
 				return false
 			}
 			_, err := s.readReceipt(k.Run.ReceiptID, k.Run.SHA256)
@@ -97,7 +97,7 @@ func (s *Session) allKnown(known, files []observedFile) bool {
 // putFile replaces the file with the same path, or the same id.
 func putFile(files []observedFile, f observedFile, pin *run) []observedFile {
 	f.Run = pin
-	return append(slices.DeleteFunc(files, func(known observedFile) bool { return known.Path == f.Path || f.ID != "" && known.ID == f.ID }), f)
+	return append(slices.DeleteFunc(files, func(known observedFile) bool { return samePath(known.Path, f.Path) || f.ID != "" && known.ID == f.ID }), f)
 }
 
 func (s *Session) planObservation(d *document, request ObserveRequest) (o observation, err error) {
@@ -118,7 +118,7 @@ func (s *Session) planObservation(d *document, request ObserveRequest) (o observ
 		}
 		before := len(spec.AuthorityIDs)
 		for _, known := range d.Authorities {
-			if known.Path == stored {
+			if samePath(known.Path, stored) {
 				spec.AuthorityIDs = append(spec.AuthorityIDs, known.ID)
 			}
 		}

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -34,6 +35,11 @@ func realPath(abs string) string {
 func inside(abs, dir string) bool {
 	rel, err := filepath.Rel(dir, abs)
 	return err == nil && filepath.IsLocal(rel)
+}
+
+// samePath compares two stored paths as the system does.
+func samePath(a, b string) bool {
+	return a == b || runtime.GOOS == "windows" && strings.EqualFold(a, b)
 }
 
 // relative returns a path as it is stored: with slashes, and relative if it is in the project.
