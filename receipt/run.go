@@ -117,6 +117,9 @@ func explainStart(argv []string, err error) (code int, cause string) {
 		if errors.Is(err, syscall.ENOEXEC) {
 			cause += "; a script needs a #! line, or its interpreter in front"
 		}
+		if errors.Is(err, exec.ErrDot) {
+			cause += "; give its path, as in ." + string(os.PathSeparator) + program
+		}
 		return 126, cause
 	}
 	cause = fmt.Sprintf("could not start %s: no such program", program)

@@ -69,7 +69,7 @@ func throughInterpreter(cmd *exec.Cmd) error {
 	if ext := strings.ToLower(filepath.Ext(path)); cmd.Err != nil || ext != ".cmd" && ext != ".bat" {
 		return nil
 	}
-	words := []string{`"` + path + `"`}
+	words := []string{`"` + strings.ReplaceAll(path, "%", percentSign) + `"`}
 	for _, arg := range cmd.Args[1:] {
 		if strings.ContainsAny(arg, "\r\n") {
 			return fmt.Errorf("%s is a batch file, which cannot take an argument with a line break", path)
@@ -82,6 +82,9 @@ func throughInterpreter(cmd *exec.Cmd) error {
 	return err
 }
 
+// percentSign ends in an empty slice of %cd%, so that no variable's name is left between two signs.
+const percentSign = "%%cd:~,%"
+
 func quoteForBatch(arg string) string {
 	if arg != "" && !strings.ContainsAny(arg, " \t\"&|<>^()%!,;=") {
 		return arg
@@ -93,8 +96,7 @@ func quoteForBatch(arg string) string {
 		case '"':
 			quoted.WriteString(strings.Repeat(`\`, backslashes) + `""`)
 		case '%':
-			// An empty slice of %cd% follows, so that no variable's name is left between two signs.
-			quoted.WriteString("%%cd:~,%")
+			quoted.WriteString(percentSign)
 		default:
 			quoted.WriteRune(r)
 		}
