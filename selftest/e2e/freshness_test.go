@@ -198,22 +198,26 @@ func TestVerdictsAgreeWithANaiveHash(t *testing.T) {
 
 func TestARewriteWithItsTimeRestoredIsAlwaysStale(t *testing.T) {
 	t.Parallel()
+	expectRewritesStale(rig.NewFolder(t))
+}
+
+func TestARewriteThatGitAssumesUnchangedIsAlwaysStale(t *testing.T) {
+	t.Parallel()
+	p := rig.NewRepository(t)
+	p.Git("update-index", "--assume-unchanged", "main.txt")
+	expectRewritesStale(p)
+}
+
+func expectRewritesStale(p *rig.Project) {
 	const rewrites = 200
-	for _, hidden := range []bool{false, true} {
-		p := rig.NewFolder(t)
-		if hidden {
-			p = rig.NewRepository(t)
-			p.Git("update-index", "--assume-unchanged", "main.txt")
-		}
-		p.Run("init")
-		for i := range rewrites {
-			info, err := os.Stat(p.Path("main.txt"))
-			p.Check(err)
-			p.Run("verify", "--", "fake")
-			p.Write("main.txt", fmt.Sprintf("%03d\n", i))
-			p.Check(os.Chtimes(p.Path("main.txt"), info.ModTime(), info.ModTime()))
-			p.Expect(state.Stale)
-		}
+	p.Run("init")
+	for i := range rewrites {
+		info, err := os.Stat(p.Path("main.txt"))
+		p.Check(err)
+		p.Run("verify", "--", "fake")
+		p.Write("main.txt", fmt.Sprintf("%03d\n", i))
+		p.Check(os.Chtimes(p.Path("main.txt"), info.ModTime(), info.ModTime()))
+		p.Expect(state.Stale)
 	}
 }
 

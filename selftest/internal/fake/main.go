@@ -3,6 +3,7 @@
 //	out TEXT, err TEXT    print TEXT, in which \n is a line end
 //	write PATH TEXT       replace a file
 //	append PATH TEXT      add a line to a file
+//	pid PATH              write the process id to a file
 //	await PATH            wait until PATH exists
 //	need PATH             exit 1 unless PATH exists
 //	flood N               print N numbered lines
@@ -74,6 +75,8 @@ func (s *steps) run(step string) {
 		check(err)
 		fmt.Fprintln(file, s.text())
 		check(file.Close())
+	case "pid":
+		check(os.WriteFile(s.next(), []byte(strconv.Itoa(os.Getpid())), 0o666))
 	case "await":
 		for path := s.next(); !exists(path); {
 			time.Sleep(5 * time.Millisecond)
