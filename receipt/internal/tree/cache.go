@@ -95,7 +95,7 @@ func (t *Tree) UnusedListings(scopes []Scope) []string {
 	var unused []string
 	found, _ := os.ReadDir(t.CacheDir)
 	for _, d := range found {
-		if path := filepath.Join(t.CacheDir, d.Name()); !d.IsDir() && !used[path] {
+		if path := filepath.Join(t.CacheDir, d.Name()); strings.HasPrefix(strings.TrimPrefix(d.Name(), "."), "listing") && !used[path] {
 			unused = append(unused, path)
 		}
 	}

@@ -92,18 +92,21 @@ func (g gitLister) listRepository(ctx context.Context, w workTree, prefix, enclo
 	g.watchExcludesFile(w, settings)
 
 	inner, err := g.survey(ctx, w, prefix, g.namesByFolder(prefix, out))
+	if err != nil {
+		return err
+	}
 	for _, dir := range inner {
-		if err != nil {
-			break
-		}
 		if abs := g.Abs(dir); HoldsRepository(abs) {
 			err = g.listRepository(ctx, workTree{abs, abs}, dir+"/", paths.common)
 		} else {
 			// A submodule that is not checked out: Git lists nothing in it, whatever is there.
 			err = g.walk(ctx, g.new, g.old, dir+"/", everything)
 		}
+		if err != nil { // a scope that leaves this folder out can still be judged
+			g.new.closed = append(g.new.closed, closedFolder{dir + "/", err})
+		}
 	}
-	return err
+	return context.Cause(ctx)
 }
 
 // namesByFolder sorts the output of ls-files into folders, and adds the folders above them.

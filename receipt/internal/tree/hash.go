@@ -97,8 +97,6 @@ func (t *Tree) hashBatch(ctx context.Context, batch part) error {
 	return nil
 }
 
-// hashEntry needs no second stat: the stamp is older than the read, so a write in between
-// shows as a changed stamp in the next scan.
 func (t *Tree) hashEntry(ctx context.Context, dir folderHandle, path string, e *entry, buffer []byte) error {
 	hash := sha256.New()
 	switch e.kind {
@@ -132,6 +130,11 @@ func (t *Tree) hashEntry(ctx context.Context, dir folderHandle, path string, e *
 	}
 	hash.Sum(e.sum[:0])
 	e.hashed = true
+	// If a folder or link was swapped since the stat, these are another file's bytes, and must
+	// not be remembered for the stamp in case it is swapped back.
+	if now, _ := t.statEntry(dir, path, e.name); now != e.stamp {
+		e.settled = false
+	}
 	return nil
 }
 

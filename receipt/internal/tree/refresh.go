@@ -64,15 +64,10 @@ func (t *Tree) statBatch(path string, entries []entry) {
 	}
 	for i := range entries {
 		e := &entries[i]
-		now, err := stamp{}, dirErr
-		if err == nil {
-			now, err = dir.lstat(e.name)
-		}
-		kind := kindOf(now, err)
-		if kind == link {
-			if now, err = linkStamp(now, t.Abs(path+e.name)); err != nil {
-				kind = unreadable
-			}
+		var now stamp
+		kind := kindOf(now, dirErr)
+		if dirErr == nil {
+			now, kind = t.statEntry(dir, path, e.name)
 		}
 		moved := now != e.stamp || kind != e.kind
 		if moved {
@@ -82,6 +77,17 @@ func (t *Tree) statBatch(path string, entries []entry) {
 			e.stamp, e.kind, e.hashed, e.settled = now, kind, false, t.settled(now)
 		}
 	}
+}
+
+func (t *Tree) statEntry(dir folderHandle, path, name string) (stamp, kind) {
+	now, err := dir.lstat(name)
+	kind := kindOf(now, err)
+	if kind == link {
+		if now, err = linkStamp(now, t.Abs(path+name)); err != nil {
+			kind = unreadable
+		}
+	}
+	return now, kind
 }
 
 func kindOf(s stamp, err error) kind {
