@@ -15,7 +15,7 @@ const (
 	maxBytes  = 8 << 20
 	maxDepth  = 64
 	maxList   = 10_000
-	maxValues = 500_000 // keeps validation quick and small, whatever the shape
+	maxValues = 200_000 // keeps validation quick and small, whatever the shape
 )
 
 // permissionKeys would make a record look like a permission to act.
@@ -71,7 +71,7 @@ func screen(data []byte) error {
 func (s *screener) value(depth int) error {
 	token, err := s.Token()
 	if s.values++; s.values > maxValues {
-		return &Error{"SIZE_EXCEEDED", "more than the limit of 500,000 values"}
+		return &Error{"SIZE_EXCEEDED", "more than the limit of 200,000 values"}
 	}
 	if number, ok := token.(json.Number); ok && (len(number) > 32 || strings.ContainsAny(string(number), "eE")) {
 		// The validator would expand 1e999999 into all of its digits.

@@ -88,7 +88,7 @@ func (s *Session) readInheritance(folder foreignFolder) (*inheritance, error) {
 	switch {
 	case hasCode(err, codeLegacy):
 		heir, err = importLegacy(folder, data)
-	case hasCode(err, "FORMAT_NEWER"):
+	case hasCode(err, codeNewer):
 		return nil, err
 	case err == nil:
 		heir = readSession(folder, d)

@@ -204,7 +204,7 @@ func (s *Session) tidy() error {
 // create makes the session's folder and takes its lock. It returns the state that is there,
 // or an empty one and no data.
 func (s *Session) create(ctx context.Context) (d *document, data []byte, release func(), err error) {
-	if _, _, err := s.load(); err != nil && !isRefusal(err, Absent) {
+	if _, _, err := s.load(); err != nil && !hasCode(err, codeAbsent) {
 		return nil, nil, nil, err
 	}
 	if err := s.makeFolders(); err != nil {
@@ -213,7 +213,7 @@ func (s *Session) create(ctx context.Context) (d *document, data []byte, release
 	if release, err = s.lock(ctx, lockWait); err != nil {
 		return nil, nil, nil, err
 	}
-	if d, data, err = s.load(); isRefusal(err, Absent) {
+	if d, data, err = s.load(); hasCode(err, codeAbsent) {
 		d, err = &document{}, nil
 	}
 	if err == nil {

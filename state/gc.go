@@ -96,7 +96,7 @@ func (s *Session) GC(ctx context.Context, request GCRequest) (*Collection, error
 func (c *collector) collect(ctx context.Context, s *Session, named bool, idle time.Duration) error {
 	release := func() {}
 	if _, _, err := s.load(); err != nil && !named {
-		if isRefusal(err, Absent) {
+		if hasCode(err, codeAbsent) {
 			return nil // an init may be about to fill it
 		}
 		return err

@@ -5,6 +5,8 @@ import (
 	"context"
 	"io"
 	"os"
+	"path/filepath"
+	"slices"
 	"time"
 )
 
@@ -40,7 +42,7 @@ func (s *Session) Init(ctx context.Context, request Settings) (*Outcome, error) 
 		return t.checkLimits()
 	}
 	// A request that would be refused must not leave a folder behind.
-	if _, _, err := s.load(); isRefusal(err, Absent) {
+	if _, _, err := s.load(); hasCode(err, codeAbsent) {
 		if err := cmp.Or(checkGeneration(&document{}, s.address.ExpectedGeneration), edit(&transaction{document: &document{}})); err != nil {
 			return nil, err
 		}
@@ -103,7 +105,11 @@ func (s *Session) checkRootIsApart() error {
 		return nil
 	}
 	found, _ := os.ReadDir(s.dir)
-	if inside(s.project, s.dir) || len(found) > 0 && inside(s.dir, s.project) && !inside(s.dir, resolve(s.project, storeName)) {
+	// Callers of DEV_STATE 1.1 keep their specs and pointers there.
+	holdsSources := slices.ContainsFunc(found, func(entry os.DirEntry) bool {
+		return !slices.Contains([]string{".json", ".md"}, filepath.Ext(entry.Name()))
+	})
+	if inside(s.project, s.dir) || holdsSources && inside(s.dir, s.project) && !inside(s.dir, resolve(s.project, storeName)) {
 		return badRequest("ROOT_INVALID", "--root %s holds files of the project, which would escape every check; name a new or empty folder", s.dir)
 	}
 	return nil

@@ -153,6 +153,9 @@ func describeFailure(r *receipt.Receipt) string {
 	if t == nil {
 		return text
 	}
+	if t.Passed != nil && t.Failed != nil && *t.Passed+*t.Failed == 0 {
+		return text + ", no test ran"
+	}
 	if t.Failed != nil && *t.Failed > 0 {
 		if text += fmt.Sprintf(", %d", *t.Failed); t.Passed != nil {
 			text += fmt.Sprintf(" of %d", *t.Failed+*t.Passed)

@@ -13,17 +13,14 @@ import (
 )
 
 const (
+	codeAbsent  = "STATE_ABSENT"
+	codeNewer   = "FORMAT_NEWER"
 	codeDamaged = "STATE_DAMAGED"
 	codeLegacy  = "LEGACY_STATE"
 )
 
 func damaged(format string, args ...any) *Refusal {
 	return refuse(Damaged, codeDamaged, format, args...).try("recover")
-}
-
-func hasCode(err error, code string) bool {
-	refusal, ok := errors.AsType[*Refusal](err)
-	return ok && refusal.Code == code
 }
 
 // cannotRead is not for recover to mend: the file may well be whole.
@@ -50,7 +47,7 @@ func decode(name string, data []byte) (*document, error) {
 	_ = json.Unmarshal(data, &version)
 	switch {
 	case version.Format > format:
-		return nil, refuse(Damaged, "FORMAT_NEWER",
+		return nil, refuse(Damaged, codeNewer,
 			"%s has format %d, which is newer than this devstate reads (%d); upgrade devstate", name, version.Format, format)
 	case version.Format == 0 && version.Legacy != "":
 		return nil, refuse(Mismatch, codeLegacy, "this is a session of DEV_STATE 1.1")
@@ -95,9 +92,9 @@ func (s *Session) loadUnbound() (*document, []byte, error) {
 
 func (s *Session) absent() *Refusal {
 	if s.rooted() {
-		return refuse(Absent, "STATE_ABSENT", "there is no session in %s", s.dir).try("init", "--spec", "FILE")
+		return refuse(Absent, codeAbsent, "there is no session in %s", s.dir).try("init", "--spec", "FILE")
 	}
-	return refuse(Absent, "STATE_ABSENT", "there is no session %s in %s", s.ID(), s.project).try("init", "--goal", "GOAL")
+	return refuse(Absent, codeAbsent, "there is no session %s in %s", s.ID(), s.project).try("init", "--goal", "GOAL")
 }
 
 // load reads the state and makes sure that it is this address's.

@@ -85,7 +85,7 @@ func (s *Session) Recover(ctx context.Context, currentSHA256 string) (*Recovery,
 // rebuild returns the newest state that previous.json and the history give.
 func (s *Session) rebuild(recovery *Recovery) (*document, error) {
 	previous, err := s.loadPrevious()
-	if hasCode(err, "FORMAT_NEWER") {
+	if hasCode(err, codeNewer) {
 		return nil, err
 	}
 	// previous.json proves how long the history must be: one commit longer.

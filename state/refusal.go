@@ -66,9 +66,9 @@ func (r *Refusal) try(remedy ...string) *Refusal {
 	return r
 }
 
-func isRefusal(err error, class Class) bool {
+func hasCode(err error, code string) bool {
 	refusal, ok := errors.AsType[*Refusal](err)
-	return ok && refusal.Class == class
+	return ok && refusal.Code == code
 }
 
 func writeFault(err error) *Refusal {

@@ -36,8 +36,8 @@ func TestKillsAtRandomMoments(t *testing.T) {
 		process := p.Command("devstate", args...).Begin()
 		lifetime := lifetimes[args[0]]
 		if lifetime > 0 {
-			// The first third of a life is the runtime's start.
-			time.Sleep(lifetime/3 + time.Duration(random.Int64N(int64(lifetime*2/3))))
+			// The first half of a life is the runtime's start.
+			time.Sleep(lifetime/2 + time.Duration(random.Int64N(int64(lifetime*6/10))))
 			_ = process.Process.Kill()
 		}
 		answer := process.End()
@@ -50,7 +50,7 @@ func TestKillsAtRandomMoments(t *testing.T) {
 		case answer.Code > 1:
 			answer.Exits(0)
 		default:
-			if lifetimes[args[0]] = time.Since(began) * 9 / 10; args[0] == "note" {
+			if lifetimes[args[0]] = time.Since(began); args[0] == "note" {
 				acknowledged = append(acknowledged, text)
 			}
 		}

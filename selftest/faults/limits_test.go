@@ -50,8 +50,8 @@ func TestEachLimitIsARefusal(t *testing.T) {
 		{"64 KiB", spec("goal", `"set":{"goal":"`+strings.Repeat("x", 7<<20)+`"}`)},
 		{"8 MiB", []string{"update", "--spec", "/dev/zero"}},
 		{"limit of 64", spec("deep", `"set":`+strings.Repeat("[", 4<<20))},
-		{"500,000 values", spec("wide", `"set":[`+strings.Repeat("["+strings.Repeat("0,", 9000)+"0],", 400)+`0]`)},
-		{"at /upsert_items", spec("wrong", `"upsert_items":[`+repeated(9000, `{"item_id":"i%d","after":[`+strings.Repeat("0,", 50)+`0]}`)+`]`)},
+		{"200,000 values", spec("wide", `"set":[`+strings.Repeat("["+strings.Repeat("0,", 9000)+"0],", 400)+`0]`)},
+		{"at /upsert_items", spec("wrong", `"upsert_items":[`+repeated(3500, `{"item_id":"i%d","after":[`+strings.Repeat("0,", 50)+`0]}`)+`]`)},
 		{"out of range", spec("number", `"set":{"goal":1e999999999}`)},
 	} {
 		began := time.Now()

@@ -133,7 +133,7 @@ func (s Style) remedies(c state.Check) []remedy {
 				flags = append(flags, "--ignore", path)
 			}
 		}
-		return []remedy{again, redefined("If the command itself wrote that", flags...)}
+		return []remedy{again, redefined("If every run writes that itself", flags...)}
 	case inDoubt:
 		return append(s.soundRemedies(c, again), redefined("To trust the exit code anyway", "--trust-exit"))
 	}
@@ -149,6 +149,9 @@ func (s Style) soundRemedies(c state.Check, again remedy) []remedy {
 	}
 	if slices.ContainsFunc(c.Receipt.Doubts, func(d receipt.Doubt) bool { return d.Code == "NO_TEST_RAN" }) {
 		return []remedy{{"Run instead, with a filter that matches", s.verify(c, c.ItemIDs, nil, []string{"CMD"})}, drop}
+	}
+	if c.Receipt.Doubts[0].Code == "FAILURES_REPORTED" {
+		again.label = "Fix the tests, and let the runner's exit code through; then"
 	}
 	return []remedy{again}
 }
