@@ -233,7 +233,7 @@ func TestGlobsTakeBackslashesAndAnyCase(t *testing.T) {
 			t.Errorf("after an edit of %s: %s, with %q", name, c.Verdict, c.ChangedPaths)
 		}
 	}
-	for _, outside := range []string{`..\other`, `\top`, `C:other`} {
+	for _, outside := range []string{`..\beside`, `\top`, `C:beside`} {
 		p.Try("verify", "--redefine", "--only", outside, "--", "fake").Exits(125).Says("outside the project")
 	}
 }
