@@ -3,8 +3,8 @@ package state
 import (
 	"bytes"
 	"errors"
+	"maps"
 	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -57,11 +57,11 @@ func FuzzSpec(f *testing.F) {
 
 // resealed gets a mutated file past its checksum, to the code behind it.
 func resealed(data []byte) []byte {
-	key := bytes.LastIndex(data, []byte(checksumKey))
-	if key < 0 {
-		return data
+	if key := bytes.LastIndex(data, []byte(checksumKey)); key >= 0 {
+		_, sum, _ := bytes.Cut(data[key+len(checksumKey):], []byte(`"`))
+		copy(sum, hashOf(data[:key]))
 	}
-	return seal(append(data[:key:key], checksumKey+`"`+blankChecksum+"\"}\n"...))
+	return data
 }
 
 func resealedLines(data []byte) (lines []byte) {
@@ -71,46 +71,57 @@ func resealedLines(data []byte) (lines []byte) {
 	return lines
 }
 
-// A fuzzedFolder is the sample session, with two of its files replaced for each input.
+// A fuzzedFolder holds the sample session of format 1, with some files replaced for each input.
 type fuzzedFolder struct {
 	fixture
-	files image
+	sample image
+	// rebind moves a file of the sample to this folder.
+	rebind *strings.Replacer
 }
-
-const sampleDir = storeName + "/sessions/sample/"
 
 func newFuzzedFolder(f *testing.F) fuzzedFolder {
 	folder := fuzzedFolder{fixture: newFixture(f)}
-	s := folder.fill("sample")
-	folder.must(errOf(s.Observe(f.Context(), ObserveRequest{ItemID: "b", Paths: []string{"main.txt"}})))
-	folder.files = readImage(f, folder.project)
+	s := folder.open("local")
+	folder.must(os.CopyFS(s.dir, os.DirFS("../selftest/e2e/testdata/format1")))
+	folder.sample = readImage(f, folder.project)
+	d, _, err := s.loadUnbound()
+	folder.must(err)
+	folder.rebind = strings.NewReplacer(d.Owner.Folder, s.owner().Folder)
 	return folder
 }
 
-func (folder fuzzedFolder) with(t *testing.T, replaced image) fixture {
-	folder.files.restore(t, folder.project)
-	for name, text := range replaced {
-		if err := os.WriteFile(filepath.Join(folder.project, sampleDir, name), []byte(text), 0o600); err != nil {
-			t.Fatal(err)
+const sampleDir = storeName + "/sessions/local/"
+
+func (folder fuzzedFolder) seed(name string) []byte { return []byte(folder.sample[sampleDir+name]) }
+
+// openWith puts the sample in place, changed by edit, and returns a session of its project.
+func (folder fuzzedFolder) openWith(t testing.TB, id string, edit func(image)) *Session {
+	files := maps.Clone(folder.sample)
+	edit(files)
+	for _, name := range []string{currentName, previousName, historyName} {
+		data := []byte(folder.rebind.Replace(files[sampleDir+name]))
+		if files[sampleDir+name] = string(resealed(data)); name == historyName {
+			files[sampleDir+name] = string(resealedLines(data))
 		}
 	}
-	return fixture{t, folder.project, folder.outside}
-}
-
-func (f fixture) openUnsynced(id string) *Session {
-	s := f.open(id)
+	files.restore(t, folder.project)
+	s := fixture{t, folder.project, folder.outside}.open(id)
 	s.disk = unsyncedDisk{s.disk}
 	return s
 }
 
-// Any state and history either load, or are refused; and what recover leaves is valid.
+// Any state and history either load, or are refused; and what recover leaves can be loaded.
 func FuzzState(f *testing.F) {
 	folder := newFuzzedFolder(f)
-	f.Add([]byte(folder.files[sampleDir+currentName]), []byte(folder.files[sampleDir+historyName]))
-	f.Add([]byte("{"), []byte(folder.files[sampleDir+historyName]))
+	_, _, err := folder.openWith(f, "local", func(image) {}).load()
+	folder.must(err) // else every input would stop at the owner or the checksum
+	f.Add(folder.seed(currentName), folder.seed(historyName))
+	f.Add([]byte("{"), folder.seed(historyName))
 	f.Fuzz(func(t *testing.T, current, history []byte) {
-		s := folder.with(t, image{currentName: string(resealed(current)), historyName: string(resealedLines(history))}).openUnsynced("sample")
-		for _, err := range []error{errOf(s.Validate(t.Context(), true)), errOf(s.Show("")), errOf(s.Done(t.Context(), "a", nil, nil))} {
+		s := folder.openWith(t, "local", func(files image) {
+			files[sampleDir+currentName], files[sampleDir+historyName] = string(current), string(history)
+		})
+		for _, err := range []error{errOf(s.Assess(t.Context())), errOf(s.Show("")), errOf(s.Done(t.Context(), "first", new("why"), nil))} {
 			if err != nil {
 				requireRefusal(t, err)
 			}
@@ -126,27 +137,31 @@ func FuzzState(f *testing.F) {
 // A folder from elsewhere is refused, or gives a valid session that reads only the project.
 func FuzzAdopt(f *testing.F) {
 	folder := newFuzzedFolder(f)
-	f.Add([]byte(folder.files[sampleDir+currentName]), []byte(folder.files[sampleDir+"receipts/r1.json"]))
+	f.Add(folder.seed(currentName), folder.seed("receipts/r1.json"))
+	f.Add(bytes.ReplaceAll(folder.seed(currentName), []byte("receipt_sha256"), []byte("unknown")), []byte{})
+	f.Add(bytes.ReplaceAll(folder.seed(currentName), []byte(`"main.txt"`), []byte(`"../main.txt"`)), []byte{})
 	f.Add([]byte(`{"schema_version":"1.0","task_id":"t","generation":2,"artifact_roots":["/p"],"items":[{"item_id":"a","summary":"A","progress":"DONE"}],`+
 		`"authority_refs":[{"authority_id":"s","path":"/p/main.txt"}]}`),
 		[]byte(`{"item_id":"a","result":"PASS","argv":["x"],"cwd":"/p","artifact_fingerprints":[{"path":"/p/x","sha256":"`+blankChecksum+`"}]}`))
 	f.Fuzz(func(t *testing.T, current, receiptFile []byte) {
-		fixture := folder.with(t, image{currentName: string(resealed(current)), "receipts/r1.json": string(receiptFile)})
-		if bytes.Contains(current, []byte("schema_version")) {
-			for _, name := range []string{"r2", "r3", "r4"} {
-				fixture.must(os.Remove(filepath.Join(folder.project, sampleDir, receiptsName, name+receiptSuffix)))
+		s := folder.openWith(t, "heir", func(files image) {
+			if bytes.Contains(current, []byte("schema_version")) {
+				maps.DeleteFunc(files, func(name, _ string) bool { return strings.Contains(name, "receipts/r") })
 			}
-		}
-		s := fixture.openUnsynced("heir")
-		if _, err := s.Adopt(t.Context(), "sample"); err != nil {
+			files[sampleDir+currentName], files[sampleDir+"receipts/r1.json"] = string(current), string(receiptFile)
+		})
+		if _, err := s.Adopt(t.Context(), "local"); err != nil {
 			if requireRefusal(t, err); exists(s.path(currentName)) {
 				t.Fatal("a refused adoption left a session")
 			}
 			return
 		}
 		a, err := s.Validate(t.Context(), false)
-		if err != nil || len(a.Problems) > 0 {
-			t.Fatalf("the adopted session is not valid: %v %+v", err, a)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if len(a.Problems) > 0 {
+			t.Fatalf("the adopted session is not valid: %+v", a.Problems)
 		}
 		for _, file := range a.Files {
 			if file.Verdict != Pending && !inside(resolve(s.project, file.Path), s.project) {

@@ -136,13 +136,19 @@ func (d *document) checkReferences() error {
 			return d.unknownItem(id)
 		}
 	}
+	pins := map[string]string{}
 	for _, r := range d.runs() {
 		if n := receiptNumber(r.ReceiptID); n == 0 || n > d.Counters.Receipts {
 			return fmt.Errorf("%.80q is no receipt id", r.ReceiptID)
 		}
+		if pin, seen := pins[r.ReceiptID]; seen && pin != r.SHA256 || r.unfinished() != (r.SHA256 == "") {
+			return fmt.Errorf("receipt %s is not pinned by exactly one hash", r.ReceiptID)
+		}
+		pins[r.ReceiptID] = r.SHA256
 	}
-	if slices.ContainsFunc(d.Effects, func(e effect) bool { return e.Run == nil }) {
-		return errors.New("a once key has no run")
+	if slices.ContainsFunc(d.Effects, func(e effect) bool { return e.Run == nil }) ||
+		slices.ContainsFunc(d.observedFiles(), func(f *observedFile) bool { return f.Run.unfinished() }) {
+		return errors.New("a once key or an observed file has no run")
 	}
 	return nil
 }

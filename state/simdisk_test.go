@@ -79,7 +79,7 @@ func readImage(t testing.TB, top string) image {
 	return files
 }
 
-func (files image) restore(t *testing.T, top string) {
+func (files image) restore(t testing.TB, top string) {
 	t.Helper()
 	err := os.RemoveAll(filepath.Join(top, storeName))
 	for _, name := range slices.Sorted(maps.Keys(files)) {

@@ -1,0 +1,39 @@
+#!/bin/sh
+# The long version of the reliability tests; docs/testing.md has the counts that it prints.
+#
+#   long.sh [faults|fuzz]    both by default
+set -eu
+cd "$(dirname "$0")/.."
+
+faults() {
+	export DEVSTATE_LONG=1
+	go test -count=1 -timeout 60m -v -run 'Crash|Limits' ./state
+	go test -count=1 -timeout 60m -v ./selftest/faults
+	go test -count=1 -timeout 60m -v -run NaiveHash ./selftest/e2e
+}
+
+# The four run side by side, for ten minutes.
+fuzz() {
+	jobs=
+	for target in state:FuzzSpec state:FuzzState state:FuzzAdopt cmd/internal/host:FuzzReadEvent; do
+		(
+			code=0
+			log=$(go test "./${target%:*}" -run '^$' -fuzz "^${target#*:}\$" -fuzztime 10m -fuzzminimizetime 20x -parallel 1 2>&1) || code=$?
+			printf '%s\n%s\n' "${target#*:}" "$(printf '%s\n' "$log" | tail -n $((code ? 40 : 3)))"
+			exit $code
+		) &
+		jobs="$jobs $!"
+	done
+	failed=0
+	for job in $jobs; do wait "$job" || failed=1; done
+	return $failed
+}
+
+case ${1:-both} in
+faults | fuzz) "$1" ;;
+both)
+	faults
+	fuzz
+	;;
+*) echo 'usage: long.sh [faults|fuzz]' >&2 && exit 2 ;;
+esac
