@@ -62,6 +62,7 @@ func (e encoder) listing(l *listing) {
 		e.string(f.path)
 		e.stamp(f.stamp, f.settled)
 		e.digest(&f.names)
+		e.bool(f.onlyFiles)
 		e.count(len(f.entries))
 		for i := range f.entries {
 			file := &f.entries[i]
@@ -111,10 +112,10 @@ func (d *decoder) digest() (sum digest) {
 func (d *decoder) stamp() (s stamp, settled bool) {
 	var b [stampSize]byte
 	copy(b[:], d.take(stampSize))
-	word := binary.LittleEndian.Uint64
+	le := binary.LittleEndian
 	return stamp{
-		size: int64(word(b[0:])), mtime: int64(word(b[8:])), ctime: int64(word(b[16:])), inode: word(b[24:]),
-		mode: fs.FileMode(binary.LittleEndian.Uint32(b[32:])),
+		size: int64(le.Uint64(b[0:])), mtime: int64(le.Uint64(b[8:])), ctime: int64(le.Uint64(b[16:])), inode: le.Uint64(b[24:]),
+		mode: fs.FileMode(le.Uint32(b[32:])),
 	}, b[36] == 1
 }
 
@@ -139,7 +140,7 @@ func (d *decoder) listing() *listing {
 		f := &l.folders[i]
 		f.path = d.string()
 		f.stamp, f.settled = d.stamp()
-		f.names = d.digest()
+		f.names, f.onlyFiles = d.digest(), d.take(1)[0] == 1
 		f.entries = make([]entry, d.count())
 		for j := range f.entries {
 			e := &f.entries[j]

@@ -46,7 +46,7 @@ func (w workTree) git(ctx context.Context, stdin string, args ...string) (string
 		"GIT_OPTIONAL_LOCKS=0", "LC_ALL=C", "GIT_DISCOVERY_ACROSS_FILESYSTEM=1",
 		// Without a ceiling, a broken .git would silently hand over to a repository above it.
 		"GIT_CEILING_DIRECTORIES="+filepath.Dir(w.top))
-	var stdout strings.Builder
+	var stdout blocks
 	var stderr bytes.Buffer
 	cmd.Stdout, cmd.Stderr, cmd.WaitDelay = &stdout, &stderr, time.Second
 	if stdin != "" {
@@ -63,7 +63,15 @@ func (w workTree) git(ctx context.Context, stdin string, args ...string) (string
 	case err != nil:
 		return "", fmt.Errorf("cannot run git: %w", err)
 	}
-	return stdout.String(), nil
+	return strings.Join(stdout, ""), nil
+}
+
+// blocks collects output without the garbage that a growing buffer leaves.
+type blocks []string
+
+func (b *blocks) Write(p []byte) (int, error) {
+	*b = append(*b, string(p))
+	return len(p), nil
 }
 
 // ignored returns those of the paths that Git ignores.

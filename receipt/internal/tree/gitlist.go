@@ -16,10 +16,11 @@ import (
 type gitLister struct {
 	*Tree
 	old, new *listing
+	awaitOld func() // until it returns, old's entries are being written
 }
 
-func (t *Tree) listWithGit(ctx context.Context, top string, old *listing) (*listing, error) {
-	g := gitLister{t, old, &listing{git: gitInputs{reusable: true}}}
+func (t *Tree) listWithGit(ctx context.Context, top string, old *listing, awaitOld func()) (*listing, error) {
+	g := gitLister{t, old, &listing{git: gitInputs{reusable: true}}, awaitOld}
 	for dir := t.Root; dir != top; {
 		dir = filepath.Dir(dir)
 		g.watch(filepath.Join(dir, ".gitignore"))
@@ -91,7 +92,9 @@ func (g gitLister) listRepository(ctx context.Context, w workTree, prefix, enclo
 	g.watch(paths.exclude)
 	g.watchExcludesFile(w, settings)
 
-	inner, err := g.survey(ctx, w, prefix, g.namesByFolder(prefix, out))
+	listed := g.namesByFolder(prefix, out)
+	g.awaitOld()
+	inner, err := g.survey(ctx, w, prefix, listed)
 	if err != nil {
 		return err
 	}
@@ -193,7 +196,11 @@ func (g gitLister) examine(dir string, listed map[string]*[]string) (f finding) 
 		names = slices.Compact(*known) // a file in conflict is listed once for each side
 	}
 	var found []fs.DirEntry
-	f.folder, found, f.err = g.readFolder(dir)
+	if old := g.old.folder(dir); old != nil && old.onlyFiles && names != nil && g.untouched(old) {
+		f.folder = *old // reading it again could find nothing that matters
+	} else {
+		f.folder, found, f.err = g.readFolder(dir)
+	}
 	f.entries = g.old.newEntries(dir, names)
 	for _, d := range found {
 		name := d.Name()
@@ -201,7 +208,7 @@ func (g gitLister) examine(dir string, listed map[string]*[]string) (f finding) 
 			names = names[1:]
 		}
 		isListed := len(names) > 0 && names[0] == name
-		f.hasIgnore = f.hasIgnore || strings.EqualFold(name, ".gitignore")
+		f.hasIgnore = f.hasIgnore || isIgnoreFile(name)
 		switch {
 		case name == ".git":
 			f.hasGit = true

@@ -38,7 +38,8 @@ type entry struct {
 	name    string
 	stamp   stamp
 	sum     digest
-	movedIn int32 // the scan in which the stamp was last seen to change
+	seenIn  uint16 // the scan in which the stamp was last taken
+	movedIn uint16 // the scan in which the stamp was last seen to change
 	kind    kind
 	hashed  bool // sum is of the bytes behind stamp
 	settled bool // any later write will change stamp
@@ -51,13 +52,15 @@ type folder struct {
 	stamp   stamp
 	settled bool
 	names   digest
+	// onlyFiles means that it holds no folder, and nothing that steers Git.
+	onlyFiles bool
 }
 
 type listing struct {
 	folders []folder // by path, their entries by name
 	git     gitInputs
 	closed  []closedFolder
-	scan    int32
+	scan    uint16
 	dirty   bool
 	err     error
 }

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"math/bits"
 	"slices"
+	"sync"
 	"syscall"
 )
 
@@ -44,14 +45,24 @@ func (t *Tree) list(ctx context.Context, src source, old *listing) (*listing, er
 		l := &listing{}
 		return l, t.walk(ctx, l, old, "", everything)
 	}
-	return t.listWithGit(ctx, top, old)
+	// Git lists on one core, so the others stat the files that it will most likely name again.
+	var statting sync.WaitGroup
+	statting.Go(func() { _ = t.statAll(ctx, old) })
+	defer statting.Wait()
+	return t.listWithGit(ctx, top, old, statting.Wait)
 }
 
 func (t *Tree) statAll(ctx context.Context, l *listing) error {
-	var batches []folder
+	type batch struct {
+		path    string
+		entries []entry
+	}
+	batches := make([]batch, 0, len(l.folders))
 	for _, f := range l.folders {
 		for entries := range slices.Chunk(f.entries, batchSize) {
-			batches = append(batches, folder{path: f.path, entries: entries})
+			if slices.ContainsFunc(entries, func(e entry) bool { return e.seenIn != t.scan }) {
+				batches = append(batches, batch{f.path, entries})
+			}
 		}
 	}
 	return parallel(ctx, len(batches), func(i int) { t.statBatch(batches[i].path, batches[i].entries) })
@@ -64,6 +75,10 @@ func (t *Tree) statBatch(path string, entries []entry) {
 	}
 	for i := range entries {
 		e := &entries[i]
+		if e.seenIn == t.scan {
+			continue
+		}
+		e.seenIn = t.scan
 		var now stamp
 		kind := kindOf(now, dirErr)
 		if dirErr == nil {

@@ -100,16 +100,18 @@ func trackedDigest(lsFiles string) (sum digest) {
 	return sum
 }
 
+func (t *Tree) untouched(f *folder) bool {
+	now, err := statPath(t.Abs(f.path))
+	return f.settled && now == f.stamp && (err == nil || isAbsent(err))
+}
+
 // sameFolders reports whether every folder holds the names that it held. Most editors save
 // by renaming, which changes a folder's stamp but not its names.
 func (t *Tree) sameFolders(ctx context.Context, l *listing) bool {
 	var differs, restamped atomic.Bool
 	err := parallel(ctx, len(l.folders), func(i int) {
 		f := &l.folders[i]
-		if differs.Load() {
-			return
-		}
-		if now, _ := statPath(t.Abs(f.path)); f.settled && now == f.stamp {
+		if differs.Load() || t.untouched(f) {
 			return
 		}
 		now, _, err := t.readFolder(f.path)

@@ -29,7 +29,7 @@ type Options struct {
 // until Rescan. It is not safe for concurrent use.
 type Tree struct {
 	Options
-	scan      int32 // counts the looks, from 1
+	scan      uint16 // counts the looks, from 1
 	scanStart time.Time
 	listings  map[source]*listing
 	snapshots map[string]*Snapshot

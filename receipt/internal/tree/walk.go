@@ -97,7 +97,8 @@ func (t *Tree) readFolder(path string) (folder, []fs.DirEntry, error) {
 	if isAbsent(err) {
 		err = nil
 	}
-	f.settled = t.settled(f.stamp)
+	f.settled = err == nil && t.settled(f.stamp)
+	f.onlyFiles = !slices.ContainsFunc(found, func(d fs.DirEntry) bool { return d.IsDir() || d.Name() == ".git" || isIgnoreFile(d.Name()) })
 	hash := sha256.New()
 	line := make([]byte, 0, 256)
 	for _, d := range found {
@@ -107,6 +108,8 @@ func (t *Tree) readFolder(path string) (folder, []fs.DirEntry, error) {
 	hash.Sum(f.names[:0])
 	return f, found, err
 }
+
+func isIgnoreFile(name string) bool { return strings.EqualFold(name, ".gitignore") }
 
 func isCacheName(name string) bool { return slices.Contains(cacheNames, name) }
 
