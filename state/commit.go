@@ -22,6 +22,8 @@ type Outcome struct {
 	Event      Event // as the history has it, or would if anything had changed
 	// Remarks are things that the caller should know, though the write succeeded.
 	Remarks []Diagnostic
+	// Evidence is the FRESH checks on which an item was marked done.
+	Evidence []Check
 }
 
 // A transaction is one write in the making. Its function edits the document and says what

@@ -81,8 +81,9 @@ func (s *Session) Done(ctx context.Context, id string, unverified, next *string)
 	if err != nil {
 		return nil, err
 	}
+	var g *Gate
 	outcome, err := s.editItem(ctx, "done", id, texts, func(t *transaction, it *item) error {
-		g := j.doneGate(ctx, t.document, it)
+		g = j.doneGate(ctx, t.document, it)
 		switch {
 		case override != "":
 			t.did(fmt.Sprintf("done %s, unverified: %s%s", id, brief(override), g.overridden()), id)
@@ -91,7 +92,7 @@ func (s *Session) Done(ctx context.Context, id string, unverified, next *string)
 		case len(it.CheckIDs) == 0:
 			t.did("done "+id+": declared, no evidence", id)
 		default:
-			t.did(fmt.Sprintf("done %s: FRESH %s", id, strings.Join(it.CheckIDs, ", ")), id)
+			t.did(fmt.Sprintf("done %s, on the evidence of %s", id, strings.Join(it.CheckIDs, ", ")), id)
 		}
 		t.finish(it, override, next)
 		if ready := t.ready(); len(ready) > 0 {
@@ -100,6 +101,7 @@ func (s *Session) Done(ctx context.Context, id string, unverified, next *string)
 		return nil
 	})
 	if err == nil {
+		outcome.Evidence = g.Met
 		j.files.SaveCache()
 	}
 	return outcome, err

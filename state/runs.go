@@ -14,6 +14,18 @@ import (
 // errNoStart ends a write that found no run to start, and changes nothing.
 var errNoStart = errors.New("no run to start")
 
+// runLock is the file that a run holds locked for as long as it lives.
+func (s *Session) runLock(receiptID string) string { return s.path(runsName, receiptID+".lock") }
+
+// live errs towards true, which makes callers wait or keep, never start twice or prune.
+func (s *Session) live(r *run) bool {
+	if !r.unfinished() {
+		return false
+	}
+	held, err := lock.Held(s.runLock(r.ReceiptID))
+	return held || err != nil
+}
+
 // A liveRun is a run whose start is, or is about to be, on disk.
 type liveRun struct {
 	session *Session

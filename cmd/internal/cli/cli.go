@@ -47,7 +47,7 @@ func Main(args []string, stdin io.Reader, stdout, stderr *os.File) int {
 	var printed bytes.Buffer
 	root.SetOut(&printed)
 	root.SetErr(stderr)
-	root.SetArgs(args)
+	root.SetArgs(shieldTexts(args))
 	var err error
 	a.command, err = root.ExecuteC()
 	switch {
@@ -58,6 +58,9 @@ func Main(args []string, stdin io.Reader, stdout, stderr *os.File) int {
 			a.root = "DIR"
 		}
 		a.refuse(err)
+		if a.command == root && slices.Contains(args, "hook") {
+			return exitOK // an unknown flag before it hid the command, and a host reads 2 as a block
+		}
 	case !a.answered && printed.Len() > 0:
 		a.answer(reply{text: printed.String(), data: struct {
 			Version string `json:"version"`

@@ -3,6 +3,7 @@ package cli
 import (
 	"io"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -66,6 +67,26 @@ func words(least, most int) cobra.PositionalArgs {
 		}
 		return nil
 	}
+}
+
+// shieldTexts keeps a text such as "--json everywhere" or "- a list" from being read as a
+// flag. No flag's name holds a space, and the one put in front is trimmed before storing.
+func shieldTexts(args []string) []string {
+	shielded := append([]string{}, args...)
+	for i, arg := range args {
+		if arg == "--" {
+			break
+		}
+		name, _, _ := strings.Cut(arg, "=")
+		if strings.HasPrefix(name, "-") && strings.ContainsAny(name, " \n") && slices.ContainsFunc(args[:i], takesText) {
+			shielded[i] = " " + arg
+		}
+	}
+	return shielded
+}
+
+func takesText(command string) bool {
+	return command == "add" || command == "note" || command == "block"
 }
 
 // splitCommand separates the arguments from the command that follows --.

@@ -53,14 +53,6 @@ func Unmet(g *state.Gate, style Style) string {
 	return joined("\n", lines...)
 }
 
-// Outcome is the one line with which a write answers.
-func Outcome(o *state.Outcome) string {
-	if !o.Changed {
-		return fmt.Sprintf("No change: %s (generation %d)\n", Clip(o.Event.Summary, plainText), o.Generation)
-	}
-	return fmt.Sprintf("%s (generation %d)\n", Clip(o.Event.Summary, 2*plainText), o.Generation)
-}
-
 // Gate is the answer of check.
 func Gate(g *state.Gate, style Style) string {
 	if !g.Open() {

@@ -12,6 +12,8 @@ import (
 	"path/filepath"
 	"strings"
 	"unsafe"
+
+	"example.com/devstate.git/lock"
 )
 
 // cacheMagic changes with the layout in codec.go; a file with another one is a miss.
@@ -60,9 +62,20 @@ func (t *Tree) SaveCache() {
 	}
 }
 
+// makeFolders makes none above these: if the store was removed meanwhile, as by git clean, it
+// must not come back without its .gitignore.
+func makeFolders(paths ...string) error {
+	for _, path := range paths {
+		if err := lock.OS().Mkdir(path); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // saveListing does not sync: the checksum turns a torn file into a miss.
 func (t *Tree) saveListing(path string, l *listing) error {
-	if err := os.MkdirAll(t.CacheDir, 0o700); err != nil {
+	if err := makeFolders(t.CacheDir); err != nil {
 		return err
 	}
 	file, err := os.CreateTemp(t.CacheDir, ".listing")

@@ -2,8 +2,11 @@ package tree
 
 import (
 	"bufio"
+	"context"
+	"crypto/sha256"
 	"encoding/binary"
 	"io/fs"
+	"slices"
 )
 
 // The layout of a cached listing. It is written by hand because it must load in a few
@@ -63,7 +66,12 @@ func (e encoder) listing(l *listing) {
 		e.stamp(f.stamp, f.settled)
 		e.digest(&f.names)
 		e.bool(f.onlyFiles)
+		size := 0
+		for i := range f.entries {
+			size += entrySize + len(f.entries[i].name)
+		}
 		e.count(len(f.entries))
+		e.count(size)
 		for i := range f.entries {
 			file := &f.entries[i]
 			e.string(file.name)
@@ -80,7 +88,10 @@ type decoder struct {
 	failed bool
 }
 
-const stampSize = 4*8 + 4 + 1
+const (
+	stampSize = 4*8 + 4 + 1
+	entrySize = 4 + stampSize + sha256.Size + 1 // without its name
+)
 
 func (d *decoder) take(n int) string {
 	if n > len(d.text) {
@@ -136,19 +147,32 @@ func (d *decoder) listing() *listing {
 		w.sum = d.digest()
 	}
 	l.folders = make([]folder, d.count())
+	counts, blocks := make([]int, len(l.folders)), make([]decoder, len(l.folders))
 	for i := range l.folders {
 		f := &l.folders[i]
 		f.path = d.string()
 		f.stamp, f.settled = d.stamp()
 		f.names, f.onlyFiles = d.digest(), d.take(1)[0] == 1
-		f.entries = make([]entry, d.count())
-		for j := range f.entries {
-			e := &f.entries[j]
-			e.name = d.string()
-			e.stamp, e.settled = d.stamp()
-			e.sum, e.hashed = d.digest(), e.settled
-			e.kind = kind(d.take(1)[0])
-		}
+		counts[i], blocks[i].text = d.count(), d.string()
 	}
+	_ = parallel(context.Background(), len(blocks), func(i int) {
+		block := blocks[i] // a copy, so that cores do not write to one cache line
+		l.folders[i].entries = block.entries(counts[i])
+		blocks[i] = block
+	})
+	d.failed = d.failed || slices.ContainsFunc(blocks, func(block decoder) bool { return block.failed })
 	return l
+}
+
+func (d *decoder) entries(count int) []entry {
+	entries := make([]entry, min(count, len(d.text)/entrySize))
+	for i := range entries {
+		e := &entries[i]
+		e.name = d.string()
+		e.stamp, e.settled = d.stamp()
+		e.sum, e.hashed = d.digest(), e.settled
+		e.kind = kind(d.take(1)[0])
+	}
+	d.failed = d.failed || d.text != ""
+	return entries
 }

@@ -58,7 +58,8 @@ func (w workTree) git(ctx context.Context, stdin string, args ...string) (string
 	case ctx.Err() != nil:
 		return "", context.Cause(ctx)
 	case errors.As(err, &exit):
-		message, _, _ := strings.Cut(strings.TrimSpace(stderr.String()), "\n")
+		// Git's later lines often hold the remedy.
+		message := fmt.Sprintf("%.500s", strings.Join(strings.Fields(stderr.String()), " "))
 		return "", &gitError{exit.ExitCode(), cmp.Or(message, exit.Error())}
 	case err != nil:
 		return "", fmt.Errorf("cannot run git: %w", err)

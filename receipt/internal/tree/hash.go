@@ -142,5 +142,5 @@ func cannotRead(path string, err error) error {
 	if pathErr := new(fs.PathError); errors.As(err, &pathErr) {
 		err = pathErr.Err
 	}
-	return fmt.Errorf("cannot read %s: %w", cmp.Or(path, "the project"), err)
+	return fmt.Errorf("cannot read %s: %w; mend that, or leave it out with --redefine --ignore GLOB", cmp.Or(path, "the project"), err)
 }

@@ -19,6 +19,8 @@ func ObjectsIn(cacheDir string) Objects { return Objects(filepath.Join(cacheDir,
 
 func (o Objects) path(sum digest) string { return filepath.Join(string(o), hex.EncodeToString(sum[:])) }
 
+func (o Objects) makeFolder() error { return makeFolders(filepath.Dir(string(o)), string(o)) }
+
 func (o Objects) read(sum digest) []byte {
 	if info, err := os.Lstat(o.path(sum)); err != nil || !info.Mode().IsRegular() || info.Size() > maxObjectSize {
 		return nil
@@ -46,7 +48,7 @@ func (o Objects) index(fingerprint string) (sum digest, index []byte) {
 
 // Keep stores s, so that later changes to its files can be named.
 func (o Objects) Keep(s *Snapshot) {
-	if os.MkdirAll(string(o), 0o700) != nil {
+	if o.makeFolder() != nil {
 		return
 	}
 	for i, sum := range digests(s.index) {
@@ -67,7 +69,7 @@ func (o Objects) Changed(fingerprint string, s *Snapshot) (paths []string, ok bo
 // CopyFrom takes over what another cache has of one snapshot.
 func (o Objects) CopyFrom(other Objects, fingerprint string) {
 	root, index := other.index(fingerprint)
-	if index == nil || os.MkdirAll(string(o), 0o700) != nil {
+	if index == nil || o.makeFolder() != nil {
 		return
 	}
 	for _, sum := range digests(index) {

@@ -43,7 +43,10 @@ func (t *Tree) Snapshot(ctx context.Context, scope Scope) (*Snapshot, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := cutChunks(parts)
+	s, err := cutChunks(ctx, parts)
+	if err != nil {
+		return nil, err
+	}
 	s.index = make([]byte, len(s.chunks)*sha256.Size)
 	err = parallel(ctx, len(s.chunks), func(i int) {
 		sum := sha256.Sum256(s.chunks[i])
@@ -61,33 +64,42 @@ func (t *Tree) Snapshot(ctx context.Context, scope Scope) (*Snapshot, error) {
 	return s, nil
 }
 
-func cutChunks(parts []part) *Snapshot {
+func cutChunks(ctx context.Context, parts []part) (*Snapshot, error) {
 	s := &Snapshot{}
-	for _, p := range parts {
+	starts := make([]int, len(parts))
+	for i, p := range parts {
+		starts[i] = s.size
 		for _, e := range p.entries {
-			s.size += len(p.path) + len(e.name) + recordTail
-		}
-	}
-	records := make([]byte, 0, s.size)
-	for _, p := range parts {
-		for _, e := range p.entries {
-			if e.kind == absent {
-				continue
-			}
-			s.Files++
-			start := len(records)
-			records = append(append(records, p.path...), e.name...)
-			last := crc32.ChecksumIEEE(records[start:])%256 == 0
-			records = append(append(records, 0, byte(e.kind)), e.sum[:]...)
-			if last {
-				s.chunks, records = append(s.chunks, records), records[len(records):]
+			if e.kind != absent { // it vanished as it was read
+				s.Files, s.size = s.Files+1, s.size+len(p.path)+len(e.name)+recordTail
 			}
 		}
 	}
-	if len(records) > 0 {
-		s.chunks = append(s.chunks, records)
+	records, ends := make([]byte, s.size), make([][]int, len(parts))
+	err := parallel(ctx, len(parts), func(i int) { ends[i] = parts[i].appendRecords(records[:starts[i]]) })
+	start := 0
+	for _, end := range append(slices.Concat(ends...), s.size) {
+		if end > start {
+			s.chunks, start = append(s.chunks, records[start:end]), end
+		}
 	}
-	return s
+	return s, err
+}
+
+// appendRecords writes into the room behind records, and returns where chunks end.
+func (p part) appendRecords(records []byte) (ends []int) {
+	for _, e := range p.entries {
+		if e.kind == absent {
+			continue
+		}
+		start := len(records)
+		records = append(append(records, p.path...), e.name...)
+		last := crc32.ChecksumIEEE(records[start:])%256 == 0
+		if records = append(append(records, 0, byte(e.kind)), e.sum[:]...); last {
+			ends = append(ends, len(records))
+		}
+	}
+	return ends
 }
 
 func (s *Snapshot) chunk(sum digest) []byte {

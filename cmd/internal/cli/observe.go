@@ -1,0 +1,33 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"example.com/devstate.git/state"
+)
+
+func (a *app) newObserve() *cobra.Command {
+	var request state.ObserveRequest
+	cmd := &cobra.Command{
+		Use:   "observe PATH...",
+		Short: "Record the hashes of files, to notice when they change",
+		Long: `Record the hashes of files, for the active item by default. An authority belongs to the
+session instead: a requirements file whose change it must notice.`,
+		Example: `  devstate observe --item readme README.md
+  devstate observe --authority docs/SPEC.md`,
+		RunE: a.onSession(func(s *state.Session, args []string) (err error) {
+			if request.Spec, err = a.input("spec"); err != nil {
+				return err
+			}
+			if request.Paths = args; (request.Spec == nil) == (len(args) == 0) {
+				return usageError("give either paths or --spec")
+			}
+			return a.wrote(s.Observe(a.command.Context(), request))
+		}),
+	}
+	cmd.Flags().StringVar(&request.ItemID, "item", "", "the files belong to the item `ID`")
+	cmd.Flags().BoolVar(&request.Authority, "authority", false, "the files belong to the session")
+	cmd.Flags().String("spec", "", "take the files from the JSON spec in `FILE`, or - for stdin")
+	cmd.MarkFlagsMutuallyExclusive("item", "authority", "spec")
+	return a.writes(cmd)
+}
