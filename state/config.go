@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"example.com/devstate.git/receipt"
 	"example.com/devstate.git/schemas"
@@ -63,7 +64,7 @@ func (s *Session) parseConfig(name string) (c config, err error) {
 		return c, err
 	}
 	for _, w := range written.Required {
-		cwd := s.relative(realPath(resolve(s.project, w.Cwd)))
+		cwd := s.relative(realPath(resolve(s.project, strings.TrimSpace(w.Cwd))))
 		if !isLocalGlob(cwd) {
 			return c, fmt.Errorf("the cwd %q lies outside the project", w.Cwd)
 		}

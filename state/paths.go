@@ -99,6 +99,7 @@ func (s *Session) commandFolder(d *document, cwd string) (string, error) {
 func (s *Session) cleanGlobs(globs []string) ([]string, error) {
 	var cleaned []string
 	for _, given := range globs {
+		given = strings.TrimSpace(given)
 		glob := path.Clean(filepath.ToSlash(given))
 		if filepath.IsAbs(given) {
 			glob = s.relative(given)

@@ -69,7 +69,9 @@ func (c *textCleaner) optional(what, text string) string {
 	case c.err != nil:
 	case len(text) > MaxText:
 		c.err = badRequest("TEXT_LIMIT", "the %s is longer than the limit of 64 KiB; keep it in a file and name that instead", what)
-	case !utf8.ValidString(text) || strings.ContainsRune(text, 0):
+	case strings.ContainsRune(text, 0):
+		c.err = badRequest("TEXT_INVALID", "the %s holds a NUL character, as UTF-16 without a byte order mark does; remove that, or save it as UTF-8", what)
+	case !utf8.ValidString(text):
 		c.err = badRequest("TEXT_INVALID", "the %s is not UTF-8, nor UTF-16 with a byte order mark; save it as UTF-8", what)
 	default:
 		return receipt.Mask(strings.TrimSpace(lineEnds.Replace(text)))

@@ -41,12 +41,13 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	}
 }
 
-func TestAnAmbiguousEncodingIsNamed(t *testing.T) {
+func TestAnAmbiguousFileIsRefusedWithTheCause(t *testing.T) {
 	p := newSession(t)
 	for _, saved := range []string{"R\xe9sum\xe9", "n\x00o\x00 \x00B\x00O\x00M\x00"} {
 		p.Feed(saved, "note", "--file", "-").Exits(2).Says("save it as UTF-8")
 		p.Feed(`{"spec_version":"1.0","set":{"phase":"`+saved+`"}}`, "update", "--spec", "-").Exits(2).Says("save it as UTF-8")
 	}
+	p.Feed("\n", "update", "--goal-file", "-").Exits(2).Says("the file is empty")
 	if generation := p.Status().Generation; generation != 1 {
 		t.Errorf("the generation is %d", generation)
 	}

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"io"
 	"os"
 	"slices"
@@ -48,6 +49,9 @@ func (a *app) inputText(flag string) (*string, error) {
 		return nil, err
 	}
 	text, err := io.ReadAll(io.LimitReader(schemas.Text(r), state.MaxText+1))
+	if err == nil && strings.TrimSpace(string(text)) == "" {
+		err = errors.New("the file is empty") // more likely a failed export than a wish to clear the text
+	}
 	if err != nil {
 		return nil, unreadable(flag, err)
 	}
