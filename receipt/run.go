@@ -39,6 +39,9 @@ func (p *Project) Run(ctx context.Context, c Command, terms Terms, projectIgnore
 	scope := terms.scope(projectIgnore)
 	p.tree.Rescan()
 	before, scanErr := p.tree.Snapshot(ctx, scope)
+	if scanErr == nil {
+		before.Freeze()
+	}
 	junitWritten := tree.Watch(p.tree.Abs(terms.JUnit))
 
 	r, output, summary := p.execute(ctx, c, terms)

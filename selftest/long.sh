@@ -7,7 +7,7 @@ cd "$(dirname "$0")/.."
 
 faults() {
 	export DEVSTATE_LONG=1
-	go test -count=1 -timeout 60m -v -run 'Crash|Limits' ./state
+	go test -count=1 -timeout 60m -v -run Crash ./state
 	go test -count=1 -timeout 60m -v ./selftest/faults
 	go test -count=1 -timeout 60m -v -run NaiveHash ./selftest/e2e
 }

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"example.com/devstate.git/receipt"
+	"example.com/devstate.git/schemas"
 )
 
 // Bounds on what is read from a folder that may come from anywhere.
@@ -134,6 +135,9 @@ func (heir *inheritance) takeReceipts(folder foreignFolder, pins map[string]stri
 		var r *receipt.Receipt
 		if err == nil {
 			r, err = parseReceipt(data, id, pins[id])
+		}
+		if err == nil {
+			err = schemas.Validate("receipt", data)
 		}
 		if err == nil && !staysInProject(r) {
 			err = errors.New("it names files outside the project")

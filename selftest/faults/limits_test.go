@@ -3,6 +3,7 @@
 package faults
 
 import (
+	"crypto/sha256"
 	"fmt"
 	"strings"
 	"testing"
@@ -25,6 +26,16 @@ func repeated(n int, format string) string {
 	return strings.Join(parts, ",")
 }
 
+// fillToTheLimit writes the state as docs/format.md has it, since 11,000 commands take minutes.
+func fillToTheLimit(p *rig.Project, session string) {
+	p.Run("init", "--session", session)
+	name := "DEV_STATE/sessions/" + session + "/current.json"
+	head, _, _ := strings.Cut(p.Read(name), `"checksum"`)
+	head += `"notes":[` + repeated(10_000, `{"note_id":"old%d","kind":"note","text":"A note of some ordinary length"}`) + `],` +
+		`"checks":[` + repeated(1000, `{"check_id":"old%d","argv":["check"],"cwd":".","command_sha256":"%064[1]d"}`) + `],`
+	p.Write(name, fmt.Sprintf(`%s"checksum":"%x"}`, head, sha256.Sum256([]byte(head))))
+}
+
 func TestEachLimitIsARefusal(t *testing.T) {
 	p := rig.NewFolder(t)
 	p.Run("init")
@@ -35,6 +46,7 @@ func TestEachLimitIsARefusal(t *testing.T) {
 		return []string{"update", "--spec", p.Outside(name)}
 	}
 	p.Run(append(spec("most", `"upsert_items":[`+repeated(10_000, item)+`]`), "--session", "full")...)
+	fillToTheLimit(p, "crowded")
 	p.Write(p.Outside("text"), strings.Repeat("x", 64<<10))
 	p.Run("note", "--file", p.Outside("text"))
 	before := p.Status().Generation
@@ -45,6 +57,8 @@ func TestEachLimitIsARefusal(t *testing.T) {
 	}{
 		{"10,000 items", []string{"add", "--session", "full", "one-more", "An item"}},
 		{"10,000 items", spec("items", `"upsert_items":[`+repeated(10_001, item)+`]`)},
+		{"10,000 notes", []string{"note", "--session", "crowded", "One more"}},
+		{"1,000 checks", []string{"add", "--session", "crowded", "a", "An item", "--", "fake"}},
 		{"64 KiB", []string{"note", strings.Repeat("x", 64<<10+1)}},
 		{"64 KiB", []string{"note", "--file", "/dev/zero"}},
 		{"64 KiB", spec("goal", `"set":{"goal":"`+strings.Repeat("x", 7<<20)+`"}`)},
@@ -59,8 +73,11 @@ func TestEachLimitIsARefusal(t *testing.T) {
 		t.Logf("%-18s %v", limit.names, time.Since(began).Round(time.Millisecond))
 		answer.Exits(2).Says(limit.names)
 	}
-	if after := p.Status().Generation; after != before {
-		t.Errorf("the generation went from %d to %d", before, after)
+	p.Write(p.Outside("event"), `{"session_id":"`+strings.Repeat("x", 9<<20)+`"}`)
+	p.Command("sh", "-c", `ulimit -d 524288 && exec devstate hook claude <"$0"`, p.Outside("event")).End().Exits(0).Says("8 MiB")
+	p.Try("verify", "--session", "crowded", "--", "fake", "write", "ran", "x").Exits(125).Says("1,000 checks")
+	if after := p.Status().Generation; after != before || p.Exists("ran") {
+		t.Errorf("a refused command ran, or the generation went from %d to %d", before, after)
 	}
 }
 

@@ -105,7 +105,7 @@ func plainOutput(output string) string {
 func Run(run *state.Run, style Style) string {
 	var p page
 	r := run.Receipt
-	p.line("%s: %s", style.paint(bold, joined(" of check ", "Receipt "+r.ID, run.CheckID)), ending(r))
+	p.line("%s: %s", style.paint(bold, joined(" of check ", "Receipt "+r.ID, OneLine(run.CheckID))), ending(r))
 	p.field("Command:  ", commandOf(r.Argv, r.Cwd, unlimited))
 	p.line("Started:  %s, took %s", timestamp(r.StartedAt), duration(r))
 	p.field("Git HEAD: ", OneLine(r.GitHead))

@@ -49,7 +49,7 @@ func (t *Tree) hashAll(ctx context.Context, parts []part) error {
 	return cmp.Or(err, cmp.Or(failures...))
 }
 
-// reportProgress stays silent for the first second, and ends with done equal to total.
+// reportProgress stays silent for the first second of a scan, and ends with done equal to total.
 func (t *Tree) reportProgress(done *atomic.Int64, total int) (stop func()) {
 	if t.Progress == nil {
 		return func() {}
@@ -57,12 +57,12 @@ func (t *Tree) reportProgress(done *atomic.Int64, total int) (stop func()) {
 	stopped := make(chan struct{})
 	var reporter sync.WaitGroup
 	reporter.Go(func() {
-		for wait := time.Second; ; wait = 200 * time.Millisecond {
+		for shown, wait := false, time.Until(t.scanStart.Add(time.Second)); ; shown, wait = true, 200*time.Millisecond {
 			select {
 			case <-time.After(wait):
 				t.Progress(int(done.Load()), total)
 			case <-stopped:
-				if wait != time.Second {
+				if shown {
 					t.Progress(total, total)
 				}
 				return

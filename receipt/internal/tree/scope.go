@@ -175,9 +175,10 @@ func (s selector) pick(f folder) part {
 	only, ignore := matchFolder(s.only, f.path), matchFolder(s.ignore, f.path)
 	only.all = only.all || len(s.only) == 0
 	p := part{path: f.path, entries: make([]*entry, 0, len(f.entries))}
+	all := only.all && ignore.none() && len(s.outputs) == 0
 	for i := range f.entries {
 		e := &f.entries[i]
-		if e.kind != absent && only.match(f.path, e.name) && !ignore.match(f.path, e.name) && !s.isOutput(f.path, e.name) {
+		if e.kind != absent && (all || only.match(f.path, e.name) && !ignore.match(f.path, e.name) && !s.isOutput(f.path, e.name)) {
 			p.entries = append(p.entries, e)
 		}
 	}

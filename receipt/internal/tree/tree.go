@@ -33,7 +33,7 @@ type Tree struct {
 	scanStart time.Time
 	listings  map[source]*listing
 	snapshots map[string]*Snapshot
-	memoBytes int
+	memoFiles int
 }
 
 // New returns a Tree that has not touched the disk yet.
@@ -47,7 +47,7 @@ func New(options Options) *Tree {
 func (t *Tree) Rescan() {
 	t.scan++
 	t.scanStart = time.Now()
-	t.snapshots, t.memoBytes = map[string]*Snapshot{}, 0
+	t.snapshots, t.memoFiles = map[string]*Snapshot{}, 0
 }
 
 // current returns the listing of src as of this scan.
