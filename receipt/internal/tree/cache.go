@@ -101,7 +101,7 @@ func (t *Tree) saveListing(path string, l *listing) error {
 func (t *Tree) UnusedListings(scopes []Scope) []string {
 	used := map[string]bool{}
 	for _, scope := range scopes {
-		for _, src := range scope.sources() {
+		for _, src := range t.sources(scope) {
 			used[t.cachePath(src)] = true
 		}
 	}

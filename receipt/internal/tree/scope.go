@@ -2,6 +2,7 @@ package tree
 
 import (
 	"context"
+	"os"
 	"slices"
 	"strings"
 
@@ -16,10 +17,16 @@ type Scope struct {
 	PathsOnly          bool     // the project's own list takes no part
 }
 
-func (scope Scope) sources() []source {
+func (t *Tree) sources(scope Scope) []source {
 	var sources []source
 	if !scope.PathsOnly {
 		sources = append(sources, source{})
+	}
+	for _, pattern := range scope.Only {
+		// Git lists a link to a folder as one file, but whoever names it means what is in it.
+		if _, err := os.Readlink(t.Abs(pattern)); err == nil {
+			sources = append(sources, source{path: pattern})
+		}
 	}
 	for _, pattern := range scope.Also {
 		sources = append(sources, source{glob: pattern})
@@ -128,7 +135,7 @@ func (m folderMatch) none() bool { return !m.all && m.perFile == nil }
 
 // selectParts returns the files in scope that exist, by folder and then by name.
 func (t *Tree) selectParts(ctx context.Context, scope Scope) ([]part, error) {
-	sources := scope.sources()
+	sources := t.sources(scope)
 	var parts []part
 	for _, src := range sources {
 		l, err := t.current(ctx, src)
