@@ -3,6 +3,7 @@ package e2e
 import (
 	"crypto/sha256"
 	"fmt"
+	"io/fs"
 	"maps"
 	"math/rand/v2"
 	"os"
@@ -23,20 +24,28 @@ const settleTime = 2100 * time.Millisecond
 // naiveHashes reads every byte that Git lists, with no cache and none of devstate's code.
 func naiveHashes(p *rig.Project, dir string) map[string]string {
 	hashes := map[string]string{}
-	for name := range strings.SplitSeq(p.In(dir).Git("ls-files", "-z", "-co", "--exclude-standard"), "\x00") {
-		if name == "" || strings.HasPrefix(name, "DEV_STATE/") {
-			continue
-		}
-		name = path.Join(dir, name)
+	hash := func(name string, info fs.FileInfo) {
+		target, _ := os.Readlink(p.Path(name))
+		data, err := os.ReadFile(p.Path(name))
+		hashes[name] = fmt.Sprintf("%q %t %t %x", target, err == nil, target == "" && info.Mode()&0o100 != 0, sha256.Sum256(data))
+	}
+	listed := "\x00" + p.In(dir).Git("ls-files", "-z", "-co", "--exclude-standard")
+	for entry := range strings.SplitSeq(listed, "\x00") {
+		name := path.Join(dir, entry)
 		info, err := os.Lstat(p.Path(name))
 		switch {
-		case err != nil:
+		case entry == "" || strings.HasPrefix(name, "DEV_STATE/") || err != nil:
 		case !info.IsDir():
-			target, _ := os.Readlink(p.Path(name))
-			data, err := os.ReadFile(p.Path(name))
-			hashes[name] = fmt.Sprintf("%q %t %t %x", target, err == nil, target == "" && info.Mode()&0o100 != 0, sha256.Sum256(data))
+			hash(name, info)
 		case p.Exists(name + "/.git"):
 			maps.Copy(hashes, naiveHashes(p, name))
+		case !strings.Contains(listed, "\x00"+entry+"/"): // a submodule that is not checked out
+			p.Check(fs.WalkDir(os.DirFS(p.Dir), name, func(name string, d fs.DirEntry, err error) error {
+				if info, _ := d.Info(); err == nil && !d.IsDir() {
+					hash(name, info)
+				}
+				return err
+			}))
 		}
 	}
 	return hashes
@@ -194,6 +203,7 @@ func TestVerdictsAgreeWithANaiveHash(t *testing.T) {
 			}
 		}
 	}
+	t.Logf("%d kinds of operation, %d verdicts compared", len(names), 2*rounds*len(worlds))
 }
 
 func TestARewriteWithItsTimeRestoredIsAlwaysStale(t *testing.T) {
