@@ -26,6 +26,7 @@ It always exits 0, and answers within 3 seconds: what it could not judge by then
 			if err != nil {
 				return err
 			}
+			postponeCollecting()
 			if err := h.Hook(cmd.Context(), a.session, a.stdin, a.stdout); err != nil {
 				return &state.Refusal{Class: state.BadRequest, Code: "HOOK_FAILED", Message: err.Error()}
 			}

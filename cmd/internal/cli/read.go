@@ -33,6 +33,7 @@ It exits 0 whatever the verdicts, and 1 if the session is absent, mismatched or 
   devstate status --json`,
 		Args: words(0, 0),
 		RunE: a.onSession(func(s *state.Session, _ []string) error {
+			postponeCollecting()
 			assessment, err := s.Assess(a.command.Context())
 			if err != nil {
 				return err

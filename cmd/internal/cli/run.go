@@ -7,7 +7,6 @@ import (
 	"io"
 	"os"
 	"os/signal"
-	"runtime/debug"
 	"strconv"
 	"sync/atomic"
 	"syscall"
@@ -87,7 +86,7 @@ type runner struct {
 }
 
 func (a *app) newRunner(flags runFlags) *runner {
-	debug.SetGCPercent(50) // two snapshots of a large tree are live at once, and the command needs the memory more
+	collectEagerly()
 	r := &runner{app: a, ctx: untilSignal(), quiet: flags.quiet}
 	r.stdout, r.stderr = a.stdout, lineTracker{a.stderr, &r.midLine}
 	if a.wantsJSON() {

@@ -19,6 +19,9 @@ type Objects string
 // maxObjectSize is far above any real chunk or index, and bounds a read from elsewhere.
 const maxObjectSize = 64 << 20
 
+// maxOlderChunks bounds the memory for chunks that are kept after reading.
+const maxOlderChunks = 128
+
 // ObjectsIn returns the objects of a cache folder.
 func ObjectsIn(cacheDir string) Objects { return Objects(filepath.Join(cacheDir, "objects")) }
 
@@ -87,7 +90,16 @@ func (o Objects) Changed(fingerprint string, s *Snapshot) (paths []string, ok bo
 	if index == nil {
 		return nil, false
 	}
-	return s.changedSince(index, o.read)
+	return s.changedSince(index, func(sum digest) []byte {
+		// The snapshots of one session's checks share most of the chunks that have changed since.
+		chunk := s.olderChunks[sum]
+		if chunk == nil {
+			if chunk = o.read(sum); len(s.olderChunks) < maxOlderChunks {
+				s.olderChunks[sum] = chunk
+			}
+		}
+		return chunk
+	})
 }
 
 // CopyFrom takes over what another cache has of one snapshot.

@@ -24,6 +24,8 @@ type Snapshot struct {
 	// entries. Those change with the next scan, unless Freeze has copied them.
 	chunks [][]part
 	frozen [][]byte
+	// olderChunks were read from the cache to compare with this snapshot.
+	olderChunks map[digest][]byte
 }
 
 const (
@@ -83,7 +85,7 @@ func cutChunks(ctx context.Context, parts []part) (*Snapshot, error) {
 			}
 		}
 	})
-	s := &Snapshot{}
+	s := &Snapshot{olderChunks: map[digest][]byte{}}
 	var chunk []part
 	for i, p := range parts {
 		s.Files += len(p.entries)
