@@ -1,116 +1,97 @@
 package e2e
 
 import (
-	"encoding/json"
 	"flag"
-	"go/ast"
-	"go/parser"
-	"go/token"
-	"go/types"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
-
-	"example.com/devstate.git/selftest/internal/rig"
 )
 
-const contractFile = "testdata/contract.golden"
+// The contract is a set of facts, one to a line, in the form "SUBJECT = VALUE". Each kind of fact
+// has two files in testdata/contract. KIND.released is what users have been promised, and no
+// flag rewrites it. KIND.unreleased is what was added since, and can still be taken back.
+// The flags have the same test in cmd/internal/cli, where their types can be seen.
+var updateContract = flag.Bool("update-contract", false, "rewrite the unreleased part of the contract")
 
-var extendContract = flag.Bool("extend-contract", false, "add what is new to "+contractFile)
-
-func commandsAndFlags(p *rig.Project) (lines []string) {
-	for _, command := range regexp.MustCompile(`(?m)^(\w+)\t`).FindAllStringSubmatch(p.Run("__complete", "").Stdout, -1) {
-		for _, flag := range regexp.MustCompile(`(?m)^ +((?:-\w, )?--[\w-]+)`).FindAllStringSubmatch(p.Run(command[1], "--help").Stdout, -1) {
-			lines = append(lines, "flag "+command[1]+" "+flag[1])
-		}
+func readFacts(t *testing.T, path string) []string {
+	t.Helper()
+	data, err := os.ReadFile(path)
+	if err != nil && !os.IsNotExist(err) {
+		t.Fatal(err)
 	}
-	return lines
+	return strings.FieldsFunc(string(data), func(r rune) bool { return r == '\n' })
 }
 
-func keyPaths(prefix string, value json.RawMessage) (paths []string) {
-	var list []json.RawMessage
-	if json.Unmarshal(value, &list) == nil {
-		for _, element := range list {
-			paths = append(paths, keyPaths(prefix+"[]", element)...)
+// compareFacts returns how present breaks what was released, and what it adds to that. A second
+// value for a released subject is a break too: a JSON key may not start to be null.
+func compareFacts(released, present []string) (breaks, added []string) {
+	releasedSubjects := map[string]bool{}
+	for _, fact := range released {
+		subject, _, _ := strings.Cut(fact, " = ")
+		releasedSubjects[subject] = true
+		if !slices.Contains(present, fact) {
+			breaks = append(breaks, "released, but gone: "+fact)
 		}
 	}
-	var object map[string]json.RawMessage
-	if json.Unmarshal(value, &object) == nil && !strings.HasSuffix(prefix, ".schema") && !strings.HasSuffix(prefix, ".state") {
-		for key, member := range object {
-			paths = append(append(paths, prefix+"."+key), keyPaths(prefix+"."+key, member)...)
+	for _, fact := range slices.Compact(slices.Sorted(slices.Values(present))) {
+		subject, _, _ := strings.Cut(fact, " = ")
+		switch {
+		case slices.Contains(released, fact):
+		case releasedSubjects[subject]:
+			breaks = append(breaks, "released with another value: "+fact)
+		default:
+			added = append(added, fact)
 		}
 	}
-	return paths
+	return breaks, added
 }
 
-func jsonKeys(p *rig.Project) (lines []string) {
-	const failing = "fake out ---_FAIL:_TestOne_(0.00s)\\nFAIL\\nFAIL\tpkg\t0.1s\\n exit 1"
-	for _, line := range []string{
-		"init", "add a A", "add b B -- fake", "start a", "note text", "update --next text", "observe main.txt", "block b why",
-		"verify -- " + failing, "once key -- fake", "done a", "done a --unverified why", "status --full", "check", "show r2", "log",
-		"sessions", "report", "validate", "reconcile", "reconcile --commit", "recover", "gc", "drop b", "adopt local --session other",
-		"schema config", "install claude", "doctor", "uninstall",
-	} {
-		args := strings.Split(line, " ")
-		for i := range args {
-			args[i] = strings.ReplaceAll(args[i], "_", " ")
-		}
-		result := rig.Parse[json.RawMessage](p.Try(slices.Insert(args, 1, "--json")...))
-		lines = append(lines, keyPaths("json "+result.Operation+" data", result.Data)...)
+func holdToContract(t *testing.T, kind string, present []string) {
+	t.Helper()
+	base := filepath.Join("testdata", "contract", kind)
+	breaks, added := compareFacts(readFacts(t, base+".released"), present)
+	for _, broken := range breaks {
+		t.Error(broken)
 	}
-	return lines
+	if *updateContract {
+		writeFacts(t, base+".unreleased", added)
+	}
+	gone, unknown := compareFacts(readFacts(t, base+".unreleased"), added)
+	for _, fact := range slices.Concat(gone, unknown) {
+		t.Errorf("if this is meant, run the test with -update-contract: %s", strings.TrimPrefix(fact, "released, but "))
+	}
 }
 
-func goNames(p *rig.Project) (lines []string) {
-	for _, pkg := range []string{"lock", "receipt", "schemas", "selftest", "state"} {
-		paths, _ := filepath.Glob(filepath.Join(rig.ModuleRoot(), pkg, "*.go"))
-		for _, path := range slices.DeleteFunc(paths, func(path string) bool { return strings.HasSuffix(path, "_test.go") }) {
-			file, err := parser.ParseFile(token.NewFileSet(), path, nil, parser.SkipObjectResolution)
-			p.Check(err)
-			ast.FileExports(file)
-			ast.Inspect(file, func(node ast.Node) bool {
-				switch node := node.(type) {
-				case *ast.FuncDecl:
-					if node.Recv == nil {
-						lines = append(lines, "go "+pkg+"."+node.Name.Name)
-					} else if receiver := strings.TrimPrefix(types.ExprString(node.Recv.List[0].Type), "*"); ast.IsExported(receiver) {
-						lines = append(lines, "go "+pkg+"."+receiver+"."+node.Name.Name)
-					}
-					return false
-				case *ast.TypeSpec:
-					lines = append(lines, "go "+pkg+"."+node.Name.Name)
-				case *ast.ValueSpec:
-					lines = append(lines, "go "+pkg+"."+node.Names[0].Name)
-				}
-				return true
-			})
-		}
+func writeFacts(t *testing.T, path string, facts []string) {
+	t.Helper()
+	err := os.RemoveAll(path)
+	if err == nil && len(facts) > 0 {
+		err = os.WriteFile(path, []byte(strings.Join(facts, "\n")+"\n"), 0o644)
 	}
-	return lines
+	if err != nil {
+		t.Fatal(err)
+	}
 }
 
-// What has been released must keep working, so the contract only grows.
-func TestTheContractIsPinned(t *testing.T) {
+func TestWhatBreaksTheContract(t *testing.T) {
 	t.Parallel()
-	p := rig.NewRepository(t)
-	present := slices.Concat(commandsAndFlags(p), jsonKeys(p), goNames(p))
-	stored, _ := os.ReadFile(contractFile)
-	pinned := strings.FieldsFunc(string(stored), func(r rune) bool { return r == '\n' })
-	if *extendContract {
-		pinned = slices.Compact(slices.Sorted(slices.Values(slices.Concat(pinned, present))))
-		p.Check(os.WriteFile(contractFile, []byte(strings.Join(pinned, "\n")+"\n"), 0o644))
-	}
-	for _, line := range pinned {
-		if !slices.Contains(present, line) {
-			t.Errorf("released, but gone: %s", line)
-		}
-	}
-	for _, line := range present {
-		if !slices.Contains(pinned, line) {
-			t.Errorf("new, so run this test with -extend-contract: %s", line)
+	released := []string{"key = string"}
+	for _, c := range []struct {
+		name          string
+		present       []string
+		breaks, added int
+	}{
+		{"the same", []string{"key = string"}, 0, 0},
+		{"something more", []string{"key = string", "other = number"}, 0, 1},
+		{"gone", nil, 1, 0},
+		{"changed", []string{"key = number"}, 2, 0},
+		{"widened", []string{"key = string", "key = null"}, 1, 0},
+	} {
+		breaks, added := compareFacts(released, c.present)
+		if len(breaks) != c.breaks || len(added) != c.added {
+			t.Errorf("%s: breaks %q, adds %q", c.name, breaks, added)
 		}
 	}
 }

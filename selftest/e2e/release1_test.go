@@ -1,0 +1,105 @@
+package e2e
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"example.com/devstate.git/selftest/internal/rig"
+)
+
+// testdata/release1 holds sessions that the binary of release 1 wrote, each beside what that
+// binary said of it. They are never regenerated.
+//
+// "busy" has an override, a delegate, a once key, and both a check and a once that were killed.
+// "imported" was adopted from DEV_STATE 1.1.
+func forEachRelease1Session(t *testing.T, test func(p *rig.Project, sample string)) {
+	t.Parallel()
+	for _, name := range []string{"busy", "imported"} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			p, sample := rig.NewFolder(t), "testdata/release1/"+name
+			p.PlaceSample(sample)
+			test(p, sample)
+		})
+	}
+}
+
+// leaves returns each plain value in a JSON text, with its path.
+func leaves(path string, value json.RawMessage) (found []string) {
+	var list []json.RawMessage
+	var object map[string]json.RawMessage
+	switch {
+	case value[0] == '[' && json.Unmarshal(value, &list) == nil:
+		for i, element := range list {
+			found = append(found, leaves(fmt.Sprintf("%s[%d]", path, i), element)...)
+		}
+	case value[0] == '{' && json.Unmarshal(value, &object) == nil:
+		for key, member := range object {
+			found = append(found, leaves(path+"."+key, member)...)
+		}
+	default:
+		found = []string{path + " = " + string(value)}
+	}
+	return found
+}
+
+// wantAsRelease1 compares the data of status or log with what release 1 printed. There may be
+// more of it now.
+func wantAsRelease1(p *rig.Project, sample, command string, flags ...string) {
+	p.Helper()
+	stored, err := os.ReadFile(sample + "." + command + ".json")
+	p.Check(err)
+	var then rig.Result[json.RawMessage]
+	p.Check(json.Unmarshal(stored, &then))
+	now := leaves("", rig.Parse[json.RawMessage](p.Run(append([]string{command, "--json"}, flags...)...)).Data)
+	for _, leaf := range leaves("", then.Data) {
+		// An adoption becomes the origin of the new session.
+		toldAnew := len(flags) > 0 && strings.HasPrefix(leaf, ".origin.")
+		if !slices.Contains(now, leaf) && !toldAnew {
+			p.Errorf("%s no longer has %s", command, leaf)
+		}
+	}
+}
+
+func TestReadingARelease1SessionWritesNothing(t *testing.T) {
+	forEachRelease1Session(t, func(p *rig.Project, sample string) {
+		before := p.Listing(".")
+		wantAsRelease1(p, sample, "status")
+		wantAsRelease1(p, sample, "log")
+		for _, command := range []string{"status --compact", "status --full", "show r1", "report", "sessions", "validate --full", "reconcile", "gc --dry-run"} {
+			p.Run(strings.Fields(command)...)
+		}
+		p.Try("check", "--strict").Exits(1)
+		wantParts(p, hookSays(p, "claude", startOf("local", "resume")), "FAILED c")
+		if p.Listing(".") != before {
+			p.Error("reading changed a file")
+		}
+	})
+}
+
+func TestARelease1SessionCanBeAdopted(t *testing.T) {
+	forEachRelease1Session(t, func(p *rig.Project, sample string) {
+		before := p.Listing(rig.LocalSession)
+		p.Run("adopt", "local", "--session", "heir")
+		wantAsRelease1(p, sample, "status", "--session", "heir")
+		wantAsRelease1(p, sample, "log", "--session", "heir")
+		p.Run("validate", "--full", "--session", "heir")
+		if p.Listing(rig.LocalSession) != before {
+			p.Error("the source was changed")
+		}
+	})
+}
+
+func TestARelease1SessionCanBeRecovered(t *testing.T) {
+	forEachRelease1Session(t, func(p *rig.Project, sample string) {
+		p.Write(rig.LocalSession+"/current.json", "{")
+		p.Run("recover").Says("Nothing was lost")
+		wantAsRelease1(p, sample, "status")
+		wantAsRelease1(p, sample, "log")
+		p.Run("validate", "--full")
+	})
+}
