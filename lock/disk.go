@@ -38,6 +38,13 @@ func Replace(path string, data []byte, perm fs.FileMode) error {
 	return syncDir(filepath.Dir(path))
 }
 
+// SameFile reports whether two paths lead to one file that exists.
+func SameFile(a, b string) bool {
+	infoA, errA := os.Stat(a)
+	infoB, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
+}
+
 var temporaryName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\..*\D\d+$`) })
 
 // IsTemporary reports whether name is of the form that a killed Swap leaves behind.
@@ -59,7 +66,8 @@ func (osDisk) WriteAt(path string, offset int64, data []byte) error {
 	if err != nil {
 		return err
 	}
-	if _, err = file.WriteAt(data, offset); err == nil {
+	_, err = file.WriteAt(data, offset)
+	if err == nil {
 		err = file.Truncate(offset + int64(len(data)))
 	}
 	return errors.Join(err, file.Close())

@@ -18,10 +18,12 @@ func swap(path string, data []byte, _ fs.FileMode) error {
 	if err != nil {
 		return err
 	}
-	if _, err = file.Write(data); err == nil {
+	_, err = file.Write(data)
+	if err == nil {
 		err = file.Sync()
 	}
-	if err = errors.Join(err, file.Close()); err == nil {
+	err = errors.Join(err, file.Close())
+	if err == nil {
 		// An open reader or a virus scanner blocks the rename for a moment.
 		err = retry(func() error { return os.Rename(file.Name(), path) },
 			windows.ERROR_ACCESS_DENIED, windows.ERROR_SHARING_VIOLATION, windows.ERROR_FILE_NOT_FOUND)

@@ -56,25 +56,24 @@ func (f *findings) record(r *Receipt) {
 	// With another code that the terms accept, the failures are what was asked for.
 	for _, s := range []*testrun.Summary{f.junit, f.summary} {
 		if s != nil && s.Failures && *r.ExitCode == 0 {
-			doubt("FAILURES_REPORTED", s.Runner+" reported failures, though the exit code was 0")
+			doubt(DoubtFailuresReported, s.Runner+" reported failures, though the exit code was 0")
 			break
 		}
 	}
 	if counted != nil && counted.NoTests {
-		doubt("NO_TEST_RAN", "no test ran, says "+counted.Runner+"; correct the filter or the path")
+		doubt(DoubtNoTestRan, "no test ran, says "+counted.Runner)
 	}
 	if hazard := shell.HiddenFailure(f.argv); hazard != nil {
-		doubt("HIDDEN_FAILURE", Mask(hazard.Reason), MaskArgs(hazard.Sound)...)
+		doubt(DoubtHiddenFailure, Mask(hazard.Reason), MaskArgs(hazard.Sound)...)
 	}
 	if f.junitProblem != "" {
-		doubt("JUNIT_NOT_FROM_RUN", f.junitProblem)
+		doubt(DoubtJUnitNotFromRun, f.junitProblem)
 	}
 	if len(f.restored) > 0 {
 		named := strings.Join(f.restored[:min(3, len(f.restored))], ", ")
 		if len(f.restored) > 3 {
 			named += fmt.Sprintf(" and %d more", len(f.restored)-3)
 		}
-		doubt("REWRITTEN_DURING_RUN", "rewritten and restored during the run: "+named+
-			"; if the command itself does that, add --redefine --ignore GLOB")
+		doubt(DoubtRewritten, "rewritten and restored during the run: "+named)
 	}
 }

@@ -2,6 +2,7 @@ package receipt
 
 import (
 	"context"
+	"time"
 
 	"example.com/devstate.git/receipt/internal/tree"
 )
@@ -12,5 +13,5 @@ func HoldsRepository(dir string) bool { return tree.HoldsRepository(dir) }
 // Tracked lists what Git tracks below a folder of the project at root. inGit is false if the
 // project's files are not listed by Git.
 func Tracked(ctx context.Context, root, folder string) (paths []string, inGit bool, err error) {
-	return tree.New(tree.Options{Root: root}).Tracked(ctx, folder)
+	return tree.New(tree.Options{Root: root, Now: time.Now}).Tracked(ctx, folder)
 }

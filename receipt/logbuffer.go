@@ -5,8 +5,10 @@ import (
 	"encoding/hex"
 	"fmt"
 	"slices"
+	"strings"
 
 	"example.com/devstate.git/receipt/internal/secret"
+	"example.com/devstate.git/receipt/internal/testrun"
 )
 
 // A log keeps a stream's head and tail. Each has a margin at the cut, so that a secret which
@@ -78,4 +80,19 @@ func rotate(data []byte, first int) {
 	slices.Reverse(data[:first])
 	slices.Reverse(data[first:])
 	slices.Reverse(data)
+}
+
+// PlainOutput returns a command's output without its colours and cursor movements. Escape sequences
+// that carry a text, such as a window's title, stay: removing them would hide that text.
+func PlainOutput(output string) string {
+	const opensText = "\x1b]"
+	lines := strings.Split(output, "\n") // a broken sequence ends with its line
+	for i, line := range lines {
+		parts := strings.Split(line, opensText)
+		for j, part := range parts {
+			parts[j] = string(testrun.AppendPlain(nil, []byte(part)))
+		}
+		lines[i] = strings.Join(parts, opensText)
+	}
+	return strings.Join(lines, "\n")
 }

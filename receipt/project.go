@@ -3,8 +3,10 @@ package receipt
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"slices"
+	"time"
 
 	"example.com/devstate.git/receipt/internal/tree"
 )
@@ -18,6 +20,8 @@ type Options struct {
 	ReadAll bool
 	// Progress, if set, is called now and then while hashing takes more than a second.
 	Progress func(done, total int)
+	// Now, if set, replaces the system's clock.
+	Now func() time.Time
 }
 
 // A Project is one look at the files of a work tree. Only Run and SaveCache write, and only
@@ -29,14 +33,33 @@ type Project struct {
 
 // Open returns a Project that has not touched the disk yet.
 func Open(o Options) *Project {
+	if o.Now == nil {
+		o.Now = time.Now
+	}
 	return &Project{
 		tree: tree.New(tree.Options{
 			Root: o.Root, CacheDir: o.CacheDir, Private: o.Private,
-			Settle: tree.SettleTime, Distrust: o.ReadAll, Progress: o.Progress,
+			Distrust: o.ReadAll, Progress: o.Progress, Now: o.Now, CacheMiss: explainCacheMiss,
 		}),
 		objects: tree.ObjectsIn(o.CacheDir),
 	}
 }
+
+func explainCacheMiss(reason error) {
+	if os.Getenv("DEVSTATE_DEBUG_CACHE") != "" {
+		fmt.Fprintf(os.Stderr, "devstate: cache miss: %v\n", reason)
+	}
+}
+
+// ErrUnreadable is in the error for a file in scope that cannot be read.
+var ErrUnreadable = tree.ErrUnreadable
+
+// A storedProblem is the error that a Binding has kept.
+type storedProblem struct{ *Binding }
+
+func (p storedProblem) Error() string { return p.Problem }
+
+func (p storedProblem) Is(target error) bool { return p.Unreadable && target == ErrUnreadable }
 
 // Drift is how the files differ from those that a run left.
 type Drift struct {
@@ -52,7 +75,7 @@ func (p *Project) Drift(ctx context.Context, r *Receipt, projectIgnore []string)
 		return Drift{}, errors.New("its receipt holds no fingerprint of the files")
 	}
 	if r.Binding.Problem != "" {
-		return Drift{}, errors.New(r.Binding.Problem)
+		return Drift{}, storedProblem{r.Binding}
 	}
 	stillIgnored := slices.DeleteFunc(slices.Clone(r.ProjectIgnore), func(glob string) bool {
 		return !slices.Contains(projectIgnore, glob)

@@ -37,8 +37,9 @@ type Receipt struct {
 	Result     Result    `json:"result"`
 	// ExitCode is the command's own, 128+N after a signal, or 126 or 127 if it did not start.
 	ExitCode *int `json:"exit_code"`
-	// Cause explains a result that the exit code does not.
+	// Cause explains a result that the exit code does not. Some causes have a CauseCode too.
 	Cause       string   `json:"cause,omitempty"`
+	CauseCode   string   `json:"cause_code,omitempty"`
 	GitHead     string   `json:"git_head,omitempty"`
 	Environment []string `json:"environment,omitempty"` // variables that steer a known runner
 
@@ -54,13 +55,22 @@ type Receipt struct {
 	Stderr Log     `json:"stderr,omitzero"`
 }
 
+// The codes of the causes for which a command could not start.
+const (
+	CauseNoSuchProgram = "NO_SUCH_PROGRAM"
+	CauseNoInterpreter = "NO_INTERPRETER"
+	CauseRelativePath  = "RELATIVE_PATH" // PATH leads to the program only through a relative folder
+)
+
 // A Binding ties a run to the files in its scope.
 type Binding struct {
 	// Before and After are fingerprints. They are empty if Problem says why there are none.
 	Before  string `json:"before,omitempty"`
 	After   string `json:"after,omitempty"`
 	Problem string `json:"problem,omitempty"`
-	Files   int    `json:"files"`
+	// Unreadable means that the problem is a file that could not be read.
+	Unreadable bool `json:"unreadable,omitempty"`
+	Files      int  `json:"files"`
 	// ChangedPaths are the first of the ChangedCount files that changed during the run.
 	ChangedPaths []string `json:"changed_paths,omitempty"`
 	ChangedCount int      `json:"changed_count,omitempty"`
@@ -95,6 +105,15 @@ type Doubt struct {
 	// Sound is a command to run instead, where one can be derived.
 	Sound []string `json:"sound_argv,omitempty"`
 }
+
+// The codes of doubts.
+const (
+	DoubtFailuresReported = "FAILURES_REPORTED"
+	DoubtNoTestRan        = "NO_TEST_RAN"
+	DoubtHiddenFailure    = "HIDDEN_FAILURE"
+	DoubtJUnitNotFromRun  = "JUNIT_NOT_FROM_RUN"
+	DoubtRewritten        = "REWRITTEN_DURING_RUN"
+)
 
 // A Log describes the stored part of one output stream.
 type Log struct {

@@ -8,7 +8,6 @@ import (
 	"io/fs"
 	"os"
 	"os/exec"
-	"strings"
 	"syscall"
 	"time"
 
@@ -57,7 +56,7 @@ func (p *Project) Run(ctx context.Context, c Command, terms Terms, projectIgnore
 		found.restored, scanErr = p.bind(ctx, r, scope, before)
 	}
 	if scanErr != nil {
-		r.Binding = &Binding{Problem: Mask(scanErr.Error())}
+		r.Binding = &Binding{Problem: Mask(scanErr.Error()), Unreadable: errors.Is(scanErr, ErrUnreadable)}
 	}
 	found.record(r)
 	p.SaveCache()
@@ -73,7 +72,7 @@ func (p *Project) RunUnbound(ctx context.Context, c Command) (*Receipt, Output) 
 func (p *Project) execute(ctx context.Context, c Command, terms Terms) (*Receipt, Output, *testrun.Summary) {
 	r := &Receipt{
 		Format: Format, Argv: MaskArgs(c.Argv), Cwd: c.Cwd, Terms: terms,
-		Environment: steeringVariables(), StartedAt: time.Now().UTC(),
+		Environment: steeringVariables(), StartedAt: p.tree.Now().UTC(),
 	}
 	var stdout, stderr logBuffer
 	tests := testrun.NewReader()
@@ -86,11 +85,10 @@ func (p *Project) execute(ctx context.Context, c Command, terms Terms) (*Receipt
 		})
 		r.ExitCode = &exit.Code
 	}
-	r.FinishedAt = time.Now().UTC()
+	r.FinishedAt = p.tree.Now().UTC()
 	switch {
 	case startErr != nil:
-		r.Result = ExecError
-		exit.Code, r.Cause = explainStart(r.Argv, startErr)
+		recordFailedStart(r, startErr)
 	case exit.Interrupted:
 		r.Result, r.Cause = Interrupted, context.Cause(ctx).Error()
 	case exit.TimedOut:
@@ -106,33 +104,30 @@ func (p *Project) execute(ctx context.Context, c Command, terms Terms) (*Receipt
 	return r, output, tests.Summary()
 }
 
-// explainStart returns the shell's exit code for a failed start, and its likely cause.
-func explainStart(argv []string, err error) (code int, cause string) {
-	program := argv[0]
-	if !process.NotFound(err) {
-		if execErr, ok := errors.AsType[*exec.Error](err); ok {
-			err = execErr.Err
-		}
-		if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-			err = pathErr.Err
-		}
-		cause = fmt.Sprintf("could not start %s: %s", program, Mask(err.Error()))
-		if errors.Is(err, syscall.ENOEXEC) {
-			cause += "; a script needs a #! line, or its interpreter in front"
-		}
-		if errors.Is(err, exec.ErrDot) {
-			cause += "; give its path, as in ." + string(os.PathSeparator) + program
-		}
-		return 126, cause
+// recordFailedStart gives r the exit code that a shell would, and the cause.
+func recordFailedStart(r *Receipt, err error) {
+	r.Result = ExecError
+	if process.NotFound(err) {
+		r.ExitCode = new(127)
+		r.Cause = fmt.Sprintf("could not start %s: no such program", r.Argv[0])
+		r.CauseCode = CauseNoSuchProgram
+		return
 	}
-	cause = fmt.Sprintf("could not start %s: no such program", program)
-	switch name, _, assigns := strings.Cut(program, "="); {
-	case assigns && !strings.ContainsAny(name, " /"):
-		cause += "; no shell is added, so set variables with env: -- env " + name + "=... CMD"
-	case strings.ContainsAny(program, " |;&"):
-		cause += "; no shell is added, so give each word as an argument of its own, or use: -- sh -ec 'SCRIPT'"
+	// The cause names the program itself, so the errors that only add its name are taken off.
+	if execErr, ok := errors.AsType[*exec.Error](err); ok {
+		err = execErr.Err
 	}
-	return 127, cause
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathErr.Err
+	}
+	r.ExitCode = new(126)
+	r.Cause = fmt.Sprintf("could not start %s: %s", r.Argv[0], Mask(err.Error()))
+	switch {
+	case errors.Is(err, syscall.ENOEXEC):
+		r.CauseCode = CauseNoInterpreter
+	case errors.Is(err, exec.ErrDot):
+		r.CauseCode = CauseRelativePath
+	}
 }
 
 // steeringVariables can make a known runner skip tests or build other code.

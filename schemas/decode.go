@@ -13,7 +13,6 @@ import (
 
 const (
 	maxBytes  = 8 << 20
-	maxDepth  = 64
 	maxList   = 10_000
 	maxValues = 200_000 // keeps validation quick and small, whatever the shape
 )
@@ -31,9 +30,11 @@ func Decode(name string, r io.Reader, value any) error {
 	case err != nil:
 		return err
 	case len(data) > maxBytes:
-		return &Error{"SIZE_EXCEEDED", "larger than the limit of 8 MiB"}
+		return &Error{codeSizeExceeded, "larger than the limit of 8 MiB"}
 	case !utf8.Valid(data) || bytes.IndexByte(data, 0) >= 0:
-		return &Error{"JSON_INVALID", "not UTF-8, nor UTF-16 with a byte order mark; save it as UTF-8"}
+		return &Error{codeJSONInvalid, "not UTF-8, nor UTF-16 with a byte order mark; save it as UTF-8"}
+	case NestsTooDeep(data):
+		return &Error{codeDepthExceeded, "nested deeper than the limit of 64"}
 	}
 	if err := screen(data); err != nil {
 		return err
@@ -42,7 +43,7 @@ func Decode(name string, r io.Reader, value any) error {
 		return err
 	}
 	if err := json.Unmarshal(data, value); err != nil {
-		return &Error{"SCHEMA_VIOLATION", err.Error()}
+		return &Error{codeSchemaViolation, err.Error()}
 	}
 	return nil
 }
@@ -56,35 +57,33 @@ type screener struct {
 func screen(data []byte) error {
 	s := screener{Decoder: json.NewDecoder(bytes.NewReader(data))}
 	s.UseNumber()
-	err := s.value(0)
+	err := s.value()
 	if _, refused := errors.AsType[*Error](err); refused {
 		return err
 	}
 	// Unmarshal's account of a syntax error is clearer than the tokenizer's, and has its place.
 	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(data, new(json.RawMessage))); ok {
 		line := 1 + bytes.Count(data[:max(syntax.Offset-1, 0)], []byte("\n"))
-		return &Error{"JSON_INVALID", fmt.Sprintf("not JSON, at line %d: %v", line, syntax)}
+		return &Error{codeJSONInvalid, fmt.Sprintf("not JSON, at line %d: %v", line, syntax)}
 	}
 	return err
 }
 
-func (s *screener) value(depth int) error {
+func (s *screener) value() error {
 	token, err := s.Token()
-	if s.values++; s.values > maxValues {
-		return &Error{"SIZE_EXCEEDED", "more than the limit of 200,000 values"}
+	s.values++
+	if s.values > maxValues {
+		return &Error{codeSizeExceeded, "more than the limit of 200,000 values"}
 	}
 	if number, ok := token.(json.Number); ok && (len(number) > 32 || strings.ContainsAny(string(number), "eE")) {
 		// The validator would expand 1e999999 into all of its digits.
 		if _, err := number.Float64(); err != nil || len(number) > 32 || strings.Contains(string(number), "-") {
-			return &Error{"SCHEMA_VIOLATION", fmt.Sprintf("the number %.40s is out of range", number)}
+			return &Error{codeSchemaViolation, fmt.Sprintf("the number %.40s is out of range", number)}
 		}
 	}
 	opening, nested := token.(json.Delim)
 	if err != nil || !nested {
 		return err
-	}
-	if depth == maxDepth {
-		return &Error{"DEPTH_EXCEEDED", "nested deeper than the limit of 64"}
 	}
 	var seen map[string]bool
 	if opening == '{' {
@@ -92,14 +91,14 @@ func (s *screener) value(depth int) error {
 	}
 	for count := 1; s.More(); count++ {
 		if count > maxList {
-			return &Error{"LIMIT_EXCEEDED", "a list is longer than the limit of 10,000 items"}
+			return &Error{codeLimitExceeded, "a list is longer than the limit of 10,000 items"}
 		}
 		if seen != nil {
 			if err := s.key(seen); err != nil {
 				return err
 			}
 		}
-		if err := s.value(depth + 1); err != nil {
+		if err := s.value(); err != nil {
 			return err
 		}
 	}
@@ -114,9 +113,9 @@ func (s *screener) key(seen map[string]bool) error {
 	case err != nil:
 		return err
 	case seen[key]:
-		return &Error{"JSON_INVALID", fmt.Sprintf("duplicate key %.80q", key)}
+		return &Error{codeJSONInvalid, fmt.Sprintf("duplicate key %.80q", key)}
 	case slices.Contains(permissionKeys, strings.ReplaceAll(strings.ToLower(key), "-", "_")):
-		return &Error{"AUTHORITY_FIELD_PROHIBITED", fmt.Sprintf("the key %q would store a permission, which a record is not; remove it", key)}
+		return &Error{codeAuthorityFieldProhibited, fmt.Sprintf("the key %q would store a permission, which a record is not; remove it", key)}
 	}
 	seen[key] = true
 	return nil

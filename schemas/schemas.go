@@ -35,6 +35,18 @@ func Source(name string) ([]byte, error) {
 // An Error says what is wrong with a document. Code is stable; Message is for people.
 type Error struct{ Code, Message string }
 
+// The codes of an Error.
+const (
+	codeAuthorityFieldProhibited = "AUTHORITY_FIELD_PROHIBITED"
+	codeDepthExceeded            = "DEPTH_EXCEEDED"
+	codeIdentifierInvalid        = "IDENTIFIER_INVALID"
+	codeJSONInvalid              = "JSON_INVALID"
+	codeLimitExceeded            = "LIMIT_EXCEEDED"
+	codeSchemaViolation          = "SCHEMA_VIOLATION"
+	codeSizeExceeded             = "SIZE_EXCEEDED"
+	codeUnknownField             = "UNKNOWN_FIELD"
+)
+
 func (e *Error) Error() string { return e.Message }
 
 // compiled holds the schemas that have been used. Compiling one takes milliseconds, which
@@ -79,7 +91,7 @@ func Validate(name string, data []byte) error {
 	}
 	document, err := jsonschema.UnmarshalJSON(bytes.NewReader(data))
 	if err != nil {
-		return &Error{"JSON_INVALID", "not JSON: " + err.Error()}
+		return &Error{codeJSONInvalid, "not JSON: " + err.Error()}
 	}
 	err = schema.Validate(document)
 	failure, ok := errors.AsType[*jsonschema.ValidationError](err)
@@ -91,12 +103,12 @@ func Validate(name string, data []byte) error {
 			return slices.Compare(a.InstanceLocation, b.InstanceLocation)
 		})
 	}
-	code := "SCHEMA_VIOLATION"
+	code := codeSchemaViolation
 	switch failure.ErrorKind.(type) {
 	case *kind.AdditionalProperties:
-		code = "UNKNOWN_FIELD"
+		code = codeUnknownField
 	case *kind.Pattern:
-		code = "IDENTIFIER_INVALID"
+		code = codeIdentifierInvalid
 	}
 	problem := failure.ErrorKind.LocalizedString(message.NewPrinter(language.English))
 	return &Error{code, fmt.Sprintf("at /%s: %.300s", strings.Join(failure.InstanceLocation, "/"), problem)}

@@ -15,7 +15,7 @@ faults() {
 # The four run side by side, for ten minutes.
 fuzz() {
 	jobs=
-	for target in state:FuzzSpec state:FuzzState state:FuzzAdopt cmd/internal/host:FuzzReadEvent; do
+	for target in state:FuzzSpec state:FuzzState state:FuzzAdopt cmd/internal/hook:FuzzReadEvent; do
 		(
 			code=0
 			log=$(go test "./${target%:*}" -run '^$' -fuzz "^${target#*:}\$" -fuzztime 10m -fuzzminimizetime 20x -parallel 1 2>&1) || code=$?

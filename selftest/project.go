@@ -102,7 +102,8 @@ func (p *project) status() state.Assessment {
 // expect requires the verdict of the newest check, and the paths that it names.
 func (p *project) expect(when string, verdict state.Verdict, changed ...string) {
 	checks := p.status().Checks
-	if p.require(len(checks) > 0, "%s there is no check", when); len(checks) > 0 {
+	p.require(len(checks) > 0, "%s there is no check", when)
+	if len(checks) > 0 {
 		c := checks[len(checks)-1]
 		p.require(c.Verdict == verdict && slices.Equal(c.ChangedPaths, changed),
 			"%s the check is %s (%s); it should be %s", when, c.Verdict, c.Reason, strings.Join(append([]string{string(verdict)}, changed...), " "))

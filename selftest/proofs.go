@@ -39,7 +39,8 @@ func proveLocks(p *project) {
 	ctx, cancel := context.WithTimeout(p.ctx, patience)
 	defer cancel()
 	release, err := lock.Acquire(ctx, p.path(sessionDir+".writer.lock"))
-	if p.check(err); err != nil {
+	p.check(err)
+	if err != nil {
 		return
 	}
 	var waiting []func(int) string
@@ -112,7 +113,8 @@ func proveFreshness(p *project) {
 	p.expect("after a pass", state.Fresh)
 	p.run(0, "check")
 	info, err := os.Stat(p.path("source.txt"))
-	if p.check(err); err != nil {
+	p.check(err)
+	if err != nil {
 		return
 	}
 	p.write("source.txt", "two\n")

@@ -55,7 +55,8 @@ func Run(ctx context.Context, program string) (steps []Step, err error) {
 	if hasGit && inRepository(top) {
 		// A project that the nearest repository ignores is outside Git, whatever lies above.
 		scratch.git("init", "-q")
-		if scratch.write(".gitignore", "*\n"); scratch.err != nil {
+		scratch.write(".gitignore", "*\n")
+		if scratch.err != nil {
 			return nil, scratch.err
 		}
 	}

@@ -7,135 +7,165 @@ import (
 	"os"
 	"path/filepath"
 
-	"example.com/devstate.git/schemas"
+	"example.com/devstate.git/state/internal/code"
+	"example.com/devstate.git/state/internal/compat"
+	"example.com/devstate.git/state/internal/fault"
+	"example.com/devstate.git/state/internal/format"
+	"example.com/devstate.git/state/internal/inherit"
+	"example.com/devstate.git/state/internal/input"
+	"example.com/devstate.git/state/internal/model"
+	"example.com/devstate.git/state/internal/place"
+	"example.com/devstate.git/state/internal/store"
 )
 
 // Adopt starts this session, or fills an empty one, from another, which stays untouched.
 // source is a session's id or the path of its folder, which may be one of DEV_STATE 1.1. The
 // session's own id binds it again after a move.
-func (s *Session) Adopt(ctx context.Context, source string) (*Outcome, error) {
-	dir := realPath(resolve(s.address.WorkDir, source))
-	if sibling := s.sibling(source); validID(source) && (exists(sibling.dir) || !exists(dir)) {
-		dir = realPath(sibling.dir)
-	}
-	if filepath.Base(dir) == currentName {
-		dir = filepath.Dir(dir)
-	}
-	if dir == realPath(s.dir) {
+func (s *Session) Adopt(ctx context.Context, source string) (_ *Outcome, err error) {
+	defer asRefusal(&err)
+	dir := sourceFolder(s.store.Place.Project(), source)
+	if dir == place.RealPath(s.Dir()) {
 		return s.rebind(ctx)
 	}
 	root, err := os.OpenRoot(dir)
-	if err != nil || !exists(filepath.Join(dir, currentName)) {
-		return nil, refuse(Absent, "SOURCE_ABSENT", "%.200q is neither a session of this project nor a session's folder", source).try("sessions")
+	if err == nil {
+		defer root.Close()
 	}
-	defer root.Close()
-	heir, err := s.readInheritance(foreignFolder{root})
-	if err != nil {
-		return nil, err
+	if err != nil || !place.Exists(filepath.Join(dir, place.CurrentName)) {
+		return nil, fault.New(fault.Absent, code.SourceAbsent, "%.200q is neither a session of this project nor a session's folder", source).Try("sessions")
 	}
-	if err := s.checkRootIsApart(); err != nil {
-		return nil, err
-	}
-	old, data, release, err := s.create(ctx)
-	if err != nil {
-		return nil, err
-	}
+	// Its logs are copied only at the commit. Until then, gc must not prune them.
+	release := store.HoldStill(ctx, root)
 	defer release()
-	outcome, err := s.transact(old, data, "adopt", func(t *transaction) error { return s.inherit(t, heir) })
+	inheritance, err := s.readInheritance(inherit.Folder{Root: root})
 	if err != nil {
 		return nil, err
 	}
-	if store := filepath.Dir(filepath.Dir(dir)); filepath.Base(store) == storeName {
-		for _, r := range heir.receipts {
-			s.files(false).CopySnapshots(filepath.Join(store, cacheName), r)
+	return s.takeOver(ctx, inheritance, dir)
+}
+
+// sourceFolder prefers a session of that id to a folder of that name.
+func sourceFolder(project place.Project, source string) string {
+	dir := place.Resolve(project.WorkDir, source)
+	if input.IsID(source) {
+		sibling := project.Session(source, "").Dir()
+		if place.Exists(sibling) || !place.Exists(dir) {
+			dir = sibling
+		}
+	}
+	dir = place.RealPath(dir)
+	if filepath.Base(dir) == place.CurrentName {
+		return filepath.Dir(dir)
+	}
+	return dir
+}
+
+func (s *Session) readInheritance(folder inherit.Folder) (*inherit.Inheritance, error) {
+	invalid := func(err error) error {
+		return fault.New(fault.Damaged, code.SourceInvalid, "cannot adopt %s: %v; repair it where it is, with recover", folder.Name(), err)
+	}
+	data, err := folder.Read(place.CurrentName, inherit.MaxState)
+	if err != nil {
+		return nil, invalid(err)
+	}
+	var inheritance *inherit.Inheritance
+	d, _, err := format.Decode(place.CurrentName, data)
+	switch {
+	case err == nil:
+		inheritance = inherit.ReadSession(folder, d, s.store.Now())
+	case fault.Has(err, code.LegacyState):
+		inheritance, err = compat.Import(folder, data)
+	case fault.Has(err, code.FormatNewer):
+		return nil, err
+	}
+	if err == nil {
+		err = inheritance.Validate()
+	}
+	if err != nil {
+		return nil, invalid(err)
+	}
+	inheritance.Confine()
+	return inheritance, nil
+}
+
+func (s *Session) takeOver(ctx context.Context, inheritance *inherit.Inheritance, sourceDir string) (*Outcome, error) {
+	where := s.store.Place
+	// A source may name its project. That is believed only if the source lies in it.
+	if project := inheritance.Project; project != "" && place.IsFolder(project) && place.Inside(sourceDir, place.RealPath(project)) {
+		where = where.InProject(place.RealPath(project))
+	}
+	if err := where.ValidateNew(); err != nil {
+		return nil, err
+	}
+	t, err := s.store.At(where).BeginOrCreate(ctx, s.writeOf("adopt"))
+	if err != nil {
+		return nil, err
+	}
+	defer t.End()
+	if err := refuseToOverwrite(t.Document, inheritance.Document); err != nil {
+		return nil, err
+	}
+	fillFrom(t, inheritance)
+	outcome, err := commit(t)
+	if err != nil {
+		return nil, err
+	}
+	// This happens under the lock, because gc leaves the cache alone only while it waits for that.
+	if sourceStore := filepath.Dir(filepath.Dir(sourceDir)); filepath.Base(sourceStore) == place.StoreName {
+		files := s.look(t.Base.Place, false)
+		for _, r := range inheritance.Receipts {
+			files.CopySnapshots(filepath.Join(sourceStore, place.CacheName), r)
 		}
 	}
 	return outcome, nil
 }
 
-func (s *Session) inherit(t *transaction, heir *inheritance) error {
+func refuseToOverwrite(own, inherited *model.Document) error {
+	wouldLose := func(own, inherited string) bool { return own != "" && own != inherited }
 	switch {
-	case t.hasRecords() || t.Counters.Receipts > 0:
-		return refuse(Mismatch, "STATE_ALREADY_EXISTS", "session %s already holds work, which adopt never overwrites; adopt into another with --session ID", s.ID())
-	case t.Goal != "" && t.Goal != heir.Goal || t.NextAction != "" && t.NextAction != heir.NextAction || t.Phase != "" && t.Phase != heir.Phase:
-		return refuse(Mismatch, "STATE_ALREADY_EXISTS", "session %s has a goal, phase or next action of its own; clear them, then adopt", s.ID()).
-			try("update", "--goal", "", "--phase", "", "--next", "")
+	case own.HasRecords() || own.Counters.Receipts > 0:
+		return fault.New(fault.Mismatch, code.StateAlreadyExists,
+			"session %s already holds work, which adopt never overwrites; adopt into another with --session ID", own.SessionID)
+	case wouldLose(own.Goal, inherited.Goal) || wouldLose(own.NextAction, inherited.NextAction) || wouldLose(own.Phase, inherited.Phase):
+		return fault.New(fault.Mismatch, code.StateAlreadyExists, "session %s has a goal, phase or next action of its own; clear them, then adopt", own.SessionID).
+			Try("update", "--goal", "", "--phase", "", "--next", "")
 	}
-	generation := max(t.Generation, heir.Generation)
-	*t.document = *heir.document
-	t.Generation, t.identity = generation, s.newIdentity(nil, t.event.At)
-	t.Origin, heir.origin.AdoptedAt = &heir.origin, t.event.At
-	for _, e := range heir.history {
-		e.From = cmp.Or(e.From, heir.origin.SessionID)
-		t.imported = append(t.imported, record{Event: e}.encode()...)
-	}
-	t.checkpoint, t.files, t.remarks = true, heir.files, heir.remarks
-	t.did(fmt.Sprintf("adopted session %s at its generation %d; items: %d, notes: %d, checks: %d",
-		heir.origin.SessionID, heir.origin.Generation, len(t.Items), len(t.Notes), len(t.Checks)))
 	return nil
 }
 
-func (s *Session) readInheritance(folder foreignFolder) (*inheritance, error) {
-	refused := func(err error) error {
-		return refuse(Damaged, "SOURCE_INVALID", "cannot adopt %s: %v; repair it where it is, with recover", folder.Name(), err)
+func fillFrom(t *store.Transaction, inheritance *inherit.Inheritance) {
+	origin := inheritance.Source
+	origin.AdoptedAt = t.Event.At
+	t.Content = inheritance.Content
+	t.Generation = max(t.Generation, inheritance.Generation)
+	t.Identity = model.Identity{SessionID: t.Base.Place.ID(), CreatedAt: t.Event.At, Owner: t.Base.Place.Owner(), Origin: &origin}
+	for i, event := range inheritance.History {
+		inheritance.History[i].From = cmp.Or(event.From, origin.SessionID)
 	}
-	data, err := folder.read(currentName, maxForeignState)
-	if err != nil {
-		return nil, refused(err)
-	}
-	var heir *inheritance
-	d, err := decode(currentName, data)
-	switch {
-	case hasCode(err, codeLegacy):
-		heir, err = importLegacy(folder, data)
-	case hasCode(err, codeNewer):
-		return nil, err
-	case err == nil:
-		heir = readSession(folder, d)
-	}
-	if err == nil {
-		err = cmp.Or(checkID("session", heir.origin.SessionID), heir.checkLimits(), heir.checkPlan(), schemas.Validate("state", heir.encode()))
-	}
-	if err != nil {
-		return nil, refused(err)
-	}
-	if s.rooted() && heir.project != "" {
-		if info, err := os.Stat(heir.project); err == nil && info.IsDir() && inside(realPath(folder.Name()), realPath(heir.project)) {
-			s.project = realPath(heir.project)
-		}
-	}
-	heir.confine()
-	return heir, nil
+	t.ImportHistory(inheritance.History)
+	t.Files = inheritance.Files
+	t.Remarks = inheritance.Remarks
+	t.Did(fmt.Sprintf("adopted session %s at its generation %d; items: %d, notes: %d, checks: %d",
+		origin.SessionID, origin.Generation, len(t.Items), len(t.Notes), len(t.Checks)))
 }
 
 // rebind makes a session that was moved, copied or renamed belong where it is.
 func (s *Session) rebind(ctx context.Context) (*Outcome, error) {
-	if _, _, err := s.loadUnbound(); err != nil {
-		return nil, err
-	}
-	release, err := s.lock(ctx, lockWait)
+	t, err := s.store.BeginUnbound(ctx, s.writeOf("adopt"))
 	if err != nil {
 		return nil, err
 	}
-	defer release()
-	old, data, err := s.loadUnbound()
-	if err == nil {
-		err = cmp.Or(s.checkOwner(old), checkGeneration(old, s.address.ExpectedGeneration))
+	defer t.End()
+	t.Did("session " + s.ID() + " is bound to this folder")
+	owner := t.Base.Place.Owner()
+	renamed := t.SessionID != s.ID()
+	if renamed {
+		t.Origin = &Origin{SessionID: t.SessionID, Generation: t.Generation, AdoptedAt: t.Event.At}
 	}
-	if err != nil {
-		return nil, err
+	if renamed || t.Owner.Folder != owner.Folder {
+		owner.Host = cmp.Or(owner.Host, t.Owner.Host)
+		t.SessionID = s.ID()
+		t.Owner = owner
 	}
-	s.takeProject(old)
-	return s.transact(old, data, "adopt", func(t *transaction) error {
-		if t.did("session " + s.ID() + " is bound to this folder"); t.SessionID == s.ID() && t.Owner.Folder == s.owner().Folder {
-			return nil
-		}
-		if t.SessionID != s.ID() {
-			t.Origin = &Origin{SessionID: t.SessionID, Generation: t.Generation, AdoptedAt: t.event.At}
-		}
-		host := t.Owner.Host
-		t.SessionID, t.Owner = s.ID(), s.owner()
-		t.Owner.Host = cmp.Or(t.Owner.Host, host)
-		return nil
-	})
+	return commit(t)
 }

@@ -2,145 +2,109 @@ package state
 
 import (
 	"context"
-	"fmt"
-	"maps"
 	"slices"
-	"time"
+
+	"example.com/devstate.git/state/internal/model"
+	"example.com/devstate.git/state/internal/store"
+	"example.com/devstate.git/state/internal/verdict"
 )
+
+// maxReloads bounds how often a reader starts again because writers have moved on.
+const maxReloads = 4
 
 // Assess judges every claim against the files as they are now. What it cannot judge before
 // ctx ends is UNKNOWN.
-func (s *Session) Assess(ctx context.Context) (*Assessment, error) { return s.assess(ctx, false) }
+func (s *Session) Assess(ctx context.Context) (_ *Assessment, err error) {
+	defer asRefusal(&err)
+	a, _, err := s.assess(ctx, false)
+	return a, err
+}
 
-func (s *Session) assess(ctx context.Context, readAll bool) (*Assessment, error) {
-	d, data, err := s.load()
+// assess also returns the state that it judged.
+func (s *Session) assess(ctx context.Context, readAll bool) (*Assessment, *store.State, error) {
+	loaded, err := s.store.Load()
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	files := s.files(readAll)
 	for tries := 1; ; tries++ {
-		j := s.newJudge(files)
-		a := j.assess(ctx, d)
-		a.State = data
-		// A run that has just ended looks interrupted, and a receipt that gc took looks lost,
-		// to one who loaded the state a moment earlier.
+		// The look at the files comes after the load, so that no pass is judged by an older look.
+		a := s.newJudge(loaded.Place, s.look(loaded.Place, readAll)).assess(ctx, loaded)
+		// To one who loaded the state a moment earlier, a run that has just ended looks
+		// interrupted, and a receipt that gc has taken looks lost.
 		if tries == maxReloads || a.Status != StatusInvalid && !a.showsInterruption() {
-			return a, nil
+			return a, loaded, nil
 		}
-		newer, newerData, err := s.load()
-		if err != nil || newer.Revision == d.Revision {
-			return a, err
+		newer, err := s.store.Load()
+		if err != nil {
+			return nil, nil, err
 		}
-		d, data = newer, newerData
-		files = s.files(readAll) // a pass that is newer than the look must not be judged by it
+		if newer.Revision == loaded.Revision {
+			return a, loaded, nil
+		}
+		loaded = newer
 	}
 }
 
-const maxReloads = 4
-
 func (a *Assessment) showsInterruption() bool {
-	return slices.ContainsFunc(a.Checks, func(c Check) bool { return c.ReceiptID != nil && c.Result == nil && !c.Running }) ||
+	return slices.ContainsFunc(a.Checks, func(c Check) bool { return c.Cause == verdict.Interrupted }) ||
 		slices.ContainsFunc(a.Effects, func(e Effect) bool { return e.Result == "" && !e.Running })
 }
 
-func (j *judge) assess(ctx context.Context, d *document) *Assessment {
+func (j *judge) assess(ctx context.Context, loaded *store.State) *Assessment {
 	a := &Assessment{
-		SessionID: d.SessionID, Generation: d.Generation, At: time.Now(), Goal: d.Goal, Origin: d.Origin,
-		Notes: orEmpty(d.Notes), Questions: orEmpty(d.Questions), Files: []File{}, Effects: []Effect{},
+		SessionID: loaded.SessionID, Generation: loaded.Generation, At: j.store.Now(), Goal: loaded.Goal, Origin: loaded.Origin,
+		Notes: orEmpty(loaded.Notes), Questions: orEmpty(loaded.Questions), Files: []File{}, State: loaded.Bytes,
 	}
-	a.Subagents = j.session.subagents(a.At)
-	// Whether a run lives is probed before any slow look at the files, close to the load.
-	for _, e := range d.Effects {
-		a.Effects = append(a.Effects, Effect{e.Key, e.Argv, e.Run.ReceiptID, e.Run.Result, j.session.live(e.Run), e.Run.StartedAt})
-		if e.Run.pinned() {
-			_, _ = j.receipt(e.Run)
-		}
+	a.Subagents = subagents(j.store, a.At)
+	// Effects come before the slow look at the files, so that their locks are probed soon after the load.
+	a.Effects = j.effects(loaded.Effects)
+	a.Checks = j.checks(ctx, loaded.Document)
+	for _, authority := range loaded.Authorities {
+		a.Files = append(a.Files, j.file(ctx, authority, ""))
 	}
-	a.Checks = j.checks(ctx, d)
-	for _, f := range d.Authorities {
-		a.Files = append(a.Files, j.file(ctx, f, ""))
-	}
-	j.items(ctx, d, a)
-	for _, id := range slices.Sorted(maps.Keys(j.receipts)) {
-		if err := j.receipts[id].err; err != nil {
-			a.Problems = append(a.Problems, fault(receiptFaultCode(err), "%v", err))
-		}
-	}
-	if j.configErr != nil {
-		a.Problems = append(a.Problems, warning("CONFIG_INVALID", "%v", j.configErr))
-	}
-	j.session.summarize(d, a)
+	j.addItems(ctx, a, loaded.Document)
+	a.Problems = j.problems()
+	a.summarize(loaded)
 	return a
 }
 
-func orEmpty[T any](list []T) []T {
-	if list == nil {
-		return []T{}
-	}
-	return list
-}
-
-// checks includes the required ones that the session has never run.
-func (j *judge) checks(ctx context.Context, d *document) []Check {
-	itemsOf := map[string][]string{}
-	for _, it := range d.Items {
-		for _, id := range it.CheckIDs {
-			itemsOf[id] = append(itemsOf[id], it.ID)
+func (j *judge) effects(stored []model.Effect) []Effect {
+	effects := []Effect{}
+	for _, e := range stored {
+		effects = append(effects, Effect{
+			Key: e.Name, Argv: e.Argv, ReceiptID: e.Run.ReceiptID, Result: e.Run.Result, Running: j.store.IsLive(e.Run), StartedAt: e.Run.StartedAt,
+		})
+		if e.Run.Pinned() {
+			_, _ = j.receipt(e.Run) // a damaged one is then among the judge's problems
 		}
 	}
-	hasDuties := len(itemsOf) > 0 || len(j.config.required) > 0
-	checks := []Check{}
-	for _, c := range slices.Concat(d.Checks, j.neverRun(d)) {
-		judged := j.check(ctx, &c)
-		judged.ItemIDs = orEmpty(itemsOf[c.ID])
-		judged.Counts = !hasDuties || judged.Required || len(judged.ItemIDs) > 0 || j.failsNow(ctx, judged)
-		checks = append(checks, judged)
-	}
-	return checks
+	return effects
 }
 
-func (j *judge) neverRun(d *document) []check {
-	var checks []check
-	for i, required := range j.config.required {
-		if d.checkFor(required.command) == nil {
-			checks = append(checks, check{ID: fmt.Sprintf("required-%d", i+1), command: required.command})
-		}
-	}
-	return checks
-}
-
-func (j *judge) items(ctx context.Context, d *document, a *Assessment) {
-	itemAt, checkAt := positions(d.Items), positions(d.Checks)
-	order := Verdicts()
+// addItems needs the assessment's checks.
+func (j *judge) addItems(ctx context.Context, a *Assessment, d *model.Document) {
+	checkPositions := d.Checks.Positions()
 	a.Items = make([]Item, len(d.Items))
 	for i, it := range d.Items {
-		out := Item{
-			ID: it.ID, Summary: it.Summary, Progress: it.Progress, EffectiveBasis: it.Basis, Evidence: NoEvidence,
-			CheckIDs: orEmpty(it.CheckIDs), After: orEmpty(it.After), DelegatedTo: it.DelegatedTo, StartedAt: it.StartedAt,
+		var checkVerdicts, fileVerdicts []Verdict
+		for _, id := range it.CheckIDs {
+			checkVerdicts = append(checkVerdicts, a.Checks[checkPositions[id]].Verdict)
+		}
+		for _, observed := range it.Files {
+			file := j.file(ctx, observed, it.ID)
+			a.Files = append(a.Files, file)
+			fileVerdicts = append(fileVerdicts, file.Verdict)
+		}
+		evidence := verdict.Worst(checkVerdicts)
+		a.Items[i] = Item{
+			ID: it.ID, Summary: it.Summary, Progress: it.Progress, Evidence: evidence,
+			EffectiveBasis: verdict.EffectiveBasis(it.Basis, evidence, verdict.Worst(fileVerdicts)),
+			CheckIDs:       orEmpty(it.CheckIDs), After: orEmpty(it.After), DelegatedTo: it.DelegatedTo, StartedAt: it.StartedAt,
 			Unverified: it.Unverified, DroppedChecks: it.Dropped,
 		}
-		for _, id := range it.CheckIDs {
-			verdict := a.Checks[checkAt[id]].Verdict
-			if out.Evidence == NoEvidence || slices.Index(order, verdict) < slices.Index(order, out.Evidence) {
-				out.Evidence = verdict
-			}
-		}
-		filesHold := true
-		for _, f := range it.Files {
-			judged := j.file(ctx, f, it.ID)
-			a.Files, filesHold = append(a.Files, judged), filesHold && judged.Verdict == Fresh
-		}
-		switch {
-		case out.Evidence == Fresh:
-			out.EffectiveBasis = MachineVerified
-		case out.Evidence != NoEvidence || !filesHold:
-			out.EffectiveBasis = Unverified
-		case len(it.Files) > 0:
-			out.EffectiveBasis = MachineObserved
-		}
-		a.Items[i] = out
 	}
-	for _, id := range d.ready() {
-		a.Items[itemAt[id]].Ready = true
+	itemPositions := d.Items.Positions()
+	for _, id := range d.Ready() {
+		a.Items[itemPositions[id]].Ready = true
 	}
 }

@@ -10,6 +10,10 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+
+	"example.com/devstate.git/state/internal/code"
+	"example.com/devstate.git/state/internal/fault"
+	"example.com/devstate.git/state/internal/place"
 )
 
 // A crashCase is one writing command, on a filled session unless prepare says otherwise.
@@ -21,7 +25,7 @@ type crashCase struct {
 
 func crashCases() []crashCase {
 	damage := func(name string) func(fixture) {
-		return func(f fixture) { f.must(os.WriteFile(f.fill("s").path(name), []byte("{"), 0o600)) }
+		return func(f fixture) { f.must(os.WriteFile(f.fill("local").store.Path(name), []byte("{"), 0o600)) }
 	}
 	recoverSession := func(f fixture, s *Session) error { return errOf(s.Recover(f.Context(), "")) }
 	return []crashCase{
@@ -45,24 +49,37 @@ func crashCases() []crashCase {
 			return errOf(s.Observe(f.Context(), ObserveRequest{ItemID: "b", Paths: []string{"main.txt"}}))
 		}},
 		{"verify", func(f fixture) {
-			f.fill("s")
+			f.fill("local")
 			f.must(os.WriteFile(filepath.Join(f.outside, "fail"), nil, 0o600))
 		}, func(f fixture, s *Session) error { return f.verify(s) }},
 		{"once", nil, func(f fixture, s *Session) error {
 			return errOf(s.Once(f.Context(), OnceRequest{Key: "k", Argv: f.argv()}))
 		}},
 		{"reconcile", func(f fixture) {
-			f.fill("s")
+			f.fill("local")
 			f.must(os.WriteFile(filepath.Join(f.project, "main.txt"), []byte("two\n"), 0o600))
 		}, func(f fixture, s *Session) error {
 			_, _, err := s.Reconcile(f.Context(), true)
 			return err
 		}},
 		{"adopt", func(f fixture) { f.fill("other") }, func(f fixture, s *Session) error { return errOf(s.Adopt(f.Context(), "other")) }},
-		{"recover state", damage(currentName), recoverSession},
+		{"upgrade by note", fixture.placeFormat1, func(f fixture, s *Session) error {
+			_, _, err := s.Note(f.Context(), Plain, "new")
+			return err
+		}},
+		{"upgrade by once", fixture.placeFormat1, func(f fixture, s *Session) error {
+			return errOf(s.Once(f.Context(), OnceRequest{Key: "new", Argv: f.argv()}))
+		}},
+		{"recover state of format 1", func(f fixture) {
+			f.placeFormat1()
+			f.must(os.WriteFile(f.open("local").store.Path(place.CurrentName), []byte("{"), 0o600))
+		}, recoverSession},
+		{"recover state", damage(place.CurrentName), recoverSession},
 		{"recover receipt", damage("receipts/r3.json"), recoverSession},
 		{"gc", nil, func(f fixture, s *Session) error { return errOf(s.GC(f.Context(), GCRequest{})) }},
-		{"gc session", nil, func(f fixture, s *Session) error { return errOf(s.GC(f.Context(), GCRequest{Sessions: []string{"s"}})) }},
+		{"gc session", nil, func(f fixture, s *Session) error {
+			return errOf(s.GC(f.Context(), GCRequest{Sessions: []string{"local"}}))
+		}},
 	}
 }
 
@@ -83,7 +100,7 @@ type crashTrial struct {
 func newCrashTrial(t *testing.T, c crashCase) *crashTrial {
 	trial := &crashTrial{fixture: newFixture(t), t: t, c: c, judged: map[string]bool{}}
 	if c.prepare == nil {
-		trial.fill("s")
+		trial.fill("local")
 	} else {
 		c.prepare(trial.fixture)
 	}
@@ -100,23 +117,23 @@ func newCrashTrial(t *testing.T, c crashCase) *crashTrial {
 func (trial *crashTrial) attempt(arm func(*simDisk)) (*simDisk, error) {
 	trial.before.restore(trial.t, trial.project)
 	trial.must(os.RemoveAll(filepath.Join(trial.outside, "ran")))
-	s, disk := trial.open("s"), newSimDisk(trial.project, trial.before)
-	s.disk = disk
+	s, disk := trial.open("local"), newSimDisk(trial.project, trial.before)
+	s.store.Disk = disk
 	arm(disk)
 	return disk, trial.c.run(trial.fixture, s)
 }
 
 // state is all of the session that a user could notice, without its times.
 func (trial *crashTrial) state() string {
-	d, _, err := trial.open("s").load()
-	if refusal, ok := errors.AsType[*Refusal](err); ok {
+	d, err := trial.open("local").store.Load()
+	if refusal, ok := errors.AsType[*fault.Error](err); ok {
 		return refusal.Code
 	}
-	text := fmt.Sprint(d.Generation, d.Goal, d.focus, d.Counters, d.Notes, d.Questions)
+	text := fmt.Sprint(d.Format, d.Generation, d.Goal, d.Focus, d.Counters, d.Notes, d.Questions)
 	for _, it := range d.Items {
 		text += fmt.Sprint(it.ID, it.Progress, it.CheckIDs, len(it.Files))
 	}
-	for _, r := range d.runs() {
+	for _, r := range d.RunRefs() {
 		text += fmt.Sprint(r.ReceiptID, r.Result, r.Distrusted)
 	}
 	return text
@@ -136,7 +153,7 @@ func (trial *crashTrial) judge(when string, files image, acknowledged, commandRa
 }
 
 func (trial *crashTrial) holds(acknowledged, commandRan bool) error {
-	ctx, s, state := trial.Context(), trial.open("s"), trial.state()
+	ctx, s, state := trial.Context(), trial.open("local"), trial.state()
 	switch position := slices.Index(trial.states, state); {
 	case position < 0:
 		return fmt.Errorf("neither the old state nor the new: %s", state)
@@ -145,7 +162,7 @@ func (trial *crashTrial) holds(acknowledged, commandRan bool) error {
 	case commandRan && position == 0:
 		return errors.New("the command ran, but no start is on record")
 	}
-	s.disk = newSimDisk(trial.project, readImage(trial.t, trial.project)) // only to spare the syncs
+	s.store.Disk = newSimDisk(trial.project, readImage(trial.t, trial.project)) // only to spare the syncs
 	if state == "STATE_ABSENT" {
 		if _, err := s.Init(ctx, Settings{}); err != nil {
 			return fmt.Errorf("init does not work: %w", err)
@@ -153,7 +170,7 @@ func (trial *crashTrial) holds(acknowledged, commandRan bool) error {
 	}
 	if strings.HasPrefix(trial.c.name, "recover") { // it began damaged, so it may need a second go
 		recovery, err := s.Recover(ctx, "")
-		if err != nil || trial.c.name == "recover state" && len(recovery.Lost) > 0 {
+		if err != nil || strings.HasPrefix(trial.c.name, "recover state") && len(recovery.Lost) > 0 {
 			return fmt.Errorf("a second recover gives %+v, %w", recovery, err)
 		}
 	}
@@ -178,7 +195,8 @@ func (trial *crashTrial) sweep(forgottenSync string, everyCut bool) {
 	for at := range len(trial.ops) + 1 {
 		kinds := []faultKind{crash}
 		if at < len(trial.ops) {
-			if kinds = append(kinds, refusedOp); strings.HasPrefix(trial.ops[at], "write") || strings.HasPrefix(trial.ops[at], "swap") {
+			kinds = append(kinds, refusedOp)
+			if strings.HasPrefix(trial.ops[at], "write") || strings.HasPrefix(trial.ops[at], "swap") {
 				kinds = append(kinds, shortWrite, tornCrash)
 			}
 		}
@@ -189,8 +207,8 @@ func (trial *crashTrial) sweep(forgottenSync string, everyCut bool) {
 			}
 			trial.faults++
 			when := fmt.Sprintf("%s at %v", kind, disk.ops[:min(at+1, len(disk.ops))])
-			acknowledged, ran := err == nil && !disk.crashed, exists(filepath.Join(trial.outside, "ran"))
-			if hasCode(err, "WRITE_FAILED") && !disk.crashed && len(trial.states) == 2 && !strings.HasPrefix(trial.c.name, "recover") &&
+			acknowledged, ran := err == nil && !disk.crashed, place.Exists(filepath.Join(trial.outside, "ran"))
+			if refusalCode(err) == code.WriteFailed && !disk.crashed && len(trial.states) == 2 && !strings.HasPrefix(trial.c.name, "recover") &&
 				trial.c.name != "gc session" && trial.state() != trial.states[0] {
 				trial.violations = append(trial.violations, when+": a refused write changed the state")
 			}
@@ -229,13 +247,14 @@ func TestEveryCrashPoint(t *testing.T) {
 func TestTheCrashTestNoticesAMissingSync(t *testing.T) {
 	cases := crashCases()
 	for _, missing := range []struct{ command, sync string }{
-		{"note", historyName}, {"note", currentName}, {"note", string(filepath.Separator) + "s"},
-		{"observe", "r4.json"}, {"observe", receiptsName}, {"init", sessionsName},
+		{"note", place.HistoryName}, {"note", place.CurrentName}, {"note", string(filepath.Separator) + "local"},
+		{"observe", "r4.json"}, {"observe", place.ReceiptsName}, {"init", place.SessionsName}, {"upgrade by note", place.HistoryName},
 	} {
 		t.Run(missing.command+" without a sync of "+missing.sync, func(t *testing.T) {
 			t.Parallel()
 			trial := newCrashTrial(t, cases[slices.IndexFunc(cases, func(c crashCase) bool { return c.name == missing.command })])
-			if trial.sweep(missing.sync, false); len(trial.violations) == 0 {
+			trial.sweep(missing.sync, false)
+			if len(trial.violations) == 0 {
 				t.Error("nothing was noticed")
 			}
 		})

@@ -4,97 +4,98 @@ import (
 	"context"
 	"fmt"
 	"slices"
+
+	"example.com/devstate.git/state/internal/code"
+	"example.com/devstate.git/state/internal/fault"
+	"example.com/devstate.git/state/internal/model"
+	"example.com/devstate.git/state/internal/store"
 )
 
-func unknownCheck(id string) *Refusal {
-	return badRequest("CHECK_MISSING", "there is no check %.80q", id).try("status", "--full")
-}
-
 // DropItem removes an item. Its checks that have run stay, attached to nothing.
-func (s *Session) DropItem(ctx context.Context, id string) (*Outcome, error) {
-	return s.editItem(ctx, "drop", id, textCleaner{}, func(t *transaction, it *item) error {
-		t.did(fmt.Sprintf("dropped %s (%s): %s", id, it.Progress, brief(it.Summary)), id)
-		t.dropItem(*it)
+func (s *Session) DropItem(ctx context.Context, id string) (_ *Outcome, err error) {
+	defer asRefusal(&err)
+	return s.writeItem(ctx, "drop", id, func(t *store.Transaction, it *model.Item) error {
+		t.Did(fmt.Sprintf("dropped %s (%s): %s", id, it.Progress, model.Brief(it.Summary)), id)
+		t.DropItem(*it)
 		return nil
 	})
 }
 
 // DropCheck removes a check or, given an item, takes it from that item only.
-func (s *Session) DropCheck(ctx context.Context, id, itemID string) (*Outcome, error) {
-	j, err := s.warmJudge(ctx, func(*judge, *document) []string { return []string{id} })
+func (s *Session) DropCheck(ctx context.Context, id, itemID string) (_ *Outcome, err error) {
+	defer asRefusal(&err)
+	j, err := s.warmJudge(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return s.write(ctx, "drop", func(t *transaction) error {
-		c := find(t.Checks, id)
-		if c == nil {
-			return unknownCheck(id)
+	return s.write(ctx, "drop", func(t *store.Transaction) error {
+		check := t.Checks.Find(id)
+		if check == nil {
+			return model.UnknownCheck(id)
 		}
-		verdict, losers := j.check(ctx, c).Verdict, t.itemsOf(id)
-		summary := fmt.Sprintf("dropped %s, which was %s", c.label(), verdict)
+		verdict := j.check(ctx, t.Document, id).Verdict
+		t.Event.CheckID = id
+		t.Did(fmt.Sprintf("dropped %s, which was %s", check.Label(), verdict), t.ItemsOf(id)...)
 		if itemID != "" {
-			if _, err := t.item(itemID); err != nil {
-				return err
-			}
-			if !slices.Contains(losers, itemID) {
-				return badRequest("CHECK_MISSING", "%s is no check of %s", id, itemID).try("status", "--full")
-			}
-			losers, summary = []string{itemID}, summary+", from "+itemID
+			return takeCheckFromItem(t, check, verdict, itemID)
 		}
-		for _, loser := range losers {
-			find(t.Items, loser).detach(c, verdict)
+		for _, loser := range t.ItemsOf(id) {
+			t.Items.Find(loser).Detach(check, verdict)
 		}
-		if itemID == "" || c.Run == nil && len(t.itemsOf(id)) == 0 {
-			t.Checks = remove(t.Checks, id)
-		}
-		t.did(summary, losers...)
-		t.event.CheckID = id
+		t.RemoveCheck(id)
 		return nil
 	})
 }
 
+func takeCheckFromItem(t *store.Transaction, check *model.Check, verdict Verdict, itemID string) error {
+	it, err := t.Item(itemID)
+	if err != nil {
+		return err
+	}
+	if !slices.Contains(it.CheckIDs, check.ID) {
+		return fault.Request(code.CheckMissing, "%s is no check of %s", check.ID, itemID).Try("status", "--full")
+	}
+	it.Detach(check, verdict)
+	t.RemoveCheckIfUnused(check.ID)
+	t.Did(t.Event.Summary+", from "+itemID, itemID)
+	return nil
+}
+
 // DropNote removes a note, or an open question.
-func (s *Session) DropNote(ctx context.Context, id string) (*Outcome, error) {
-	return s.write(ctx, "drop", func(t *transaction) error {
-		if n := find(t.Notes, id); n != nil {
-			t.did(fmt.Sprintf("dropped %s %s: %s", n.Kind, id, brief(n.Text)))
-			t.Notes = remove(t.Notes, id)
+func (s *Session) DropNote(ctx context.Context, id string) (_ *Outcome, err error) {
+	defer asRefusal(&err)
+	return s.write(ctx, "drop", func(t *store.Transaction) error {
+		if note := t.Notes.Find(id); note != nil {
+			t.Did(fmt.Sprintf("dropped %s %s: %s", note.Kind, id, model.Brief(note.Text)))
+			t.Notes.Remove(id)
 			return nil
 		}
-		if q := find(t.Questions, id); q != nil {
-			t.did(fmt.Sprintf("dropped question %s: %s", id, brief(q.Summary)), q.ItemIDs...)
-			t.Questions = remove(t.Questions, id)
+		if question := t.Questions.Find(id); question != nil {
+			t.Did(fmt.Sprintf("dropped question %s: %s", id, model.Brief(question.Summary)), question.ItemIDs...)
+			t.Questions.Remove(id)
 			return nil
 		}
-		return badRequest("NOTE_MISSING", "there is no note %.80q", id).try("status", "--full")
+		return fault.Request(code.NoteMissing, "there is no note %.80q", id).Try("status", "--full")
 	})
 }
 
 // DropFile stops observing a file: everywhere or, given an item, for that item only.
-func (s *Session) DropFile(ctx context.Context, path, itemID string) (*Outcome, error) {
-	return s.write(ctx, "drop", func(t *transaction) error {
-		stored, err := s.storedPath(s.address.WorkDir, path)
+func (s *Session) DropFile(ctx context.Context, path, itemID string) (_ *Outcome, err error) {
+	defer asRefusal(&err)
+	return s.write(ctx, "drop", func(t *store.Transaction) error {
+		project := t.Base.Place.Project()
+		stored, err := project.StoredPath(project.WorkDir, path)
 		if err != nil {
 			return err
 		}
-		if itemID != "" && find(t.Items, itemID) == nil {
-			return t.unknownItem(itemID)
+		if itemID != "" && t.Items.Find(itemID) == nil {
+			return t.UnknownItem(itemID)
 		}
-		named := func(f observedFile) bool { return samePath(f.Path, stored) }
-		before := len(t.observedFiles())
-		var losers []string
-		for i := range t.Items {
-			if it := &t.Items[i]; (itemID == "" || itemID == it.ID) && slices.ContainsFunc(it.Files, named) {
-				it.Files, losers = slices.DeleteFunc(it.Files, named), append(losers, it.ID)
-			}
+		losers := t.StopObserving(stored, itemID)
+		if !t.Differs() {
+			return fault.Request(code.FileMissing, "%s is not observed", stored).Try("status", "--full")
 		}
-		if itemID == "" {
-			t.Authorities = slices.DeleteFunc(t.Authorities, named)
-		}
-		if len(t.observedFiles()) == before {
-			return badRequest("FILE_MISSING", "%s is not observed", stored).try("status", "--full")
-		}
-		t.did("stopped observing "+stored, losers...)
+		t.Did("stopped observing "+stored, losers...)
 		return nil
 	})
 }

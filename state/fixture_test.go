@@ -1,9 +1,14 @@
 package state
 
 import (
+	"bytes"
+	"errors"
 	"os"
 	"path/filepath"
 	"testing"
+
+	"example.com/devstate.git/state/internal/model"
+	"example.com/devstate.git/state/internal/place"
 )
 
 // TestMain also lets the test binary serve as a check: "check DIR" leaves DIR/ran behind, and
@@ -11,7 +16,7 @@ import (
 func TestMain(m *testing.M) {
 	if len(os.Args) == 3 && os.Args[1] == "check" {
 		_, _ = os.Stdout.WriteString("some output\n")
-		if os.WriteFile(filepath.Join(os.Args[2], "ran"), nil, 0o600) != nil || exists(filepath.Join(os.Args[2], "fail")) {
+		if os.WriteFile(filepath.Join(os.Args[2], "ran"), nil, 0o600) != nil || place.Exists(filepath.Join(os.Args[2], "fail")) {
 			os.Exit(1)
 		}
 		os.Exit(0)
@@ -27,7 +32,7 @@ type fixture struct {
 }
 
 func newFixture(t testing.TB) fixture {
-	f := fixture{t, realPath(t.TempDir()), t.TempDir()}
+	f := fixture{t, place.RealPath(t.TempDir()), t.TempDir()}
 	f.must(os.WriteFile(filepath.Join(f.project, "main.txt"), []byte("one\n"), 0o600))
 	return f
 }
@@ -72,3 +77,40 @@ func (f fixture) fill(id string) *Session {
 }
 
 func errOf[T any](_ T, err error) error { return err }
+
+func refusalCode(err error) string {
+	if refusal, ok := errors.AsType[*Refusal](err); ok {
+		return refusal.Code
+	}
+	return ""
+}
+
+// placeFormat1 makes a session that release 1 wrote the project's session "local".
+func (f fixture) placeFormat1() {
+	s := f.open("local")
+	f.must(os.CopyFS(s.Dir(), os.DirFS("../selftest/e2e/testdata/format1")))
+	sample, err := s.store.LoadUnbound()
+	f.must(err)
+	for _, name := range []string{place.CurrentName, place.PreviousName, place.HistoryName} {
+		data, err := os.ReadFile(s.store.Path(name))
+		f.must(err)
+		data = bytes.ReplaceAll(data, []byte(sample.Owner.Folder), []byte(s.store.Place.Owner().Folder))
+		f.must(os.WriteFile(s.store.Path(name), resealed(name, data), 0o600))
+	}
+}
+
+// resealed gives a state, or each line of a history, the checksum that fits its bytes.
+func resealed(name string, data []byte) []byte {
+	const checksumKey = `"checksum":`
+	parts := [][]byte{data}
+	if name == place.HistoryName {
+		parts = bytes.SplitAfter(data, []byte("\n"))
+	}
+	for _, part := range parts {
+		if key := bytes.LastIndex(part, []byte(checksumKey)); key >= 0 {
+			_, sum, _ := bytes.Cut(part[key+len(checksumKey):], []byte(`"`))
+			copy(sum, model.Hash(part[:key]))
+		}
+	}
+	return data
+}

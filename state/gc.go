@@ -2,17 +2,13 @@ package state
 
 import (
 	"context"
-	"crypto/rand"
-	"io/fs"
-	"os"
-	"path/filepath"
-	"runtime"
 	"slices"
-	"strings"
 	"time"
 
-	"example.com/devstate.git/lock"
-	"example.com/devstate.git/receipt"
+	"example.com/devstate.git/state/internal/code"
+	"example.com/devstate.git/state/internal/fault"
+	"example.com/devstate.git/state/internal/model"
+	"example.com/devstate.git/state/internal/store"
 )
 
 // A GCRequest says what to remove besides old logs, leftovers and unused cache.
@@ -34,197 +30,105 @@ type Collection struct {
 	Remarks []Diagnostic `json:"-"`
 }
 
-type collector struct {
-	*Collection
-	session *Session
-	// needed are the receipts whose snapshots the cache must keep; unsure keeps all of it.
-	needed []*receipt.Receipt
-	unsure bool
-	err    error
-}
-
-// GC prunes every session of the project, each under its writer lock. It keeps all that
-// either state or a live run refers to, and every receipt that the history names.
-func (s *Session) GC(ctx context.Context, request GCRequest) (*Collection, error) {
-	c := collector{Collection: &Collection{DryRun: request.DryRun, Sessions: []string{}}, session: s}
-	if s.address.ExpectedGeneration != nil || s.rooted() {
-		d, _, err := s.load()
-		if err == nil {
-			err = checkGeneration(d, s.address.ExpectedGeneration)
-		}
+// GC is Project.GC for a caller with a session, which is never removed for being idle. Under
+// Root it prunes that session alone.
+func (s *Session) GC(ctx context.Context, request GCRequest) (_ *Collection, err error) {
+	defer asRefusal(&err)
+	native := s.store.Place.Native()
+	if s.address.ExpectedGeneration != nil || !native {
+		loaded, err := s.store.Load()
 		if err != nil {
 			return nil, err
 		}
-	}
-	sessions := []*Session{s}
-	if !s.rooted() {
-		sessions = nil
-		for _, id := range s.sessionIDs() {
-			sessions = append(sessions, s.sibling(id))
+		if err := store.ExpectGeneration(loaded.Document, s.address.ExpectedGeneration); err != nil {
+			return nil, err
 		}
 	}
+	if native {
+		return s.project().gc(ctx, request, s.ID())
+	}
+	if len(request.Sessions) > 0 {
+		return nil, noSessionToRemove(request.Sessions[0])
+	}
+	c := newCollection(s, request)
+	c.prune(ctx, s, 0)
+	return c.finish()
+}
+
+// GC prunes every session, each under its writer lock. It keeps all that either state or a live
+// run refers to, and every receipt that the history names.
+func (p *Project) GC(ctx context.Context, request GCRequest) (_ *Collection, err error) {
+	defer asRefusal(&err)
+	return p.gc(ctx, request, "")
+}
+
+func (p *Project) gc(ctx context.Context, request GCRequest, ownID string) (*Collection, error) {
+	c := newCollection(p.session(ownID), request)
+	ids := p.place.SessionIDs()
+	// Nothing is removed unless all that was asked for can be.
 	for _, id := range request.Sessions {
-		i := slices.IndexFunc(sessions, func(other *Session) bool { return other.ID() == id && !s.rooted() })
-		if i < 0 {
-			return nil, badRequest("SESSION_MISSING", "there is no session %.80q to remove", id).try("sessions")
+		if !slices.Contains(ids, id) {
+			return nil, noSessionToRemove(id)
 		}
-		if len(sessions[i].liveRuns()) > 0 {
-			return nil, refuse(Busy, "STILL_RUNNING", "session %s has a command running; wait for it, or end it", id)
+		if err := p.session(id).store.RefuseIfRunning(); err != nil {
+			return nil, err
 		}
 	}
-	for _, other := range sessions {
-		named := slices.Contains(request.Sessions, other.ID())
-		if err := c.collect(ctx, other, named, request.OlderThan); err != nil {
-			if named {
+	for _, id := range ids {
+		switch {
+		case slices.Contains(request.Sessions, id):
+			if err := c.RemoveSession(ctx, p.session(id).store); err != nil {
 				return nil, err
 			}
-			c.unsure, c.Remarks = true, append(c.Remarks, warning("SESSION_SKIPPED", "left session %s alone: %v", other.ID(), err))
+		case id == ownID:
+			c.prune(ctx, p.session(id), 0)
+		default:
+			c.prune(ctx, p.session(id), request.OlderThan)
 		}
 	}
-	if !s.rooted() {
-		c.remove(entriesOf(filepath.Dir(s.dir), func(name string) bool { return strings.HasPrefix(name, removedPrefix) })...)
-	}
-	if !c.unsure {
-		c.remove(s.files(false).UnusedCache(c.needed)...)
-	}
-	if c.err != nil {
-		return nil, refuse(WriteFault, "WRITE_FAILED", "could not remove everything: %v; mend the cause and run gc again", c.err)
-	}
-	return c.Collection, nil
+	c.RemoveLeftovers(p.place)
+	return c.finish()
 }
 
-func (c *collector) collect(ctx context.Context, s *Session, named bool, idle time.Duration) error {
-	release := func() {}
-	if _, _, err := s.load(); err != nil && !named {
-		if hasCode(err, codeAbsent) {
-			return nil // an init may be about to fill it
-		}
-		return err
-	}
-	if !c.DryRun {
-		var err error
-		if release, err = s.lock(ctx, lockWait); err != nil {
-			return err
-		}
-	}
-	d, _, err := s.load()
-	live := s.liveRuns()
-	expired := err == nil && idle > 0 && time.Since(d.UpdatedAt) > idle && s.ID() != c.session.ID()
-	if (named || expired) && len(live) == 0 {
-		return c.removeSession(s, release)
-	}
-	defer release()
-	if err != nil {
-		return err
-	}
-	c.unsure = c.unsure || len(live) > 0
-	return c.prune(s, d, live)
+func noSessionToRemove(id string) error {
+	return fault.Request(code.SessionMissing, "there is no session %.80q to remove", id).Try("sessions")
 }
 
-// removedPrefix starts no session's id, so a folder with it is a leftover.
-const removedPrefix = ".removed-"
-
-// removeSession renames first, so that a removal that is cut short leaves all or nothing.
-func (c *collector) removeSession(s *Session, release func()) error {
-	defer release()
-	doomed := s.dir
-	if !c.DryRun {
-		doomed = filepath.Join(filepath.Dir(s.dir), removedPrefix+rand.Text())
-		if runtime.GOOS == "windows" {
-			release() // a folder with an open file cannot be renamed there
-		}
-		if err := s.disk.Rename(s.dir, doomed); err != nil {
-			return writeFault(err)
-		}
-		if err := s.disk.SyncDir(filepath.Dir(s.dir)); err != nil {
-			return writeFault(err)
-		}
-	}
-	c.Sessions = append(c.Sessions, s.ID())
-	c.remove(doomed)
-	return nil
+// A collection is one GC under way.
+type collection struct {
+	store.Collector
+	// cacheUser is any session that uses the cache that is to be pruned.
+	cacheUser *Session
+	// oldCache are the cache's files when the GC began. A newer one serves a run that it has not seen.
+	oldCache map[string]bool
+	remarks  []Diagnostic
 }
 
-func (c *collector) prune(s *Session, d *document, live []string) error {
-	kept, named := map[string]bool{}, map[string]bool{}
-	runs := d.runs()
-	if previous, err := s.loadPrevious(); err == nil {
-		runs = append(runs, previous.runs()...)
+func newCollection(cacheUser *Session, request GCRequest) *collection {
+	c := &collection{Collector: store.Collector{Disk: cacheUser.store.Disk, DryRun: request.DryRun}, cacheUser: cacheUser, oldCache: map[string]bool{}}
+	for _, path := range c.unusedCache() {
+		c.oldCache[path] = true
 	}
-	for _, run := range runs {
-		kept[run.ReceiptID] = true
-	}
-	for _, id := range live {
-		kept[id] = true
-	}
-	for _, check := range d.Checks {
-		if check.Run.pinned() {
-			if r, err := s.readReceipt(check.Run.ReceiptID, check.Run.SHA256); err == nil {
-				c.needed = append(c.needed, r)
-			}
-		}
-	}
-	historyWhole := s.historySize() >= d.HistoryBytes
-	// A commit beyond the state's own counts too: a repair would bring it back.
-	err := s.readHistory(0, toTheEnd, func(line historyLine) {
-		if line.record == nil {
-			historyWhole = false
-		} else if line.ReceiptSHA256 != "" {
-			named[line.ReceiptID] = true
-			kept[line.ReceiptID] = kept[line.ReceiptID] || line.end > d.HistoryBytes
-		}
-	})
-	if err != nil {
-		return err
-	}
-	c.remove(entriesOf(s.path(receiptsName), func(name string) bool {
-		id := receiptOfFile(name)
-		return receiptNumber(id) > 0 && !kept[id] && (strings.HasSuffix(name, ".log") || !named[id] && historyWhole)
-	})...)
-	c.remove(entriesOf(s.path(runsName), func(name string) bool { return !slices.Contains(live, receiptOfFile(name)) })...)
-	c.remove(entriesOf(s.dir, isLeftover)...)
-	c.remove(entriesOf(s.path(hooksName), func(name string) bool {
-		info, err := os.Stat(s.path(hooksName, name))
-		return err == nil && time.Since(info.ModTime()) > hookMemoryAge
-	})...)
-	return nil
+	return c
 }
 
-const hookMemoryAge = 7 * 24 * time.Hour
-
-// liveRuns returns the ids of the runs that hold their locks, whether or not a state names them.
-func (s *Session) liveRuns() (ids []string) {
-	for _, path := range entriesOf(s.path(runsName), func(string) bool { return true }) {
-		if held, err := lock.Held(path); held || err != nil {
-			ids = append(ids, receiptOfFile(filepath.Base(path)))
-		}
-	}
-	return ids
+func (c *collection) unusedCache() []string {
+	return c.cacheUser.look(c.cacheUser.store.Place, false).UnusedCache(c.Receipts)
 }
 
-// entriesOf returns the paths of the chosen entries of a folder.
-func entriesOf(dir string, chosen func(name string) bool) (paths []string) {
-	found, _ := os.ReadDir(dir)
-	for _, entry := range found {
-		if chosen(entry.Name()) {
-			paths = append(paths, filepath.Join(dir, entry.Name()))
-		}
+func (c *collection) prune(ctx context.Context, s *Session, maxIdle time.Duration) {
+	if err := c.Prune(ctx, s.store, maxIdle); err != nil {
+		c.CacheInUse = true
+		c.remarks = append(c.remarks, model.Warning(code.SessionSkipped, "left session %s alone: %v", s.ID(), err))
 	}
-	return paths
 }
 
-func (c *collector) remove(paths ...string) {
-	for _, path := range paths {
-		_ = filepath.WalkDir(path, func(_ string, entry fs.DirEntry, err error) error {
-			if err == nil && !entry.IsDir() && entry.Name() != lockName {
-				if info, err := entry.Info(); err == nil {
-					c.Files, c.Bytes = c.Files+1, c.Bytes+info.Size()
-				}
-			}
-			return nil
-		})
-		if !c.DryRun && c.err == nil {
-			c.err = c.session.disk.Remove(path)
-		}
+func (c *collection) finish() (*Collection, error) {
+	if !c.CacheInUse {
+		c.Remove(slices.DeleteFunc(c.unusedCache(), func(path string) bool { return !c.oldCache[path] })...)
 	}
+	if c.Err != nil {
+		return nil, fault.New(fault.WriteFault, code.WriteFailed, "could not remove everything: %v; mend the cause and run gc again", c.Err)
+	}
+	return &Collection{DryRun: c.DryRun, Sessions: orEmpty(c.RemovedSessions), Files: c.Files, Bytes: c.Bytes, Remarks: c.remarks}, nil
 }

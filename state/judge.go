@@ -1,225 +1,161 @@
 package state
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
-	"strings"
 
 	"example.com/devstate.git/receipt"
+	"example.com/devstate.git/state/internal/code"
+	"example.com/devstate.git/state/internal/config"
+	"example.com/devstate.git/state/internal/model"
+	"example.com/devstate.git/state/internal/place"
+	"example.com/devstate.git/state/internal/store"
+	"example.com/devstate.git/state/internal/verdict"
 )
 
-// A judge gives verdicts on one look at the files.
+// A judge gathers the facts that package verdict decides on, from one look at the files.
 type judge struct {
-	session   *Session
+	store     store.Store
 	files     *receipt.Project
-	config    config
+	config    config.Config
 	configErr error
-	// receipts holds what reading each pinned receipt gave.
-	receipts map[string]judgedReceipt
-	hashes   map[string]string
+	// receipts and fileHashes hold what has been read, so that nothing is read twice.
+	receipts   map[receiptKey]receiptReading
+	fileHashes map[string]string
 }
 
-type judgedReceipt struct {
+type receiptKey struct{ id, sha256 string }
+
+type receiptReading struct {
 	receipt *receipt.Receipt
 	err     error
 }
 
-func (s *Session) newJudge(files *receipt.Project) *judge {
-	j := &judge{session: s, files: files, receipts: map[string]judgedReceipt{}, hashes: map[string]string{}}
-	j.config, j.configErr = s.loadConfig()
+func (s *Session) newJudge(where place.Place, files *receipt.Project) *judge {
+	j := &judge{store: s.store.At(where), files: files, receipts: map[receiptKey]receiptReading{}, fileHashes: map[string]string{}}
+	j.config, j.configErr = config.Load(where.Project())
 	return j
 }
 
-// warmJudge looks at the files for a write that needs verdicts, before that takes the lock.
-func (s *Session) warmJudge(ctx context.Context, needed func(*judge, *document) []string) (*judge, error) {
-	d, _, err := s.load()
+// warmJudge is for a write that needs verdicts. It looks at the files before the lock is taken.
+func (s *Session) warmJudge(ctx context.Context) (*judge, error) {
+	loaded, err := s.store.Load()
 	if err != nil {
 		return nil, err
 	}
-	j := s.newJudge(s.files(false))
-	for _, id := range needed(j, d) {
-		if c := find(d.Checks, id); c != nil {
-			j.check(ctx, c)
-		}
-	}
+	j := s.newJudge(loaded.Place, s.look(loaded.Place, false))
+	j.checks(ctx, loaded.Document)
 	return j, nil
 }
 
-func (j *judge) receipt(r *run) (*receipt.Receipt, error) {
-	known, ok := j.receipts[r.ReceiptID]
-	if !ok {
-		known.receipt, known.err = j.session.readReceipt(r.ReceiptID, r.SHA256)
-		j.receipts[r.ReceiptID] = known
+// checks judges the session's checks, and after them the required ones that it has never run.
+func (j *judge) checks(ctx context.Context, d *model.Document) []Check {
+	stored := slices.Clone(d.Checks)
+	for i, required := range j.config.Required {
+		if d.CheckFor(required.Command) == nil {
+			stored = append(stored, model.Check{ID: fmt.Sprintf("required-%d", i+1), Command: required.Command})
+		}
 	}
-	return known.receipt, known.err
+	standings := make([]verdict.Standing, len(stored))
+	for i := range stored {
+		check := &stored[i]
+		standings[i] = verdict.Standing{CheckID: check.ID, Required: j.config.RequirementFor(check.Command) != nil, Facts: j.facts(ctx, check)}
+	}
+	checks := make([]Check, len(stored))
+	for i, duty := range verdict.Duties(d.Items, standings) {
+		checks[i] = newCheck(&stored[i], standings[i].Facts, duty)
+	}
+	return checks
 }
 
-func (j *judge) drift(ctx context.Context, r *receipt.Receipt) (receipt.Drift, error) {
-	ignore := j.config.ignore
+// check judges one of the document's checks.
+func (j *judge) check(ctx context.Context, d *model.Document, id string) Check {
+	return j.checks(ctx, d)[d.Checks.Positions()[id]]
+}
+
+func (j *judge) facts(ctx context.Context, check *model.Check) verdict.Facts {
+	facts := verdict.Facts{Terms: check.Terms, Run: check.Run, Live: j.store.IsLive(check.Run)}
+	if required := j.config.RequirementFor(check.Command); required != nil {
+		facts.Terms = required.Terms
+	}
+	if check.Run.Pinned() {
+		facts.Receipt, facts.ReceiptErr = j.receipt(check.Run)
+	}
+	if facts.Receipt != nil {
+		facts.Drift, facts.DriftErr = j.drift(ctx, facts.Receipt)
+	}
+	return facts
+}
+
+func (j *judge) receipt(ref *model.RunRef) (*receipt.Receipt, error) {
+	key := receiptKey{ref.ReceiptID, ref.SHA256}
+	reading, known := j.receipts[key]
+	if !known {
+		reading.receipt, reading.err = j.store.ReadReceipt(key.id, key.sha256)
+		j.receipts[key] = reading
+	}
+	return reading.receipt, reading.err
+}
+
+func (j *judge) drift(ctx context.Context, r *receipt.Receipt) (*receipt.Drift, error) {
+	ignore := j.config.Ignore
 	if j.configErr != nil {
-		ignore = r.ProjectIgnore
+		ignore = r.ProjectIgnore // a typo in the config closes the gates, and need not stale every pass too
 	}
 	drift, err := j.files.Drift(ctx, r, ignore)
 	if errors.Is(err, context.DeadlineExceeded) {
-		err = errors.New("out of time before the files were compared")
+		return nil, errors.New("out of time before the files were compared")
 	}
-	return drift, err
-}
-
-// sameBytes reports whether r, pass or failure, is a whole run on the files as they are.
-func (j *judge) sameBytes(ctx context.Context, r *receipt.Receipt, terms receipt.Terms) bool {
-	drift, err := j.drift(ctx, r)
-	return err == nil && !drift.Changed && r.Binding.Before == r.Binding.After && r.Result != receipt.Interrupted && r.Terms.Equal(terms)
-}
-
-// check fills in all but what depends on the plan.
-func (j *judge) check(ctx context.Context, c *check) Check {
-	out := Check{ID: c.ID, Argv: c.Argv, Cwd: c.Cwd, Terms: c.Terms, ChangedPaths: []string{}, ItemIDs: []string{}}
-	if required := j.config.requirement(c.command); required != nil {
-		out.Required, out.Terms = true, required.terms
-	}
-	if c.Run == nil {
-		out.Verdict, out.Reason = Pending, "never run"
-		return out
-	}
-	out.ReceiptID, out.StartedAt = &c.Run.ReceiptID, c.Run.StartedAt
-	out.Verdict, out.Reason = j.decide(ctx, c.Run, &out)
-	if r := out.Receipt; r != nil && r.Binding != nil {
-		out.Flaky = slices.Contains(c.Outcomes, outcome{r.Binding.After, true, true})
-	}
-	return out
-}
-
-// decide is the one place that can say FRESH.
-func (j *judge) decide(ctx context.Context, last *run, out *Check) (Verdict, string) {
-	if out.Running = j.session.live(last); out.Running {
-		return Unknown, "still running"
-	}
-	if last.unfinished() {
-		return Unknown, "interrupted, with no result; the command itself may still be running"
-	}
-	if !last.pinned() {
-		if out.Result = &last.Result; last.Result.Failed() {
-			return Failed, "it failed, and " + last.Distrusted
-		}
-		return Unknown, last.Distrusted
-	}
-	r, err := j.receipt(last)
 	if err != nil {
-		return Unknown, err.Error()
+		return nil, err
 	}
-	out.Receipt, out.Result, out.ExitCode, out.Tests = r, &r.Result, r.ExitCode, r.Tests
-	switch {
-	case r.Result.Failed():
-		return Failed, describeFailure(r)
-	case r.Result != receipt.Pass:
-		return Unknown, cmp.Or(r.Cause, "it has no result")
-	case !r.Terms.Equal(out.Terms):
-		return Pending, "its last pass was on other terms"
-	case r.Binding != nil && r.Binding.Before != r.Binding.After:
-		out.ChangedDuringRun, out.ChangedPaths, out.ChangedCount = true, append(out.ChangedPaths, r.Binding.ChangedPaths...), r.Binding.ChangedCount
-		return Stale, "changed during the run: " + nameSome(out.ChangedPaths, out.ChangedCount)
-	}
-	drift, err := j.drift(ctx, r)
-	switch {
-	case err != nil:
-		return Unknown, err.Error()
-	case drift.Changed && len(drift.Paths) == 0:
-		return Stale, "files changed since; the cache no longer has their names"
-	case drift.Changed:
-		out.ChangedPaths, out.ChangedCount = slices.Clone(drift.Paths[:min(len(drift.Paths), receipt.MaxPaths)]), len(drift.Paths)
-		return Stale, "changed since: " + nameSome(out.ChangedPaths, out.ChangedCount)
-	case r.Binding.Files == 0:
-		return Unknown, "its scope holds no file, so the pass is bound to nothing"
-	case len(r.Doubts) > 0 && !r.Terms.TrustExit:
-		var reasons []string
-		for _, doubt := range r.Doubts {
-			reasons = append(reasons, doubt.Reason)
-		}
-		return Unknown, "in doubt: " + strings.Join(reasons, "; and ")
-	}
-	return Fresh, "passed on these bytes"
+	return &drift, nil
 }
 
-func describeFailure(r *receipt.Receipt) string {
-	text := r.Cause
-	if text == "" && r.ExitCode != nil {
-		text = fmt.Sprintf("exit %d", *r.ExitCode)
+func (j *judge) file(ctx context.Context, observed model.ObservedFile, itemID string) File {
+	facts := verdict.FileFacts{Observed: observed}
+	if observed.Run.Pinned() {
+		_, facts.ReceiptErr = j.receipt(observed.Run)
 	}
-	t := r.Tests
-	if t == nil {
-		return text
+	// A file that was never observed here may lie anywhere, so it is not even opened.
+	if observed.SHA256 != "" {
+		facts.SHA256, facts.ReadErr = j.fileHash(ctx, observed.Path)
+		facts.Missing = place.IsMissing(facts.ReadErr)
 	}
-	if t.Passed != nil && t.Failed != nil && *t.Passed+*t.Failed == 0 {
-		return text + ", no test ran"
-	}
-	if t.Failed != nil && *t.Failed > 0 {
-		if text += fmt.Sprintf(", %d", *t.Failed); t.Passed != nil {
-			text += fmt.Sprintf(" of %d", *t.Failed+*t.Passed)
-		}
-		text += " failed"
-	}
-	if len(t.FirstFailures) > 0 {
-		text += " (" + nameSome(t.FirstFailures, max(len(t.FirstFailures), *cmp.Or(t.Failed, new(0)))) + ")"
-	}
-	return text
+	file := File{Path: observed.Path, ItemID: itemID}
+	file.Verdict, file.Cause = verdict.DecideFile(facts)
+	file.Reason = fileReason(file.Cause, facts)
+	return file
 }
 
-// nameSome lists the first few of count names, and counts the rest.
-func nameSome(names []string, count int) string {
-	shown, size := 0, 0
-	for ; shown < len(names) && shown < 5 && (shown == 0 || size+len(names[shown]) < 160); shown++ {
-		size += len(names[shown])
+func (j *judge) fileHash(ctx context.Context, path string) (string, error) {
+	if hash, known := j.fileHashes[path]; known {
+		return hash, nil
 	}
-	text := strings.Join(names[:shown], ", ")
-	if count > shown {
-		text += fmt.Sprintf(" and %d more", count-shown)
+	hash, err := place.HashFile(ctx, j.store.Place.Project().Abs(path))
+	if err == nil {
+		j.fileHashes[path] = hash
 	}
-	return text
+	return hash, err
 }
 
-// failsNow errs towards true: a failure is set aside only if the files are known to differ.
-func (j *judge) failsNow(ctx context.Context, c Check) bool {
-	if c.Verdict != Failed || c.Receipt == nil {
-		return c.Verdict == Failed
-	}
-	drift, err := j.drift(ctx, c.Receipt)
-	return err != nil || !drift.Changed
-}
-
-func (j *judge) file(ctx context.Context, f observedFile, itemID string) File {
-	out := File{Path: f.Path, ItemID: itemID}
-	out.Verdict, out.Reason = j.decideFile(ctx, f)
-	return out
-}
-
-func (j *judge) decideFile(ctx context.Context, f observedFile) (Verdict, string) {
-	if f.SHA256 == "" {
-		return Pending, "not observed yet"
-	}
-	if f.Run != nil && f.Run.Distrusted != "" {
-		return Unknown, f.Run.Distrusted
-	}
-	if f.Run != nil {
-		if _, err := j.receipt(f.Run); err != nil {
-			return Unknown, err.Error()
+// problems are those that judging has met so far with the session's own files.
+func (j *judge) problems() []Diagnostic {
+	errs := map[string]error{}
+	for key, reading := range j.receipts {
+		if reading.err != nil {
+			errs[key.id] = reading.err
 		}
 	}
-	now, known := j.hashes[f.Path]
-	if !known {
-		var err error
-		if now, err = hashFile(ctx, resolve(j.session.project, f.Path)); isMissing(err) {
-			return Stale, "missing"
-		} else if err != nil {
-			return Unknown, "cannot be read: " + err.Error()
-		}
-		j.hashes[f.Path] = now
+	var problems []Diagnostic
+	for _, id := range slices.Sorted(maps.Keys(errs)) {
+		problems = append(problems, store.ReceiptProblem(errs[id]))
 	}
-	if now != f.SHA256 {
-		return Stale, "changed since it was observed"
+	if j.configErr != nil {
+		problems = append(problems, model.Warning(code.ConfigInvalid, "%v", j.configErr))
 	}
-	return Fresh, "unchanged"
+	return problems
 }

@@ -3,15 +3,18 @@ package state
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
-	"errors"
 	"io"
-	"io/fs"
 	"slices"
 	"strings"
 
 	"example.com/devstate.git/receipt"
+	"example.com/devstate.git/state/internal/code"
+	"example.com/devstate.git/state/internal/compat"
+	"example.com/devstate.git/state/internal/fault"
+	"example.com/devstate.git/state/internal/input"
+	"example.com/devstate.git/state/internal/model"
+	"example.com/devstate.git/state/internal/place"
+	"example.com/devstate.git/state/internal/store"
 )
 
 // An ObserveRequest names files whose change the session must notice.
@@ -22,151 +25,176 @@ type ObserveRequest struct {
 	Spec      io.Reader // instead of all the above
 }
 
-type observeSpec struct {
-	ItemID       string         `json:"item_id"`
-	Artifacts    []artifactSpec `json:"artifacts"`
-	AuthorityIDs []string       `json:"authority_ids"`
-}
-
-// An observation is the files of one request, hashed.
+// An observation is the files of one request.
 type observation struct {
+	loaded             *store.State
 	itemID             string
-	files, authorities []observedFile
+	files, authorities []model.ObservedFile
 }
 
 // Observe records the hashes of files.
-func (s *Session) Observe(ctx context.Context, request ObserveRequest) (*Outcome, error) {
-	d, _, err := s.load()
+func (s *Session) Observe(ctx context.Context, request ObserveRequest) (_ *Outcome, err error) {
+	defer asRefusal(&err)
+	loaded, err := s.store.Load()
 	if err != nil {
 		return nil, err
 	}
-	o, err := s.planObservation(d, request)
-	if err != nil {
+	o := &observation{loaded: loaded, itemID: request.ItemID}
+	if err := o.name(request); err != nil {
 		return nil, err
 	}
-	r := &receipt.Receipt{Format: receipt.Format, Result: receipt.Observed}
-	var paths []string
-	for _, files := range [][]observedFile{o.files, o.authorities} {
-		for i, f := range files {
-			if files[i].SHA256, err = hashFile(ctx, resolve(s.project, f.Path)); err != nil {
-				return nil, badRequest("FILE_UNREADABLE", "cannot observe %s: %v; name a readable file", f.Path, err)
-			}
-			r.Files, paths = append(r.Files, receipt.File{Path: f.Path, SHA256: files[i].SHA256}), append(paths, f.Path)
-		}
+	// Hashing may take long, so it is done before the lock is taken.
+	if err := o.hash(ctx); err != nil {
+		return nil, err
 	}
-	return s.write(ctx, "observe", func(t *transaction) error {
-		t.did("observed " + brief(strings.Join(paths, ", ")))
-		var it *item
+	return s.write(ctx, "observe", func(t *store.Transaction) error {
+		it := &model.Item{}
+		t.Did("observed " + model.Brief(strings.Join(o.paths(), ", ")))
 		if len(o.files) > 0 {
-			if it, err = t.item(o.itemID); err != nil {
+			it, err = t.Item(o.itemID)
+			if err != nil {
 				return err
 			}
-			t.did(t.event.Summary+" for "+it.ID, it.ID)
+			t.Did(t.Event.Summary+" for "+it.ID, it.ID)
 		}
-		// A caller with a spec counts on a receipt and a new generation.
-		if request.Spec == nil && s.allKnown(t.Authorities, o.authorities) && (it == nil || s.allKnown(it.Files, o.files)) {
-			return nil
-		}
-		r.ID, r.StartedAt, r.FinishedAt = nextID("r", &t.Counters.Receipts), t.event.At, t.event.At
-		var pin *run
-		t.files, pin = packReceipt(r, receipt.Output{})
-		t.recorded(pin)
-		for _, f := range o.files {
-			it.Files = putFile(it.Files, f, pin)
-		}
-		for _, f := range o.authorities {
-			f.Run = pin
-			t.Authorities = upsert(t.Authorities, f)
+		nothingNew := holdsAll(s.store, t.Authorities, o.authorities) && holdsAll(s.store, it.Files, o.files)
+		// A caller with a spec counts on a receipt and a new generation, even for nothing new.
+		if !nothingNew || request.Spec != nil {
+			o.record(t, it)
 		}
 		return nil
 	})
 }
 
-func (s *Session) allKnown(known, files []observedFile) bool {
-	return !slices.ContainsFunc(files, func(f observedFile) bool {
-		return !slices.ContainsFunc(known, func(k observedFile) bool {
-			if !samePath(k.Path, f.Path) || k.SHA256 != f.SHA256 || !k.Run.pinned() {
-				return false
-			}
-			_, err := s.readReceipt(k.Run.ReceiptID, k.Run.SHA256)
-			return err == nil
-		})
-	})
-}
-
-// putFile replaces the file with the same path, or the same id.
-func putFile(files []observedFile, f observedFile, pin *run) []observedFile {
-	f.Run = pin
-	return append(slices.DeleteFunc(files, func(known observedFile) bool { return samePath(known.Path, f.Path) || f.ID != "" && known.ID == f.ID }), f)
-}
-
-func (s *Session) planObservation(d *document, request ObserveRequest) (o observation, err error) {
-	spec, base := observeSpec{ItemID: request.ItemID}, s.address.WorkDir
+// name finds the files that a request means.
+func (o *observation) name(request ObserveRequest) error {
+	base := o.loaded.Place.Project().WorkDir
 	if request.Spec != nil {
-		if base, err = s.project, readSpec("observe", request.Spec, &spec); err != nil {
-			return o, err
+		base = o.loaded.Place.Project().Root
+		if err := o.addSpec(request.Spec); err != nil {
+			return err
 		}
 	}
 	for _, path := range request.Paths {
-		if !request.Authority {
-			spec.Artifacts = append(spec.Artifacts, artifactSpec{Path: path})
-			continue
+		var err error
+		if request.Authority {
+			err = o.addAuthority(base, path)
+		} else {
+			err = o.addFile(base, compat.Artifact{Path: path})
 		}
-		stored, err := s.storedPath(base, path)
 		if err != nil {
-			return o, err
-		}
-		before := len(spec.AuthorityIDs)
-		for _, known := range d.Authorities {
-			if samePath(known.Path, stored) {
-				spec.AuthorityIDs = append(spec.AuthorityIDs, known.ID)
-			}
-		}
-		if len(spec.AuthorityIDs) == before {
-			o.authorities = append(o.authorities, observedFile{ID: "a-" + hashOf([]byte(stored))[:12], Path: stored})
+			return err
 		}
 	}
-	for _, id := range spec.AuthorityIDs {
-		known := find(d.Authorities, id)
-		if known == nil {
-			return o, badRequest("AUTHORITY_MISSING", "no authority %s is declared", id).try("observe", "--authority", "PATH")
-		}
-		o.authorities = append(o.authorities, *known)
+	if o.itemID != "" && o.loaded.Items.Find(o.itemID) == nil {
+		return o.loaded.UnknownItem(o.itemID)
 	}
-	var texts textCleaner
-	for _, artifact := range spec.Artifacts {
-		f := observedFile{ID: artifact.ID, Role: texts.optional("role", artifact.Role)}
-		if f.Path, err = s.artifactPath(d, base, artifact.Path); err != nil {
-			return o, err
-		}
-		o.files = append(o.files, f)
-	}
-	o.itemID = cmp.Or(spec.ItemID, d.ActiveItem)
+	o.itemID = cmp.Or(o.itemID, o.loaded.ActiveItem)
 	switch {
-	case spec.ItemID != "" && find(d.Items, spec.ItemID) == nil:
-		return o, d.unknownItem(spec.ItemID)
 	case len(o.files)+len(o.authorities) == 0:
-		return o, badRequest("OBSERVE_EMPTY", "no file is named").try("observe", "PATH")
+		return fault.Request(code.ObserveEmpty, "no file is named").Try("observe", "PATH")
 	case len(o.files) > 0 && o.itemID == "":
-		return o, badRequest("ITEM_MISSING", "no item is active; name one, or use --authority for a file that the whole session depends on").
-			try("observe", "--item", "ID", "PATH")
+		return fault.Request(code.ItemMissing, "no item is active; name one, or use --authority for a file that the whole session depends on").
+			Try("observe", "--item", "ID", "PATH")
 	}
-	return o, texts.err
+	return nil
 }
 
-func hashFile(ctx context.Context, name string) (string, error) {
-	file, err := openRegular(name)
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		err = pathErr.Err
-	}
+func (o *observation) addSpec(r io.Reader) error {
+	spec, err := compat.ReadObserve(r)
 	if err != nil {
-		return "", err
+		return err
 	}
-	defer file.Close()
-	defer context.AfterFunc(ctx, func() { _ = file.Close() })()
-	hash := sha256.New()
-	if _, err := io.Copy(hash, file); err != nil {
-		return "", cmp.Or(context.Cause(ctx), err)
+	o.itemID = cmp.Or(spec.ItemID, o.itemID)
+	for _, id := range spec.AuthorityIDs {
+		declared := o.loaded.Authorities.Find(id)
+		if declared == nil {
+			return fault.Request(code.AuthorityMissing, "no authority %s is declared", id).Try("observe", "--authority", "PATH")
+		}
+		o.authorities = append(o.authorities, *declared)
 	}
-	return hex.EncodeToString(hash.Sum(nil)), nil
+	for _, artifact := range spec.Artifacts {
+		if err := o.addFile(o.loaded.Place.Project().Root, artifact); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (o *observation) addFile(base string, artifact compat.Artifact) error {
+	stored, err := o.loaded.Place.Project().ArtifactPath(o.loaded.Roots, base, artifact.Path)
+	if err != nil {
+		return err
+	}
+	var texts input.Texts
+	o.files = append(o.files, model.ObservedFile{ID: artifact.ID, Path: stored, Role: texts.Optional("role", artifact.Role)})
+	return texts.Err
+}
+
+// addAuthority takes the authorities that are declared with this path, or else a new one.
+func (o *observation) addAuthority(base, path string) error {
+	stored, err := o.loaded.Place.Project().StoredPath(base, path)
+	if err != nil {
+		return err
+	}
+	declared := slices.DeleteFunc(slices.Clone(o.loaded.Authorities), func(f model.ObservedFile) bool { return !model.SamePath(f.Path, stored) })
+	if len(declared) == 0 {
+		declared = append(declared, model.ObservedFile{ID: "a-" + model.Hash([]byte(stored))[:12], Path: stored})
+	}
+	o.authorities = append(o.authorities, declared...)
+	return nil
+}
+
+func (o *observation) hash(ctx context.Context) error {
+	for _, files := range [][]model.ObservedFile{o.files, o.authorities} {
+		for i, file := range files {
+			sha256, err := place.HashFile(ctx, o.loaded.Place.Project().Abs(file.Path))
+			if err != nil {
+				return fault.Request(code.FileUnreadable, "cannot observe %s: %v; name a readable file", file.Path, err)
+			}
+			files[i].SHA256 = sha256
+		}
+	}
+	return nil
+}
+
+func (o *observation) paths() []string {
+	var paths []string
+	for _, file := range slices.Concat(o.files, o.authorities) {
+		paths = append(paths, file.Path)
+	}
+	return paths
+}
+
+func (o *observation) record(t *store.Transaction, it *model.Item) {
+	r := &receipt.Receipt{Format: receipt.Format, ID: t.NextReceiptID(), Result: receipt.Observed, StartedAt: t.Event.At, FinishedAt: t.Event.At}
+	for _, file := range slices.Concat(o.files, o.authorities) {
+		r.Files = append(r.Files, receipt.File{Path: file.Path, SHA256: file.SHA256})
+	}
+	ref := t.AddReceipt(r, receipt.Output{})
+	for _, file := range o.files {
+		file.Run = ref
+		it.PutFile(file)
+	}
+	for _, authority := range o.authorities {
+		authority.Run = ref
+		t.Authorities.Put(authority)
+	}
+}
+
+// holdsAll reports whether each of the files is known with the same bytes, on a sound receipt.
+func holdsAll(s store.Store, known, files []model.ObservedFile) bool {
+	for _, file := range files {
+		isTheSame := func(k model.ObservedFile) bool {
+			if !model.SamePath(k.Path, file.Path) || k.SHA256 != file.SHA256 || !k.Run.Pinned() {
+				return false
+			}
+			_, err := s.ReadReceipt(k.Run.ReceiptID, k.Run.SHA256)
+			return err == nil
+		}
+		if !slices.ContainsFunc(known, isTheSame) {
+			return false
+		}
+	}
+	return true
 }

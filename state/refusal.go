@@ -2,9 +2,8 @@ package state
 
 import (
 	"errors"
-	"fmt"
-	"io/fs"
-	"syscall"
+
+	"example.com/devstate.git/state/internal/fault"
 )
 
 // A Class sorts refusals by what the caller can do about them.
@@ -12,14 +11,14 @@ type Class int
 
 // The classes of refusal.
 const (
-	Unmet      Class = iota + 1 // a gate is closed
-	Absent                      // there is no such session
-	Mismatch                    // the session belongs to another owner or folder
-	Damaged                     // the stored files cannot be used
-	BadRequest                  // the input is wrong
-	Conflict                    // the generation is not the expected one
-	Busy                        // another process holds a lock
-	WriteFault                  // the file system refused
+	Unmet      = Class(fault.Unmet)      // a gate is closed
+	Absent     = Class(fault.Absent)     // there is no such session
+	Mismatch   = Class(fault.Mismatch)   // the session belongs to another owner or folder
+	Damaged    = Class(fault.Damaged)    // the stored files cannot be used
+	BadRequest = Class(fault.BadRequest) // the input is wrong
+	Conflict   = Class(fault.Conflict)   // the generation is not the expected one
+	Busy       = Class(fault.Busy)       // another process holds a lock
+	WriteFault = Class(fault.WriteFault) // the file system refused
 )
 
 // A Refusal is an operation that did not happen, with its cause and the way past it.
@@ -53,33 +52,9 @@ func (r *Refusal) Status() Status {
 	return StatusFailed
 }
 
-func refuse(class Class, code, format string, args ...any) *Refusal {
-	return &Refusal{Class: class, Code: code, Message: fmt.Sprintf(format, args...)}
-}
-
-func badRequest(code, format string, args ...any) *Refusal {
-	return refuse(BadRequest, code, format, args...)
-}
-
-func (r *Refusal) try(remedy ...string) *Refusal {
-	r.Remedy = remedy
-	return r
-}
-
-func hasCode(err error, code string) bool {
-	refusal, ok := errors.AsType[*Refusal](err)
-	return ok && refusal.Code == code
-}
-
-func writeFault(err error) *Refusal {
-	hint := "mend the cause and run the command again"
-	switch {
-	case errors.Is(err, syscall.ENOSPC):
-		hint = "free some space and run the command again"
-	case errors.Is(err, syscall.EROFS):
-		hint = "a sandbox, such as that of Codex, can write only below the folder it was started in: start it at the top of the project"
-	case errors.Is(err, fs.ErrPermission):
-		hint = "make the folder writable for this user"
+// asRefusal turns an error of the packages below into a *Refusal. Exported functions defer it.
+func asRefusal(err *error) {
+	if refused, ok := errors.AsType[*fault.Error](*err); ok {
+		*err = &Refusal{Class: Class(refused.Class), Code: refused.Code, Message: refused.Message, Remedy: refused.Remedy}
 	}
-	return refuse(WriteFault, "WRITE_FAILED", "cannot write, so nothing was recorded: %v; %s", err, hint)
 }

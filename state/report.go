@@ -7,6 +7,9 @@ import (
 	"time"
 
 	"example.com/devstate.git/receipt"
+	"example.com/devstate.git/state/internal/format"
+	"example.com/devstate.git/state/internal/model"
+	"example.com/devstate.git/state/internal/store"
 )
 
 // What a report holds of a long session.
@@ -54,39 +57,36 @@ type PastRun struct {
 	// Receipt is nil if it is gone or was edited.
 	Receipt *receipt.Receipt `json:"-"`
 
-	pin string
+	sha256 string
 }
 
 // Report gathers all that a hand-over needs. What it takes from the history is bounded,
 // however long that is.
-func (s *Session) Report(ctx context.Context) (*Report, error) {
-	a, err := s.Assess(ctx)
-	if err != nil {
-		return nil, err
-	}
-	// The state that was assessed says where its history ends; a newer one would say more.
-	d, err := decode(currentName, a.State)
+func (s *Session) Report(ctx context.Context) (_ *Report, err error) {
+	defer asRefusal(&err)
+	a, loaded, err := s.assess(ctx, false)
 	if err != nil {
 		return nil, err
 	}
 	a.State = nil
 	r := &Report{Assessment: a, Timelines: map[string]*Timeline{}, Events: []Event{}, Drops: []Event{}}
-	for _, c := range a.Checks {
-		r.Timelines[c.ID] = &Timeline{Runs: []PastRun{}}
+	for _, check := range a.Checks {
+		r.Timelines[check.ID] = &Timeline{Runs: []PastRun{}}
 	}
-	if err := s.readHistory(0, d.HistoryBytes, r.add); err != nil {
+	if err := s.store.ReadHistory(loaded.Document, r.add); err != nil {
 		return nil, err
 	}
-	s.describeRuns(r)
+	r.describeRuns(s.store)
 	return r, nil
 }
 
+// appendKeeping drops the oldest entry of a list that is at its limit.
 func appendKeeping[T any](list []T, entry T, limit int) []T {
 	return append(list[max(0, len(list)+1-limit):], entry)
 }
 
-func (r *Report) add(line historyLine) {
-	if line.record == nil {
+func (r *Report) add(line format.Line) {
+	if line.Record == nil {
 		r.Unreadable++
 		return
 	}
@@ -97,31 +97,37 @@ func (r *Report) add(line historyLine) {
 	if e.ReceiptID != "" && e.Result == "" {
 		return // the start of a run: its end, or the status, tells the rest
 	}
-	r.Events, r.EventCount = appendKeeping(r.Events, e, reportEvents), r.EventCount+1
+	r.Events = appendKeeping(r.Events, e, reportEvents)
+	r.EventCount++
 	if e.Operation == "drop" {
-		r.Drops, r.DropCount = appendKeeping(r.Drops, e, reportEvents), r.DropCount+1
+		r.Drops = appendKeeping(r.Drops, e, reportEvents)
+		r.DropCount++
 	}
 }
 
 // add takes the start or the end of a run.
 func (t *Timeline) add(e Event, limit int) {
-	if len(t.Runs) == 0 || t.Runs[len(t.Runs)-1].ReceiptID != e.ReceiptID {
-		t.Runs, t.RunCount = appendKeeping(t.Runs, PastRun{ReceiptID: e.ReceiptID, StartedAt: e.At}, limit), t.RunCount+1
+	i := slices.IndexFunc(t.Runs, func(past PastRun) bool { return past.ReceiptID == e.ReceiptID })
+	if i < 0 {
+		t.Runs = appendKeeping(t.Runs, PastRun{ReceiptID: e.ReceiptID, StartedAt: e.At}, limit)
+		t.RunCount++
+		i = len(t.Runs) - 1
 	}
-	last := &t.Runs[len(t.Runs)-1]
-	if last.Result, last.pin = e.Result, e.ReceiptSHA256; e.Result.Failed() {
+	t.Runs[i].Result = e.Result
+	t.Runs[i].sha256 = e.ReceiptSHA256
+	if e.Result.Failed() {
 		t.FailedCount++
 	}
 }
 
 // describeRuns reads the receipts, and then the logs that matter most: those behind a present
 // verdict first, and among equals the newest.
-func (s *Session) describeRuns(r *Report) {
+func (r *Report) describeRuns(s store.Store) {
 	var deciding, earlier []*PastRun
 	for _, t := range r.Timelines {
 		for i := range t.Runs {
 			past := &t.Runs[i]
-			s.describeRun(past)
+			past.readReceipt(s)
 			switch {
 			case past.Receipt == nil || past.Remark == "":
 			case i == len(t.Runs)-1:
@@ -131,24 +137,22 @@ func (s *Session) describeRuns(r *Report) {
 			}
 		}
 	}
-	newestFirst := func(a, b *PastRun) int { return receiptNumber(b.ReceiptID) - receiptNumber(a.ReceiptID) }
+	newestFirst := func(a, b *PastRun) int { return model.ReceiptNumber(b.ReceiptID) - model.ReceiptNumber(a.ReceiptID) }
 	slices.SortFunc(deciding, newestFirst)
 	slices.SortFunc(earlier, newestFirst)
 	wanted := slices.Concat(deciding, earlier)
 	for _, past := range wanted[:min(len(wanted), reportOutputs)] {
-		output, err := s.readOutput(past.Receipt)
-		if past.Stdout, past.Stderr = endOf(output.Stdout), endOf(output.Stderr); err != nil {
-			past.OutputProblem = err.Error()
-		}
+		past.readOutput(s)
 	}
 }
 
-func (s *Session) describeRun(past *PastRun) {
-	if past.pin == "" || receiptNumber(past.ReceiptID) <= 0 {
+func (past *PastRun) readReceipt(s store.Store) {
+	if past.sha256 == "" || model.ReceiptNumber(past.ReceiptID) == 0 {
 		return
 	}
-	r, err := s.readReceipt(past.ReceiptID, past.pin)
-	switch past.Receipt = r; {
+	r, err := s.ReadReceipt(past.ReceiptID, past.sha256)
+	past.Receipt = r
+	switch {
 	case err != nil:
 		past.OutputProblem = err.Error()
 	case r.Result != receipt.Pass:
@@ -157,6 +161,15 @@ func (s *Session) describeRun(past *PastRun) {
 		past.Remark = "files changed during the run"
 	case len(r.Doubts) > 0 && !r.Terms.TrustExit:
 		past.Remark = "in doubt: " + r.Doubts[0].Reason
+	}
+}
+
+func (past *PastRun) readOutput(s store.Store) {
+	output, err := s.ReadOutput(past.Receipt)
+	past.Stdout = endOf(output.Stdout)
+	past.Stderr = endOf(output.Stderr)
+	if err != nil {
+		past.OutputProblem = err.Error()
 	}
 }
 

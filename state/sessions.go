@@ -3,10 +3,10 @@ package state
 import (
 	"cmp"
 	"errors"
-	"os"
-	"path/filepath"
 	"slices"
 	"time"
+
+	"example.com/devstate.git/state/internal/store"
 )
 
 // A Listing is one session of the project, in brief.
@@ -26,65 +26,59 @@ type Listing struct {
 	Problem string `json:"problem,omitempty"`
 }
 
-// Sessions lists the project's sessions, newest first. A positive limit reads only that many.
+// Sessions is Project.Sessions, with this session marked as the current one.
 func (s *Session) Sessions(limit int) []Listing {
-	listings := []Listing{}
-	for _, id := range s.sessionIDs() {
-		other := s.sibling(id)
-		info, err := os.Stat(other.path(currentName))
-		if err != nil {
-			info, err = os.Stat(other.dir)
-		}
-		if err == nil {
-			listings = append(listings, Listing{ID: id, Current: id == s.ID() && !s.rooted(), LastActivity: info.ModTime().UTC(), Status: StatusOK})
-		}
-	}
-	newestFirst := func(a, b Listing) int { return cmp.Or(b.LastActivity.Compare(a.LastActivity), cmp.Compare(a.ID, b.ID)) }
-	if slices.SortFunc(listings, newestFirst); limit > 0 {
-		listings = listings[:min(limit, len(listings))]
-	}
+	listings := s.project().Sessions(limit)
 	for i := range listings {
-		s.sibling(listings[i].ID).describe(&listings[i])
+		listings[i].Current = s.store.Place.Native() && listings[i].ID == s.ID()
 	}
-	listings = slices.DeleteFunc(listings, func(l Listing) bool { return l.Status == StatusAbsent })
-	slices.SortFunc(listings, newestFirst)
 	return listings
 }
 
-func (s *Session) sessionIDs() []string {
-	var ids []string
-	found, _ := os.ReadDir(filepath.Join(s.project, storeName, sessionsName))
-	for _, entry := range found {
-		if entry.IsDir() && validID(entry.Name()) {
-			ids = append(ids, entry.Name())
+// Sessions lists the project's sessions, newest first. A positive limit reads only that many.
+func (p *Project) Sessions(limit int) []Listing {
+	listings := []Listing{}
+	for _, id := range p.place.SessionIDs() {
+		if at, exists := p.session(id).store.LastWritten(); exists {
+			listings = append(listings, Listing{ID: id, LastActivity: at, Status: StatusOK})
 		}
 	}
-	return ids
+	slices.SortFunc(listings, newestFirst)
+	if limit > 0 {
+		listings = listings[:min(limit, len(listings))]
+	}
+	for i := range listings {
+		listings[i].describe(p.session(listings[i].ID).store)
+	}
+	listings = slices.DeleteFunc(listings, func(l Listing) bool { return l.Status == StatusAbsent })
+	slices.SortFunc(listings, newestFirst) // now by the times in the states, and not those of their files
+	return listings
 }
 
-func (s *Session) describe(l *Listing) {
-	d, _, err := s.load()
+func newestFirst(a, b Listing) int {
+	return cmp.Or(b.LastActivity.Compare(a.LastActivity), cmp.Compare(a.ID, b.ID))
+}
+
+func (l *Listing) describe(s store.Store) {
+	loaded, err := s.Load()
+	asRefusal(&err)
 	if refusal, ok := errors.AsType[*Refusal](err); ok {
-		l.Status, l.Problem = refusal.Status(), refusal.Message
-		d, _, _ = s.loadUnbound()
+		l.Status = refusal.Status()
+		l.Problem = refusal.Message
+		loaded, _ = s.LoadUnbound() // a session that was moved can still say what it is for
 	}
-	if d == nil {
+	if loaded == nil {
 		return
 	}
-	l.Host, l.Goal, l.Generation, l.Items, l.LastActivity = d.Owner.Host, d.Goal, d.Generation, len(d.Items), d.UpdatedAt
-	for _, it := range d.Items {
+	l.Host = loaded.Owner.Host
+	l.Goal = loaded.Goal
+	l.Generation = loaded.Generation
+	l.LastActivity = loaded.UpdatedAt
+	l.Items = len(loaded.Items)
+	for _, it := range loaded.Items {
 		if it.Progress == Done {
 			l.ItemsDone++
 		}
 	}
-	l.Unfinished = l.ItemsDone < l.Items || l.Items == 0 && !d.blank()
-}
-
-// blank reports whether the session holds nothing that anyone put there.
-func (d *document) blank() bool {
-	return d.Goal == "" && d.focus == focus{} && !d.hasRecords()
-}
-
-func (d *document) hasRecords() bool {
-	return len(d.Items)+len(d.Notes)+len(d.Questions)+len(d.Authorities)+len(d.Checks)+len(d.Effects) > 0
+	l.Unfinished = l.ItemsDone < l.Items || l.Items == 0 && !loaded.Blank()
 }

@@ -1,6 +1,12 @@
 package state
 
-import "example.com/devstate.git/receipt"
+import (
+	"example.com/devstate.git/receipt"
+	"example.com/devstate.git/state/internal/code"
+	"example.com/devstate.git/state/internal/fault"
+	"example.com/devstate.git/state/internal/format"
+	"example.com/devstate.git/state/internal/model"
+)
 
 // A Run is a receipt with its output.
 type Run struct {
@@ -15,47 +21,61 @@ type Run struct {
 
 // Show returns a run by its receipt's id, the last one of a check by the check's id, or for
 // "" the latest.
-func (s *Session) Show(id string) (*Run, error) {
-	d, _, err := s.load()
+func (s *Session) Show(id string) (_ *Run, err error) {
+	defer asRefusal(&err)
+	loaded, err := s.store.Load()
 	if err != nil {
 		return nil, err
 	}
-	var found, latest Event
-	err = s.readHistory(0, d.HistoryBytes, func(line historyLine) {
-		if line.record != nil && receiptNumber(line.ReceiptID) > 0 && (id == "" || id == line.ReceiptID || id == line.CheckID) {
-			if latest = line.Event; line.ReceiptSHA256 != "" {
-				found = line.Event
-			}
-		}
-	})
+	event, err := s.findResult(loaded.Document, id)
 	if err != nil {
 		return nil, err
 	}
-	for _, pinned := range d.runs() {
-		if pinned.ReceiptID == id && pinned.SHA256 != "" { // the history may have lost it
-			found.ReceiptID, found.ReceiptSHA256 = id, pinned.SHA256
-		}
-	}
-	switch {
-	case found.ReceiptID != "":
-		return s.showRun(d, found)
-	case latest.ReceiptID != "":
-		return nil, refuse(Absent, "RECEIPT_ABSENT", "run %s has no result: it is still running, or was interrupted", latest.ReceiptID).try("status")
-	case id == "":
-		return nil, refuse(Absent, "RECEIPT_ABSENT", "nothing has been run in this session yet").try("verify", "--", "CMD")
-	}
-	return nil, badRequest("RECEIPT_MISSING", "there is no receipt %.80q", id).try("log")
-}
-
-func (s *Session) showRun(d *document, e Event) (*Run, error) {
-	r, err := s.readReceipt(e.ReceiptID, e.ReceiptSHA256)
+	r, err := s.store.ReadReceipt(event.ReceiptID, event.ReceiptSHA256)
 	if err != nil {
-		return nil, refuse(Damaged, "RECEIPT_INVALID", "%v", err).try("validate", "--full")
+		return nil, fault.New(fault.Damaged, code.ReceiptInvalid, "%v", err).Try("validate", "--full")
 	}
-	output, err := s.readOutput(r)
-	shown := &Run{Generation: d.Generation, Receipt: r, CheckID: e.CheckID, Stdout: string(output.Stdout), Stderr: string(output.Stderr)}
+	output, err := s.store.ReadOutput(r)
+	shown := &Run{Generation: loaded.Generation, Receipt: r, CheckID: event.CheckID, Stdout: string(output.Stdout), Stderr: string(output.Stderr)}
 	if err != nil {
 		shown.OutputProblem = err.Error()
 	}
 	return shown, nil
+}
+
+// findResult returns the last event that records a receipt which id stands for.
+func (s *Session) findResult(d *model.Document, id string) (Event, error) {
+	var result Event
+	lastStarted := ""
+	err := s.store.ReadHistory(d, func(line format.Line) {
+		if line.Record == nil || model.ReceiptNumber(line.ReceiptID) == 0 {
+			return
+		}
+		if id != "" && id != line.ReceiptID && id != line.CheckID {
+			return
+		}
+		lastStarted = line.ReceiptID
+		if line.ReceiptSHA256 != "" {
+			result = line.Event
+		}
+	})
+	if err != nil {
+		return Event{}, err
+	}
+	// The state may still pin a receipt whose line in the history is damaged.
+	for _, ref := range d.RunRefs() {
+		if ref.ReceiptID == id && ref.SHA256 != "" {
+			result.ReceiptID = id
+			result.ReceiptSHA256 = ref.SHA256
+		}
+	}
+	switch {
+	case result.ReceiptID != "":
+		return result, nil
+	case lastStarted != "":
+		return Event{}, fault.New(fault.Absent, code.ReceiptAbsent, "run %s has no result: it is still running, or was interrupted", lastStarted).Try("status")
+	case id == "":
+		return Event{}, fault.New(fault.Absent, code.ReceiptAbsent, "nothing has been run in this session yet").Try("verify", "--", "CMD")
+	}
+	return Event{}, fault.Request(code.ReceiptMissing, "there is no receipt %.80q", id).Try("log")
 }

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"example.com/devstate.git/state/internal/place"
 )
 
 // A simDisk passes each operation on to real files, and keeps track of what a power cut would
@@ -59,10 +61,10 @@ type image map[string]string
 func readImage(t testing.TB, top string) image {
 	t.Helper()
 	files := image{}
-	err := fs.WalkDir(os.DirFS(top), storeName, func(name string, d fs.DirEntry, err error) error {
+	err := fs.WalkDir(os.DirFS(top), place.StoreName, func(name string, d fs.DirEntry, err error) error {
 		switch {
 		case err != nil:
-		case d.Name() == cacheName:
+		case d.Name() == place.CacheName:
 			return fs.SkipDir
 		case d.IsDir():
 			files[name+"/"] = ""
@@ -73,7 +75,7 @@ func readImage(t testing.TB, top string) image {
 		}
 		return err
 	})
-	if err != nil && !isMissing(err) {
+	if err != nil && !place.IsMissing(err) {
 		t.Fatal(err)
 	}
 	return files
@@ -81,7 +83,7 @@ func readImage(t testing.TB, top string) image {
 
 func (files image) restore(t testing.TB, top string) {
 	t.Helper()
-	err := os.RemoveAll(filepath.Join(top, storeName))
+	err := os.RemoveAll(filepath.Join(top, place.StoreName))
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		if strings.HasSuffix(name, "/") {
 			err = errors.Join(err, os.Mkdir(filepath.Join(top, name), 0o700))
@@ -125,7 +127,8 @@ func (d *simDisk) step(op, path string) (half bool, err error) {
 	if d.crashed {
 		return false, errInjected
 	}
-	if d.ops = append(d.ops, op+" "+filepath.Base(path)); len(d.ops)-1 != d.failAt {
+	d.ops = append(d.ops, op+" "+filepath.Base(path))
+	if len(d.ops)-1 != d.failAt {
 		return false, nil
 	}
 	d.crashed = d.fault == crash || d.fault == tornCrash
@@ -174,7 +177,8 @@ func (d *simDisk) Swap(path string, data []byte) error {
 	}
 	parent, base := d.parent(path)
 	parent.set(map[string]*node{base: n})
-	if err = errors.Join(err, os.WriteFile(path, data, 0o600)); err == nil && d.onSwap != nil {
+	err = errors.Join(err, os.WriteFile(path, data, 0o600))
+	if err == nil && d.onSwap != nil {
 		d.onSwap(path)
 	}
 	return err
@@ -256,7 +260,8 @@ func (d *simDisk) everyPowerCut() (images []image) {
 	for {
 		asked := 0
 		images = append(images, d.powerCut(func(n int) int {
-			if asked++; asked > len(picks) {
+			asked++
+			if asked > len(picks) {
 				picks, fates = append(picks, 0), append(fates, n)
 			}
 			return picks[asked-1]

@@ -1,12 +1,17 @@
 package state
 
 import (
-	"os"
 	"reflect"
 	"slices"
 	"strings"
 
 	"example.com/devstate.git/receipt"
+	"example.com/devstate.git/state/internal/code"
+	"example.com/devstate.git/state/internal/config"
+	"example.com/devstate.git/state/internal/fault"
+	"example.com/devstate.git/state/internal/input"
+	"example.com/devstate.git/state/internal/model"
+	"example.com/devstate.git/state/internal/place"
 )
 
 // A CheckRequest names a check, and the terms that the caller asks for.
@@ -19,128 +24,114 @@ type CheckRequest struct {
 	Redefine bool
 }
 
-// A checkPlan is a request, settled against the session and the config.
-type checkPlan struct {
-	command
-	terms     receipt.Terms
-	ignore    []string // the config's
+// A wantedCheck is what a request comes to, given the session and the project's config.
+type wantedCheck struct {
+	model.Command
+	terms  receipt.Terms
+	config config.Config
+	// redefines means that the session knows the check on other terms.
 	redefines bool
 }
 
-func (p checkPlan) redefinition() string {
-	if p.redefines {
-		return ", on new terms"
+func (w wantedCheck) label(check *model.Check) string {
+	if w.redefines {
+		return check.Label() + ", on new terms"
 	}
-	return ""
+	return check.Label()
 }
 
-func (s *Session) planCommand(d *document, argv []string, cwd string) (command, error) {
-	if len(argv) == 0 || argv[0] == "" || slices.ContainsFunc(argv, func(arg string) bool { return strings.ContainsRune(arg, 0) }) {
-		return command{}, badRequest("ARGV_INVALID", "the command is empty or holds a NUL; put it after --")
+func resolveCommand(d *model.Document, project place.Project, argv []string, cwd string) (model.Command, error) {
+	if err := input.ValidateArgv(argv); err != nil {
+		return model.Command{}, err
 	}
-	if len(strings.Join(argv, " ")) > MaxText {
-		return command{}, badRequest("TEXT_LIMIT", "the command is longer than the limit of 64 KiB; put it in a script")
-	}
-	cwd, err := s.commandFolder(d, cwd)
-	return newCommand(argv, cwd), err
+	folder, err := project.CommandFolder(d.Roots, cwd)
+	return input.Command(argv, folder), err
 }
 
-func (s *Session) planCheck(d *document, request CheckRequest) (plan checkPlan, err error) {
-	if plan.command, err = s.planCommand(d, request.Argv, request.Cwd); err != nil {
-		return plan, err
-	}
-	if plan.terms, err = s.cleanTerms(d, request.Terms, plan.Cwd); err != nil {
-		return plan, err
-	}
-	config, err := s.loadConfig()
+func (r CheckRequest) resolve(d *model.Document, where place.Place) (wantedCheck, error) {
+	command, err := resolveCommand(d, where.Project(), r.Argv, r.Cwd)
 	if err != nil {
-		return plan, err
+		return wantedCheck{}, err
 	}
-	plan.ignore = config.ignore
-	known := d.checkFor(plan.command)
-	if required := config.requirement(plan.command); required != nil {
-		if !agrees(plan.terms, required.terms) {
-			return plan, badRequest("TERMS_DIFFER",
-				"%s/%s requires this check, so it runs on the terms given there; leave out the flags, or change that file", storeName, configName)
-		}
-		plan.terms = required.terms
-	} else if known != nil && !request.Redefine {
-		if !agrees(plan.terms, known.Terms) {
-			return plan, badRequest("TERMS_DIFFER",
-				"check %s has other terms; leave out the flags to keep them, or add --redefine to replace them all", known.ID)
-		}
-		plan.terms = known.Terms
+	stated, err := cleanTerms(r.Terms, where, d.Roots, command.Cwd)
+	if err != nil {
+		return wantedCheck{}, err
 	}
-	plan.redefines = known != nil && !known.Terms.Equal(plan.terms)
-	return plan, nil
+	projectConfig, err := config.Load(where.Project())
+	if err != nil {
+		return wantedCheck{}, err
+	}
+	known, required := d.CheckFor(command), projectConfig.RequirementFor(command)
+	terms := stated
+	switch {
+	case required != nil && !agrees(stated, required.Terms):
+		return wantedCheck{}, fault.Request(code.TermsDiffer,
+			"%s requires this check, so it runs on the terms given there; leave out the flags, or change that file", config.Name)
+	case required != nil:
+		terms = required.Terms
+	case known == nil || r.Redefine:
+	case !agrees(stated, known.Terms):
+		return wantedCheck{}, fault.Request(code.TermsDiffer,
+			"check %s has other terms; leave out the flags to keep them, or add --redefine to replace them all", known.ID)
+	default:
+		terms = known.Terms
+	}
+	return wantedCheck{Command: command, terms: terms, config: projectConfig, redefines: known != nil && !known.Terms.Equal(terms)}, nil
 }
 
-// agrees reports whether every term that is given equals the fixed one.
-func agrees(given, fixed receipt.Terms) bool {
-	a, b := reflect.ValueOf(given), reflect.ValueOf(fixed)
-	for i := range a.NumField() {
-		if !a.Field(i).IsZero() && !reflect.DeepEqual(a.Field(i).Interface(), b.Field(i).Interface()) {
+// agrees reports whether every term that is stated equals the fixed one.
+func agrees(stated, fixed receipt.Terms) bool {
+	statedFields, fixedFields := reflect.ValueOf(stated), reflect.ValueOf(fixed)
+	for i := range statedFields.NumField() {
+		term := statedFields.Field(i)
+		if !term.IsZero() && !reflect.DeepEqual(term.Interface(), fixedFields.Field(i).Interface()) {
 			return false
 		}
 	}
 	return true
 }
 
-func (s *Session) cleanTerms(d *document, given receipt.Terms, cwd string) (terms receipt.Terms, err error) {
-	terms = receipt.Terms{TrustExit: given.TrustExit, ArtifactsInScope: given.ArtifactsInScope && len(given.Artifacts) > 0}
-	for _, globs := range []struct{ from, to *[]string }{{&given.Only, &terms.Only}, {&given.Also, &terms.Also}, {&given.Ignore, &terms.Ignore}} {
-		if *globs.to, err = s.cleanGlobs(*globs.from); err != nil {
-			return terms, err
-		}
+// cleanTerms gives the terms of a command that runs in cwd their stored spelling.
+func cleanTerms(typed receipt.Terms, where place.Place, outerRoots []string, cwd string) (receipt.Terms, error) {
+	project := where.Project()
+	terms := typed
+	terms.ArtifactsInScope = typed.ArtifactsInScope && len(typed.Artifacts) > 0
+	terms.OKExits = input.ExitCodes(typed.OKExits)
+	terms.OuterRoot = ""
+	if root := project.RootOf(outerRoots, cwd); root != "." {
+		terms.OuterRoot = root
 	}
-	base := resolve(s.project, cwd)
-	for _, path := range given.Artifacts {
-		stored, err := s.artifactPath(d, base, path)
+	var err error
+	for _, globs := range []*[]string{&terms.Only, &terms.Also, &terms.Ignore} {
+		*globs, err = project.CleanGlobs(*globs)
 		if err != nil {
 			return terms, err
 		}
-		if inside(resolve(s.project, stored), s.storeDir()) || stored == "." || slices.Contains(strings.Split(stored, "/"), ".git") {
-			return terms, badRequest("PATH_INVALID", "%s cannot be an artifact: name a file or folder that the command makes, outside %s and .git", path, storeName)
-		}
-		terms.Artifacts = append(terms.Artifacts, stored)
 	}
-	terms.Artifacts = sortedSet(terms.Artifacts)
-	if given.JUnit != "" {
-		if terms.JUnit, err = s.storedPath(base, given.JUnit); err != nil {
-			return terms, err
-		}
-		if info, err := os.Stat(resolve(s.project, terms.JUnit)); err == nil && info.IsDir() {
-			return terms, badRequest("PATH_INVALID", "--junit takes one XML file, but %s is a folder", given.JUnit)
-		}
+	terms.Artifacts, err = cleanArtifacts(typed.Artifacts, where, outerRoots, project.Abs(cwd))
+	if err != nil || typed.JUnit == "" {
+		return terms, err
 	}
-	terms.OKExits = exitCodes(given.OKExits)
-	if root := s.rootOf(d, cwd); root != "." {
-		terms.OuterRoot = root
+	terms.JUnit, err = project.StoredPath(project.Abs(cwd), typed.JUnit)
+	if err == nil && place.IsFolder(project.Abs(terms.JUnit)) {
+		err = fault.Request(code.PathInvalid, "--junit takes one XML file, but %s is a folder", typed.JUnit)
 	}
-	return terms, nil
+	return terms, err
 }
 
-// exitCodes spells the default, 0 alone, as nil.
-func exitCodes(given []int) []int {
-	if codes := sortedSet(given); !slices.Equal(codes, []int{0}) {
-		return codes
+func cleanArtifacts(typed []string, where place.Place, outerRoots []string, base string) ([]string, error) {
+	project := where.Project()
+	var artifacts []string
+	for _, path := range typed {
+		stored, err := project.ArtifactPath(outerRoots, base, path)
+		if err != nil {
+			return nil, err
+		}
+		if stored == "." || place.Inside(project.Abs(stored), where.StoreDir()) || slices.Contains(strings.Split(stored, "/"), ".git") {
+			return nil, fault.Request(code.PathInvalid,
+				"%s cannot be an artifact: name a file or folder that the command makes, outside %s and .git", path, place.StoreName)
+		}
+		artifacts = append(artifacts, stored)
 	}
-	return nil
+	return model.SortedSet(artifacts), nil
 }
-
-// declare returns the plan's check, which it creates or redefines as needed.
-func (d *document) declare(plan checkPlan) *check {
-	c := d.checkFor(plan.command)
-	if c == nil {
-		d.Checks = append(d.Checks, check{ID: nextID("c", &d.Counters.Checks), command: plan.command})
-		c = &d.Checks[len(d.Checks)-1]
-	}
-	if !c.Terms.Equal(plan.terms) {
-		c.Terms, c.Outcomes = plan.terms, nil
-	}
-	return c
-}
-
-func (c command) text() string { return brief(strings.Join(c.Argv, " ")) }
-
-func (c *check) label() string { return c.ID + " (" + c.text() + ")" }

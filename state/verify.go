@@ -6,10 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
-	"time"
 
 	"example.com/devstate.git/receipt"
+	"example.com/devstate.git/state/internal/compat"
+	"example.com/devstate.git/state/internal/model"
+	"example.com/devstate.git/state/internal/place"
+	"example.com/devstate.git/state/internal/store"
 )
 
 // A VerifyRequest runs a check.
@@ -22,248 +24,169 @@ type VerifyRequest struct {
 	Spec    io.Reader // gives the check, its terms, its item and its timeout
 }
 
-type verifySpec struct {
-	ItemID    string         `json:"item_id"`
-	Argv      []string       `json:"argv"`
-	Cwd       string         `json:"cwd"`
-	OKExits   []int          `json:"success_exit_codes"`
-	Timeout   float64        `json:"timeout_seconds"`
-	Artifacts []artifactSpec `json:"required_artifacts"`
-}
-
 // A verification is one call of Verify.
 type verification struct {
-	*Session
+	session *Session
 	request VerifyRequest
-	files   *receipt.Project
-	plan    checkPlan
+	write   store.Write
+
+	// These are set once the request has been resolved against a state.
+	wanted wantedCheck
+	where  place.Place
 	// unattached says why the check joined no item.
 	unattached string
 }
 
 // Verify runs a check and records its receipt. If another process is running it, Verify
 // waits, and takes that result if it is for the same bytes. A command that fails is no error.
-func (s *Session) Verify(ctx context.Context, request VerifyRequest) (*Execution, error) {
-	v := &verification{Session: s, request: request}
+func (s *Session) Verify(ctx context.Context, request VerifyRequest) (_ *Execution, err error) {
+	defer asRefusal(&err)
 	if request.Spec != nil {
-		if err := v.readSpec(); err != nil {
+		request, err = s.withSpec(request)
+		if err != nil {
 			return nil, err
 		}
 	}
-	expected := s.address.ExpectedGeneration
-	for awaited := ""; ; expected = nil {
+	v := &verification{session: s, request: request, write: s.writeOf("verify")}
+	awaited := ""
+	for {
 		if request.Reuse || awaited != "" {
-			if taken, err := v.takeExisting(ctx, expected, awaited); taken != nil || err != nil {
+			taken, err := v.takeExisting(ctx, awaited)
+			if taken != nil || err != nil {
 				return taken, err
 			}
 		}
-		execution, running, err := v.run(ctx, expected)
-		if running == nil {
+		execution, err := v.run(ctx)
+		other, mustWait := errors.AsType[alreadyRunning](err)
+		if !mustWait {
 			return execution, err
 		}
-		if err := v.request.await(ctx, s, running); err != nil {
+		if err := request.await(ctx, s.store, other); err != nil {
 			return nil, err
 		}
-		awaited = running.ReceiptID
+		awaited = other.run.ReceiptID
+		v.write.ExpectedGeneration = nil // the other run has raised it
 	}
 }
 
-// readSpec redefines, since a spec states all its terms.
-func (v *verification) readSpec() error {
-	spec := verifySpec{Cwd: ".", Timeout: 600}
-	if err := readSpec("verify", v.request.Spec, &spec); err != nil {
-		return err
+// withSpec returns the request that a spec stands for. A spec states all of its terms, so it
+// replaces those that the check had.
+func (s *Session) withSpec(request VerifyRequest) (VerifyRequest, error) {
+	spec, err := compat.ReadVerify(request.Spec)
+	if err != nil {
+		return request, err
 	}
-	if _, _, err := v.load(); err != nil { // with --root, that finds the project
-		return err
-	}
-	v.request.CheckRequest = CheckRequest{
-		Argv: spec.Argv, Cwd: spec.Cwd, Redefine: true, Terms: receipt.Terms{OKExits: spec.OKExits, ArtifactsInScope: true},
-	}
+	terms := receipt.Terms{OKExits: spec.OKExits, ArtifactsInScope: true}
+	project := s.locate()
 	for _, artifact := range spec.Artifacts {
-		v.request.Terms.Artifacts = append(v.request.Terms.Artifacts, resolve(v.project, artifact.Path))
+		terms.Artifacts = append(terms.Artifacts, project.Abs(artifact.Path))
 	}
-	v.request.ItemIDs = distinct(append(v.request.ItemIDs, spec.ItemID))
-	v.request.Timeout = cmp.Or(v.request.Timeout, max(time.Duration(spec.Timeout*float64(time.Second)), 1))
-	return nil
+	request.CheckRequest = CheckRequest{Argv: spec.Argv, Cwd: spec.Cwd, Terms: terms, Redefine: true}
+	request.ItemIDs = model.Distinct(append(request.ItemIDs, spec.ItemID))
+	request.Timeout = cmp.Or(request.Timeout, spec.Timeout())
+	return request, nil
 }
 
-func (v *verification) settle(d *document) (err error) {
+func (v *verification) resolve(d *model.Document, where place.Place) (err error) {
 	for _, id := range v.request.ItemIDs {
-		if _, err := d.item(id); err != nil {
+		if _, err := d.Item(id); err != nil {
 			return err
 		}
 	}
-	v.plan, err = v.planCheck(d, v.request.CheckRequest)
+	v.where = where
+	v.wanted, err = v.request.resolve(d, where)
 	return err
 }
 
-func (v *verification) attach(t *transaction, c *check) {
-	ids := v.request.ItemIDs
-	if len(ids) == 0 && !v.request.NoItem {
-		var id string
-		if id, v.unattached = t.itemForRun(); id != "" {
-			ids = []string{id}
-		}
-	}
-	for _, id := range ids {
-		find(t.Items, id).attach(c)
-	}
-	t.event.CheckID, t.event.ItemIDs = c.ID, t.itemsOf(c.ID)
-}
-
-// run returns the live run of another process instead, if there is one.
-func (v *verification) run(ctx context.Context, expected *int) (execution *Execution, running *run, err error) {
-	live := liveRun{session: v.Session}
-	var checkID string
-	var isNew bool
-	_, err = v.writeWithin(ctx, lockWait, expected, "verify", func(t *transaction) error {
-		if err := v.settle(t.document); err != nil {
-			return err
-		}
-		known := t.checkFor(v.plan.command)
-		if isNew = known == nil; !isNew && v.live(known.Run) {
-			running = known.Run
-			return errNoStart
-		}
-		started, err := live.begin(ctx, t)
-		if err != nil {
-			return err
-		}
-		v.files = v.Session.files(false)
-		if isNew && !v.files.Startable(v.request.command(v.request.Argv, v.plan.Cwd)) {
-			t.did("tried " + v.plan.text())
-			return nil
-		}
-		c := t.declare(v.plan)
-		c.Run, checkID = started, c.ID
-		t.did("began " + c.label() + v.plan.redefinition())
-		v.attach(t, c)
-		return nil
-	})
-	if err != nil {
-		live.abandon()
-		return nil, running, err
-	}
-
-	r, output := v.files.Run(ctx, v.request.command(v.request.Argv, v.plan.Cwd), v.plan.terms, v.plan.ignore)
-	execution = &Execution{Source: Ran, Receipt: r, Output: output}
-	var final *document
-	outcome, err := live.finish(ctx, "verify", r, output, func(t *transaction, pin *run) {
-		final = t.document
-		t.did(fmt.Sprintf("%s %s", r.Result, v.plan.text()))
-		c := find(t.Checks, checkID)
-		switch {
-		case c == nil || c.Run == nil || c.Run.ReceiptID != r.ID: // dropped while it ran
-			checkID = ""
-		case isNew && r.Result == receipt.ExecError:
-			t.forget(c)
-			checkID = ""
-		default:
-			c.record(pin, r)
-			t.did(fmt.Sprintf("%s %s%s", r.Result, c.label(), doubtOf(r)), t.itemsOf(c.ID)...)
-			t.event.CheckID = c.ID
-		}
-	})
-	if err != nil {
-		return nil, nil, err
-	}
-	return v.conclude(context.WithoutCancel(ctx), execution, outcome, final, checkID), nil, nil
-}
-
-func doubtOf(r *receipt.Receipt) string {
-	switch {
-	case r.Result != receipt.Pass:
-	case r.Binding.ChangedCount > 0:
-		return ", but files changed during the run"
-	case len(r.Doubts) > 0 && r.Terms.TrustExit:
-		return ", trusted though " + r.Doubts[0].Reason
-	case len(r.Doubts) > 0:
-		return ", in doubt: " + r.Doubts[0].Reason
-	}
-	return ""
-}
-
-// conclude judges the check on the look at the files that this call has already taken.
-func (v *verification) conclude(ctx context.Context, execution *Execution, outcome *Outcome, d *document, checkID string) *Execution {
-	execution.Outcome = *outcome
-	if c := find(d.Checks, checkID); c != nil {
-		judged := v.newJudge(v.files).check(ctx, c)
-		if judged.ItemIDs = d.itemsOf(c.ID); len(judged.ItemIDs) == 0 {
-			execution.Unattached = v.unattached
-		}
-		execution.Check = &judged
-	}
-	return execution
-}
-
-// takeExisting returns the check's last result, if that serves as well as a new run.
-func (v *verification) takeExisting(ctx context.Context, expected *int, awaited string) (*Execution, error) {
-	d, _, err := v.load()
-	if err == nil {
-		err = v.settle(d)
-	}
+// run commits the start, runs the command, and commits the result.
+func (v *verification) run(ctx context.Context) (*Execution, error) {
+	t, err := v.session.store.Begin(ctx, v.write)
 	if err != nil {
 		return nil, err
 	}
-	c := d.checkFor(v.plan.command)
-	if c == nil || v.plan.redefines || !c.Run.pinned() {
-		return nil, nil
+	defer t.End()
+	if err := v.resolve(t.Document, t.Base.Place); err != nil {
+		return nil, err
 	}
-	v.files = v.Session.files(false)
-	j := v.newJudge(v.files)
-	judged := j.check(ctx, c)
-	r := judged.Receipt
-	execution := &Execution{Source: Reused, Receipt: r}
-	switch {
-	case awaited != "" && r != nil && receiptNumber(r.ID) >= receiptNumber(awaited) && j.sameBytes(ctx, r, c.Terms):
-		execution.Source = Joined
-		execution.Output, _ = v.readOutput(r)
-	case !v.request.Reuse || judged.Verdict != Fresh:
-		return nil, nil
+	known := t.CheckFor(v.wanted.Command)
+	if known != nil && v.session.store.IsLive(known.Run) {
+		return nil, alreadyRunning{known.Run}
 	}
-	outcome, err := v.writeWithin(ctx, lockWait, expected, "verify", func(t *transaction) error {
-		if err := v.settle(t.document); err != nil {
-			return err
-		}
-		if d, c = t.document, t.checkFor(v.plan.command); c == nil || v.plan.redefines || c.Run == nil || c.Run.ReceiptID != r.ID {
-			return errNoStart
-		}
-		t.did(fmt.Sprintf("took the result %s of %s", r.ID, c.label()))
-		v.attach(t, c)
-		return nil
-	})
-	if errors.Is(err, errNoStart) {
-		return nil, nil
-	}
+	lease, err := t.StartRun(ctx)
 	if err != nil {
 		return nil, err
 	}
-	v.files.SaveCache()
-	return v.conclude(ctx, execution, outcome, d, c.ID), nil
-}
-
-// forget removes a check that a typo created.
-func (d *document) forget(c *check) {
-	for i := range d.Items {
-		d.Items[i].CheckIDs = without(d.Items[i].CheckIDs, c.ID)
+	files := v.session.look(v.where, false)
+	command := v.request.command(v.request.Argv, v.wanted.Cwd)
+	if known != nil || files.Startable(command) {
+		v.noteStart(t, lease)
+	} else {
+		t.Did("tried " + v.wanted.Text()) // a typo does not become a check
 	}
-	d.Checks = remove(d.Checks, c.ID)
+	if err := commitStart(t, lease); err != nil {
+		return nil, err
+	}
+
+	r, output := files.Run(ctx, command, v.wanted.terms, v.wanted.config.Ignore)
+	var final *model.Document
+	execution, err := commitResult(ctx, lease, r, output, func(t *store.Transaction, ref *model.RunRef) {
+		v.noteResult(t, ref, r, known == nil)
+		final = t.Document
+	})
+	if err != nil {
+		return nil, err
+	}
+	v.addVerdict(context.WithoutCancel(ctx), execution, v.session.newJudge(v.where, files), final)
+	return execution, nil
 }
 
-// keptOutcomes bounds how far back a check can be found flaky.
-const keptOutcomes = 8
+func (v *verification) noteStart(t *store.Transaction, lease *store.Lease) {
+	check := t.DefineCheck(v.wanted.Command, v.wanted.terms)
+	check.Run = &lease.Start
+	v.attach(t, check)
+	t.Did("began "+v.wanted.label(check), t.ItemsOf(check.ID)...)
+	t.Event.CheckID = check.ID
+}
 
-func (c *check) record(pin *run, r *receipt.Receipt) {
-	c.Run = pin
-	passed, failed := r.Result == receipt.Pass, r.Result == receipt.Fail
-	if b := r.Binding; b.After == "" || b.Before != b.After || !passed && !failed || !r.Terms.Equal(c.Terms) {
+func (v *verification) noteResult(t *store.Transaction, ref *model.RunRef, r *receipt.Receipt, isNew bool) {
+	t.Did(fmt.Sprintf("%s %s", r.Result, v.wanted.Text()))
+	check := t.CheckFor(v.wanted.Command)
+	switch {
+	case check == nil || check.Run == nil || check.Run.ReceiptID != r.ID:
+		// The check was dropped while it ran.
+	case isNew && r.Result == receipt.ExecError:
+		t.RemoveCheck(check.ID)
+	default:
+		check.Record(ref, r)
+		t.Did(fmt.Sprintf("%s %s%s", r.Result, check.Label(), caveatOf(r)), t.ItemsOf(check.ID)...)
+		t.Event.CheckID = check.ID
+	}
+}
+
+// attach gives the check to the items that the request names or, without any, to the active one.
+func (v *verification) attach(t *store.Transaction, check *model.Check) {
+	for _, id := range v.request.ItemIDs {
+		t.Items.Find(id).Attach(check)
+	}
+	if len(v.request.ItemIDs) > 0 || v.request.NoItem {
 		return
 	}
-	now := outcome{Fingerprint: r.Binding.After, Passed: passed, Failed: failed}
-	if i := slices.IndexFunc(c.Outcomes, func(o outcome) bool { return o.Fingerprint == now.Fingerprint }); i >= 0 {
-		now.Passed, now.Failed = passed || c.Outcomes[i].Passed, failed || c.Outcomes[i].Failed
-		c.Outcomes = slices.Delete(c.Outcomes, i, i+1)
+	obstacle := t.ObstacleToJoining()
+	if obstacle == model.NoObstacle {
+		t.Items.Find(t.ActiveItem).Attach(check)
 	}
-	c.Outcomes = append(c.Outcomes[max(0, len(c.Outcomes)+1-keptOutcomes):], now)
+	v.unattached = describeObstacle(obstacle, t.ActiveItem)
+}
+
+// addVerdict judges the check that the execution's event names, if it names one.
+func (v *verification) addVerdict(ctx context.Context, execution *Execution, j *judge, d *model.Document) {
+	if execution.Event.CheckID == "" {
+		return
+	}
+	check := j.check(ctx, d, execution.Event.CheckID)
+	execution.Check = &check
+	if len(check.ItemIDs) == 0 {
+		check.ItemIDs = nil // programs know this as null in the JSON of verify
+		execution.Unattached = v.unattached
+	}
 }

@@ -18,9 +18,6 @@ import (
 	"example.com/devstate.git/state"
 )
 
-// settleTime is a little more than the age from which devstate trusts a file's metadata.
-const settleTime = 2100 * time.Millisecond
-
 // naiveHashes reads every byte that Git lists, with no cache and none of devstate's code.
 func naiveHashes(p *rig.Project, dir string) map[string]string {
 	hashes := map[string]string{}
@@ -189,10 +186,11 @@ func TestVerdictsAgreeWithANaiveHash(t *testing.T) {
 		rounds = 30
 	}
 	for round := range rounds {
-		if round%3 != 1 { // some rounds are on young files
-			time.Sleep(settleTime)
-		}
 		for i, w := range worlds {
+			w.Project = w.Settled()
+			if round%3 == 1 { // some rounds are on young files
+				w.Project = w.WithClock(0)
+			}
 			w.Run("verify", "--", "fake").Says("FRESH")
 			w.tested, w.history = naiveHashes(w.Project, "."), append(w.history, "verify")
 			if round == 0 {
@@ -233,15 +231,24 @@ func expectRewritesStale(p *rig.Project) {
 
 func TestASettledFileIsNoticedToo(t *testing.T) {
 	t.Parallel()
-	p := rig.NewFolder(t)
+	p := rig.NewFolder(t).Settled()
 	info, err := os.Stat(p.Path("main.txt"))
 	p.Check(err)
 	p.Run("init")
-	time.Sleep(settleTime)
 	p.Run("verify", "--", "fake")
 	p.Write("main.txt", "two\n")
 	p.Check(os.Chtimes(p.Path("main.txt"), info.ModTime(), info.ModTime()))
 	p.Expect(state.Stale)
+}
+
+func TestACacheMissCanBeExplained(t *testing.T) {
+	p := newSession(t).With("DEVSTATE_DEBUG_CACHE=1")
+	p.Run("verify", "--", "fake").Says("cache miss")
+	if answer := p.Run("status"); answer.Stderr != "" {
+		t.Errorf("a hit says %s", answer.Stderr)
+	}
+	p.Write("DEV_STATE/cache/listing", "other bytes")
+	p.Run("status").Says("does not match its checksum", "FRESH")
 }
 
 func TestReadingWritesNothing(t *testing.T) {

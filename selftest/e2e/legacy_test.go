@@ -96,7 +96,7 @@ func TestTheCallsOfDevState11(t *testing.T) {
 			t.Fatalf("%s gives %q with keys %q, want %q with %q\n%s%s", step.command, got, keysOf(result.Data), step.want, step.keys, answer.Stdout, answer.Stderr)
 		}
 	}
-	caller.call("status --full", "").Says(`"state":{"format":1`, quoted(p.Path("main.txt")))
+	caller.call("status --full", "").Says(`"state":{"format":2`, quoted(p.Path("main.txt")))
 	if p.Exists("DEV_STATE") {
 		t.Error("something was stored outside --root")
 	}

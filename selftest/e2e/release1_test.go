@@ -103,3 +103,52 @@ func TestARelease1SessionCanBeRecovered(t *testing.T) {
 		p.Run("validate", "--full")
 	})
 }
+
+func storedFormat(p *rig.Project, name string) int {
+	var stored struct{ Format int }
+	p.Check(json.Unmarshal([]byte(p.Read(rig.LocalSession+"/"+name)), &stored))
+	return stored.Format
+}
+
+func TestTheFirstWriteUpgradesARelease1Session(t *testing.T) {
+	forEachRelease1Session(t, func(p *rig.Project, sample string) {
+		history := p.Read(rig.LocalSession + "/history.jsonl")
+		p.Run("update", "--phase", p.Status().Phase).Says("No change")
+		if storedFormat(p, "current.json") != 1 {
+			p.Error("a write that changed nothing upgraded the session")
+		}
+		p.Run("note", "in format 2")
+		added, keptOldLines := strings.CutPrefix(p.Read(rig.LocalSession+"/history.jsonl"), history)
+		if storedFormat(p, "current.json") != 2 || storedFormat(p, "previous.json") != 2 || !keptOldLines || strings.Count(added, "\n") != 1 {
+			p.Fatalf("the upgrade was not one commit behind the old history: %s", added)
+		}
+		wantWhole := func(flags ...string) {
+			wantAsRelease1(p, sample, "status", flags...)
+			wantAsRelease1(p, sample, "log", flags...)
+			p.Run(append([]string{"validate", "--full"}, flags...)...)
+			p.Run(append([]string{"show", "r1"}, flags...)...)
+			p.Run(append([]string{"log"}, flags...)...).Says("in format 2")
+		}
+		wantWhole()
+		p.Run("adopt", "local", "--session", "heir")
+		wantWhole("--session", "heir")
+		p.Write(rig.LocalSession+"/current.json", "{")
+		p.Run("recover").Says("Nothing was lost")
+		wantWhole()
+	})
+}
+
+func TestAHistoryOfBothFormatsAloneRebuildsThePlan(t *testing.T) {
+	forEachRelease1Session(t, func(p *rig.Project, _ string) {
+		p.Run("note", "first in format 2")
+		p.Run("add", "new", "Second in format 2")
+		before := p.Status()
+		p.Check(os.Remove(p.Path(rig.LocalSession + "/current.json")))
+		p.Check(os.Remove(p.Path(rig.LocalSession + "/previous.json")))
+		p.Run("recover")
+		after := p.Status()
+		if !slices.Equal(after.Notes, before.Notes) || len(after.Items) != len(before.Items) || len(after.Checks) != len(before.Checks) {
+			p.Errorf("had %+v\nhas %+v", before, after)
+		}
+	})
+}

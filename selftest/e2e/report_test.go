@@ -39,7 +39,8 @@ func TestReportKeepsUsersTextAsText(t *testing.T) {
 		t.Errorf("the output is not whole within its fence:\n%s", markdown)
 	}
 	for line := range strings.Lines(before + after) {
-		if line = strings.TrimSpace(line); line == "# i" || strings.HasPrefix(line, "```") {
+		line = strings.TrimSpace(line)
+		if line == "# i" || strings.HasPrefix(line, "```") {
 			t.Errorf("a user's line became markup: %q", line)
 		}
 	}

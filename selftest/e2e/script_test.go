@@ -43,7 +43,8 @@ func exits(ts *testscript.TestScript, _ bool, args []string) {
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
 		code, err = exit.ExitCode(), nil
 	}
-	if ts.Check(err); strconv.Itoa(code) != args[0] {
+	ts.Check(err)
+	if strconv.Itoa(code) != args[0] {
 		ts.Fatalf("exit code %d, want %s", code, args[0])
 	}
 }
@@ -82,7 +83,8 @@ func result(ts *testscript.TestScript, _ bool, args []string) {
 // conforms checks what is stored against the schemas.
 func conforms(ts *testscript.TestScript, _ bool, _ []string) {
 	files, err := rig.CheckStored(ts.MkAbs("."))
-	if ts.Check(err); files == 0 {
+	ts.Check(err)
+	if files == 0 {
 		ts.Fatalf("nothing is stored")
 	}
 }

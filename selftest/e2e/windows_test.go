@@ -168,7 +168,8 @@ func underWine() bool {
 func TestAnArgumentOfABatchFileStartsNoCommand(t *testing.T) {
 	p := withBatchFile(newSession(t), "tools")
 	for _, arg := range []string{`a&fake write ran x`, `a"&fake write ran x&"b`, `a\"&fake write ran x&\"b`} {
-		if p.Run("verify", "--", "npm", "args", arg); p.Exists("ran") {
+		p.Run("verify", "--", "npm", "args", arg)
+		if p.Exists("ran") {
 			t.Fatalf("%s ran as a command", arg)
 		}
 	}
@@ -287,7 +288,7 @@ func TestTheStatCacheSparesReadsButMissesNoEdit(t *testing.T) {
 	p := newSession(t)
 	info, err := os.Stat(p.Path("main.txt"))
 	p.Check(err)
-	time.Sleep(settleTime)
+	p = p.Settled()
 	p.Run("verify", "--", "fake")
 
 	// While nobody else may read the file, only the cache can vouch for it.
@@ -300,7 +301,6 @@ func TestTheStatCacheSparesReadsButMissesNoEdit(t *testing.T) {
 
 	p.Write("main.txt", "two\n")
 	p.Check(os.Chtimes(p.Path("main.txt"), info.ModTime(), info.ModTime()))
-	p.Expect(state.Stale)
-	time.Sleep(settleTime)
+	p.WithClock(0).Expect(state.Stale)
 	p.Expect(state.Stale)
 }

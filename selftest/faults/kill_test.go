@@ -44,13 +44,15 @@ func TestKillsAtRandomMoments(t *testing.T) {
 		killed := process.ProcessState.Sys().(syscall.WaitStatus).Signaled()
 		switch {
 		case killed:
-			if kills++; kills%10 == 0 {
+			kills++
+			if kills%10 == 0 {
 				delete(lifetimes, args[0])
 			}
 		case answer.Code > 1:
 			answer.Exits(0)
 		default:
-			if lifetimes[args[0]] = time.Since(began); args[0] == "note" {
+			lifetimes[args[0]] = time.Since(began)
+			if args[0] == "note" {
 				acknowledged = append(acknowledged, text)
 			}
 		}
@@ -63,7 +65,8 @@ func TestKillsAtRandomMoments(t *testing.T) {
 		if killed && a.Generation > generation {
 			afterCommit++
 		}
-		if generation = a.Generation; ran && a.Checks[0].Verdict == state.Fresh {
+		generation = a.Generation
+		if ran && a.Checks[0].Verdict == state.Fresh {
 			t.Fatalf("round %d: the older pass is FRESH after a failing run", round)
 		}
 		for _, text := range acknowledged {

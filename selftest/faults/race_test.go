@@ -57,7 +57,8 @@ func sessionModel(history []porcupine.Operation) porcupine.Model {
 			conflicts = append(conflicts, op)
 			continue
 		}
-		if effective = append(effective, op); op.Input.(call).command == "status" {
+		effective = append(effective, op)
+		if op.Input.(call).command == "status" {
 			readsAt[got.generation]++
 		}
 	}
@@ -138,7 +139,8 @@ func TestManyProcessesAreLinearizable(t *testing.T) {
 		}
 		mutex.Lock()
 		defer mutex.Unlock()
-		if counts[c.command]++; c.command != "gc" {
+		counts[c.command]++
+		if c.command != "gc" {
 			history = append(history, porcupine.Operation{ClientId: client, Input: c, Call: began, Output: got, Return: clock.Add(1)})
 		}
 		return got
@@ -185,7 +187,8 @@ func TestFiftyWritersAndAReader(t *testing.T) {
 	}
 	var a state.Assessment
 	p.Until("every note is there", func() bool {
-		if a = p.Status(); a.Status != state.StatusOK || a.Generation != len(a.Notes)+1 {
+		a = p.Status()
+		if a.Status != state.StatusOK || a.Generation != len(a.Notes)+1 {
 			t.Fatalf("%s, with %d notes at generation %d", a.Status, len(a.Notes), a.Generation)
 		}
 		return len(a.Notes) == len(writers)

@@ -3,13 +3,9 @@
 package faults
 
 import (
-	"encoding/json"
-	"errors"
-	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strconv"
 	"strings"
 	"syscall"
 	"testing"
@@ -128,37 +124,10 @@ func TestAStoppedLockHolder(t *testing.T) {
 	p.Run("note", "text")
 }
 
-// buildWithSlowClock returns a devstate for which it is a day earlier.
-func buildWithSlowClock(t *testing.T) string {
-	dir, overlay := t.TempDir(), struct{ Replace map[string]string }{map[string]string{}}
-	slow := strings.NewReplacer("time.Now()", "time.Now().AddDate(0, 0, -1)", "time.Since(", "time.Now().AddDate(0, 0, -1).Sub(")
-	var err error
-	for _, top := range []string{"cmd", "state", "receipt"} {
-		err = errors.Join(err, filepath.WalkDir(filepath.Join(rig.ModuleRoot(), top), func(path string, _ fs.DirEntry, err error) error {
-			if source, _ := os.ReadFile(path); strings.HasSuffix(path, ".go") && slow.Replace(string(source)) != string(source) {
-				overlay.Replace[path] = filepath.Join(dir, strconv.Itoa(len(overlay.Replace)))
-				return os.WriteFile(overlay.Replace[path], []byte(slow.Replace(string(source))), 0o600)
-			}
-			return err
-		}))
-	}
-	encoded, _ := json.Marshal(overlay)
-	if err = errors.Join(err, os.WriteFile(filepath.Join(dir, "overlay.json"), encoded, 0o600)); err != nil {
-		t.Fatal(err)
-	}
-	build := exec.Command("go", "build", "-buildvcs=false", "-overlay", filepath.Join(dir, "overlay.json"), "-o", dir, "./cmd/devstate")
-	build.Dir, build.Env = rig.ModuleRoot(), append(os.Environ(), "CGO_ENABLED=0")
-	if out, err := build.CombinedOutput(); err != nil {
-		t.Fatalf("%v\n%s", err, out)
-	}
-	return filepath.Join(dir, "devstate")
-}
-
 func TestAClockSetBack(t *testing.T) {
 	t.Parallel()
 	p := passedOnce(t)
-	program := buildWithSlowClock(t)
-	yesterday := func(args ...string) rig.Answer { return p.Command(program, args...).End() }
+	yesterday := p.WithClock(-24 * time.Hour).Try
 	yesterday("status", "--compact").Exits(0).Says("FRESH c1", "passed 0s ago")
 
 	// The run that started last decides, though its time is earlier.
@@ -179,8 +148,7 @@ func TestAClockSetBack(t *testing.T) {
 
 func TestGitMissingOrRefusing(t *testing.T) {
 	t.Parallel()
-	p := passedOnce(t)
-	time.Sleep(2100 * time.Millisecond)
+	p := passedOnce(t).Settled()
 	p.Run(theCheck(p)...) // the cache is now warm, and must not hide Git's answer
 	withoutGit := p.With("PATH=" + filepath.Dir(rig.Bin("fake")))
 	for reason, broken := range map[string]*rig.Project{"cannot run git": withoutGit, "git failed": p.With("GIT_TEST_ASSUME_DIFFERENT_OWNER=1")} {

@@ -246,7 +246,8 @@ func TestOneHostInsideAnother(t *testing.T) {
 				wantHidden(t, status, "Meant for the inner session")
 				goals = append(goals, regexp.MustCompile(`Goal: \w+`).FindString(status))
 			}
-			if slices.Sort(goals); !slices.Equal(goals, []string{"Goal: Inner", "Goal: Outer"}) {
+			slices.Sort(goals)
+			if !slices.Equal(goals, []string{"Goal: Inner", "Goal: Outer"}) {
 				t.Errorf("the sessions hold %q, want one goal each", goals)
 			}
 		})

@@ -34,8 +34,11 @@ func TestMain(m *testing.M) {
 	var err error
 	if os.Getenv(workVariable) == "" {
 		err = rerunIsolated()
-	} else if err = raiseLoopbackOnly(); err == nil {
-		os.Exit(m.Run())
+	} else {
+		err = raiseLoopbackOnly()
+		if err == nil {
+			os.Exit(m.Run())
+		}
 	}
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "live tests:", err)

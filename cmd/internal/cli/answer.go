@@ -2,12 +2,12 @@ package cli
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
-	"strings"
 
+	"example.com/devstate.git/cmd/internal/code"
+	"example.com/devstate.git/cmd/internal/ops"
 	"example.com/devstate.git/cmd/internal/view"
-	"example.com/devstate.git/receipt"
+	"example.com/devstate.git/cmd/internal/view/plain"
 	"example.com/devstate.git/state"
 )
 
@@ -20,15 +20,12 @@ const (
 	exitWriteFault = 4
 )
 
-// A reply is a command's answer, in both forms.
-type reply struct {
-	text        string // for stdout, without --json
-	status      state.Status
-	generation  *int
-	changed     bool
-	diagnostics []state.Diagnostic
-	data        any // a struct
-	exitCode    int
+// unmetIf is the exit code of a command that did its work, and may have found something wrong.
+func unmetIf(wrong bool) int {
+	if wrong {
+		return exitUnmet
+	}
+	return exitOK
 }
 
 // legacy reports whether the caller speaks DEV_STATE 1.1's command line.
@@ -36,94 +33,68 @@ func (a *app) legacy() bool { return a.root != "" }
 
 func (a *app) wantsJSON() bool { return a.json || a.legacy() }
 
-func (a *app) result(r reply) view.Result {
-	result := view.Result{
-		Operation: a.command.Name(), Status: cmp.Or(r.status, state.StatusOK), SessionID: view.Clip(cmp.Or(a.taskID, a.session), 80),
-		Generation: r.generation, Changed: r.changed, Diagnostics: r.diagnostics, Data: r.data,
-	}
+// labelled adds to a result what only the command line knows.
+func (a *app) labelled(result ops.Result) ops.Result {
+	result.Operation = a.command.Name()
+	result.Status = cmp.Or(result.Status, state.StatusOK)
+	result.SessionID = plain.Clip(cmp.Or(a.taskID, a.session), 80)
 	if a.opened != nil {
 		result.SessionID = a.opened.ID()
 	}
 	return result
 }
 
-func (a *app) answer(r reply) {
-	a.answered, a.exitCode = true, r.exitCode
-	if a.legacy() && r.exitCode == exitOK && cmp.Or(r.status, state.StatusOK) != state.StatusOK {
+// answer prints the result as JSON, or else the text.
+func (a *app) answer(result ops.Result, text string, exitCode int) {
+	result = a.labelled(result)
+	a.answered = true
+	a.exitCode = exitCode
+	if a.legacy() && exitCode == exitOK && result.Status != state.StatusOK {
 		a.exitCode = exitUnmet
 	}
-	output := []byte(r.text)
+	output := []byte(text)
 	if a.wantsJSON() {
-		output = a.result(r).JSON()
+		output = view.JSON(result)
 	}
 	if len(output) == 0 {
 		return
 	}
-	// A report that was cut short must not look like a success; a write has happened regardless.
-	if _, err := a.stdout.Write(output); err != nil && a.exitCode == exitOK && !r.changed && !a.runsCommand() {
+	_, err := a.stdout.Write(output)
+	// A report that was cut short must not look like a success. A write has happened regardless.
+	if err != nil && a.exitCode == exitOK && !result.Changed && !a.runsCommand() {
 		fmt.Fprintf(a.stderr, "devstate: cannot print the answer: %v\n", err)
 		a.exitCode = exitWriteFault
 	}
 }
 
-// generationData is the data of a plain write.
-type generationData struct {
-	Generation int    `json:"generation"`
-	NoteID     string `json:"note_id,omitempty"`
-	CheckID    string `json:"check_id,omitempty"`
-	ReceiptID  string `json:"receipt_id,omitempty"`
-}
-
 // wrote answers for a write, unless that failed.
-func (a *app) wrote(o *state.Outcome, err error) error {
-	if err == nil {
-		a.answer(writeReply(o, generationData{Generation: o.Generation, CheckID: o.Event.CheckID, ReceiptID: o.Event.ReceiptID}))
+func (a *app) wrote(written ops.Written, err error) error {
+	if err != nil {
+		return err
 	}
-	return err
+	a.answer(written.Result, view.Outcome(written.Value), exitOK)
+	return nil
 }
 
-func writeReply(o *state.Outcome, data any) reply {
-	return reply{
-		text:       view.Outcome(o) + view.Diagnostics(o.Remarks),
-		generation: &o.Generation, changed: o.Changed, diagnostics: o.Remarks, data: data,
-	}
-}
-
-func usageError(format string, args ...any) error {
-	return &state.Refusal{Class: state.BadRequest, Code: "USAGE", Message: fmt.Sprintf(format, args...)}
-}
-
-// refuse answers for an error. One that is no refusal comes from parsing the command line.
+// refuse answers for an error.
 func (a *app) refuse(err error) {
-	refusal, ok := errors.AsType[*state.Refusal](err)
-	if !ok {
-		refusal = &state.Refusal{Class: state.BadRequest, Code: "USAGE", Message: strings.Join(strings.Fields(err.Error()), " ")}
+	const sessionsNamed = 3
+	refusal := ops.RefusalOf(err)
+	if refusal.Code == code.StateAbsent && a.opened != nil && !a.legacy() {
+		refusal.Recent = ops.OtherSessions(a.opened, sessionsNamed)
 	}
-	// A refusal may quote the command line, which may hold a secret.
-	refusal.Message = receipt.Mask(refusal.Message)
 	text := view.Refusal(refusal, a.style(a.stderr))
-	switch refusal.Code {
-	case "USAGE":
+	if refusal.Code == code.Usage {
 		text += fmt.Sprintf("\n  Usage: %s; see %s --help", a.command.UseLine(), a.command.CommandPath())
-	case "STATE_ABSENT":
-		text += a.otherSessions()
 	}
-	r := reply{status: refusal.Status(), exitCode: a.refusalCode(refusal)}
-	if refusal.Gate != nil {
-		r.data = refusal.Gate
-	}
-	if a.wantsJSON() {
-		r.diagnostics = []state.Diagnostic{{Code: refusal.Code, Severity: "ERROR", Summary: text}}
-	} else {
+	if !a.wantsJSON() {
 		fmt.Fprintf(a.stderr, "devstate: %s\n", text)
 	}
-	a.answer(r)
+	a.answer(refusal.Result(text), "", a.refusalCode(refusal))
 }
 
-func (a *app) refusalCode(r *state.Refusal) int {
+func (a *app) refusalCode(r *ops.Refusal) int {
 	switch {
-	case a.command.Name() == "hook":
-		return exitOK // a host reads 2 as a block
 	case a.runsCommand() && !a.legacy():
 		return a.runRefusalCode(r)
 	case r.Class == state.BadRequest:

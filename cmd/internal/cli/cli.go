@@ -1,5 +1,5 @@
-// Package cli is the command line: each command parses, calls package state, and hands what
-// comes back to package view. It is the only place that knows exit codes.
+// Package cli is the command line: each command parses, calls package ops, and hands what
+// comes back to package view. It is the only place that knows cobra, exit codes and signals.
 //
 // A command ends in exactly one of two ways: it calls answer, or it returns an error.
 package cli
@@ -14,6 +14,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"example.com/devstate.git/cmd/internal/ops"
 	"example.com/devstate.git/state"
 )
 
@@ -31,8 +32,10 @@ type app struct {
 	root, taskID, environment, contextKey string
 	expectedGeneration                    int
 
-	command  *cobra.Command // the one that runs
-	opened   *state.Session
+	command *cobra.Command // the one that runs
+	opened  *state.Session
+	// printed is what cobra itself prints (help, completion, the version), held back for --json.
+	printed  bytes.Buffer
 	answered bool
 	exitCode int
 }
@@ -43,11 +46,8 @@ func Main(args []string, stdin io.Reader, stdout, stderr *os.File) int {
 	cobra.EnableCommandSorting = false
 	a := &app{stdin: stdin, stdout: stdout, stderr: stderr}
 	root := a.newRoot()
-	// What cobra itself prints (help, completion, the version) is held back for --json.
-	var printed bytes.Buffer
-	root.SetOut(&printed)
 	root.SetErr(stderr)
-	root.SetArgs(shieldTexts(args))
+	root.SetArgs(shieldTexts(root, args))
 	var err error
 	a.command, err = root.ExecuteC()
 	switch {
@@ -58,16 +58,34 @@ func Main(args []string, stdin io.Reader, stdout, stderr *os.File) int {
 			a.root = "DIR"
 		}
 		a.refuse(err)
-		if a.command == root && slices.Contains(args, "hook") {
-			return exitOK // an unknown flag before it hid the command, and a host reads 2 as a block
+		if isHookCall(root, args) {
+			return exitOK // a host reads 2 as a block
 		}
-	case !a.answered && printed.Len() > 0:
-		a.answer(reply{text: printed.String(), data: struct {
-			Version string `json:"version"`
-			Text    string `json:"text"`
-		}{root.Version, printed.String()}})
+	case !a.answered && a.printed.Len() > 0:
+		a.answer(ops.Result{Data: helpData{Version: root.Version, Text: a.printed.String()}}, a.printed.String(), exitOK)
 	}
 	return a.exitCode
+}
+
+type helpData struct {
+	Version string `json:"version"`
+	Text    string `json:"text"`
+}
+
+func isHookCall(root *cobra.Command, args []string) bool { return firstOperand(root, args) == "hook" }
+
+// firstOperand returns the word in the command's place, even behind a flag that cobra does not know.
+func firstOperand(root *cobra.Command, args []string) string {
+	for i := 0; i < len(args) && args[i] != "--"; i++ {
+		if !strings.HasPrefix(args[i], "-") {
+			return args[i]
+		}
+		flag := root.PersistentFlags().Lookup(strings.TrimPrefix(args[i], "--"))
+		if flag != nil && flag.NoOptDefVal == "" {
+			i++ // the next word is its value
+		}
+	}
+	return ""
 }
 
 func hasFlag(args []string, flag string) bool {
@@ -97,6 +115,7 @@ which claims the files on disk still support.`,
 		SilenceUsage:     true,
 		PersistentPreRun: func(cmd *cobra.Command, _ []string) { a.command = cmd },
 	}
+	root.SetOut(&a.printed)
 	flags := root.PersistentFlags()
 	flags.StringVar(&a.session, "session", "", "the session's `ID` (default: $DEVSTATE_SESSION, the host's id, or local)")
 	flags.BoolVar(&a.json, "json", false, "print one line of JSON on stdout, for errors too")
@@ -126,7 +145,22 @@ which claims the files on disk still support.`,
 	}
 	root.SetHelpCommandGroupID("Other")
 	root.SetCompletionCommandGroupID("Other")
+	refuseMistypedTopics(root)
 	return root
+}
+
+// refuseMistypedTopics mends cobra's own commands, which print help and exit 0 for a word that
+// they do not know.
+func refuseMistypedTopics(root *cobra.Command) {
+	root.InitDefaultHelpCmd()
+	help, _, _ := root.Find([]string{"help"})
+	help.Args = func(_ *cobra.Command, topic []string) error {
+		_, _, err := root.Find(topic)
+		return err
+	}
+	root.InitDefaultCompletionCmd()
+	completion, _, _ := root.Find([]string{"completion"})
+	completion.RunE = func(cmd *cobra.Command, _ []string) error { return cmd.Help() }
 }
 
 func buildVersion() string {

@@ -1,11 +1,10 @@
 package cli
 
 import (
-	"fmt"
-
 	"github.com/spf13/cobra"
 
-	"example.com/devstate.git/cmd/internal/host"
+	"example.com/devstate.git/cmd/internal/install"
+	"example.com/devstate.git/cmd/internal/ops"
 	"example.com/devstate.git/cmd/internal/view"
 	"example.com/devstate.git/state"
 )
@@ -19,23 +18,22 @@ hooks. It tries each installed hook on a made-up event, which does not show that
 It exits 1 if it finds an ERROR. An agent's shell differs from yours, so have the agent run it too.`,
 		Example: "  devstate doctor",
 		Args:    words(0, 0),
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			s, program, err := a.openWithProgram()
+		RunE: a.onProject(func(w ops.Workplace, _ []string) error {
+			program, err := thisProgram()
 			if err != nil {
 				return err
 			}
-			findings := host.Examine(cmd.Context(), s, a.session, program)
-			r := reply{diagnostics: findings, data: struct {
-				Project string `json:"project"`
-			}{s.Project()}}
-			for _, f := range findings {
-				r.text += fmt.Sprintf("%-7s %s\n", f.Severity, view.OneLine(f.Summary))
-			}
+			findings := install.Examine(a.command.Context(), w.Project.Dir(), w.Session, a.session, program)
+			result := ops.Result{Diagnostics: findings, Data: doctorData{w.Project.Dir()}}
 			if findings.Failed() {
-				r.status, r.exitCode = state.StatusFailed, exitUnmet
+				result.Status = state.StatusFailed
 			}
-			a.answer(r)
+			a.answer(result, view.Findings(findings), unmetIf(findings.Failed()))
 			return nil
-		},
+		}),
 	}
+}
+
+type doctorData struct {
+	Project string `json:"project"`
 }

@@ -7,7 +7,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"example.com/devstate.git/cmd/internal/code"
+	"example.com/devstate.git/cmd/internal/hook"
 	"example.com/devstate.git/cmd/internal/host"
+	"example.com/devstate.git/cmd/internal/ops"
 	"example.com/devstate.git/state"
 )
 
@@ -27,8 +30,9 @@ It always exits 0, and answers within 3 seconds: what it could not judge by then
 				return err
 			}
 			postponeCollecting()
-			if err := h.Hook(cmd.Context(), a.session, a.stdin, a.stdout); err != nil {
-				return &state.Refusal{Class: state.BadRequest, Code: "HOOK_FAILED", Message: err.Error()}
+			err = hook.Serve(cmd.Context(), h, state.Address{ID: a.session, Now: now}, a.stdin, a.stdout)
+			if err != nil {
+				return ops.Refuse(state.BadRequest, code.HookFailed, "%v", err)
 			}
 			a.answered = true
 			return nil

@@ -9,6 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"example.com/devstate.git/cmd/internal/code"
+	"example.com/devstate.git/cmd/internal/ops"
 	"example.com/devstate.git/schemas"
 	"example.com/devstate.git/state"
 )
@@ -39,7 +41,7 @@ func (a *app) input(flag string) (io.Reader, error) {
 }
 
 func unreadable(flag string, err error) error {
-	return &state.Refusal{Class: state.BadRequest, Code: "FILE_UNREADABLE", Message: "--" + flag + ": " + err.Error() + "; name a readable file, or - for stdin"}
+	return ops.Refuse(state.BadRequest, code.FileUnreadable, "--%s: %v; name a readable file, or - for stdin", flag, err)
 }
 
 // inputText reads one byte past the limit, which package state then refuses.
@@ -63,11 +65,11 @@ func words(least, most int) cobra.PositionalArgs {
 	return func(_ *cobra.Command, args []string) error {
 		switch {
 		case len(args) < least:
-			return usageError("an argument is missing")
+			return ops.Usage("an argument is missing")
 		case len(args) > most && most == 0:
-			return usageError("unexpected argument %.80q", args[0])
+			return ops.Usage("unexpected argument %.80q", args[0])
 		case len(args) > most:
-			return usageError("too many arguments, from %.80q on; put a text of several words in quotes", args[most])
+			return ops.Usage("too many arguments, from %.80q on; put a text of several words in quotes", args[most])
 		}
 		return nil
 	}
@@ -75,23 +77,25 @@ func words(least, most int) cobra.PositionalArgs {
 
 // shieldTexts keeps a text such as "--json everywhere" or "- a list" from being read as a
 // flag. No flag's name holds a space, and the one put in front is trimmed before storing.
-func shieldTexts(args []string) []string {
+func shieldTexts(root *cobra.Command, args []string) []string {
 	shielded := append([]string{}, args...)
+	if !slices.Contains([]string{"add", "note", "block"}, firstOperand(root, args)) {
+		return shielded
+	}
 	for i, arg := range args {
 		if arg == "--" {
 			break
 		}
 		name, _, _ := strings.Cut(arg, "=")
-		if strings.HasPrefix(name, "-") && strings.ContainsAny(name, " \n") && slices.ContainsFunc(args[:i], takesText) {
+		if strings.HasPrefix(name, "-") && strings.ContainsAny(name, " \n") {
 			shielded[i] = " " + arg
 		}
 	}
 	return shielded
 }
 
-func takesText(command string) bool {
-	return command == "add" || command == "note" || command == "block"
-}
+// optionalOperand returns the only argument, or "" if there is none.
+func optionalOperand(args []string) string { return strings.Join(args, "") }
 
 // splitCommand separates the arguments from the command that follows --.
 func splitCommand(cmd *cobra.Command, args []string) (own, argv []string) {

@@ -3,6 +3,7 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
+	"example.com/devstate.git/cmd/internal/ops"
 	"example.com/devstate.git/state"
 )
 
@@ -16,13 +17,12 @@ session instead: a requirements file whose change it must notice.`,
 		Example: `  devstate observe --item readme README.md
   devstate observe --authority docs/SPEC.md`,
 		RunE: a.onSession(func(s *state.Session, args []string) (err error) {
-			if request.Spec, err = a.input("spec"); err != nil {
+			request.Paths = args
+			request.Spec, err = a.input("spec")
+			if err != nil {
 				return err
 			}
-			if request.Paths = args; (request.Spec == nil) == (len(args) == 0) {
-				return usageError("give either paths or --spec")
-			}
-			return a.wrote(s.Observe(a.command.Context(), request))
+			return a.wrote(ops.Observe(a.command.Context(), s, request))
 		}),
 	}
 	cmd.Flags().StringVar(&request.ItemID, "item", "", "the files belong to the item `ID`")

@@ -2,10 +2,10 @@ package cli
 
 import (
 	"cmp"
-	"path/filepath"
 
 	"github.com/spf13/cobra"
 
+	"example.com/devstate.git/cmd/internal/ops"
 	"example.com/devstate.git/cmd/internal/view"
 	"example.com/devstate.git/state"
 )
@@ -41,16 +41,11 @@ this one that holds DEV_STATE/ or .git. A repeat that asks for nothing new chang
 			if err != nil {
 				return err
 			}
-			outcome, err := s.Init(a.command.Context(), settings)
+			created, err := ops.Init(a.command.Context(), s, settings)
 			if err != nil {
 				return err
 			}
-			r := writeReply(outcome, struct {
-				Root    string `json:"root"`
-				Current string `json:"current"`
-			}{s.Dir(), filepath.Join(s.Dir(), "current.json")})
-			r.text += "project: " + view.OneLine(s.Project()) + "\n"
-			a.answer(r)
+			a.answer(created.Result, view.Created(created.Value, s.Project()), exitOK)
 			return nil
 		}),
 	}
@@ -72,7 +67,7 @@ func (a *app) newUpdate() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return a.wrote(s.Update(a.command.Context(), settings))
+			return a.wrote(ops.Update(a.command.Context(), s, settings))
 		}),
 	}
 	settingsFlags(cmd)
@@ -98,7 +93,7 @@ func (a *app) newAdd() *cobra.Command {
 		Args: func(cmd *cobra.Command, args []string) error {
 			own, argv := splitCommand(cmd, args)
 			if len(argv) == 0 && check.any() {
-				return usageError("terms belong to a check; give its command after --")
+				return ops.Usage("terms belong to a check; give its command after --")
 			}
 			return words(2, 2)(cmd, own)
 		},
@@ -107,7 +102,7 @@ func (a *app) newAdd() *cobra.Command {
 			if len(args) > 2 {
 				request.Check = new(check.request(args[2:]))
 			}
-			return a.wrote(s.Add(a.command.Context(), request))
+			return a.wrote(ops.Add(a.command.Context(), s, request))
 		}),
 	}
 	cmd.Flags().StringArrayVar(&after, "after", nil, "it comes after the item `ID` (repeatable; replaces earlier links, and '' clears them)")
@@ -124,7 +119,7 @@ func (a *app) newStart() *cobra.Command {
   devstate start readme --by docs-agent`,
 		Args: words(1, 1),
 		RunE: a.onSession(func(s *state.Session, args []string) error {
-			return a.wrote(s.Start(a.command.Context(), args[0], by, a.given("next")))
+			return a.wrote(ops.Start(a.command.Context(), s, ops.StartRequest{ID: args[0], By: by, Next: a.given("next")}))
 		}),
 	}
 	cmd.Flags().StringVar(&by, "by", "", "delegate it to `WHO`, instead of making it active")
@@ -142,7 +137,7 @@ FRESH and the items before it are done.`,
   devstate done deploy --unverified "staging is down"`,
 		Args: words(1, 1),
 		RunE: a.onSession(func(s *state.Session, args []string) error {
-			return a.wrote(s.Done(a.command.Context(), args[0], a.given("unverified"), a.given("next")))
+			return a.wrote(ops.Done(a.command.Context(), s, ops.DoneRequest{ID: args[0], Unverified: a.given("unverified"), Next: a.given("next")}))
 		}),
 	}
 	cmd.Flags().String("unverified", "", "end it regardless; `WHY` stays visible")
@@ -159,7 +154,7 @@ func (a *app) newBlock() *cobra.Command {
 		Example: `  devstate block unicode "Romanise titles or keep them?" --until "the maintainer picks one"`,
 		Args:    words(2, 2),
 		RunE: a.onSession(func(s *state.Session, args []string) error {
-			return a.wrote(s.Block(a.command.Context(), args[0], args[1], until))
+			return a.wrote(ops.Block(a.command.Context(), s, ops.BlockRequest{ID: args[0], Why: args[1], Until: until}))
 		}),
 	}
 	cmd.Flags().StringVar(&until, "until", "", "what would unblock it, as `TEXT`")
@@ -177,7 +172,7 @@ func (a *app) newNote() *cobra.Command {
 		Args: words(0, 1),
 		RunE: a.onSession(func(s *state.Session, args []string) error {
 			if (a.given("file") == nil) == (len(args) == 0) {
-				return usageError("give either a text or --file")
+				return ops.Usage("give either a text or --file")
 			}
 			text, err := a.inputText("file")
 			if err != nil {
@@ -186,11 +181,7 @@ func (a *app) newNote() *cobra.Command {
 			if text == nil {
 				text = &args[0]
 			}
-			outcome, id, err := s.Note(a.command.Context(), state.NoteKind(kind), *text)
-			if err == nil {
-				a.answer(writeReply(outcome, generationData{Generation: outcome.Generation, NoteID: id}))
-			}
-			return err
+			return a.wrote(ops.Note(a.command.Context(), s, ops.NoteRequest{Kind: state.NoteKind(kind), Text: *text}))
 		}),
 	}
 	cmd.Flags().StringVar(&kind, "kind", string(state.Plain), "its `KIND`: rule, decision or dead-end")
@@ -200,7 +191,7 @@ func (a *app) newNote() *cobra.Command {
 }
 
 func (a *app) newDrop() *cobra.Command {
-	var check, item, note, file string
+	var request ops.DropRequest
 	cmd := &cobra.Command{
 		Use:   "drop ITEM | --check ID | --note ID | --file PATH",
 		Short: "Remove an item, a check, a note or an observed file",
@@ -209,25 +200,14 @@ func (a *app) newDrop() *cobra.Command {
   devstate drop --check c2 --item make`,
 		Args: words(0, 1),
 		RunE: a.onSession(func(s *state.Session, args []string) error {
-			ctx := a.command.Context()
-			switch {
-			case len(args) == 1 && check+item+note+file == "":
-				return a.wrote(s.DropItem(ctx, args[0]))
-			case len(args) == 1:
-			case check != "":
-				return a.wrote(s.DropCheck(ctx, check, item))
-			case note != "":
-				return a.wrote(s.DropNote(ctx, note))
-			case file != "":
-				return a.wrote(s.DropFile(ctx, file, item))
-			}
-			return usageError("name one thing to drop")
+			request.Item = optionalOperand(args)
+			return a.wrote(ops.Drop(a.command.Context(), s, request))
 		}),
 	}
-	cmd.Flags().StringVar(&check, "check", "", "remove the check `ID`")
-	cmd.Flags().StringVar(&note, "note", "", "remove the note or open question `ID`")
-	cmd.Flags().StringVar(&file, "file", "", "stop observing `PATH`")
-	cmd.Flags().StringVar(&item, "item", "", "take the check or file from the item `ID` only")
+	cmd.Flags().StringVar(&request.Check, "check", "", "remove the check `ID`")
+	cmd.Flags().StringVar(&request.Note, "note", "", "remove the note or open question `ID`")
+	cmd.Flags().StringVar(&request.File, "file", "", "stop observing `PATH`")
+	cmd.Flags().StringVar(&request.FromItem, "item", "", "take the check or file from the item `ID` only")
 	cmd.MarkFlagsMutuallyExclusive("check", "note", "file")
 	cmd.MarkFlagsMutuallyExclusive("item", "note")
 	return a.writes(cmd)

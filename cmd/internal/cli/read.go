@@ -1,26 +1,16 @@
 package cli
 
 import (
-	"encoding/json"
 	"fmt"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
+	"example.com/devstate.git/cmd/internal/ops"
 	"example.com/devstate.git/cmd/internal/view"
 	"example.com/devstate.git/schemas"
 	"example.com/devstate.git/state"
 )
-
-// assessmentReply exits 0 whatever the verdicts.
-func assessmentReply(a *state.Assessment) reply {
-	r := reply{status: a.Status, generation: &a.Generation, diagnostics: a.Findings}
-	if a.Status == state.StatusInvalid {
-		r.exitCode = exitUnmet
-	}
-	return r
-}
 
 func (a *app) newStatus() *cobra.Command {
 	var compact, full bool
@@ -34,25 +24,20 @@ It exits 0 whatever the verdicts, and 1 if the session is absent, mismatched or 
 		Args: words(0, 0),
 		RunE: a.onSession(func(s *state.Session, _ []string) error {
 			postponeCollecting()
-			assessment, err := s.Assess(a.command.Context())
+			status, err := ops.Status(a.command.Context(), s, full)
 			if err != nil {
 				return err
 			}
-			r := assessmentReply(assessment)
+			var text string
 			switch {
 			case compact && a.wantsJSON():
-				fitted := view.CompactResult(a.result(r), assessment.Summary)
-				r.data, r.diagnostics = fitted.Data, fitted.Diagnostics
+				status.Result = view.CompactResult(a.labelled(status.Result), status.Value.Summary)
 			case compact:
-				r.text = view.Compact(assessment, a.style(a.stdout), view.CompactLimit)
-			case a.wantsJSON():
-				if r.data = assessment; !full {
-					assessment.State = nil
-				}
-			default:
-				r.text = view.Status(assessment, a.style(a.stdout), full)
+				text = view.Compact(status.Value, a.style(a.stdout), view.CompactLimit)
+			case !a.wantsJSON():
+				text = view.Status(status.Value, a.style(a.stdout), full)
 			}
-			a.answer(r)
+			a.answer(status.Result, text, unmetIf(status.Status == state.StatusInvalid))
 			return nil
 		}),
 	}
@@ -72,28 +57,17 @@ Checks that belong only to unfinished or --unverified items do not count. It run
 		Example: `  devstate check && git push`,
 		Args:    words(0, 0),
 		RunE: a.onSession(func(s *state.Session, _ []string) error {
-			assessment, gate, err := s.Check(a.command.Context(), strict)
+			gate, err := ops.Check(a.command.Context(), s, strict)
 			if err != nil {
 				return err
 			}
-			r := reply{generation: &assessment.Generation, data: gate, text: view.Gate(gate, a.style(a.stdout))}
-			if !gate.Open() {
-				r.status, r.exitCode = gateStatus(assessment, gate), exitUnmet
-				r.diagnostics = []state.Diagnostic{{Code: "GATE_UNMET", Severity: "ERROR", Summary: strings.TrimSpace(r.text)}}
-			}
-			a.answer(r)
+			result, text := view.Gate(gate, a.style(a.stdout))
+			a.answer(result, text, unmetIf(!gate.Value.Open()))
 			return nil
 		}),
 	}
 	cmd.Flags().BoolVar(&strict, "strict", false, "also want every item done and none unverified, and read every byte")
 	return cmd
-}
-
-func gateStatus(a *state.Assessment, g *state.Gate) state.Status {
-	if a.Status == state.StatusInvalid || a.Status == state.StatusStale && len(g.Checks) > 0 {
-		return a.Status
-	}
-	return state.StatusFailed
 }
 
 func (a *app) newShow() *cobra.Command {
@@ -105,11 +79,12 @@ func (a *app) newShow() *cobra.Command {
   devstate show r7`,
 		Args: words(0, 1),
 		RunE: a.onSession(func(s *state.Session, args []string) error {
-			run, err := s.Show(strings.Join(args, ""))
-			if err == nil {
-				a.answer(reply{generation: &run.Generation, data: run, text: view.Run(run, a.style(a.stdout))})
+			run, err := ops.Show(s, optionalOperand(args))
+			if err != nil {
+				return err
 			}
-			return err
+			a.answer(run.Result, view.Run(run.Value, a.style(a.stdout)), exitOK)
+			return nil
 		}),
 	}
 }
@@ -123,14 +98,12 @@ func (a *app) newLog() *cobra.Command {
   devstate log --item make`,
 		Args: words(0, 0),
 		RunE: a.onSession(func(s *state.Session, _ []string) error {
-			if filter.Last < 0 {
-				return usageError("--last takes a positive number")
+			history, err := ops.Log(s, filter)
+			if err != nil {
+				return err
 			}
-			history, err := s.History(filter)
-			if err == nil {
-				a.answer(reply{generation: &history.Generation, data: history, text: view.History(history)})
-			}
-			return err
+			a.answer(history.Result, view.History(history.Value), exitOK)
+			return nil
 		}),
 	}
 	cmd.Flags().StringVar(&filter.ItemID, "item", "", "only what concerns the item `ID`")
@@ -145,17 +118,14 @@ func (a *app) newSessions() *cobra.Command {
 		Short:   "List the project's sessions, newest first",
 		Example: "  devstate sessions",
 		Args:    words(0, 0),
-		RunE: func(*cobra.Command, []string) error {
-			s, err := a.openProject()
+		RunE: a.onProject(func(w ops.Workplace, _ []string) error {
+			sessions, err := ops.Sessions(w)
 			if err != nil {
 				return err
 			}
-			listings := s.Sessions(0)
-			a.answer(reply{text: view.Sessions(listings, time.Now(), a.style(a.stdout)), data: struct {
-				Sessions []state.Listing `json:"sessions"`
-			}{listings}})
+			a.answer(sessions.Result, view.Sessions(sessions.Value, a.style(a.stdout)), exitOK)
 			return nil
-		},
+		}),
 	}
 }
 
@@ -167,13 +137,12 @@ func (a *app) newSchema() *cobra.Command {
 		ValidArgs: schemas.Names(),
 		Args:      words(0, 1),
 		RunE: func(_ *cobra.Command, args []string) error {
-			source, err := schemas.Source(strings.Join(args, ""))
-			if err == nil {
-				a.answer(reply{text: string(source), data: struct {
-					Schema json.RawMessage `json:"schema"`
-				}{source}})
+			schema, err := ops.Schema(optionalOperand(args))
+			if err != nil {
+				return err
 			}
-			return err
+			a.answer(schema.Result, schema.Value, exitOK)
+			return nil
 		},
 	}
 }

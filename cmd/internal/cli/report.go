@@ -3,19 +3,14 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
+	"example.com/devstate.git/cmd/internal/ops"
 	"example.com/devstate.git/cmd/internal/view"
+	"example.com/devstate.git/cmd/internal/view/report"
 	"example.com/devstate.git/state"
 )
 
-// reportData is the document, and what it was made from.
-type reportData struct {
-	Format   string `json:"format"`
-	Document string `json:"document"`
-	*state.Report
-}
-
 func (a *app) newReport() *cobra.Command {
-	formats := map[string]func(*state.Report, view.Style) string{"md": view.MarkdownReport, "html": view.HTMLReport}
+	formats := map[string]func(*state.Report, view.Style) string{"md": report.Markdown, "html": report.HTML}
 	var format string
 	cmd := &cobra.Command{
 		Use:   "report",
@@ -29,16 +24,14 @@ It exits as status does.`,
 		RunE: a.onSession(func(s *state.Session, _ []string) error {
 			render, known := formats[format]
 			if !known {
-				return usageError("--format takes md or html, not %.40q", format)
+				return ops.Usage("--format takes md or html, not %.40q", format)
 			}
-			report, err := s.Report(a.command.Context())
+			request := ops.ReportRequest{Format: format, Render: func(r *state.Report) string { return render(r, a.style(a.stdout)) }}
+			document, err := ops.Report(a.command.Context(), s, request)
 			if err != nil {
 				return err
 			}
-			r := assessmentReply(report.Assessment)
-			r.text = render(report, a.style(a.stdout))
-			r.data = reportData{format, r.text, report}
-			a.answer(r)
+			a.answer(document.Result, document.Value, unmetIf(document.Status == state.StatusInvalid))
 			return nil
 		}),
 	}

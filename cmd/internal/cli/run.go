@@ -14,6 +14,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"example.com/devstate.git/cmd/internal/code"
+	"example.com/devstate.git/cmd/internal/ops"
 	"example.com/devstate.git/cmd/internal/view"
 	"example.com/devstate.git/receipt"
 	"example.com/devstate.git/state"
@@ -28,11 +30,11 @@ const (
 
 func (a *app) runsCommand() bool { return a.command.Name() == "verify" || a.command.Name() == "once" }
 
-func (a *app) runRefusalCode(r *state.Refusal) int {
+func (a *app) runRefusalCode(r *ops.Refusal) int {
 	switch {
 	case a.exitCode > exitSignal:
 		return a.exitCode
-	case r.Code == "STILL_RUNNING":
+	case r.Code == code.StillRunning:
 		return exitTimeout
 	}
 	return exitRefused
@@ -89,25 +91,21 @@ func (a *app) newRunner(flags runFlags) *runner {
 	collectEagerly()
 	r := &runner{app: a, ctx: untilSignal(), quiet: flags.quiet}
 	r.stdout, r.stderr = a.stdout, lineTracker{a.stderr, &r.midLine}
+	stdoutFile, _ := a.stdout.Stat()
+	stderrFile, _ := a.stderr.Stat()
 	if a.wantsJSON() {
 		r.stdout = r.stderr
-	} else if sameFile(a.stdout, a.stderr) {
+	} else if os.SameFile(stdoutFile, stderrFile) {
 		r.stdout = lineTracker{a.stdout, &r.midLine}
 	}
 	r.launch = state.Launch{Timeout: time.Duration(flags.timeout), Waiting: func(receiptID string, since time.Time) {
-		fmt.Fprintf(r.stderr, "devstate: already running as %s, for %s; waiting for it\n", receiptID, max(time.Since(since), 0).Round(time.Second))
+		fmt.Fprint(r.stderr, view.Waiting(receiptID, now().Sub(since)))
 	}}
 	// DEV_STATE 1.1 passed no output on, so its callers may never read stderr.
 	if !flags.quiet && !a.legacy() {
 		r.launch.Stdout, r.launch.Stderr = r.stdout, r.stderr
 	}
 	return r
-}
-
-func sameFile(a, b *os.File) bool {
-	infoA, errA := a.Stat()
-	infoB, errB := b.Stat()
-	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
 }
 
 type lineTracker struct {
@@ -143,7 +141,7 @@ func untilSignal() context.Context {
 	return ctx
 }
 
-func (r *runner) signalCode() (code int, interrupted bool) {
+func (r *runner) signalCode() (exitCode int, interrupted bool) {
 	cause, interrupted := errors.AsType[interruption](context.Cause(r.ctx))
 	return exitSignal + int(cause), interrupted
 }
@@ -157,29 +155,29 @@ func (r *runner) endLine() {
 // failed prepares for the refusal that it passes on.
 func (r *runner) failed(err error) error {
 	r.endLine()
-	if code, interrupted := r.signalCode(); interrupted {
-		r.exitCode = code
+	if exitCode, interrupted := r.signalCode(); interrupted {
+		r.exitCode = exitCode
 	}
 	return err
 }
 
 // conclude shows what was not passed on live, then the verdict, and answers.
-func (r *runner) conclude(e *state.Execution, verdict string) {
+func (r *runner) conclude(ran ops.Ran, verdict string) {
+	if r.legacy() {
+		r.answer(ops.ForLegacyCaller(ran), "", exitOK)
+		return
+	}
+	e := ran.Value
 	believed := e.Receipt.Result == receipt.Pass && (e.Check == nil || len(e.Receipt.Doubts) == 0 || e.Check.Verdict == state.Fresh)
 	switch {
-	case r.legacy():
 	case r.quiet && !believed:
 		r.show(view.Tail(e.Output.Stdout), view.Tail(e.Output.Stderr))
 	case !r.quiet && e.Source != state.Ran:
 		r.show(e.Output.Stdout, e.Output.Stderr)
 	}
-	reply := r.runReply(e)
-	if !r.legacy() {
-		r.endLine()
-		fmt.Fprint(r.stderr, verdict)
-		reply.exitCode = r.exitCodeOf(e.Receipt)
-	}
-	r.answer(reply)
+	r.endLine()
+	fmt.Fprint(r.stderr, verdict)
+	r.answer(ran.Result, "", r.exitCodeOf(e.Receipt))
 }
 
 func (r *runner) show(stdout, stderr []byte) {
@@ -188,10 +186,10 @@ func (r *runner) show(stdout, stderr []byte) {
 }
 
 func (r *runner) exitCodeOf(run *receipt.Receipt) int {
-	code, interrupted := r.signalCode()
+	exitCode, interrupted := r.signalCode()
 	switch {
 	case interrupted:
-		return code
+		return exitCode
 	case run.Result == receipt.Pass:
 		return exitOK
 	case run.Result == receipt.Timeout:

@@ -1,14 +1,15 @@
 package cli
 
 import (
-	"fmt"
 	"os"
 	"os/signal"
 	"syscall"
 
 	"github.com/spf13/cobra"
 
-	"example.com/devstate.git/cmd/internal/view"
+	"example.com/devstate.git/cmd/internal/code"
+	"example.com/devstate.git/cmd/internal/ops"
+	"example.com/devstate.git/cmd/internal/view/plain"
 	"example.com/devstate.git/selftest"
 	"example.com/devstate.git/state"
 )
@@ -37,22 +38,25 @@ To try another file system, name a folder on it in TMPDIR (TMP on Windows).`,
 				}
 				steps = append(steps, selftest.Step{Name: "selftest", Outcome: selftest.Failed, Detail: detail})
 			}
-			a.answer(selftestReply(steps))
+			a.answerSelftest(steps)
 			return nil
 		},
 	}
 }
 
-func selftestReply(steps []selftest.Step) reply {
-	r := reply{data: struct {
-		Steps []selftest.Step `json:"steps"`
-	}{steps}}
+type selftestData struct {
+	Steps []selftest.Step `json:"steps"`
+}
+
+func (a *app) answerSelftest(steps []selftest.Step) {
+	result := ops.Result{Data: selftestData{steps}}
+	var p plain.Page
 	for _, step := range steps {
-		r.text += fmt.Sprintf("%-7s  %-16s  %s\n", step.Outcome, step.Name, view.OneLine(step.Detail))
+		p.Line("%-7s  %-16s  %s", step.Outcome, step.Name, plain.OneLine(step.Detail))
 		if step.Outcome == selftest.Failed {
-			r.status, r.exitCode = state.StatusFailed, exitUnmet
-			r.diagnostics = append(r.diagnostics, state.Diagnostic{Code: "SELFTEST_FAILED", Severity: "ERROR", Summary: step.Name + ": " + step.Detail})
+			result.Status = state.StatusFailed
+			result.Diagnostics = append(result.Diagnostics, state.Diagnostic{Code: code.SelftestFailed, Severity: code.Error, Summary: step.Name + ": " + step.Detail})
 		}
 	}
-	return r
+	a.answer(result, p.String(), unmetIf(result.Status == state.StatusFailed))
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"example.com/devstate.git/cmd/internal/ops"
 	"example.com/devstate.git/cmd/internal/view"
 	"example.com/devstate.git/state"
 )
@@ -23,25 +24,14 @@ session's own id binds it again after the project was moved.`,
   devstate adopt ../other-clone/DEV_STATE/sessions/local`,
 		Args: words(1, 1),
 		RunE: a.onSession(func(s *state.Session, args []string) error {
-			outcome, err := s.Adopt(a.command.Context(), args[0])
+			adopted, err := ops.Adopt(a.command.Context(), s, args[0])
 			if err != nil {
 				return err
 			}
-			r := writeReply(outcome, generationData{Generation: outcome.Generation})
-			r.text += "To see what holds here: " + a.style(a.stdout).Command("status", "--compact") + "\n"
-			a.answer(r)
+			a.answer(adopted.Result, view.Adopted(adopted.Value, a.style(a.stdout)), exitOK)
 			return nil
 		}),
 	})
-}
-
-// reconciliationData is what validate and reconcile share with DEV_STATE 1.1.
-type reconciliationData struct {
-	Reconciliation string   `json:"reconciliation"`
-	Paths          []string `json:"paths_requiring_recheck"`
-	Full           *bool    `json:"full,omitempty"`
-	CommitRequired *bool    `json:"commit_required,omitempty"`
-	Generation     int      `json:"generation,omitempty"`
 }
 
 func (a *app) newValidate() *cobra.Command {
@@ -53,17 +43,11 @@ func (a *app) newValidate() *cobra.Command {
 		Example: "  devstate validate --full",
 		Args:    words(0, 0),
 		RunE: a.onSession(func(s *state.Session, _ []string) error {
-			assessment, err := s.Validate(a.command.Context(), full)
+			found, err := ops.Validate(a.command.Context(), s, full)
 			if err != nil {
 				return err
 			}
-			r := assessmentReply(assessment)
-			r.text = view.Validated(assessment, a.style(a.stdout))
-			r.data = reconciliationData{Reconciliation: assessment.Reconciliation, Paths: assessment.PathsToRecheck, Full: &full}
-			if len(assessment.Problems) > 0 {
-				r.exitCode = exitUnmet
-			}
-			a.answer(r)
+			a.answer(found.Result, view.Validated(found.Value, a.style(a.stdout)), unmetIf(len(found.Value.Problems) > 0))
 			return nil
 		}),
 	}
@@ -79,21 +63,14 @@ func (a *app) newReconcile() *cobra.Command {
 		Example: "  devstate reconcile --commit",
 		Args:    words(0, 0),
 		RunE: a.onSession(func(s *state.Session, _ []string) error {
-			assessment, outcome, err := s.Reconcile(a.command.Context(), commit)
+			if commit {
+				return a.wrote(ops.CommitReconciliation(a.command.Context(), s))
+			}
+			found, err := ops.Reconcile(a.command.Context(), s)
 			if err != nil {
 				return err
 			}
-			data := reconciliationData{Reconciliation: assessment.Reconciliation, Paths: assessment.PathsToRecheck}
-			r := assessmentReply(assessment)
-			r.text = view.Mismatches(assessment)
-			if commit {
-				data.Generation = outcome.Generation
-				r = reply{text: view.Outcome(outcome), generation: &outcome.Generation, changed: outcome.Changed, diagnostics: assessment.Findings}
-			} else {
-				data.CommitRequired = new(len(assessment.Findings) > 0)
-			}
-			r.data = data
-			a.answer(r)
+			a.answer(found.Result, view.Mismatches(found.Value), unmetIf(found.Status == state.StatusInvalid))
 			return nil
 		}),
 	}
@@ -110,21 +87,11 @@ func (a *app) newRecover() *cobra.Command {
 		Example: "  devstate recover",
 		Args:    words(0, 0),
 		RunE: a.onSession(func(s *state.Session, _ []string) error {
-			recovery, err := s.Recover(a.command.Context(), currentSHA256)
+			recovery, err := ops.Recover(a.command.Context(), s, currentSHA256)
 			if err != nil {
 				return err
 			}
-			r := writeReply(&recovery.Outcome, struct {
-				Generation int      `json:"generation"`
-				KeptIn     string   `json:"staging"`
-				Damage     []string `json:"damage"`
-				Lost       []string `json:"lost"`
-			}{recovery.Generation, recovery.KeptIn, recovery.Damage, recovery.Lost})
-			r.text = view.Recovered(recovery)
-			for _, lost := range recovery.Lost {
-				r.diagnostics = append(r.diagnostics, state.Diagnostic{Code: "LOST", Severity: "WARNING", Summary: "lost: " + lost})
-			}
-			a.answer(r)
+			a.answer(recovery.Result, view.Recovered(recovery.Value), exitOK)
 			return nil
 		}),
 	}
@@ -143,22 +110,21 @@ verdict changes. Sessions are removed only if they are named, or idle for longer
 		Example: `  devstate gc --dry-run
   devstate gc --older-than 30d
   devstate gc 0199a1b2`,
-		RunE: func(cmd *cobra.Command, args []string) (err error) {
-			if request.Sessions = args; cmd.Flags().Changed("older-than") {
-				if request.OlderThan, err = parseAge(age); err != nil {
+		RunE: a.onProject(func(w ops.Workplace, args []string) (err error) {
+			request.Sessions = args
+			if a.given("older-than") != nil {
+				request.OlderThan, err = parseAge(age)
+				if err != nil {
 					return err
 				}
 			}
-			s, err := a.openProject()
+			collection, err := ops.GC(a.command.Context(), w, request)
 			if err != nil {
 				return err
 			}
-			collection, err := s.GC(cmd.Context(), request)
-			if err == nil {
-				a.answer(reply{text: view.Collected(collection), data: collection, diagnostics: collection.Remarks, changed: !request.DryRun && collection.Files > 0})
-			}
-			return err
-		},
+			a.answer(collection.Result, view.Collected(collection.Value), exitOK)
+			return nil
+		}),
 	}
 	cmd.Flags().BoolVar(&request.DryRun, "dry-run", false, "say what would go, and remove nothing")
 	cmd.Flags().StringVar(&age, "older-than", "", "remove other sessions that have been idle for `AGE`, such as 30d or 12h")

@@ -1,14 +1,12 @@
 package cli
 
 import (
-	"cmp"
-	"fmt"
 	"reflect"
 
 	"github.com/spf13/cobra"
 
+	"example.com/devstate.git/cmd/internal/ops"
 	"example.com/devstate.git/cmd/internal/view"
-	"example.com/devstate.git/receipt"
 	"example.com/devstate.git/state"
 )
 
@@ -32,7 +30,8 @@ func (c *checkFlags) any() bool { return !reflect.ValueOf(c.CheckRequest).IsZero
 
 func (c *checkFlags) request(argv []string) state.CheckRequest {
 	request := c.CheckRequest
-	if request.Argv = argv; request.Terms.OKExits != nil {
+	request.Argv = argv
+	if request.Terms.OKExits != nil {
 		request.Terms.OKExits = append(request.Terms.OKExits, 0)
 	}
 	return request
@@ -57,24 +56,26 @@ not record, 126 or 127 if the command could not start, 128+N after signal N.`,
 		Args: func(cmd *cobra.Command, args []string) error {
 			if cmd.Flags().Changed("spec") {
 				if len(args) > 0 || check.any() {
-					return usageError("a spec gives the command and its terms; leave out the one or the other")
+					return ops.Usage("a spec gives the command and its terms; leave out the one or the other")
 				}
 				return nil
 			}
 			return commandAfter(0)(cmd, args)
 		},
 		RunE: a.onSession(func(s *state.Session, argv []string) (err error) {
-			if request.Spec, err = a.input("spec"); err != nil {
+			request.Spec, err = a.input("spec")
+			if err != nil {
 				return err
 			}
-			request.CheckRequest, request.ItemIDs = check.request(argv), splitIDs(request.ItemIDs)
+			request.CheckRequest = check.request(argv)
+			request.ItemIDs = splitIDs(request.ItemIDs)
 			r := a.newRunner(run)
 			request.Launch = r.launch
-			execution, err := s.Verify(r.ctx, request)
+			ran, err := ops.Verify(r.ctx, s, request)
 			if err != nil {
 				return r.failed(err)
 			}
-			r.conclude(execution, view.Verified(execution, a.style(a.stderr)))
+			r.conclude(ran, view.Verified(ran.Value, a.style(a.stderr)))
 			return nil
 		}),
 	}
@@ -100,12 +101,14 @@ code. It exits as verify does, and is never evidence.`,
 		Args:    commandAfter(1),
 		RunE: a.onSession(func(s *state.Session, args []string) error {
 			r := a.newRunner(run)
-			request.Key, request.Argv, request.Launch = args[0], args[1:], r.launch
-			execution, err := s.Once(r.ctx, request)
+			request.Key = args[0]
+			request.Argv = args[1:]
+			request.Launch = r.launch
+			ran, err := ops.Once(r.ctx, s, request)
 			if err != nil {
 				return r.failed(err)
 			}
-			r.conclude(execution, view.Diagnostics(execution.Remarks)+view.RanOnce(request.Key, execution))
+			r.conclude(ran, view.RanOnce(request.Key, ran.Value))
 			return nil
 		}),
 	}
@@ -124,41 +127,8 @@ func commandAfter(n int) cobra.PositionalArgs {
 	return func(cmd *cobra.Command, args []string) error {
 		own, argv := splitCommand(cmd, args)
 		if len(argv) == 0 {
-			return usageError("give the command after --")
+			return ops.Usage("give the command after --")
 		}
 		return words(n, n)(cmd, own)
 	}
-}
-
-// runData is the data of verify and once.
-type runData struct {
-	Generation int            `json:"generation"`
-	ReceiptID  string         `json:"receipt_id"`
-	Result     receipt.Result `json:"result"`
-	ExitCode   *int           `json:"exit_code"`
-	Source     state.Source   `json:"source,omitempty"`
-	Check      *state.Check   `json:"check,omitempty"`
-}
-
-func (a *app) runReply(e *state.Execution) reply {
-	r := reply{generation: &e.Generation, changed: e.Changed, diagnostics: e.Remarks}
-	data := runData{Generation: e.Generation, ReceiptID: e.Receipt.ID, Result: e.Receipt.Result, ExitCode: e.Receipt.ExitCode}
-	if !a.legacy() {
-		data.Source, data.Check = e.Source, e.Check
-	}
-	r.data = data
-	finding := state.Diagnostic{Code: "RUN_" + string(e.Receipt.Result), Severity: "ERROR", Summary: cmp.Or(e.Receipt.Cause, "the command failed")}
-	if c := e.Check; c != nil {
-		finding.Code, finding.Summary, finding.CheckID = fmt.Sprintf("CHECK_%s", c.Verdict), c.Reason, c.ID
-	}
-	switch {
-	case e.Receipt.Result != receipt.Pass:
-		r.status = state.StatusFailed
-	case e.Check != nil && e.Check.Verdict != state.Fresh:
-		r.status, finding.Severity = state.StatusStale, "WARNING"
-	default:
-		return r
-	}
-	r.diagnostics = append(r.diagnostics, finding)
-	return r
 }

@@ -1,5 +1,5 @@
-// Package host connects devstate to the programs that run coding agents.
-// Everything in which those programs differ is in the table in this file.
+// Package host knows the programs that run coding agents, and which session a shell under one of them
+// belongs to. Everything in which those programs differ is in the table in this file.
 package host
 
 import (
@@ -34,11 +34,14 @@ type Host struct {
 // ExportedSessionVariable is what our hook exports on a host that names the session to hooks only.
 const ExportedSessionVariable = "DEVSTATE_HOST_SESSION"
 
+// ProgramOnPath is how hosts and agents call devstate when PATH leads to it.
+const ProgramOnPath = "devstate"
+
 // Events that have the same name on every host that sends them.
 const (
-	sessionStart  = "SessionStart"
-	subagentStart = "SubagentStart"
-	subagentStop  = "SubagentStop"
+	SessionStart  = "SessionStart"
+	SubagentStart = "SubagentStart"
+	SubagentStop  = "SubagentStop"
 )
 
 // All lists the supported hosts.

@@ -5,7 +5,8 @@ import "fmt"
 // SessionOverrideVariable names the session for every command and hook that inherits it.
 const SessionOverrideVariable = "DEVSTATE_SESSION"
 
-const defaultSource = "default"
+// DefaultSource is the source of the session "local", which nothing has named.
+const DefaultSource = "default"
 
 // An Identity says which session a command works on, and why.
 type Identity struct {
@@ -23,7 +24,7 @@ func Identify(flag string, getenv func(string) string) (Identity, error) {
 	if session := getenv(SessionOverrideVariable); session != "" {
 		return Identity{Session: session, Source: SessionOverrideVariable}, nil
 	}
-	found := Identity{Session: "local", Source: defaultSource}
+	found := Identity{Session: "local", Source: DefaultSource}
 	for _, h := range All() {
 		session := h.sessionIn(getenv)
 		switch {

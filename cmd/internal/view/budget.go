@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"example.com/devstate.git/cmd/internal/view/plain"
 )
 
 // An entry is shown whole, or counted as left out.
@@ -85,7 +87,8 @@ func leftOutLine(sections []*section, seeAll string) string {
 	for _, s := range sections {
 		for _, e := range s.entries {
 			if !e.shown {
-				if counts[e.noun]++; !slices.Contains(nouns, e.noun) {
+				counts[e.noun]++
+				if !slices.Contains(nouns, e.noun) {
 					nouns = append(nouns, e.noun)
 				}
 			}
@@ -96,7 +99,7 @@ func leftOutLine(sections []*section, seeAll string) string {
 		if counts[noun] == 0 {
 			continue
 		}
-		part := plural(counts[noun], "more "+noun)
+		part := plain.Plural(counts[noun], "more "+noun)
 		if noun == "rule" {
 			part += " (read before you act)"
 		}

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/devstate.git/cmd/internal/code"
+	"example.com/devstate.git/cmd/internal/view/plain"
 	"example.com/devstate.git/state"
 )
 
@@ -42,7 +44,7 @@ func (c claims) tally(keep func(state.Check) bool) string {
 		}
 		switch {
 		case n > 0 && parts == nil:
-			parts = append(parts, plural(n, "check")+" "+c.verdict(verdict))
+			parts = append(parts, plain.Plural(n, "check")+" "+c.verdict(verdict))
 		case n > 0:
 			parts = append(parts, fmt.Sprintf("%d %s", n, c.verdict(verdict)))
 		}
@@ -65,9 +67,9 @@ func (c claims) headline() string {
 		}
 	}
 	if changed > 0 {
-		files = plural(changed, "observed file") + " " + c.verdict(state.Stale)
+		files = plain.Plural(changed, "observed file") + " " + c.verdict(state.Stale)
 	}
-	return joined(", ", invalid, cmp.Or(c.tally(func(check state.Check) bool { return check.Counts }), "no evidence yet"), files)
+	return plain.Joined(", ", invalid, cmp.Or(c.tally(func(check state.Check) bool { return check.Counts }), "no evidence yet"), files)
 }
 
 // evidence is what stands behind an item's claim: "STALE c1", or "declared, no evidence".
@@ -76,7 +78,7 @@ func (c claims) evidence(it state.Item, limit int) string {
 	for _, verdict := range slices.Insert(state.Verdicts(), 1, running) {
 		ids := slices.DeleteFunc(slices.Clone(it.CheckIDs), func(id string) bool { return shownVerdict(c.checks[id]) != verdict })
 		if len(ids) > 0 {
-			parts = append(parts, c.verdict(verdict)+" "+cut(strings.Join(ids, " "), limit))
+			parts = append(parts, c.verdict(verdict)+" "+plain.Cut(strings.Join(ids, " "), limit))
 		}
 	}
 	switch {
@@ -90,8 +92,8 @@ func (c claims) evidence(it state.Item, limit int) string {
 	for _, d := range it.DroppedChecks {
 		dropped = append(dropped, fmt.Sprintf("%s %s while %s", d.ID, commandOf(d.Argv, d.Cwd, limit/2), d.Verdict))
 	}
-	return joined("; ", strings.Join(parts, ", "),
-		labelled("unverified: ", Clip(it.Unverified, limit)), labelled("dropped ", cut(strings.Join(dropped, ", "), limit)))
+	return plain.Joined("; ", strings.Join(parts, ", "),
+		plain.Labelled("unverified: ", plain.Clip(it.Unverified, limit)), plain.Labelled("dropped ", plain.Cut(strings.Join(dropped, ", "), limit)))
 }
 
 func (c claims) waitingFor(it state.Item) []string {
@@ -132,8 +134,8 @@ func (c claims) worstFirst() []state.Check {
 var noteLabels = map[state.NoteKind]string{state.Rule: "Rule", state.Decision: "Decision", state.DeadEnd: "Dead end", state.Plain: "Note"}
 
 func (s Style) problemLine(p state.Diagnostic, limit int) string {
-	if p.Code == "CONFIG_INVALID" {
-		return "Problem: " + Clip(p.Summary, limit)
+	if p.Code == code.ConfigInvalid {
+		return "Problem: " + plain.Clip(p.Summary, limit)
 	}
-	return "INVALID: " + Clip(p.Summary, limit) + ". To repair: " + s.Command("recover")
+	return "INVALID: " + plain.Clip(p.Summary, limit) + ". To repair: " + s.Command("recover")
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/devstate.git/cmd/internal/view/plain"
 	"example.com/devstate.git/state"
 )
 
@@ -26,25 +27,25 @@ func Compact(a *state.Assessment, style Style, limit int) string {
 	}
 	text, _ := c.compact(limit, 120)
 	if len(text) > limit {
-		text = cut(text, limit-1) + "\n"
+		text = plain.Cut(text, limit-1) + "\n"
 	}
 	return text
 }
 
 // compact takes a unit, in bytes, by which it measures how much of each text to show.
 func (c claims) compact(limit, unit int) (text string, whole bool) {
-	var head page
-	head.line("devstate session %s, generation %d: %s. A record of progress, not permission to act.", c.SessionID, c.Generation, c.headline())
-	head.field("Goal: ", Clip(c.Goal, 3*unit))
-	head.field("Phase: ", Clip(c.Phase, unit/2))
-	head.field("Next: ", Clip(c.NextAction, 3*unit))
+	var head plain.Page
+	head.Line("devstate session %s, generation %d: %s. A record of progress, not permission to act.", c.SessionID, c.Generation, c.headline())
+	head.Field("Goal: ", plain.Clip(c.Goal, 3*unit))
+	head.Field("Phase: ", plain.Clip(c.Phase, unit/2))
+	head.Field("Next: ", plain.Clip(c.NextAction, 3*unit))
 	for _, it := range c.Items {
 		if c.active(it) && it.Progress != state.Done {
-			head.line("Now: %s", c.itemText(it, unit))
+			head.Line("Now: %s", c.itemText(it, unit))
 		}
 	}
 	if len(c.Items) == 0 {
-		head.line("No plan yet: %s", c.Command("add", "ID", "SUMMARY"))
+		head.Line("No plan yet: %s", c.Command("add", "ID", "SUMMARY"))
 	}
 	rules, failures := c.rules(), c.failures(unit)
 	if len(failures.entries) > 0 {
@@ -56,7 +57,7 @@ func (c claims) compact(limit, unit int) (text string, whole bool) {
 }
 
 func (c claims) itemText(it state.Item, unit int) string {
-	text := joined(", ", it.ID, Clip(it.Summary, unit))
+	text := plain.Joined(", ", it.ID, plain.Clip(it.Summary, unit))
 	if evidence := c.evidence(it, unit/2); evidence != "" {
 		text += " (" + evidence + ")"
 	}
@@ -67,7 +68,7 @@ func (c claims) itemText(it state.Item, unit int) string {
 func (c claims) rules() *section {
 	s := &section{share: 800}
 	for _, n := range c.notes(state.Rule) {
-		s.add("rule", "Rule: "+OneLine(n.Text))
+		s.add("rule", "Rule: "+plain.OneLine(n.Text))
 	}
 	return s
 }
@@ -76,7 +77,7 @@ func (c claims) checkEntry(check state.Check, unit int) string {
 	text := c.checkLine(check, c.At, unit)
 	remedies := c.remedies(check)
 	for _, r := range remedies[:min(len(remedies), 2)] {
-		text += c.remedyLine(r.label+": "+r.command, unit)
+		text += c.remedyLine(r.Label+": "+r.Command, unit)
 	}
 	return text
 }
@@ -86,7 +87,7 @@ func (c claims) remedyLine(text string, unit int) string {
 	if len(text) > 3*unit {
 		text = "The command is in: " + c.Command("status", "--full")
 	}
-	return labelled("\n  ", text)
+	return plain.Labelled("\n  ", text)
 }
 
 func (c claims) failures(unit int) *section {
@@ -111,7 +112,7 @@ func (c claims) liveWork(unit int) *section {
 	}
 	for _, it := range c.Items {
 		if c.standing(it) == "delegated" && !c.active(it) {
-			s.add("item", fmt.Sprintf("Delegated: %s, to %s %s: collect it, do not redo it", c.itemText(it, unit), Clip(it.DelegatedTo, unit/2), ago(it.StartedAt, c.At)))
+			s.add("item", fmt.Sprintf("Delegated: %s, to %s %s: collect it, do not redo it", c.itemText(it, unit), plain.Clip(it.DelegatedTo, unit/2), plain.Ago(it.StartedAt, c.At)))
 		}
 	}
 	for _, agent := range c.Subagents {
@@ -163,12 +164,12 @@ func (c claims) planSections(unit int) []*section {
 		case standing == "ready":
 			ready.add("item", "Ready: "+c.itemText(it, unit))
 		case standing == "waiting":
-			later.add("item", fmt.Sprintf("Later: %s, after %s", c.itemText(it, unit), cut(strings.Join(c.waitingFor(it), ", "), unit)))
+			later.add("item", fmt.Sprintf("Later: %s, after %s", c.itemText(it, unit), plain.Cut(strings.Join(c.waitingFor(it), ", "), unit)))
 		}
 	}
 	done.entries = append(done.entries, soundlyDone...)
 	for _, n := range slices.Concat(c.notes(state.Plain), c.notes(state.Decision, state.DeadEnd)) {
-		lessons.add("note", noteLabels[n.Kind]+": "+Clip(n.Text, 2*unit))
+		lessons.add("note", noteLabels[n.Kind]+": "+plain.Clip(n.Text, 2*unit))
 	}
 	slices.Reverse(lessons.entries)
 	if tally := c.tally(func(check state.Check) bool { return !check.Counts && !check.Running }); tally != "" {
@@ -189,7 +190,7 @@ func (c claims) addBlockers(s *section, unit int) map[string]bool {
 		blocked[it.ID] = c.standing(it) == "blocked" && !c.active(it)
 	}
 	for _, q := range c.Questions {
-		text := joined(" ", Clip(q.Summary, 3*unit/2), labelled("Until: ", Clip(q.Until, unit)))
+		text := plain.Joined(" ", plain.Clip(q.Summary, 3*unit/2), plain.Labelled("Until: ", plain.Clip(q.Until, unit)))
 		if len(q.ItemIDs) == 1 && blocked[q.ItemIDs[0]] && !asked[q.ItemIDs[0]] {
 			asked[q.ItemIDs[0]] = true
 			s.add("item", fmt.Sprintf("Blocked: %s, %s", q.ItemIDs[0], text))

@@ -12,6 +12,8 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"example.com/devstate.git/cmd/internal/ops"
+	"example.com/devstate.git/cmd/internal/view/plain"
 	"example.com/devstate.git/receipt"
 	"example.com/devstate.git/state"
 )
@@ -44,6 +46,7 @@ func (g generator) check(id string) state.Check {
 	}
 	if c.Verdict != state.Pending {
 		c.Receipt = &receipt.Receipt{ID: "r1", Result: oneOf(g, receipt.Pass, receipt.Fail), Doubts: []receipt.Doubt{{Reason: g.text(), Sound: []string{g.text()}}}}
+		c.Cause = oneOf(g, "", state.CauseInDoubt, state.CauseFileUnreadable)
 	}
 	return c
 }
@@ -62,7 +65,8 @@ func (g generator) assessment() *state.Assessment {
 		if len(a.Checks) > 0 {
 			it.CheckIDs = []string{oneOf(g, a.Checks...).ID}
 		}
-		if a.Items = append(a.Items, it); g.IntN(i+1) == 0 {
+		a.Items = append(a.Items, it)
+		if g.IntN(i+1) == 0 {
 			a.ActiveItemID = &it.ID
 		}
 		if g.IntN(4) == 0 {
@@ -94,7 +98,7 @@ func leftOut(text, noun string) int {
 
 func checkIsText(t *testing.T, seed uint64, text string) {
 	t.Helper()
-	steers := strings.ContainsFunc(text, func(r rune) bool { return r != '\n' && r != '\t' && dangerous(r) })
+	steers := strings.ContainsFunc(text, func(r rune) bool { return r != '\n' && r != '\t' && plain.Dangerous(r) })
 	if !utf8.ValidString(text) || steers || regexp.MustCompile(`(?m)^\s*FORGED`).MatchString(text) {
 		t.Fatalf("seed %d: a user's text did not stay text:\n%.3000s", seed, text)
 	}
@@ -105,7 +109,8 @@ func TestTheCompactStatusHoldsForAnyState(t *testing.T) {
 		g := generator{rand.New(rand.NewPCG(seed, 0))}
 		a, limit := g.assessment(), oneOf(g, CompactLimit, 3500)
 		text := Compact(a, Style{Flags: []string{"--session", a.SessionID}}, limit)
-		if checkIsText(t, seed, text); len(text) > limit || !strings.HasPrefix(text, "devstate session") || strings.ContainsAny(text, "<>") {
+		checkIsText(t, seed, text)
+		if len(text) > limit || !strings.HasPrefix(text, "devstate session") || strings.ContainsAny(text, "<>") {
 			t.Fatalf("seed %d: %d bytes:\n%s", seed, len(text), text)
 		}
 		if shown := len(regexp.MustCompile(`item\d{3}`).FindAllString(text, -1)); shown+leftOut(text, "item") != len(a.Items) {
@@ -123,7 +128,7 @@ func TestTheCompactStatusHoldsForAnyState(t *testing.T) {
 			checkIsText(t, seed, Status(a, Style{}, true))
 		}
 
-		line := CompactResult(Result{SessionID: a.SessionID}, a.Summary).JSON()
+		line := JSON(CompactResult(ops.Result{SessionID: a.SessionID}, a.Summary))
 		var result struct{ Data state.Summary }
 		if err := json.Unmarshal(line, &result); err != nil || len(line) > CompactLimit {
 			t.Fatalf("seed %d: %d bytes of JSON: %v", seed, len(line), err)

@@ -7,6 +7,7 @@ import (
 	"text/tabwriter"
 	"time"
 
+	"example.com/devstate.git/cmd/internal/view/plain"
 	"example.com/devstate.git/state"
 )
 
@@ -24,59 +25,68 @@ func table(rows [][]string) string {
 func History(h *state.History) string {
 	rows := [][]string{{"GEN", "WHEN", "COMMAND", "WHAT"}}
 	for _, e := range h.Events {
-		what := OneLine(e.Summary)
+		what := plain.OneLine(e.Summary)
 		if e.ReceiptID != "" {
-			what += "; " + OneLine(joined(" for ", e.ReceiptID, strings.Join(e.ItemIDs, ", ")))
+			what += "; " + plain.OneLine(plain.Joined(" for ", e.ReceiptID, strings.Join(e.ItemIDs, ", ")))
 		}
 		if e.From != "" {
-			what += " [in session " + OneLine(e.From) + "]"
+			what += " [in session " + plain.OneLine(e.From) + "]"
 		}
 		generation := "-" // DEV_STATE 1.1's receipts have none
 		if e.Generation > 0 {
 			generation = fmt.Sprint(e.Generation)
 		}
-		rows = append(rows, []string{generation, timestamp(e.At), OneLine(e.Operation), what})
+		rows = append(rows, []string{generation, timestamp(e.At), plain.OneLine(e.Operation), what})
 	}
 	text := table(rows)
 	if h.Unreadable > 0 {
-		text += plural(h.Unreadable, "damaged line") + " of the history cannot be shown\n"
+		text += plain.Plural(h.Unreadable, "damaged line") + " of the history cannot be shown\n"
 	}
 	return text
 }
 
 // Sessions lists a project's sessions, and marks the current one.
-func Sessions(listings []state.Listing, now time.Time, style Style) string {
+func Sessions(listings []state.Listing, style Style) string {
 	if len(listings) == 0 {
 		return "No sessions in this project. To begin one: " + style.Command("init", "--goal", "GOAL") + "\n"
 	}
 	rows := [][]string{{"  SESSION", "HOST", "DONE", "ACTIVE", "GOAL"}}
 	for _, l := range listings {
-		mark, goal := "  ", Clip(l.Goal, 100)
+		mark, goal := "  ", plain.Clip(l.Goal, 100)
 		if l.Current {
 			mark = "* "
 		}
 		if l.Problem != "" {
-			goal = joined(" ", goal, fmt.Sprintf("[%s: %s]", l.Status, Clip(l.Problem, 160)))
+			goal = plain.Joined(" ", goal, fmt.Sprintf("[%s: %s]", l.Status, plain.Clip(l.Problem, 160)))
 		}
-		rows = append(rows, []string{mark + l.ID, cmp.Or(Clip(l.Host, 20), "-"), fmt.Sprintf("%d/%d", l.ItemsDone, l.Items), ago(l.LastActivity, now), goal})
+		rows = append(rows, []string{mark + l.ID, cmp.Or(plain.Clip(l.Host, 20), "-"), fmt.Sprintf("%d/%d", l.ItemsDone, l.Items), plain.Ago(l.LastActivity, style.Now), goal})
 	}
 	return table(rows)
 }
 
-// Recent names sessions, and nothing of their contents, on one line.
-func Recent(listings []state.Listing, now time.Time) string {
+// recentSessions names sessions, and nothing of their contents, on one line.
+func recentSessions(listings []state.Listing, now time.Time) string {
 	var named []string
 	for _, l := range listings {
-		named = append(named, fmt.Sprintf("%s (%s)", l.ID, joined(", ", Clip(l.Host, 20), ago(l.LastActivity, now))))
+		named = append(named, fmt.Sprintf("%s (%s)", l.ID, plain.Joined(", ", plain.Clip(l.Host, 20), plain.Ago(l.LastActivity, now))))
 	}
 	return strings.Join(named, ", ")
 }
 
 // Diagnostics lists findings, one to a line.
 func Diagnostics(diagnostics []state.Diagnostic) string {
-	var p page
+	var p plain.Page
 	for _, d := range diagnostics {
-		p.line("%s", OneLine(d.Summary))
+		p.Line("%s", plain.OneLine(d.Summary))
+	}
+	return p.String()
+}
+
+// Findings lists what doctor found, each with its severity.
+func Findings(findings []state.Diagnostic) string {
+	var p plain.Page
+	for _, f := range findings {
+		p.Line("%-7s %s", f.Severity, plain.OneLine(f.Summary))
 	}
 	return p.String()
 }

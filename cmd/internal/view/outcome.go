@@ -1,17 +1,30 @@
 package view
 
-import "example.com/devstate.git/state"
+import (
+	"example.com/devstate.git/cmd/internal/view/plain"
+	"example.com/devstate.git/state"
+)
 
-// Outcome is how a write answers: one line, and the evidence that it rested on.
+// Outcome is how a write answers: one line, the evidence that it rested on, and its remarks.
 func Outcome(o *state.Outcome) string {
-	var p page
+	var p plain.Page
 	if o.Changed {
-		p.line("%s (generation %d)", Clip(o.Event.Summary, 2*plainText), o.Generation)
+		p.Line("%s (generation %d)", plain.Clip(o.Event.Summary, 2*plainText), o.Generation)
 	} else {
-		p.line("No change: %s (generation %d)", Clip(o.Event.Summary, plainText), o.Generation)
+		p.Line("No change: %s (generation %d)", plain.Clip(o.Event.Summary, plainText), o.Generation)
 	}
 	for _, c := range o.Evidence {
-		p.line("  %s", Style{}.checkLine(c, o.Event.At, plainText))
+		p.Line("  %s", Style{}.checkLine(c, o.Event.At, plainText))
 	}
-	return p.String()
+	return p.String() + Diagnostics(o.Remarks)
+}
+
+// Created is the answer of init.
+func Created(o *state.Outcome, project string) string {
+	return Outcome(o) + "project: " + plain.OneLine(project) + "\n"
+}
+
+// Adopted is the answer of adopt.
+func Adopted(o *state.Outcome, style Style) string {
+	return Outcome(o) + "To see what holds here: " + style.Command("status", "--compact") + "\n"
 }

@@ -3,17 +3,28 @@ package view
 import (
 	"fmt"
 
+	"example.com/devstate.git/cmd/internal/code"
+	"example.com/devstate.git/cmd/internal/ops"
+	"example.com/devstate.git/cmd/internal/view/plain"
 	"example.com/devstate.git/state"
 )
 
 // Refusal is a refusal's cause and its way out, without a final line end.
-func Refusal(r *state.Refusal, style Style) string {
-	text := OneLine(r.Message)
+func Refusal(r *ops.Refusal, style Style) string {
+	text := plain.OneLine(r.Message)
 	if r.Gate != nil {
 		text += ":\n" + Unmet(r.Gate, style)
 	}
 	if r.Remedy != nil {
 		text += "\n  Try: " + style.Command(r.Remedy...)
+	}
+	recent := recentSessions(r.Recent, style.Now)
+	switch {
+	case recent == "":
+	case r.Code == code.SessionAmbiguous:
+		text += ". Recent sessions: " + recent
+	default:
+		text += fmt.Sprintf("\n  Recent sessions: %s. Read one with --session ID, or continue it: %s", recent, style.Command("adopt", "ID"))
 	}
 	return text
 }
@@ -23,8 +34,8 @@ func Unmet(g *state.Gate, style Style) string {
 	var lines []string
 	for _, p := range g.Problems {
 		switch p.Code {
-		case "NO_CHECK":
-			lines = append(lines, "  "+OneLine(p.Summary),
+		case code.NoCheck:
+			lines = append(lines, "  "+plain.OneLine(p.Summary),
 				"    To add one: "+style.Command("verify", "--item", "ID", "--", "CMD")+", then "+style.Command("done", "ID"))
 		default:
 			lines = append(lines, "  "+style.problemLine(p, unlimited))
@@ -43,25 +54,28 @@ func Unmet(g *state.Gate, style Style) string {
 	for _, it := range g.Items {
 		what := "is not done"
 		if it.Unverified != "" {
-			what = "was done unverified (" + Clip(it.Unverified, plainText) + ")"
+			what = "was done unverified (" + plain.Clip(it.Unverified, plainText) + ")"
 		}
-		lines = append(lines, fmt.Sprintf("  %s %s: %s", it.ID, what, Clip(it.Summary, plainText)), "    To end it: "+style.Command("done", it.ID))
+		lines = append(lines, fmt.Sprintf("  %s %s: %s", it.ID, what, plain.Clip(it.Summary, plainText)), "    To end it: "+style.Command("done", it.ID))
 	}
 	if g.ItemID != "" {
 		lines = append(lines, "  To override, visibly: "+style.Command("done", g.ItemID, "--unverified", "WHY"))
 	}
-	return joined("\n", lines...)
+	return plain.Joined("\n", lines...)
 }
 
-// Gate is the answer of check.
-func Gate(g *state.Gate, style Style) string {
+// Gate is the answer of check. The result of a closed gate gets the text as its diagnostic's.
+func Gate(gate ops.Answer[*state.Gate], style Style) (ops.Result, string) {
+	g := gate.Value
 	if !g.Open() {
-		return "Unmet:\n" + Unmet(g, style) + "\n"
+		text := "Unmet:\n" + Unmet(g, style)
+		gate.Diagnostics[0].Summary = text
+		return gate.Result, text + "\n"
 	}
-	var p page
-	p.line("Every check that counts holds:")
+	var p plain.Page
+	p.Line("Every check that counts holds:")
 	for _, c := range g.Met {
-		p.line("  %s", style.checkLine(c, g.At, unlimited/4))
+		p.Line("  %s", style.checkLine(c, g.At, unlimited/4))
 	}
-	return p.String()
+	return gate.Result, p.String()
 }

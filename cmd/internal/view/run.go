@@ -3,31 +3,35 @@ package view
 import (
 	"bytes"
 	"fmt"
-	"regexp"
 	"strings"
-	"sync"
 	"time"
 
+	"example.com/devstate.git/cmd/internal/view/plain"
 	"example.com/devstate.git/receipt"
 	"example.com/devstate.git/state"
 )
 
+// Waiting is said before a wait for the same command in another process.
+func Waiting(receiptID string, runningFor time.Duration) string {
+	return fmt.Sprintf("devstate: already running as %s, for %s; waiting for it\n", receiptID, max(runningFor, 0).Round(time.Second))
+}
+
 // Verified is what verify says after the command's output. Its last line has the verdict and
 // the receipt's id.
 func Verified(e *state.Execution, style Style) string {
-	var p page
+	var p plain.Page
 	r, c := e.Receipt, e.Check
 	if c == nil {
 		what := "its check was dropped while it ran"
 		if r.Result == receipt.ExecError {
-			what = OneLine(r.Cause) + "; no check was created"
+			what = plain.OneLine(r.Cause) + startAdvice(r) + "; no check was created"
 		}
-		p.line("devstate: %s %s: %s", r.Result, r.ID, what)
+		p.Line("devstate: %s %s: %s", r.Result, r.ID, what)
 		return p.String()
 	}
 	if c.Verdict != state.Failed {
 		for _, remedy := range style.remedies(*c) {
-			p.line("devstate: %s: %s", remedy.label, remedy.command)
+			p.Line("devstate: %s: %s", remedy.Label, remedy.Command)
 		}
 	}
 	attached := "for " + strings.Join(c.ItemIDs, ", ")
@@ -38,9 +42,9 @@ func Verified(e *state.Execution, style Style) string {
 	default:
 		attached = "attached to no item, since " + e.Unattached + " (--item ID attaches it)"
 	}
-	detail := Clip(c.Reason, 2*plainText)
+	detail := plain.Clip(c.Reason, 2*plainText) + startAdvice(r)
 	if c.Verdict == state.Fresh {
-		detail = joined(", ", "passed on "+plural(r.Binding.Files, "file"), testCounts(r.Tests))
+		detail = plain.Joined(", ", "passed on "+plain.Plural(r.Binding.Files, "file"), testCounts(r.Tests))
 	}
 	if remarks := remarks(*c); remarks != "" {
 		detail += " [" + remarks + "]"
@@ -48,7 +52,7 @@ func Verified(e *state.Execution, style Style) string {
 	how := map[state.Source]string{
 		state.Ran: "in " + duration(r), state.Reused: "reused, not run again", state.Joined: "joined, not run again",
 	}[e.Source]
-	p.line("devstate: %s %s %s: %s; receipt %s, %s, %s", style.verdict(c.Verdict), c.ID, commandOf(c.Argv, c.Cwd, plainText), detail, r.ID, how, attached)
+	p.Line("devstate: %s %s %s: %s; receipt %s, %s, %s", style.verdict(c.Verdict), c.ID, commandOf(c.Argv, c.Cwd, plainText), detail, r.ID, how, attached)
 	return p.String()
 }
 
@@ -62,12 +66,12 @@ func duration(r *receipt.Receipt) string {
 
 func ending(r *receipt.Receipt) string {
 	if r.ExitCode == nil || r.Cause != "" {
-		return joined(", ", string(r.Result), OneLine(r.Cause))
+		return plain.Joined(", ", string(r.Result), plain.OneLine(r.Cause)+startAdvice(r))
 	}
 	return fmt.Sprintf("%s, exit %d", r.Result, *r.ExitCode)
 }
 
-// RanOnce is the last line of once.
+// RanOnce is what once says after the command's output.
 func RanOnce(key string, e *state.Execution) string {
 	how := "ran"
 	if e.Source == state.Replayed {
@@ -76,7 +80,7 @@ func RanOnce(key string, e *state.Execution) string {
 			how += " (--retry runs it again)"
 		}
 	}
-	return fmt.Sprintf("devstate: once %s %s: %s; receipt %s\n", OneLine(key), how, ending(e.Receipt), e.Receipt.ID)
+	return Diagnostics(e.Remarks) + fmt.Sprintf("devstate: once %s %s: %s; receipt %s\n", plain.OneLine(key), how, ending(e.Receipt), e.Receipt.ID)
 }
 
 func timestamp(t time.Time) string { return t.UTC().Format("2006-01-02 15:04:05Z") }
@@ -94,39 +98,37 @@ func Tail(output []byte) []byte {
 	return append(fmt.Appendf(nil, "[devstate: %d earlier bytes left out]\n", len(output)-len(tail)), tail...)
 }
 
-var colorCodes = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\x1b\[[0-9;?]*[A-Za-z]`) })
-
 // plainOutput makes a stored log safe to show.
 func plainOutput(output string) string {
-	return block(strings.TrimSuffix(colorCodes().ReplaceAllString(output, ""), "\n"), "")
+	return plain.Block(strings.TrimSuffix(receipt.PlainOutput(output), "\n"), "")
 }
 
 // Run shows one receipt with its output.
 func Run(run *state.Run, style Style) string {
-	var p page
+	var p plain.Page
 	r := run.Receipt
-	p.line("%s: %s", style.paint(bold, joined(" of check ", "Receipt "+r.ID, OneLine(run.CheckID))), ending(r))
-	p.field("Command:  ", commandOf(r.Argv, r.Cwd, unlimited))
-	p.line("Started:  %s, took %s", timestamp(r.StartedAt), duration(r))
-	p.field("Git HEAD: ", OneLine(r.GitHead))
-	p.field("Terms:    ", remarks(state.Check{Terms: r.Terms, Receipt: r}))
+	p.Line("%s: %s", style.paint(bold, plain.Joined(" of check ", "Receipt "+r.ID, plain.OneLine(run.CheckID))), ending(r))
+	p.Field("Command:  ", commandOf(r.Argv, r.Cwd, unlimited))
+	p.Line("Started:  %s, took %s", timestamp(r.StartedAt), duration(r))
+	p.Field("Git HEAD: ", plain.OneLine(r.GitHead))
+	p.Field("Terms:    ", remarks(state.Check{Terms: r.Terms, Receipt: r}))
 	if b := r.Binding; b != nil && b.Problem == "" {
-		p.line("Scope:    %s, fingerprint %.16s", plural(b.Files, "file"), OneLine(b.After))
-		p.field("Changed during the run: ", OneLine(strings.Join(b.ChangedPaths, ", ")))
+		p.Line("Scope:    %s, fingerprint %.16s", plain.Plural(b.Files, "file"), plain.OneLine(b.After))
+		p.Field("Changed during the run: ", plain.OneLine(strings.Join(b.ChangedPaths, ", ")))
 	} else if b != nil {
-		p.line("Scope:    unknown: %s", OneLine(b.Problem))
+		p.Line("Scope:    unknown: %s", plain.OneLine(b.Problem))
 	}
 	if t := r.Tests; t != nil {
-		p.line("Tests:    %s", joined(": ", OneLine(t.Runner), testCounts(t), OneLine(strings.Join(t.FirstFailures, ", "))))
+		p.Line("Tests:    %s", plain.Joined(": ", plain.OneLine(t.Runner), testCounts(t), plain.OneLine(strings.Join(t.FirstFailures, ", "))))
 	}
 	for _, doubt := range r.Doubts {
-		p.line("Doubt:    %s", OneLine(doubt.Reason))
+		p.Line("Doubt:    %s", plain.OneLine(doubt.Reason))
 	}
 	for _, f := range r.Files {
-		p.line("File:     %s, SHA-256 %s", OneLine(f.Path), OneLine(f.SHA256))
+		p.Line("File:     %s, SHA-256 %s", plain.OneLine(f.Path), plain.OneLine(f.SHA256))
 	}
-	p.field("Output:   ", OneLine(run.OutputProblem))
-	p.field(style.paint(faint, "--- stdout")+"\n", plainOutput(run.Stdout))
-	p.field(style.paint(faint, "--- stderr")+"\n", plainOutput(run.Stderr))
+	p.Field("Output:   ", plain.OneLine(run.OutputProblem))
+	p.Field(style.paint(faint, "--- stdout")+"\n", plainOutput(run.Stdout))
+	p.Field(style.paint(faint, "--- stderr")+"\n", plainOutput(run.Stderr))
 	return p.String()
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/devstate.git/cmd/internal/view/plain"
 	"example.com/devstate.git/state"
 )
 
@@ -18,7 +19,7 @@ const (
 // A statusPage is the status for a person.
 type statusPage struct {
 	claims
-	page
+	plain.Page
 	full    bool
 	leftOut []string
 }
@@ -26,19 +27,19 @@ type statusPage struct {
 // Status is the assessment for a person. Unless full is set, long lists and texts are cut.
 func Status(a *state.Assessment, style Style, full bool) string {
 	p := statusPage{claims: newClaims(a, style), full: full}
-	p.line("%s, generation %d: %s", p.paint(bold, "Session "+a.SessionID), a.Generation, p.headline())
+	p.Line("%s, generation %d: %s", p.paint(bold, "Session "+a.SessionID), a.Generation, p.headline())
 	for _, problem := range a.Problems {
-		p.line("%s", p.problemLine(problem, unlimited))
+		p.Line("%s", p.problemLine(problem, unlimited))
 	}
-	p.field("Goal:  ", p.text(a.Goal, "       "))
-	p.field("Phase: ", p.text(a.Phase, "       "))
-	p.field("Next:  ", p.text(a.NextAction, "       "))
+	p.Field("Goal:  ", p.text(a.Goal, "       "))
+	p.Field("Phase: ", p.text(a.Phase, "       "))
+	p.Field("Next:  ", p.text(a.NextAction, "       "))
 	if a.Origin != nil {
-		p.line("From:  session %s, adopted %s", OneLine(a.Origin.SessionID), ago(a.Origin.AdoptedAt, a.At))
+		p.Line("From:  session %s, adopted %s", plain.OneLine(a.Origin.SessionID), plain.Ago(a.Origin.AdoptedAt, a.At))
 	}
 	p.list("Rules", p.noteLines(p.notes(state.Rule)))
 	if len(a.Items) == 0 {
-		p.line("\nNo plan yet: %s", p.Command("add", "ID", "SUMMARY"))
+		p.Line("\nNo plan yet: %s", p.Command("add", "ID", "SUMMARY"))
 	}
 	p.list(fmt.Sprintf("Plan, %d of %d done", a.Counts[state.Done], len(a.Items)), p.itemLines())
 	p.list("Checks", p.checkLines())
@@ -47,11 +48,11 @@ func Status(a *state.Assessment, style Style, full bool) string {
 	p.list("Other work", p.workLines())
 	notes := p.notes(state.Decision, state.DeadEnd, state.Plain)
 	if !full && len(notes) > plainNotes {
-		p.leftOut, notes = append(p.leftOut, plural(len(notes)-plainNotes, "older note")), notes[len(notes)-plainNotes:]
+		p.leftOut, notes = append(p.leftOut, plain.Plural(len(notes)-plainNotes, "older note")), notes[len(notes)-plainNotes:]
 	}
 	p.list("Notes", p.noteLines(notes))
 	if len(p.leftOut) > 0 {
-		p.line("\n%s: %s", strings.Join(p.leftOut, ", "), p.Command("status", "--full"))
+		p.Line("\n%s: %s", strings.Join(p.leftOut, ", "), p.Command("status", "--full"))
 	}
 	return p.String()
 }
@@ -59,14 +60,14 @@ func Status(a *state.Assessment, style Style, full bool) string {
 // text marks each further line of a user's text, so that it cannot pass for one of ours.
 func (p *statusPage) text(text, margin string) string {
 	if !p.full {
-		text = cut(text, plainText)
+		text = plain.Cut(text, plainText)
 	}
-	return block(text, margin+"| ")
+	return plain.Block(text, margin+"| ")
 }
 
 func (p *statusPage) list(title string, lines []string) {
 	if len(lines) > 0 {
-		p.line("\n%s\n%s", p.paint(bold, title), strings.Join(lines, "\n"))
+		p.Line("\n%s\n%s", p.paint(bold, title), strings.Join(lines, "\n"))
 	}
 }
 
@@ -87,7 +88,7 @@ func (p *statusPage) itemLines() (lines []string) {
 			return !urgent(it)
 		})
 		if more := len(p.Items) - len(items); more > 0 {
-			p.leftOut = append(p.leftOut, plural(more, "more item"))
+			p.leftOut = append(p.leftOut, plain.Plural(more, "more item"))
 		}
 	}
 	width := 0
@@ -112,9 +113,9 @@ func (p *statusPage) itemLines() (lines []string) {
 func (c claims) itemDetail(it state.Item) string {
 	delegated := ""
 	if it.DelegatedTo != "" {
-		delegated = fmt.Sprintf("to %s %s: collect it, do not redo it", OneLine(it.DelegatedTo), ago(it.StartedAt, c.At))
+		delegated = fmt.Sprintf("to %s %s: collect it, do not redo it", plain.OneLine(it.DelegatedTo), plain.Ago(it.StartedAt, c.At))
 	}
-	return joined("; ", c.evidence(it, unlimited), delegated, labelled("after ", strings.Join(c.waitingFor(it), ", ")))
+	return plain.Joined("; ", c.evidence(it, unlimited), delegated, plain.Labelled("after ", strings.Join(c.waitingFor(it), ", ")))
 }
 
 func (p *statusPage) checkLines() (lines []string) {
@@ -126,7 +127,7 @@ func (p *statusPage) checkLines() (lines []string) {
 			debugging = append(debugging, "    "+p.checkLine(check, p.At, unlimited/4))
 		}
 		if p.full && check.Counts && check.ChangedCount > 1 {
-			lines = append(lines, "    Changed: "+OneLine(strings.Join(check.ChangedPaths, ", ")))
+			lines = append(lines, "    Changed: "+plain.OneLine(strings.Join(check.ChangedPaths, ", ")))
 		}
 	}
 	if len(debugging) == 0 {
@@ -142,15 +143,15 @@ func (p *statusPage) checkLines() (lines []string) {
 func (p *statusPage) fileLines() (lines []string) {
 	for _, f := range p.Files {
 		line, remedy := p.fileLine(f, unlimited)
-		lines = append(lines, "  "+line+labelled("\n    ", remedy))
+		lines = append(lines, "  "+line+plain.Labelled("\n    ", remedy))
 	}
 	return lines
 }
 
 func (p *statusPage) questionLines() (lines []string) {
 	for _, q := range p.Questions {
-		lines = append(lines, "  "+joined("  ", q.ID, p.text(q.Summary, "    "), labelled("Until: ", p.text(q.Until, "    ")),
-			labelled("Affects: ", strings.Join(q.ItemIDs, ", "))))
+		lines = append(lines, "  "+plain.Joined("  ", q.ID, p.text(q.Summary, "    "), plain.Labelled("Until: ", p.text(q.Until, "    ")),
+			plain.Labelled("Affects: ", strings.Join(q.ItemIDs, ", "))))
 	}
 	return lines
 }
@@ -169,7 +170,7 @@ func (p *statusPage) noteLines(notes []state.Note) (lines []string) {
 	for _, n := range notes {
 		text := noteLabels[n.Kind] + ": " + p.text(n.Text, "    ")
 		if n.Kind == state.Rule {
-			text = block(n.Text, "    | ")
+			text = plain.Block(n.Text, "    | ")
 		}
 		lines = append(lines, fmt.Sprintf("  %s  %s", p.paint(faint, n.ID), text))
 	}

@@ -1,3 +1,8 @@
+// Package view has all of devstate's wording and every remedy. It turns what package ops answers
+// into text, and goes by typed causes and codes, never by a sentence. Every function is pure: no
+// clock, no disk, no terminal.
+//
+// Our own wording has no angle brackets, which some hosts turn into entities.
 package view
 
 import (
@@ -6,11 +11,9 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
-	"unicode/utf8"
+	"time"
 
-	"mvdan.cc/sh/v3/syntax"
-
+	"example.com/devstate.git/cmd/internal/shellword"
 	"example.com/devstate.git/receipt"
 	"example.com/devstate.git/state"
 )
@@ -22,36 +25,13 @@ type Style struct {
 	// WorkDir is the reader's folder, relative to the project. Empty is the project itself.
 	WorkDir string
 	Color   bool
+	// Now is the present, for what has no time of its own.
+	Now time.Time
 }
 
 // Command returns a devstate command that can be pasted into a shell.
 func (s Style) Command(args ...string) string {
-	return quoteAll(slices.Concat([]string{"devstate"}, args[:1], s.Flags, args[1:]))
-}
-
-func quoteAll(argv []string) string {
-	words := make([]string, len(argv))
-	for i, arg := range argv {
-		words[i] = quote(arg)
-	}
-	return strings.Join(words, " ")
-}
-
-// quote prefers the forms that mean the same in PowerShell as in a POSIX shell.
-func quote(word string) string {
-	needsQuotes := func(r rune) bool {
-		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("_-./:=+%", r)
-	}
-	switch {
-	case !utf8.ValidString(word) || strings.ContainsFunc(word, dangerous):
-		quoted, _ := syntax.Quote(strings.ReplaceAll(word, "\x00", ""), syntax.LangBash)
-		return OneLine(quoted)
-	case word != "" && word[0] != '=' && !strings.ContainsFunc(word, needsQuotes):
-		return word
-	case strings.Contains(word, "'") && !strings.ContainsAny(word, "\"$`\\!"):
-		return `"` + word + `"`
-	}
-	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+	return shellword.Join(slices.Concat([]string{"devstate"}, args[:1], s.Flags, args[1:]))
 }
 
 // from returns a stored path as it is typed in the folder dir.
@@ -60,7 +40,8 @@ func from(dir, stored string) string {
 	if err != nil {
 		return stored
 	}
-	if rel = filepath.ToSlash(rel); strings.HasPrefix(rel, "-") {
+	rel = filepath.ToSlash(rel)
+	if strings.HasPrefix(rel, "-") {
 		return "./" + rel
 	}
 	return rel

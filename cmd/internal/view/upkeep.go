@@ -5,17 +5,18 @@ import (
 	"fmt"
 	"strings"
 
+	"example.com/devstate.git/cmd/internal/view/plain"
 	"example.com/devstate.git/state"
 )
 
 // Validated is the answer of validate.
 func Validated(a *state.Assessment, style Style) string {
-	var p page
+	var p plain.Page
 	for _, problem := range a.Problems {
-		p.line("%s", style.problemLine(problem, unlimited))
+		p.Line("%s", style.problemLine(problem, unlimited))
 	}
 	if len(a.Problems) == 0 {
-		p.line("Session %s is whole at generation %d; its evidence: %s", a.SessionID, a.Generation, newClaims(a, style).headline())
+		p.Line("Session %s is whole at generation %d; its evidence: %s", a.SessionID, a.Generation, newClaims(a, style).headline())
 	}
 	return p.String()
 }
@@ -30,18 +31,18 @@ func Recovered(r *state.Recovery) string {
 	if !r.Changed {
 		return Outcome(&r.Outcome)
 	}
-	var p page
-	p.line("Repaired (generation %d)", r.Generation)
+	var p plain.Page
+	p.Line("Repaired (generation %d)", r.Generation)
 	for _, damage := range r.Damage {
-		p.line("Damage: %s", OneLine(damage))
+		p.Line("Damage: %s", plain.OneLine(damage))
 	}
 	for _, lost := range r.Lost {
-		p.line("Lost: %s", OneLine(lost))
+		p.Line("Lost: %s", plain.OneLine(lost))
 	}
 	if len(r.Lost) == 0 {
-		p.line("Nothing was lost")
+		p.Line("Nothing was lost")
 	}
-	p.field("The damaged files are kept in ", OneLine(r.KeptIn))
+	p.Field("The damaged files are kept in ", plain.OneLine(r.KeptIn))
 	return p.String()
 }
 
@@ -53,8 +54,8 @@ func Collected(c *state.Collection) string {
 	}
 	size := fmt.Sprintf("%.1f MiB", float64(c.Bytes)/(1<<20))
 	if c.Bytes < 1<<20 {
-		size = plural(int(c.Bytes), "byte")
+		size = plain.Plural(int(c.Bytes), "byte")
 	}
-	return fmt.Sprintf("%s %s, %s%s\n", verb, plural(c.Files, "file"), size, labelled("; sessions: ", strings.Join(c.Sessions, ", "))) +
+	return fmt.Sprintf("%s %s, %s%s\n", verb, plain.Plural(c.Files, "file"), size, plain.Labelled("; sessions: ", strings.Join(c.Sessions, ", "))) +
 		Diagnostics(c.Remarks)
 }

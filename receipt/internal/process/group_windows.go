@@ -25,8 +25,10 @@ func startGroup(cmd *exec.Cmd) (group, error) {
 		return group{}, err
 	}
 	g := group{job}
-	if err = cmd.Start(); err == nil {
-		if err = g.admit(cmd.Process); err != nil {
+	err = cmd.Start()
+	if err == nil {
+		err = g.admit(cmd.Process)
+		if err != nil {
 			_ = cmd.Process.Kill()
 			_ = cmd.Wait()
 		}
@@ -39,7 +41,8 @@ func startGroup(cmd *exec.Cmd) (group, error) {
 
 func (g group) admit(process *os.Process) (err error) {
 	handleErr := process.WithHandle(func(handle uintptr) {
-		if err = windows.AssignProcessToJobObject(g.job, windows.Handle(handle)); err != nil {
+		err = windows.AssignProcessToJobObject(g.job, windows.Handle(handle))
+		if err != nil {
 			return
 		}
 		// os/exec keeps no handle of the first thread, which ResumeThread would need.
@@ -100,7 +103,8 @@ func quoteForBatch(arg string) string {
 		default:
 			quoted.WriteRune(r)
 		}
-		if backslashes++; r != '\\' {
+		backslashes++
+		if r != '\\' {
 			backslashes = 0
 		}
 	}

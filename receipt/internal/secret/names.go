@@ -29,7 +29,8 @@ func isSecretName(name []byte) bool {
 	for rest := upper; len(rest) > 0; {
 		var word []byte
 		word, rest, _ = bytes.Cut(rest, []byte("_"))
-		if word = bytes.TrimRight(word, "0123456789"); len(word) == 0 {
+		word = bytes.TrimRight(word, "0123456789")
+		if len(word) == 0 {
 			continue
 		}
 		if last == nil && isSwitchWord(word) {

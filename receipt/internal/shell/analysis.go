@@ -64,7 +64,8 @@ func (a *analysis) script(parent path, call invocation, depth int) []path {
 }
 
 func (a *analysis) parse(script string, at place) *syntax.File {
-	if a.steps += len(script) / 16; len(script) > maxScriptBytes {
+	a.steps += len(script) / 16
+	if len(script) > maxScriptBytes {
 		a.gaveUp = causeComplex
 		return &syntax.File{}
 	}
@@ -126,7 +127,8 @@ func goingOn(p path, at place) cause {
 
 func (a *analysis) statement(p path, stmt *syntax.Stmt, at place) []path {
 	a.steps++
-	if at.depth++; a.steps > maxSteps || at.depth > maxDepth {
+	at.depth++
+	if a.steps > maxSteps || at.depth > maxDepth {
 		a.gaveUp = causeComplex
 	}
 	switch {

@@ -171,7 +171,8 @@ func loop(p path, at place, round func(path) []path) []path {
 				end.flow = onward
 				ends = append(ends, end)
 			case onward, continuing:
-				if end.flow = onward; !seen[end] {
+				end.flow = onward
+				if !seen[end] {
 					seen[end] = true
 					queue = append(queue, end)
 				}

@@ -8,7 +8,7 @@ func (p *parser) cargoLine(line []byte) {
 		}
 	case has(line, "test result: "):
 		verdict, list, _ := cut(line[len("test result: "):], ". ")
-		if o, ok := parseOutcomes(list, "; "); ok {
+		if o, ok := parseRunCounts(list, "; "); ok {
 			p.close(cargo)
 			p.tally(cargo).record(o)
 			if string(verdict) == "FAILED" {

@@ -4,7 +4,7 @@ import "bytes"
 
 // goEvents sums up the events of go test -json, whose packages interleave.
 type goEvents struct {
-	outcomes
+	runCounts
 	packagesPassed, packagesUnmatched, packagesEmpty int
 	benchmarked                                      bool
 }
@@ -81,7 +81,7 @@ func (g *goEvents) finish(t *tally) {
 	if g.packagesUnmatched > 0 && g.packagesUnmatched >= g.packagesPassed {
 		g.passed = 0
 	}
-	t.record(g.outcomes)
+	t.record(g.runCounts)
 	t.ran = t.ran || g.benchmarked || g.skipped == 0 && g.packagesPassed > g.packagesUnmatched
 	*g = goEvents{}
 }

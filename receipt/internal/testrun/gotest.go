@@ -5,7 +5,7 @@ import "bytes"
 // goPackage is what go test has printed since the last package's result.
 // Only top-level tests are counted.
 type goPackage struct {
-	outcomes
+	runCounts
 	benchmarked bool
 	unmatched   bool // it warned that there were no tests to run
 }
@@ -82,7 +82,7 @@ func (p *parser) goPackageLine(line []byte) {
 	case has(line, "?   \t") && ends(line, "[no test files]"),
 		has(line, "\t") && ends(line, "\t\tcoverage: 0.0% of statements"),
 		string(line) == "no packages to test":
-		p.tally(goTest).record(outcomes{})
+		p.tally(goTest).record(runCounts{})
 	case string(line) == "testing: warning: no tests to run":
 		p.current().goPackage.unmatched = true
 	case has(line, "goos: "), has(line, "fuzz: elapsed: "):
@@ -94,12 +94,12 @@ func (g *goPackage) end(t *tally) {
 	switch {
 	case g.unmatched:
 		// A parent passes though the filter matched none of its subtests.
-		t.record(outcomes{failed: g.failed})
+		t.record(runCounts{failed: g.failed})
 	case g.passed+g.skipped > 0:
-		t.record(g.outcomes)
+		t.record(g.runCounts)
 	default:
 		// Without -v only failures are listed.
-		t.record(outcomes{failed: g.failed, expected: 1})
+		t.record(runCounts{failed: g.failed, expected: 1})
 		t.passed.missing, t.skipped.missing = true, true
 	}
 	t.ran = t.ran || g.benchmarked
@@ -109,7 +109,7 @@ func (g *goPackage) end(t *tally) {
 // finish counts the tests of a package whose result never came, as when a test
 // binary is run by itself.
 func (g *goPackage) finish(t *tally) {
-	if g.outcomes != (outcomes{}) || g.unmatched {
+	if g.runCounts != (runCounts{}) || g.unmatched {
 		g.end(t)
 	}
 }

@@ -26,7 +26,7 @@ func ReadJUnit(r io.Reader) (*Summary, error) {
 		}
 		switch {
 		case errors.Is(err, io.EOF) && report.tally.seen:
-			report.tally.record(report.outcomes)
+			report.tally.record(report.runCounts)
 			return (&tallies{junit: report.tally}).summary(), nil
 		case errors.Is(err, io.EOF):
 			return nil, errors.New("not a JUnit report: it holds no testsuite")
@@ -37,7 +37,7 @@ func ReadJUnit(r io.Reader) (*Summary, error) {
 }
 
 type junitReport struct {
-	outcomes
+	runCounts
 	tally tally
 	open  []junitElement
 	// Running totals, to compare with what a suite's attributes claim.

@@ -25,7 +25,7 @@ func (p *parser) pytestSummary(line []byte, banner bool) {
 	if !isPytestDuration(duration) {
 		return
 	}
-	o, ok := parseOutcomes(list, ", ")
+	o, ok := parseRunCounts(list, ", ")
 	collectedOnly := contains(list, "test collected") || contains(list, "tests collected")
 	if !ok && !collectedOnly && string(list) != "no tests ran" {
 		return

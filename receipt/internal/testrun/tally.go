@@ -55,7 +55,7 @@ type tally struct {
 }
 
 // record notes a run that ended with these counts.
-func (t *tally) record(o outcomes) {
+func (t *tally) record(o runCounts) {
 	t.passed.add(o.passed)
 	t.failed.add(o.failed)
 	t.skipped.add(o.skipped)

@@ -29,15 +29,15 @@ func number(text []byte) (n int, rest []byte, ok bool) {
 	return n, text[i:], i > 0
 }
 
-// outcomes are the counts of one run.
-type outcomes struct {
+// runCounts are the counts of one run.
+type runCounts struct {
 	passed, failed, skipped int
 	expected                int // ran, and were marked as expected to fail
 }
 
-// parseOutcomes reads a list such as "1 failed, 2 passed". It reports whether
+// parseRunCounts reads a list such as "1 failed, 2 passed". It reports whether
 // the list begins with a count and holds a word that test runners use.
-func parseOutcomes(list []byte, separator string) (o outcomes, ok bool) {
+func parseRunCounts(list []byte, separator string) (o runCounts, ok bool) {
 	for len(list) > 0 {
 		var part []byte
 		part, list, _ = cut(list, separator)

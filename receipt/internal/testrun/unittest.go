@@ -36,7 +36,7 @@ func (p *parser) unittestLine(line []byte) {
 
 // unittestVerdict reads a line such as "FAILED (failures=1, skipped=2)".
 func (p *parser) unittestVerdict(line []byte) {
-	var o outcomes
+	var o runCounts
 	_, details, _ := cut(line, "(")
 	for detail := range bytes.SplitSeq(details, []byte(", ")) {
 		label, value, _ := cut(detail, "=")

@@ -10,16 +10,16 @@ func (p *parser) vitestLine(line []byte) {
 		p.open(vitest)
 	case has(line, "No test files found, exiting with code "):
 		p.close(vitest)
-		p.tally(vitest).record(outcomes{})
+		p.tally(vitest).record(runCounts{})
 	case has(line, "      Tests  "):
-		if o, ok := vitestOutcomes(line[labelWidth:]); ok || string(line[labelWidth:]) == "no tests" {
+		if o, ok := vitestCounts(line[labelWidth:]); ok || string(line[labelWidth:]) == "no tests" {
 			p.tally(vitest).record(o)
 		}
 	case has(line, " Test Files  "), has(line, "     Errors  "), has(line, "Type Errors  "):
 		if has(line, " Test Files  ") {
 			p.close(vitest)
 		}
-		if o, _ := vitestOutcomes(line[labelWidth:]); o.failed > 0 {
+		if o, _ := vitestCounts(line[labelWidth:]); o.failed > 0 {
 			p.tally(vitest).fail()
 		}
 	case has(line, " FAIL  "):
@@ -31,8 +31,8 @@ func (p *parser) vitestLine(line []byte) {
 	}
 }
 
-// vitestOutcomes reads "1 failed | 2 passed (3)".
-func vitestOutcomes(text []byte) (outcomes, bool) {
+// vitestCounts reads "1 failed | 2 passed (3)".
+func vitestCounts(text []byte) (runCounts, bool) {
 	list, _, _ := cut(text, " (")
-	return parseOutcomes(bytes.TrimSpace(list), " | ")
+	return parseRunCounts(bytes.TrimSpace(list), " | ")
 }

@@ -32,25 +32,39 @@ func (t *Tree) cacheKey() string {
 	return fmt.Sprintf("%s%q %q %q\n", cacheMagic, t.Root, t.Private, cacheNames)
 }
 
+// loadListing returns an empty listing for a miss.
 func (t *Tree) loadListing(src source) *listing {
-	if t.Distrust {
+	l, err := t.readListing(t.cachePath(src))
+	if err != nil {
+		t.CacheMiss(err)
 		return &listing{}
 	}
-	data, err := os.ReadFile(t.cachePath(src))
+	return l
+}
+
+func (t *Tree) readListing(path string) (*listing, error) {
+	if t.Distrust {
+		return nil, errors.New("every byte is to be read")
+	}
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
 	body := len(data) - crc32.Size
-	if err != nil || body <= 0 || crc32.ChecksumIEEE(data[:body]) != binary.LittleEndian.Uint32(data[body:]) {
-		return &listing{}
+	if body <= 0 || crc32.ChecksumIEEE(data[:body]) != binary.LittleEndian.Uint32(data[body:]) {
+		return nil, fmt.Errorf("%s does not match its checksum", path)
 	}
 	// Names point into data, which nothing writes again; copies would double the load time.
 	text, ok := strings.CutPrefix(unsafe.String(&data[0], body), t.cacheKey())
 	if !ok {
-		return &listing{}
+		return nil, fmt.Errorf("%s is of another folder, or another version of devstate", path)
 	}
 	d := decoder{text: text}
-	if l := d.listing(); !d.failed {
-		return l
+	l := d.listing()
+	if d.failed {
+		return nil, fmt.Errorf("%s is malformed", path)
 	}
-	return &listing{}
+	return l, nil
 }
 
 // SaveCache stores what this Tree has learned. A failure costs only speed.
@@ -87,10 +101,12 @@ func (t *Tree) saveListing(path string, l *listing) error {
 	e := encoder{bufio.NewWriterSize(io.MultiWriter(file, checksum), 256<<10)}
 	_, _ = e.WriteString(t.cacheKey())
 	e.listing(l)
-	if err = e.Flush(); err == nil {
+	err = e.Flush()
+	if err == nil {
 		err = binary.Write(file, binary.LittleEndian, checksum.Sum32())
 	}
-	if err = errors.Join(err, file.Close()); err != nil {
+	err = errors.Join(err, file.Close())
+	if err != nil {
 		return err
 	}
 	return os.Rename(file.Name(), path)

@@ -9,15 +9,19 @@ import (
 	"time"
 )
 
+func testOptions(t *testing.T, root string) Options {
+	return Options{Root: root, CacheDir: t.TempDir(), Now: time.Now, CacheMiss: func(reason error) { t.Log(reason) }}
+}
+
 // warmTree has a saved cache in which every file is settled.
 func warmTree(t *testing.T) (options Options, fingerprint string) {
-	options = Options{Root: t.TempDir(), CacheDir: t.TempDir(), Settle: 50 * time.Millisecond}
+	options = testOptions(t, t.TempDir())
 	for _, name := range []string{"a", "b", "c"} {
 		if err := os.WriteFile(filepath.Join(options.Root, name), []byte(name), 0o600); err != nil {
 			t.Fatal(err)
 		}
 	}
-	time.Sleep(2 * options.Settle)
+	options.Now = func() time.Time { return time.Now().Add(2 * SettleTime) }
 	tree := New(options)
 	fingerprint = fingerprintOf(t, tree)
 	tree.SaveCache()
@@ -48,7 +52,8 @@ func TestTheCacheIsUsedUnlessDistrusted(t *testing.T) {
 	if fingerprintOf(t, New(options)) == want {
 		t.Error("an unchanged file was read again")
 	}
-	if options.Distrust = true; fingerprintOf(t, New(options)) != want {
+	options.Distrust = true
+	if fingerprintOf(t, New(options)) != want {
 		t.Error("the cache was believed though distrusted")
 	}
 }
@@ -82,7 +87,8 @@ func TestTheDecoderNoticesEveryCut(t *testing.T) {
 	_ = e.Flush()
 	for length := range encoded.Len() + 1 {
 		d := decoder{text: encoded.String()[:length]}
-		if d.listing(); d.failed != (length < encoded.Len()) {
+		d.listing()
+		if d.failed != (length < encoded.Len()) {
 			t.Fatalf("with %d of %d bytes, failed is %t", length, encoded.Len(), d.failed)
 		}
 	}

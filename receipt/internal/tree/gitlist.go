@@ -10,6 +10,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"example.com/devstate.git/lock"
 )
 
 // A gitLister builds the default scope's listing, one repository at a time.
@@ -41,7 +43,7 @@ func (w workTree) paths(ctx context.Context) (gitPaths, error) {
 		return gitPaths{}, err
 	}
 	lines := strings.Split(strings.TrimSuffix(out, "\n"), "\n")
-	if len(lines) != 4 || !sameFile(lines[0], w.top) {
+	if len(lines) != 4 || !lock.SameFile(lines[0], w.top) {
 		return gitPaths{}, fmt.Errorf("git takes %q for the work tree of %s", lines[0], w.top)
 	}
 	for i, line := range lines {
@@ -50,12 +52,6 @@ func (w workTree) paths(ctx context.Context) (gitPaths, error) {
 		}
 	}
 	return gitPaths{common: lines[1], index: lines[2], exclude: lines[3]}, nil
-}
-
-func sameFile(a, b string) bool {
-	infoA, errA := os.Stat(a)
-	infoB, errB := os.Stat(b)
-	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
 }
 
 // listRepository adds the files of w, which lies at prefix. A work tree that shares the
@@ -68,7 +64,7 @@ func (g gitLister) listRepository(ctx context.Context, w workTree, prefix, enclo
 	if info, err := os.Stat(filepath.Join(w.top, ".git")); err == nil && !info.IsDir() {
 		g.watch(filepath.Join(w.top, ".git"))
 	}
-	if sameFile(paths.common, enclosingCommon) {
+	if lock.SameFile(paths.common, enclosingCommon) {
 		g.watch(filepath.Join(filepath.Dir(paths.index), "commondir"))
 		return nil
 	}

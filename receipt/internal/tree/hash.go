@@ -138,9 +138,12 @@ func (t *Tree) hashEntry(ctx context.Context, dir folderHandle, path string, e *
 	return nil
 }
 
+// ErrUnreadable is in the error for a file or a folder that cannot be read.
+var ErrUnreadable = errors.New("cannot read")
+
 func cannotRead(path string, err error) error {
 	if pathErr := new(fs.PathError); errors.As(err, &pathErr) {
 		err = pathErr.Err
 	}
-	return fmt.Errorf("cannot read %s: %w; mend that, or leave it out with --redefine --ignore GLOB", cmp.Or(path, "the project"), err)
+	return fmt.Errorf("%w %s: %w", ErrUnreadable, cmp.Or(path, "the project"), err)
 }

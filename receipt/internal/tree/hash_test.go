@@ -8,12 +8,13 @@ import (
 
 func TestProgressIsShownOnceAScanIsLong(t *testing.T) {
 	calls := make(chan [2]int, 1000)
-	tree := New(Options{Progress: func(done, total int) { calls <- [2]int{done, total} }})
+	tree := New(Options{Now: time.Now, Progress: func(done, total int) { calls <- [2]int{done, total} }})
 	var done atomic.Int64
 	done.Store(3)
 
 	tree.scanStart = time.Now().Add(time.Hour)
-	if tree.reportProgress(&done, 10)(); len(calls) > 0 {
+	tree.reportProgress(&done, 10)()
+	if len(calls) > 0 {
 		t.Errorf("a short scan reported %v", <-calls)
 	}
 

@@ -94,7 +94,8 @@ func (o Objects) Changed(fingerprint string, s *Snapshot) (paths []string, ok bo
 		// The snapshots of one session's checks share most of the chunks that have changed since.
 		chunk := s.olderChunks[sum]
 		if chunk == nil {
-			if chunk = o.read(sum); len(s.olderChunks) < maxOlderChunks {
+			chunk = o.read(sum)
+			if len(s.olderChunks) < maxOlderChunks {
 				s.olderChunks[sum] = chunk
 			}
 		}

@@ -98,7 +98,8 @@ func (t *Tree) statEntry(dir folderHandle, path, name string) (stamp, kind) {
 	now, err := dir.lstat(name)
 	kind := kindOf(now, err)
 	if kind == link {
-		if now, err = linkStamp(now, t.Abs(path+name)); err != nil {
+		now, err = linkStamp(now, t.Abs(path+name))
+		if err != nil {
 			kind = unreadable
 		}
 	}

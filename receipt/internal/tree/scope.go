@@ -86,7 +86,8 @@ func (g glob) matchFile(path string) bool {
 // covers reports whether the pattern names the folder dir or one above it.
 func (g glob) covers(dir string) bool {
 	for ; dir != ""; dir, _ = splitPath(dir) {
-		if dir = dir[:len(dir)-1]; g.matchFile(dir) {
+		dir = dir[:len(dir)-1]
+		if g.matchFile(dir) {
 			return true
 		}
 	}

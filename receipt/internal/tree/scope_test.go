@@ -20,7 +20,7 @@ func TestGlobsSelectTheSameFilesEitherWay(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	tree := New(Options{Root: root, CacheDir: t.TempDir()})
+	tree := New(testOptions(t, root))
 	selected := func(scope Scope) string {
 		parts, err := tree.selectParts(t.Context(), scope)
 		if err != nil {

@@ -66,7 +66,8 @@ func (t *Tree) Snapshot(ctx context.Context, scope Scope) (*Snapshot, error) {
 	}
 	sum := sha256.Sum256(s.index)
 	s.Fingerprint = hex.EncodeToString(sum[:])
-	if t.memoFiles += s.Files; t.memoFiles > memoLimit {
+	t.memoFiles += s.Files
+	if t.memoFiles > memoLimit {
 		t.snapshots, t.memoFiles = map[string]*Snapshot{}, s.Files
 	}
 	t.snapshots[key] = s
@@ -80,7 +81,8 @@ func cutChunks(ctx context.Context, parts []part) (*Snapshot, error) {
 		p.entries = slices.DeleteFunc(p.entries, func(e *entry) bool { return e.kind == absent }) // vanished as it was read
 		path := append(make([]byte, 0, len(p.path)+64), p.path...)
 		for j, e := range p.entries {
-			if path = append(path[:len(p.path)], e.name...); crc32.ChecksumIEEE(path)%256 == 0 {
+			path = append(path[:len(p.path)], e.name...)
+			if crc32.ChecksumIEEE(path)%256 == 0 {
 				ends[i] = append(ends[i], j+1)
 			}
 		}

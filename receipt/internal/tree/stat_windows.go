@@ -38,7 +38,8 @@ func (d folderHandle) open(name string) (io.ReadCloser, error) {
 // verbatim keeps Windows from rewriting a path. It would take nul for a device, and "a." for
 // another file, "a"; Git Bash and WSL create such names.
 func verbatim(path string) string {
-	switch path = filepath.Clean(path); {
+	path = filepath.Clean(path)
+	switch {
 	case !filepath.IsAbs(path) || strings.HasPrefix(path, `\\?\`) || strings.HasPrefix(path, `\\.\`):
 		return path
 	case strings.HasPrefix(path, `\\`):

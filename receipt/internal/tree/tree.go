@@ -17,12 +17,14 @@ const SettleTime = 2 * time.Second
 
 // Options say where a tree and its cache are.
 type Options struct {
-	Root     string   // absolute
-	CacheDir string   // absolute
-	Private  []string // folders, relative to Root, that no scope holds
-	Settle   time.Duration
+	Root     string                // absolute
+	CacheDir string                // absolute
+	Private  []string              // folders, relative to Root, that no scope holds
 	Distrust bool                  // read every byte, whatever the cache says
 	Progress func(done, total int) // called now and then while hashing takes long
+	Now      func() time.Time
+	// CacheMiss is told why a cached listing was not used.
+	CacheMiss func(reason error)
 }
 
 // A Tree is one look at a project's files: each is listed, statted and read at most once
@@ -46,7 +48,7 @@ func New(options Options) *Tree {
 // Rescan makes later calls look at the disk again.
 func (t *Tree) Rescan() {
 	t.scan++
-	t.scanStart = time.Now()
+	t.scanStart = t.Now()
 	t.snapshots, t.memoFiles = map[string]*Snapshot{}, 0
 }
 
@@ -64,7 +66,7 @@ func (t *Tree) current(ctx context.Context, src source) (*listing, error) {
 }
 
 func (t *Tree) settled(s stamp) bool {
-	limit := t.scanStart.Add(-t.Settle).UnixNano()
+	limit := t.scanStart.Add(-SettleTime).UnixNano()
 	return s.ctime > 0 && s.ctime < limit && s.mtime < limit
 }
 

@@ -91,7 +91,8 @@ func (t *Tree) readFolder(path string) (folder, []fs.DirEntry, error) {
 	f := folder{path: path}
 	var found []fs.DirEntry
 	var err error
-	if f.stamp, err = statPath(t.Abs(path)); err == nil && f.stamp.mode.IsDir() {
+	f.stamp, err = statPath(t.Abs(path))
+	if err == nil && f.stamp.mode.IsDir() {
 		found, err = os.ReadDir(verbatim(t.Abs(path)))
 	}
 	if isAbsent(err) {

@@ -40,12 +40,14 @@ const (
 
 // Main is a TestMain that builds the programs first.
 func Main(m *testing.M, build Build) {
-	if binDir = os.Getenv(prebuiltVariable); binDir != "" {
+	binDir = os.Getenv(prebuiltVariable)
+	if binDir != "" {
 		m.Run()
 		return
 	}
 	var err error
-	if binDir, err = os.MkdirTemp("", "devstate-bin"); err == nil {
+	binDir, err = os.MkdirTemp("", "devstate-bin")
+	if err == nil {
 		defer os.RemoveAll(binDir)
 		err = compile(build)
 	}

@@ -57,6 +57,15 @@ func (p *Project) With(variables ...string) *Project {
 	return &Project{TB: p.TB, Dir: p.Dir, Home: p.Home, Env: slices.Concat(p.Env, variables)}
 }
 
+// WithClock returns the same project for a devstate whose clock is shifted.
+func (p *Project) WithClock(shift time.Duration) *Project {
+	return p.With("DEVSTATE_DEBUG_CLOCK=" + shift.String())
+}
+
+// Settled returns the same project for a devstate to which every file is old enough for its
+// metadata to be trusted.
+func (p *Project) Settled() *Project { return p.WithClock(time.Minute) }
+
 // Check fails the test on an error.
 func (p *Project) Check(err error) {
 	p.Helper()

@@ -67,7 +67,8 @@ func Parse[Data any](a Answer) (result Result[Data]) {
 func (p *Project) Status(flags ...string) state.Assessment {
 	p.Helper()
 	result := Parse[state.Assessment](p.Try(append([]string{"status", "--json"}, flags...)...))
-	if result.Data.Status = result.Status; result.Generation != nil {
+	result.Data.Status = result.Status
+	if result.Generation != nil {
 		result.Data.Generation = *result.Generation
 	}
 	return result.Data

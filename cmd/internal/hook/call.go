@@ -1,0 +1,122 @@
+package hook
+
+import (
+	"context"
+	"errors"
+	"os"
+	"os/exec"
+	"slices"
+
+	"example.com/devstate.git/cmd/internal/host"
+	"example.com/devstate.git/cmd/internal/ops"
+	"example.com/devstate.git/cmd/internal/view"
+	"example.com/devstate.git/state"
+)
+
+// A call is one event from one host.
+type call struct {
+	host    host.Host
+	event   event
+	address state.Address
+
+	// These are set once the session has been found.
+	session *state.Session
+	agent   view.Agent
+}
+
+func (c call) tellsStatus() bool {
+	// A sub-agent must not take up its parent's next action.
+	return (c.event.Name == host.SessionStart || c.event.Name == c.host.ReminderEvent) && c.event.AgentID == ""
+}
+
+func (c call) answer(ctx context.Context) (answer, error) {
+	if c.address.ID == "" {
+		return answer{}, errors.New("the event has no session_id")
+	}
+	if err := c.open(); err != nil {
+		return answer{}, err
+	}
+	e := c.event
+	switch {
+	case c.tellsStatus() && e.Name == host.SessionStart:
+		return tell(e, c.briefing(ctx)), nil
+	case c.tellsStatus():
+		status, err := ops.Status(ctx, c.session, false)
+		return tell(e, c.agent.Reminder(status.Value, err)), nil
+	case e.Name == c.host.StopEvent:
+		return c.stop(ctx)
+	case e.Name == host.SubagentStart && e.AgentID != "":
+		return answer{}, ops.SubagentStarted(c.session, e.AgentID, e.AgentType)
+	case e.Name == host.SubagentStop && e.AgentID != "":
+		return answer{}, ops.SubagentStopped(c.session, e.AgentID)
+	}
+	return answer{}, nil
+}
+
+// open looks where the agent is, and failing that where the host was started.
+func (c *call) open() error {
+	here, err := ops.Open(ops.Target{Address: c.address})
+	if err != nil {
+		return err
+	}
+	c.session = here
+	c.agent = view.Agent{
+		Style:   view.Style{Flags: c.prepareShell(), WorkDir: here.WorkDir(), Now: c.address.Now()},
+		Session: c.address.ID, Program: programOffPath(),
+	}
+	atStart := c.address
+	atStart.WorkDir = os.Getenv(c.host.ProjectVariable)
+	if atStart.WorkDir == "" || hasBegun(here) {
+		return nil
+	}
+	there, err := ops.Open(ops.Target{Address: atStart})
+	if err == nil && hasBegun(there) {
+		c.session = there
+		c.agent.WorkDir = ""
+		c.agent.Elsewhere = there.Project()
+	}
+	return nil
+}
+
+func hasBegun(s *state.Session) bool {
+	_, err := os.Stat(s.Dir())
+	return err == nil
+}
+
+// programOffPath returns the path of this binary, unless PATH leads to a devstate.
+func programOffPath() string {
+	if _, err := exec.LookPath(host.ProgramOnPath); err == nil {
+		return ""
+	}
+	self, _ := os.Executable()
+	return self
+}
+
+func (c call) briefing(ctx context.Context) string {
+	const sessionsRead = 10
+	status, err := ops.Status(ctx, c.session, false)
+	if ops.IsAbsent(err) {
+		others := ops.OtherSessions(c.session, sessionsRead)
+		return c.agent.Invitation(slices.DeleteFunc(others, func(l state.Listing) bool { return !l.Unfinished }))
+	}
+	if err != nil {
+		return c.agent.Trouble(ops.RefusalOf(err))
+	}
+	if c.event.Source == "resume" {
+		for i := range status.Value.Subagents {
+			status.Value.Subagents[i].Unconfirmed = true // the host that ran them has most likely exited
+		}
+	}
+	return c.agent.Briefing(status.Value, c.event.Source == "compact")
+}
+
+func (c call) stop(ctx context.Context) (answer, error) {
+	if c.event.StopHookActive || c.event.AgentID != "" {
+		return answer{}, nil
+	}
+	gate, err := ops.Stop(ctx, c.session)
+	if gate == nil {
+		return answer{}, err
+	}
+	return block(c.agent.Objection(gate)), nil
+}

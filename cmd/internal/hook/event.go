@@ -1,0 +1,77 @@
+package hook
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+
+	"example.com/devstate.git/schemas"
+)
+
+const maxInputBytes = 8 << 20
+
+// An event is the part of a host's message that we act on.
+type event struct {
+	Name           string `json:"hook_event_name"`
+	SessionID      string `json:"session_id"`
+	Cwd            string `json:"cwd"`
+	Source         string `json:"source,omitempty"`
+	AgentID        string `json:"agent_id,omitempty"`
+	AgentType      string `json:"agent_type,omitempty"`
+	StopHookActive bool   `json:"stop_hook_active,omitempty"`
+	EnvFile        string `json:"CLAUDE_ENV_FILE,omitempty"`
+}
+
+// readEvent returns as soon as the object is complete, since a host may never close the stream.
+func readEvent(stdin io.Reader) (event, error) {
+	limited := &io.LimitedReader{R: stdin, N: maxInputBytes}
+	var raw json.RawMessage
+	err := json.NewDecoder(schemas.Text(limited)).Decode(&raw)
+	switch {
+	case err != nil && limited.N == 0:
+		return event{}, fmt.Errorf("the event is larger than %d MiB", maxInputBytes>>20)
+	case errors.Is(err, io.EOF):
+		return event{}, errors.New("no event on stdin")
+	case err != nil:
+		return event{}, fmt.Errorf("the event is not JSON: %w", err)
+	case raw[0] != '{':
+		return event{}, errors.New("the event is not a JSON object")
+	case schemas.NestsTooDeep(raw):
+		return event{}, errors.New("the event is nested more than 64 deep")
+	}
+	var e event
+	if err := json.Unmarshal(raw, &e); err != nil {
+		return event{}, fmt.Errorf("the event has a field of the wrong type: %w", err)
+	}
+	if e.Name == "" {
+		return event{}, errors.New("the event has no hook_event_name")
+	}
+	return e, nil
+}
+
+// An answer must hold no other field: Codex drops the whole of it for one that it does not know.
+type answer struct {
+	Context  *addedContext `json:"hookSpecificOutput,omitempty"`
+	Decision string        `json:"decision,omitempty"`
+	Reason   string        `json:"reason,omitempty"`
+}
+
+type addedContext struct {
+	Event string `json:"hookEventName"`
+	Text  string `json:"additionalContext"`
+}
+
+func tell(e event, text string) answer { return answer{Context: &addedContext{e.Name, text}} }
+
+func block(reason string) answer { return answer{Decision: "block", Reason: reason} }
+
+// write prints nothing for an empty answer, because Droid would show "{}" to the model.
+func (a answer) write(stdout io.Writer) error {
+	if a == (answer{}) {
+		return nil
+	}
+	encoder := json.NewEncoder(stdout)
+	encoder.SetEscapeHTML(false) // people read these answers in the hosts' logs
+	return encoder.Encode(a)
+}

@@ -1,0 +1,63 @@
+package install
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"strings"
+
+	"example.com/devstate.git/cmd/internal/host"
+	"example.com/devstate.git/cmd/internal/shellword"
+	"example.com/devstate.git/lock"
+)
+
+// Program says how settings should name the running binary. Teams commit their settings,
+// so it prefers the bare name, which holds on every machine, to the absolute path.
+func Program() (string, error) {
+	self, err := os.Executable()
+	if err != nil {
+		return "", err
+	}
+	if found, err := exec.LookPath(host.ProgramOnPath); err == nil && lock.SameFile(found, self) {
+		return host.ProgramOnPath, nil
+	}
+	return self, nil
+}
+
+// hookCommand is the line that the host hands to its shell.
+func hookCommand(h host.Host, program string) string {
+	return quote(h, filepath.ToSlash(program), runtime.GOOS) + " hook " + h.Name
+}
+
+func quote(h host.Host, program, goos string) string {
+	switch {
+	case regexp.MustCompile(`^[\w./:+-]+$`).MatchString(program):
+		return program
+	case goos != "windows":
+		return shellword.Single(program)
+	case h.UsesPowerShell:
+		return "& '" + strings.ReplaceAll(program, "'", "''") + "'"
+	}
+	return `"` + program + `"` // cmd and Git's bash agree on this
+}
+
+// programOf undoes hookCommand. It fails for a line that is spelt in any other way.
+func programOf(h host.Host, line string) (program string, ok bool) {
+	program = strings.Trim(strings.TrimPrefix(strings.TrimSuffix(line, " hook "+h.Name), "& "), `'"`)
+	program = strings.NewReplacer(`'\''`, "'", "''", "'").Replace(program)
+	return program, hookCommand(h, program) == line
+}
+
+// callsOurHook recognises a line that does nothing but call some devstate binary's hook for this host.
+// A line that does more is the user's own, even if it mentions us.
+func callsOurHook(h host.Host, line string) bool {
+	const word = `(?:'[^']*'|"[^"]*"|\\.|[^\s'"\\;&|])+`
+	match := regexp.MustCompile(`^\s*(?:& )?(` + word + `)\s+hook\s+` + h.Name + `\s*$`).FindStringSubmatch(line)
+	if match == nil {
+		return false
+	}
+	name := match[1][strings.LastIndexAny(match[1], `/\`)+1:]
+	return strings.Contains(strings.ToLower(name), host.ProgramOnPath)
+}

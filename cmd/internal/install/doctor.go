@@ -1,0 +1,126 @@
+package install
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"syscall"
+
+	"example.com/devstate.git/cmd/internal/code"
+	"example.com/devstate.git/cmd/internal/host"
+	"example.com/devstate.git/receipt"
+	"example.com/devstate.git/state"
+)
+
+const storeFolder = "DEV_STATE"
+
+// Findings is what doctor reports, in the order in which it looked.
+type Findings []state.Diagnostic
+
+func (f *Findings) add(severity, findingCode, format string, args ...any) {
+	*f = append(*f, state.Diagnostic{Code: findingCode, Severity: severity, Summary: fmt.Sprintf(format, args...)})
+}
+
+func (f *Findings) note(findingCode, format string, args ...any) {
+	f.add(code.Info, findingCode, format, args...)
+}
+
+func (f *Findings) warn(findingCode, format string, args ...any) {
+	f.add(code.Warning, findingCode, format, args...)
+}
+
+func (f *Findings) fail(findingCode, format string, args ...any) {
+	f.add(code.Error, findingCode, format, args...)
+}
+
+// Failed reports whether something will not work as it stands.
+func (f *Findings) Failed() bool {
+	return slices.ContainsFunc(*f, func(d state.Diagnostic) bool { return d.Severity == code.Error })
+}
+
+// Examine looks at all that stands between an agent in this folder and its session.
+// s is nil if that is uncertain. sessionFlag is the value of --session, and program is from Program.
+func Examine(ctx context.Context, project string, s *state.Session, sessionFlag, program string) Findings {
+	var f Findings
+	f.examineProject(project)
+	f.examineSession(ctx, s, sessionFlag)
+	f.examineGit(ctx, project)
+	f.examineWriting(project)
+	f.examineHosts(ctx, project, program)
+	return f
+}
+
+func (f *Findings) examineProject(project string) {
+	why := "it is the working directory, and no folder at or above it holds DEV_STATE or .git"
+	if exists(filepath.Join(project, storeFolder)) {
+		why = "it is the nearest folder with DEV_STATE"
+	} else if receipt.HoldsRepository(project) {
+		why = "it is the nearest folder with .git"
+	}
+	f.note(code.Project, "the project is %s: %s", project, why)
+}
+
+func (f *Findings) examineSession(ctx context.Context, s *state.Session, sessionFlag string) {
+	identity, err := host.Identify(sessionFlag, os.Getenv)
+	if err != nil {
+		f.fail(code.SessionAmbiguous, "%v; give commands --session ID, from the hook's text or devstate sessions", err)
+		return
+	}
+	why := "from " + identity.Source
+	if identity.Source == host.DefaultSource {
+		why = "since no flag or variable names one"
+	}
+	a, err := s.Assess(ctx)
+	refusal, refused := errors.AsType[*state.Refusal](err)
+	switch {
+	case refused && refusal.Class == state.Absent:
+		f.note(code.Session, "the session is %s, %s; it has not begun", s.ID(), why)
+	case err != nil:
+		f.fail(code.SessionUnusable, "the session is %s, %s; %v; devstate status gives the repair", s.ID(), why, err)
+	default:
+		f.note(code.Session, "the session is %s, %s; it is at generation %d", s.ID(), why, a.Generation)
+		*f = append(*f, a.Problems...)
+	}
+	if os.Getenv(host.SessionOverrideVariable) != "" {
+		f.warn(code.SessionOverridden, "%s is set, and interactive Codex hands the first terminal's value to every other: unset it before you start Codex", host.SessionOverrideVariable)
+	}
+}
+
+func (f *Findings) examineGit(ctx context.Context, project string) {
+	tracked, inGit, err := receipt.Tracked(ctx, project, storeFolder)
+	tracked = slices.DeleteFunc(tracked, func(path string) bool {
+		return path == storeFolder+"/config.json" || path == storeFolder+"/.gitignore"
+	})
+	switch {
+	case err != nil:
+		f.fail(code.GitFailed, "%v; every pass is UNKNOWN until git ls-files works here", err)
+	case !inGit:
+		f.note(code.Git, "Git does not cover the project, so a check's scope is every file in it")
+	case len(tracked) > 0:
+		f.warn(code.StateTracked, "Git tracks private state, such as %s; to stop that: git rm -r --cached --ignore-unmatch DEV_STATE/sessions DEV_STATE/cache", tracked[0])
+	default:
+		f.note(code.Git, "Git lists the project's files, and tracks no session")
+	}
+}
+
+func (f *Findings) examineWriting(project string) {
+	folder := filepath.Join(project, storeFolder) // where the probe is in no check's scope
+	if !exists(folder) {
+		folder = project
+	}
+	probe, err := os.CreateTemp(folder, ".devstate-probe-")
+	if err == nil {
+		err = errors.Join(probe.Close(), os.Remove(probe.Name()))
+	}
+	switch {
+	case errors.Is(err, syscall.EROFS):
+		f.fail(code.NotWritable, "%s is read-only; Codex's sandbox writes only below the folder where it starts, and only if that is trusted: start Codex in %s", folder, project)
+	case err != nil:
+		f.fail(code.NotWritable, "%v; make %s writable for this user", err, folder)
+	default:
+		f.note(code.Writable, "%s is writable", folder)
+	}
+}

@@ -1,0 +1,170 @@
+package install
+
+import (
+	"encoding/json"
+	"flag"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/tailscale/hujson"
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
+	"pgregory.net/rapid"
+
+	"example.com/devstate.git/cmd/internal/host"
+	"example.com/devstate.git/cmd/internal/install/jsonedit"
+)
+
+func init() {
+	// Defaults only: the command line, parsed later, can ask for other and more cases.
+	_ = flag.Set("rapid.seed", "1")
+	_ = flag.Set("rapid.checks", "500")
+}
+
+// A scribe writes settings as people do, with any layout and comments between any two tokens.
+type scribe struct {
+	t       *rapid.T
+	newline string
+}
+
+func (s scribe) gap() string {
+	pieces := rapid.SampledFrom([]string{" ", "\t", "\n", "\n", "\n    ", "/* a, \"b\" ] // */", "// c, } /* \n", "// 語 */ \n"})
+	return strings.ReplaceAll(strings.Join(rapid.SliceOfN(pieces, 0, 3).Draw(s.t, "gap"), ""), "\n", s.newline)
+}
+
+func (s scribe) list(opening string, children []string, closing string) string {
+	text := opening
+	for i, child := range children {
+		text += s.gap() + child
+		if i < len(children)-1 || rapid.Bool().Draw(s.t, "trailing comma") {
+			text += s.gap() + ","
+		}
+	}
+	return text + s.gap() + closing
+}
+
+func (s scribe) object(value func(name string) string, names ...string) string {
+	var members []string
+	for _, name := range rapid.SliceOfDistinct(rapid.SampledFrom(names), rapid.ID).Draw(s.t, "names") {
+		members = append(members, `"`+name+`"`+s.gap()+":"+s.gap()+value(name))
+	}
+	return s.list("{", members, "}")
+}
+
+func (s scribe) events() string {
+	group := rapid.SampledFrom([]string{
+		`{"matcher": "a|b", "hooks": [{"type": "command", "command": "echo // devstate hook codex"}]}`,
+		`{"hooks": []}`, `{}`,
+	})
+	return s.object(func(string) string {
+		return s.list("[", rapid.SliceOfN(group, 0, 2).Draw(s.t, "groups"), "]")
+	}, "SessionStart", "Stop", "AfterAgent", "SubagentStop", "PreToolUse")
+}
+
+func (s scribe) file(h host.Host) string {
+	switch {
+	case rapid.IntRange(0, 9).Draw(s.t, "blank") == 9:
+		return s.gap()
+	case h.HooksKey == "":
+		return s.gap() + s.events() + s.gap()
+	}
+	return s.gap() + s.object(func(name string) string {
+		if name == h.HooksKey {
+			return s.events()
+		}
+		return `{"url": "http://a/*", "n": 1e999, "n": [ ]}`
+	}, h.HooksKey, "env", "description") + s.gap()
+}
+
+func editedBytes(t *rapid.T, h host.Host, data []byte, edit func(settings) error) []byte {
+	document, err := jsonedit.Parse(data)
+	if err == nil {
+		err = edit(settings{h, hookCommand(h, host.ProgramOnPath), document})
+	}
+	if err != nil || !document.Exists() {
+		t.Fatalf("editing %q: error %v, or the file is gone", data, err)
+	}
+	edited, err := document.Bytes()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return edited
+}
+
+// lastGroups reads the settings as a host would, and returns the last group of each event.
+func lastGroups(t *rapid.T, h host.Host, text []byte) map[string]hookGroup {
+	plain, err := hujson.Standardize(text)
+	var wrapped struct{ Hooks map[string][]hookGroup }
+	if h.HooksKey == "" {
+		plain = fmt.Appendf(nil, `{"hooks": %s}`, plain)
+	}
+	if err != nil || json.Unmarshal(plain, &wrapped) != nil {
+		t.Fatalf("unreadable settings: %v\n%s", err, text)
+	}
+	last := map[string]hookGroup{}
+	for event, groups := range wrapped.Hooks {
+		if len(groups) > 0 {
+			last[event] = groups[len(groups)-1]
+		}
+	}
+	return last
+}
+
+func TestUninstallRestoresAnySettings(t *testing.T) {
+	encodings := []encoding.Encoding{
+		unicode.UTF8, unicode.UTF8BOM,
+		unicode.UTF16(unicode.LittleEndian, unicode.UseBOM), unicode.UTF16(unicode.BigEndian, unicode.UseBOM),
+	}
+	rapid.Check(t, func(t *rapid.T) {
+		h := rapid.SampledFrom(host.All()).Draw(t, "host")
+		text := scribe{t, rapid.SampledFrom([]string{"\n", "\r\n"}).Draw(t, "newline")}.file(h)
+		saved := rapid.SampledFrom(encodings).Draw(t, "encoding")
+		original, _ := saved.NewEncoder().Bytes([]byte(text))
+
+		installed := original
+		for _, features := range rapid.SliceOfN(rapid.Make[Features](), 1, 3).Draw(t, "installs") {
+			install := func(s settings) error { return s.install(features) }
+			installed = editedBytes(t, h, installed, install)
+			if again := editedBytes(t, h, installed, install); !slices.Equal(again, installed) {
+				t.Fatalf("a repeat changed %q to %q", installed, again)
+			}
+			decoded, _ := saved.NewDecoder().String(string(installed))
+			last := lastGroups(t, h, []byte(decoded))
+			for _, event := range eventsFor(h, features) {
+				if want := (hookHandler{"command", "devstate hook " + h.Name, h.HookTimeout}); !slices.Equal(last[event].Hooks, []hookHandler{want}) {
+					t.Fatalf("%s does not end with our hook:\n%s", event, decoded)
+				}
+			}
+		}
+		if restored := editedBytes(t, h, installed, settings.uninstall); !slices.Equal(restored, original) {
+			t.Fatalf("original  %q\ninstalled %q\nrestored  %q", original, installed, restored)
+		}
+	})
+}
+
+func TestUninstallKeepsWhatWasAddedSince(t *testing.T) {
+	const ours, theirs = `{"type":"command","command":"devstate hook claude"}`, `{"command":"make lint"}`
+	const group = `{"hooks":[` + ours + `]}`
+	for name, c := range map[string]struct{ before, after string }{
+		"a group after ours":     {`{"hooks":{"Stop":[` + group + `, {}]}}`, `{"hooks":{"Stop":[{}]}}`},
+		"a hook in our group":    {`{"hooks":{"Stop":[{"hooks":[` + ours + `,` + theirs + `]}]}}`, `{"hooks":{"Stop":[{"hooks":[` + theirs + `]}]}}`},
+		"a setting after ours":   {`{"hooks":{"Stop":[` + group + `]}, "a":1}`, `{"a":1}`},
+		"a comment beside ours":  {`{"hooks":{"Stop":[/* why */` + group + `]}}`, `{"hooks":{"Stop":[/* why */]}}`},
+		"a comment above ours":   {"{\"hooks\":{\"Stop\":[{}, // why\n" + group + "]}}", "{\"hooks\":{\"Stop\":[{} // why\n]}}"},
+		"a comment below it all": {`{"hooks":{"Stop":[` + group + `]}} // why`, `{} // why`},
+		"ours twice in a group":  {`{"a":1,"hooks":{"Stop":[{"hooks":[` + ours + `,` + ours + `]}]}}`, `{"a":1}`},
+	} {
+		t.Run(name, func(t *testing.T) {
+			claude, _ := host.Named("claude")
+			document, err := jsonedit.Parse([]byte(c.before))
+			if err == nil {
+				err = settings{claude, "devstate hook claude", document}.uninstall()
+			}
+			if err != nil || document.Text() != c.after {
+				t.Errorf("got %q, %v; want %q", document.Text(), err, c.after)
+			}
+		})
+	}
+}

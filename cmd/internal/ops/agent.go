@@ -1,0 +1,57 @@
+package ops
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"example.com/devstate.git/state"
+)
+
+// Stop returns what an agent should see to before it stops. It objects to the same thing only
+// once, and otherwise returns nil.
+func Stop(ctx context.Context, s *state.Session) (*state.Gate, error) {
+	a, err := s.Assess(ctx)
+	if err != nil {
+		return nil, unlessAbsent(err)
+	}
+	gate := a.StopGate()
+	if ctx.Err() != nil { // running out of time is our fault, not the agent's
+		gate.Checks = slices.DeleteFunc(gate.Checks, func(check state.Check) bool { return check.Verdict == state.Unknown })
+	}
+	if a.Status == state.StatusInvalid || gate.Open() {
+		return nil, nil
+	}
+	first, err := s.FirstTime(objectionKey(gate))
+	if !first {
+		return nil, unlessAbsent(err)
+	}
+	return gate, nil
+}
+
+// objectionKey leaves out the generation, so that a note or one more edit does not bring the same
+// objection again.
+func objectionKey(gate *state.Gate) string {
+	var key strings.Builder
+	for _, check := range gate.Checks {
+		fmt.Fprintln(&key, check.ID, check.Verdict, check.StartedAt.UnixNano(), check.ItemIDs)
+	}
+	return key.String()
+}
+
+// SubagentStarted puts a sub-agent into the status.
+func SubagentStarted(s *state.Session, id, agentType string) error {
+	return unlessAbsent(s.SubagentStarted(id, agentType))
+}
+
+// SubagentStopped takes a sub-agent out of the status.
+func SubagentStopped(s *state.Session, id string) error { return unlessAbsent(s.SubagentStopped(id)) }
+
+// unlessAbsent keeps hooks quiet in a conversation that does not use devstate.
+func unlessAbsent(err error) error {
+	if err == nil || IsAbsent(err) {
+		return nil
+	}
+	return RefusalOf(err)
+}

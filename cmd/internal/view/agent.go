@@ -1,0 +1,122 @@
+package view
+
+import (
+	"fmt"
+	"strings"
+
+	"example.com/devstate.git/cmd/internal/ops"
+	"example.com/devstate.git/cmd/internal/view/plain"
+	"example.com/devstate.git/state"
+)
+
+// Sizes, in bytes, of what a hook tells an agent.
+const (
+	invitationLimit = 700
+	reminderLimit   = 512
+	pathLimit       = 300
+)
+
+// An Agent is the reader of a hook's answer.
+type Agent struct {
+	Style
+	Session string
+	// Elsewhere is the project's folder, if the agent has left it.
+	Elsewhere string
+	// Program is the path of devstate, if the agent's PATH does not lead to it.
+	Program string
+}
+
+// Briefing is what an agent reads at the start of a conversation, and after a compaction.
+func (agent Agent) Briefing(a *state.Assessment, compacted bool) string {
+	closing := agent.whereToRun()
+	if compacted {
+		closing += "The context was just compacted: record any material progress not yet saved, with " + agent.Command("note", "TEXT") + " or the like.\n"
+	}
+	return Compact(a, agent.Style, CompactLimit-len(closing)) + closing
+}
+
+// Invitation is the briefing for an agent without a session. It names other sessions but shows
+// nothing of them, since they may be another agent's work.
+func (agent Agent) Invitation(unfinished []state.Listing) string {
+	const sessionsNamed = 2
+	begin := "devstate keeps your plan and test evidence across compactions. For work of several steps, begin with: " + agent.Command("init", "--goal", "GOAL") + "\n"
+	steps := "Then, for each step: " + strings.Join([]string{
+		agent.Command("add", "ID", "SUMMARY"), agent.Command("start", "ID"), agent.Command("verify", "--", "CMD"), agent.Command("done", "ID"),
+	}, "; ") + "\n"
+	var pointer string
+	if len(unfinished) > 0 {
+		pointer = fmt.Sprintf("Unfinished sessions: %s. Only if asked to continue one: %s\n",
+			recentSessions(first(unfinished, sessionsNamed), agent.Now), agent.Command("adopt", unfinished[0].ID))
+	}
+	return linesWithin(invitationLimit-len(pointer), begin, agent.whereToRun(), steps) + pointer
+}
+
+// Trouble is the briefing for an agent whose session cannot be read.
+func (agent Agent) Trouble(r *ops.Refusal) string {
+	const causeLimit = 2000
+	cause := fmt.Sprintf("devstate session %s cannot be used: %s\n", agent.Session, plain.Clip(r.Message, causeLimit))
+	var repair string
+	if r.Remedy != nil {
+		repair = "To repair: " + agent.Command(r.Remedy...) + "\n"
+	}
+	return linesWithin(causeLimit+invitationLimit, cause, repair) + agent.whereToRun()
+}
+
+// Reminder goes with every prompt, so it is short. It takes what ops.Status returned.
+func (agent Agent) Reminder(a *state.Assessment, err error) string {
+	var verdict string
+	advice := "After a compaction, run: " + agent.Command("status", "--compact")
+	switch {
+	case err == nil:
+		verdict = fmt.Sprintf("generation %d, %s", a.Generation, Headline(a))
+	case ops.IsAbsent(err):
+		verdict = "not begun"
+		advice = "For work of several steps: " + agent.Command("init", "--goal", "GOAL") + "\n" + advice
+	default:
+		verdict = string(ops.RefusalOf(err).Status())
+		advice = "For the cause and the repair: " + agent.Command("status")
+	}
+	return linesWithin(reminderLimit, fmt.Sprintf("devstate session %s: %s.\n", agent.Session, verdict), advice+"\n", agent.whereToRun())
+}
+
+// OutOfTime stands in for a briefing or a reminder that took too long.
+func OutOfTime(session string) string {
+	session = plain.Clip(session, 64)
+	return fmt.Sprintf("devstate session %s: UNKNOWN, out of time before it could be read. Run: %s\n",
+		session, Style{Flags: []string{"--session", session}}.Command("status", "--compact"))
+}
+
+// Objection tells an agent why it should not stop yet.
+func (agent Agent) Objection(gate *state.Gate) string {
+	lines := []string{"devstate: evidence does not support all that is marked done. Renew it, or tell the user what is unverified.\n"}
+	for _, check := range gate.Checks {
+		lines = append(lines, fmt.Sprintf("Done: %s\n%s\n", plain.Clip(strings.Join(check.ItemIDs, ", "), 200),
+			Unmet(&state.Gate{At: gate.At, Checks: []state.Check{check}}, agent.Style)))
+	}
+	closing := agent.whereToRun()
+	if len(strings.Join(lines, ""))+len(closing) > CompactLimit {
+		closing += fmt.Sprintf("Unmet checks in all: %d. To list them: %s\n", len(gate.Checks), agent.Command("check"))
+	}
+	return linesWithin(CompactLimit-len(closing), lines...) + closing
+}
+
+// whereToRun is empty unless our commands would fail in the agent's shell as they are printed.
+func (agent Agent) whereToRun() string {
+	var p plain.Page
+	if agent.Elsewhere != "" {
+		p.Line("This is about the files in %s, not the current folder: run devstate there.", plain.Clip(agent.Elsewhere, pathLimit))
+	}
+	p.Field("devstate is not on PATH; it is ", plain.Clip(agent.Program, pathLimit))
+	return p.String()
+}
+
+// linesWithin leaves out the lines that do not fit. It cuts none, since half a command could still be pasted.
+func linesWithin(limit int, lines ...string) string {
+	var text string
+	for _, line := range lines {
+		if len(text)+len(line) <= limit {
+			text += line
+		}
+	}
+	return text
+}

@@ -1,0 +1,265 @@
+package view
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"example.com/devstate.git/cmd/internal/view/plain"
+	"example.com/devstate.git/receipt"
+	"example.com/devstate.git/state"
+)
+
+// A Handover is a report in words, for Markdown and HTML to lay out. Its texts are free of
+// terminal escapes, but not yet escaped for either format.
+type Handover struct {
+	SessionID, Headline, AsOf, Origin string
+	Generation                        int
+	Goal, Phase, Next                 string
+	Problems                          []string
+	Tallies                           []VerdictTally
+	Rules                             []string
+	Done                              int
+	Items                             []HandoverItem
+	Checks, Debugging                 []*HandoverCheck
+	Lists                             []HandoverList
+	History                           []HandoverEvent
+	EventCount, Unreadable            int
+	Status, Adopt                     string // the commands with which to go on
+}
+
+// A VerdictTally counts the checks that have a verdict.
+type VerdictTally struct {
+	Verdict state.Verdict
+	Count   int
+}
+
+// A HandoverItem is a step of the plan.
+type HandoverItem struct {
+	ID, Summary, Standing string
+	// Evidence is the worst verdict of Checks. Basis says what the claim rests on if there are none.
+	Evidence state.Verdict
+	Basis    string
+	Checks   []*HandoverCheck
+	After    []Prerequisite
+	Caveats  []string
+}
+
+// A Prerequisite is an item that another comes after.
+type Prerequisite struct {
+	ID   string
+	Done bool
+}
+
+// A HandoverCheck is a check with its past.
+type HandoverCheck struct {
+	ID, Command, Outcome, Remarks, Commit string
+	Verdict                               state.Verdict
+	ItemIDs                               []string
+	Remedies                              []Remedy
+	Runs                                  []HandoverRun // oldest first
+	RunSummary                            string
+}
+
+// A HandoverRun is one run of a check.
+type HandoverRun struct {
+	ID, When, Ending string
+	Kind             string // pass, fail, doubt, live or lost
+	Output, Show     string
+}
+
+// A HandoverList is a section of plain entries.
+type HandoverList struct {
+	Title   string
+	Entries []string
+}
+
+// A HandoverEvent is an entry of the history.
+type HandoverEvent struct {
+	Generation int
+	When, What string
+}
+
+// NewHandover words a report.
+func NewHandover(r *state.Report, style Style) Handover {
+	// Whoever reads a report is at the top of the project, and not at a terminal.
+	c := newClaims(r.Assessment, Style{Flags: style.Flags})
+	h := Handover{
+		SessionID: plain.OneLine(r.SessionID), Headline: c.headline(), AsOf: timestamp(r.At), Generation: r.Generation,
+		Goal: plain.Block(r.Goal, ""), Phase: plain.OneLine(r.Phase), Next: plain.Block(r.NextAction, ""),
+		Rules: c.noteTexts(state.Rule), Done: r.Counts[state.Done], Tallies: c.verdictTallies(), Lists: c.reportLists(r),
+		EventCount: r.EventCount, Unreadable: r.Unreadable,
+		Status: c.Command("status"), Adopt: Style{}.Command("adopt", r.SessionID),
+	}
+	if o := r.Origin; o != nil {
+		h.Origin = fmt.Sprintf("Adopted from session %s on %s.", plain.OneLine(o.SessionID), timestamp(o.AdoptedAt))
+	}
+	for _, problem := range r.Problems {
+		h.Problems = append(h.Problems, c.problemLine(problem, unlimited))
+	}
+	checks := map[string]*HandoverCheck{}
+	for _, check := range c.worstFirst() {
+		checks[check.ID] = c.reportCheck(check, r.Timelines[check.ID])
+		if check.Counts || check.Running {
+			h.Checks = append(h.Checks, checks[check.ID])
+		} else {
+			h.Debugging = append(h.Debugging, checks[check.ID])
+		}
+	}
+	for _, it := range r.Items {
+		h.Items = append(h.Items, c.reportItem(it, checks))
+	}
+	for _, e := range slices.Backward(r.Events) {
+		h.History = append(h.History, HandoverEvent{e.Generation, timestamp(e.At), eventText(e)})
+	}
+	return h
+}
+
+func eventText(e state.Event) string {
+	return plain.Joined("; ", plain.OneLine(e.Summary), plain.OneLine(e.ReceiptID), plain.Labelled("in session ", plain.OneLine(e.From)))
+}
+
+func (c claims) verdictTallies() (tallies []VerdictTally) {
+	counts := map[state.Verdict]int{}
+	for _, check := range c.Checks {
+		if check.Counts {
+			counts[shownVerdict(check)]++
+		}
+	}
+	for _, verdict := range slices.Insert(state.Verdicts(), 1, running) {
+		if counts[verdict] > 0 {
+			tallies = append(tallies, VerdictTally{verdict, counts[verdict]})
+		}
+	}
+	return tallies
+}
+
+func (c claims) noteTexts(kind state.NoteKind) (texts []string) {
+	for _, n := range c.notes(kind) {
+		texts = append(texts, plain.Block(n.Text, ""))
+	}
+	return texts
+}
+
+func (c claims) reportItem(it state.Item, checks map[string]*HandoverCheck) HandoverItem {
+	out := HandoverItem{ID: it.ID, Summary: plain.Block(it.Summary, ""), Standing: c.standing(it), Evidence: it.Evidence}
+	for _, id := range it.CheckIDs {
+		out.Checks = append(out.Checks, checks[id])
+	}
+	if len(it.CheckIDs) == 0 {
+		out.Basis = c.evidence(state.Item{Progress: it.Progress, EffectiveBasis: it.EffectiveBasis}, unlimited)
+	}
+	for _, id := range it.After {
+		out.After = append(out.After, Prerequisite{id, c.done[id]})
+	}
+	if it.Unverified != "" {
+		out.Caveats = append(out.Caveats, "Marked done unverified: "+plain.Block(it.Unverified, ""))
+	}
+	for _, d := range it.DroppedChecks {
+		out.Caveats = append(out.Caveats, fmt.Sprintf("Check %s was dropped while %s: %s", d.ID, d.Verdict, commandOf(d.Argv, d.Cwd, plainText)))
+	}
+	return out
+}
+
+func (c claims) reportCheck(check state.Check, t *state.Timeline) *HandoverCheck {
+	out := &HandoverCheck{
+		ID: check.ID, Command: commandOf(check.Argv, check.Cwd, unlimited), Verdict: shownVerdict(check), ItemIDs: check.ItemIDs,
+		Outcome: finding(check, c.At, unlimited/4), Remarks: remarks(check),
+	}
+	if check.Receipt != nil {
+		out.Commit = fmt.Sprintf("%.12s", plain.OneLine(check.Receipt.GitHead))
+	}
+	out.Remedies = c.remedies(check)
+	for i, past := range t.Runs {
+		out.Runs = append(out.Runs, c.reportRun(past, check.Running && i == len(t.Runs)-1))
+	}
+	if t.RunCount > 0 {
+		out.RunSummary = plain.Plural(t.RunCount, "run")
+	}
+	if t.FailedCount > 0 {
+		out.RunSummary += fmt.Sprintf(", %d failed", t.FailedCount)
+	}
+	return out
+}
+
+func (s Style) reportRun(past state.PastRun, live bool) HandoverRun {
+	run := HandoverRun{ID: plain.OneLine(past.ReceiptID), When: timestamp(past.StartedAt), Kind: "lost", Ending: cmp.Or(plain.OneLine(past.Remark), plain.OneLine(string(past.Result)))}
+	switch {
+	case live:
+		run.Kind, run.Ending = "live", "still running"
+	case past.Result == "":
+		run.Ending = "interrupted"
+	case past.Result.Failed():
+		run.Kind = "fail"
+	case past.Result != receipt.Pass || past.Receipt == nil:
+	case past.Remark != "":
+		run.Kind = "doubt"
+	default:
+		run.Kind, run.Ending = "pass", plain.Joined(", ", "passed", testCounts(past.Receipt.Tests))
+	}
+	if past.Receipt != nil {
+		run.When += ", took " + duration(past.Receipt)
+	}
+	run.Ending = plain.Joined("; ", run.Ending, plain.OneLine(past.OutputProblem))
+	run.Output, run.Show = plain.Joined("\n", plainOutput(past.Stdout), plainOutput(past.Stderr)), s.Command("show", past.ReceiptID)
+	return run
+}
+
+func (c claims) reportLists(r *state.Report) []HandoverList {
+	var questions, live, effects, files, drops []string
+	for _, q := range c.Questions {
+		questions = append(questions, plain.Joined("\n", plain.Block(q.Summary, ""), plain.Labelled("Until: ", plain.Block(q.Until, "")), plain.Labelled("Affects: ", strings.Join(q.ItemIDs, ", "))))
+	}
+	for _, check := range c.Checks {
+		if check.Running {
+			live = append(live, c.checkLine(check, c.At, plainText))
+		}
+	}
+	for _, it := range c.Items {
+		if it.DelegatedTo != "" && it.Progress == state.InProgress {
+			live = append(live, fmt.Sprintf("%s was delegated to %s %s: collect it, do not redo it", it.ID, plain.OneLine(it.DelegatedTo), plain.Ago(it.StartedAt, c.At)))
+		}
+	}
+	for _, agent := range c.Subagents {
+		live = append(live, subagentLine(agent, c.At))
+	}
+	for _, e := range c.Effects {
+		effects = append(effects, strings.TrimPrefix(effectLine(e, c.At, unlimited), "Once: "))
+	}
+	for _, f := range c.Files {
+		line, remedy := c.fileLine(f, unlimited)
+		files = append(files, plain.Joined("\n", line, remedy))
+	}
+	if earlier := r.DropCount - len(r.Drops); earlier > 0 {
+		drops = append(drops, plain.Plural(earlier, "earlier drop")+": "+c.Command("log"))
+	}
+	for _, e := range r.Drops {
+		drops = append(drops, eventText(e))
+	}
+	return slices.DeleteFunc([]HandoverList{
+		{"Open questions", questions}, {"Live work", live},
+		{"Decisions", c.noteTexts(state.Decision)}, {"Dead ends", c.noteTexts(state.DeadEnd)}, {"Notes", c.noteTexts(state.Plain)},
+		{"Run once", effects}, {"Observed files", files}, {"Dropped", drops},
+	}, func(list HandoverList) bool { return len(list.Entries) == 0 })
+}
+
+// Tone is the class that colours an item. Only a claim that its evidence supports is green.
+func (it HandoverItem) Tone() string {
+	switch {
+	case it.Evidence == state.Failed:
+		return string(state.Failed)
+	case it.Standing != "done":
+		return it.Standing
+	case len(it.Caveats) > 0:
+		return string(state.Unknown)
+	}
+	return string(it.Evidence)
+}
+
+// Outputs returns the runs that have output to show, newest first.
+func (c HandoverCheck) Outputs() []HandoverRun {
+	runs := slices.DeleteFunc(slices.Clone(c.Runs), func(run HandoverRun) bool { return run.Output == "" })
+	slices.Reverse(runs)
+	return runs
+}

@@ -1,0 +1,111 @@
+package view
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"example.com/devstate.git/cmd/internal/view/plain"
+	"example.com/devstate.git/receipt"
+	"example.com/devstate.git/state"
+)
+
+// A Remedy is a command, and when to run it.
+type Remedy struct{ Label, Command string }
+
+// remedies returns what would make c FRESH, the likeliest first.
+func (s Style) remedies(c state.Check) []Remedy {
+	if c.Running || c.Verdict == state.Fresh {
+		return nil
+	}
+	again := s.runAgain(c)
+	inDoubt := c.Cause == state.CauseInDoubt
+	unreadable := c.Cause == state.CauseFileUnreadable
+	switch {
+	case c.Required && (c.ChangedDuringRun || inDoubt):
+		return []Remedy{again, {"Or correct DEV_STATE/config.json, which can also ignore files", s.Command("schema", "config")}}
+	case c.ChangedDuringRun:
+		return []Remedy{again, s.redefine(c, "If every run writes that itself", ignoreFlags(c)...)}
+	case unreadable && !c.Required:
+		return []Remedy{again, s.redefine(c, "If it cannot be made readable", "--ignore", "GLOB")}
+	case inDoubt:
+		return append(s.doubtRemedies(c, again), s.redefine(c, "To trust the exit code anyway", "--trust-exit"))
+	}
+	return []Remedy{again}
+}
+
+func (s Style) runAgain(c state.Check) Remedy {
+	label := "To renew"
+	switch c.Verdict {
+	case state.Pending:
+		label = "To run"
+	case state.Failed:
+		label = "After a fix"
+	}
+	if slices.ContainsFunc(c.Argv, func(arg string) bool { return strings.Contains(arg, "[masked]") }) {
+		label += ", with the secret put back"
+	}
+	return Remedy{label, s.verify(c, first(c.ItemIDs, 1), nil, c.Argv)}
+}
+
+// redefine runs the check again with more terms.
+func (s Style) redefine(c state.Check, label string, moreTerms ...string) Remedy {
+	flags := slices.Concat([]string{"--redefine"}, termFlags(c.Terms, c.Cwd), moreTerms)
+	return Remedy{label, s.verify(c, first(c.ItemIDs, 1), flags, c.Argv)}
+}
+
+// ignoreFlags leave out the files that changed during a run, by name if they are few.
+func ignoreFlags(c state.Check) []string {
+	if c.ChangedCount > 3 {
+		return []string{"--ignore", "GLOB"}
+	}
+	var flags []string
+	for _, path := range c.ChangedPaths {
+		flags = append(flags, "--ignore", path)
+	}
+	return flags
+}
+
+func (s Style) doubtRemedies(c state.Check, again Remedy) []Remedy {
+	doubts := c.Receipt.Doubts
+	drop := Remedy{"Then drop this one", s.Command("drop", "--check", c.ID)}
+	for _, doubt := range doubts {
+		if doubt.Sound != nil {
+			return []Remedy{{"Run instead", s.verify(c, c.ItemIDs, termFlags(c.Terms, c.Cwd), doubt.Sound)}, drop}
+		}
+	}
+	has := func(code string) bool {
+		return slices.ContainsFunc(doubts, func(doubt receipt.Doubt) bool { return doubt.Code == code })
+	}
+	switch {
+	case has(receipt.DoubtNoTestRan):
+		return []Remedy{{"Run instead, with a filter that matches", s.verify(c, c.ItemIDs, nil, []string{"CMD"})}, drop}
+	case has(receipt.DoubtFailuresReported):
+		again.Label = "Fix the tests, and let the runner's exit code through; then"
+	case has(receipt.DoubtRewritten):
+		return []Remedy{again, s.redefine(c, "If the command itself does that", "--ignore", "GLOB")}
+	}
+	return []Remedy{again}
+}
+
+// startAdvice is what may help a command that could not start. It is empty or begins with "; ".
+func startAdvice(r *receipt.Receipt) string {
+	if r == nil || len(r.Argv) == 0 {
+		return ""
+	}
+	program := plain.Clip(r.Argv[0], plainText)
+	variable, _, assigns := strings.Cut(program, "=")
+	switch {
+	case r.CauseCode == receipt.CauseNoInterpreter:
+		return "; a script needs a #! line, or its interpreter in front"
+	case r.CauseCode == receipt.CauseRelativePath:
+		return "; give its path, as in ." + string(filepath.Separator) + program
+	case r.CauseCode != receipt.CauseNoSuchProgram:
+		return ""
+	case assigns && !strings.ContainsAny(variable, " /"):
+		return "; no shell is added, so set variables with env: -- env " + variable + "=... CMD"
+	case strings.ContainsAny(program, " |;&"):
+		return "; no shell is added, so give each word as an argument of its own, or use: -- sh -ec 'SCRIPT'"
+	}
+	return ""
+}

@@ -1,0 +1,52 @@
+package view
+
+import (
+	"strings"
+	"unicode/utf8"
+
+	"example.com/devstate.git/cmd/internal/view/plain"
+	"example.com/devstate.git/state"
+)
+
+// An EditWording says what became of a host's settings file.
+type EditWording struct{ done, wouldDo, needless string }
+
+// The wordings of install and uninstall.
+var (
+	Installing   = EditWording{done: "hooks written to", wouldDo: "hooks would be written to", needless: "hooks are already in"}
+	Uninstalling = EditWording{done: "hooks taken out of", wouldDo: "hooks would be taken out of", needless: "no hooks of ours in"}
+)
+
+// A SettingsEdit is a change to one host's settings. Its diff is empty if none was needed.
+type SettingsEdit struct {
+	Host, File, Diff string
+	Advice           []state.Diagnostic
+}
+
+// Edited tells of one edit, and in a dry run shows it.
+func (w EditWording) Edited(edit SettingsEdit, dryRun bool) string {
+	var p plain.Page
+	switch {
+	case edit.Diff == "":
+		p.Line("%s: %s %s", edit.Host, w.needless, edit.File)
+	case dryRun:
+		p.Line("%s: %s %s", edit.Host, w.wouldDo, edit.File)
+		p.WriteString(printableDiff(edit.Diff))
+	default:
+		p.Line("%s: %s %s", edit.Host, w.done, edit.File)
+	}
+	for _, advice := range edit.Advice {
+		p.Line("  %s", plain.OneLine(advice.Summary))
+	}
+	return p.String()
+}
+
+// printableDiff keeps the settings' own text from steering the terminal.
+func printableDiff(diff string) string {
+	return strings.Map(func(r rune) rune {
+		if r != '\n' && r != '\t' && r != '\r' && plain.Dangerous(r) {
+			return utf8.RuneError
+		}
+		return r
+	}, diff)
+}

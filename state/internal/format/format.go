@@ -1,0 +1,88 @@
+// Package format turns documents, history records and receipts into the bytes that are stored,
+// and back. It writes the current format, and reads every one that was released.
+//
+// The current format is the model's own JSON. Each older one has a file of frozen structs, with
+// its upgrade. docs/format.md describes them.
+package format
+
+import (
+	"encoding/json"
+
+	"example.com/devstate.git/schemas"
+	"example.com/devstate.git/state/internal/code"
+	"example.com/devstate.git/state/internal/fault"
+	"example.com/devstate.git/state/internal/model"
+)
+
+// Current is the version of the states and history lines that this package writes.
+const Current = 2
+
+// storedState is current.json in the current format.
+type storedState struct {
+	Format int `json:"format"`
+	model.Document
+	Checksum string `json:"checksum"`
+}
+
+// Encode returns a document in the current format.
+func Encode(d *model.Document) []byte {
+	return seal(JSON(storedState{Format: Current, Document: *d, Checksum: blankChecksum}, " "))
+}
+
+// Decode reads a state of any released format as a document of today, and says which format it
+// had. It checks the checksum and the references, but not the owner. name is for its errors.
+func Decode(name string, data []byte) (d *model.Document, version int, err error) {
+	d, version, err = parse(name, data)
+	if err != nil {
+		return nil, 0, err
+	}
+	err = checkSeal(data)
+	if err == nil {
+		err = d.ValidateReferences()
+	}
+	if err != nil {
+		return nil, 0, damaged(name, err)
+	}
+	return d, version, nil
+}
+
+// DecodeAgain returns another copy of a document that Decode has accepted.
+func DecodeAgain(data []byte) *model.Document {
+	d, _, _ := parse("", data)
+	return d
+}
+
+func parse(name string, data []byte) (*model.Document, int, error) {
+	// Nearly every state is of the current format, so that is tried before the version is known.
+	var stored storedState
+	err := json.Unmarshal(data, &stored)
+	if err == nil && stored.Format == Current {
+		return &stored.Document, Current, nil
+	}
+	var marks struct {
+		Format        int    `json:"format"`
+		LegacyVersion string `json:"schema_version"`
+	}
+	_ = json.Unmarshal(data, &marks) // what cannot be read has no marks
+	switch {
+	case marks.Format == 1:
+		var old stateV1
+		if err := json.Unmarshal(data, &old); err != nil {
+			return nil, 0, damaged(name, err)
+		}
+		return &model.Document{Position: old.Position, Content: old.upgrade()}, 1, nil
+	case marks.Format > Current:
+		return nil, 0, fault.New(fault.Damaged, code.FormatNewer,
+			"%s has format %d, which is newer than this devstate reads (%d); upgrade devstate", name, marks.Format, Current)
+	case marks.Format == 0 && marks.LegacyVersion != "":
+		return nil, 0, fault.New(fault.Mismatch, code.LegacyState, "this is a session of DEV_STATE 1.1")
+	case err == nil:
+		return nil, 0, fault.Damage("%s is damaged: it has no format version", name)
+	}
+	return nil, 0, damaged(name, err)
+}
+
+func damaged(name string, err error) error { return fault.Damage("%s is damaged: %.200s", name, err) }
+
+// ValidateState holds a stored state to its schema.
+func ValidateState(data []byte) error { return schemas.Validate("state", data) }

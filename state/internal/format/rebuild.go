@@ -1,0 +1,86 @@
+package format
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+
+	"example.com/devstate.git/state/internal/model"
+)
+
+// A Rebuilder makes a document from the lines of its history. A session changes its format only
+// at a checkpoint, so each change is applied in the format in which it was written, and the
+// upgrade comes last. The zero value starts from nothing.
+type Rebuilder struct {
+	// Broken means that a line since the last checkpoint is damaged or missing.
+	Broken bool
+	// Lost are the events that could be read, but not applied.
+	Lost []model.Event
+	// TopGeneration and TopRevision are the highest that any line has, so that a repair uses
+	// neither again.
+	TopGeneration, TopRevision int
+
+	position model.Position
+	version  int // which of the two contents is in use
+	content  model.Content
+	v1       contentV1
+}
+
+// RebuildFrom starts from a stored state that Decode has accepted.
+func RebuildFrom(data []byte) *Rebuilder {
+	d, version, _ := parse("", data)
+	r := &Rebuilder{TopGeneration: d.Generation, TopRevision: d.Revision, position: d.Position, version: version, content: d.Content}
+	if version == 1 {
+		_ = json.Unmarshal(data, &r.v1) // parse has just done the same
+	}
+	return r
+}
+
+// Add takes the next line.
+func (r *Rebuilder) Add(line Line) {
+	if line.Record == nil {
+		r.Broken = true
+		return
+	}
+	r.TopGeneration = max(r.TopGeneration, line.Generation)
+	r.TopRevision = max(r.TopRevision, line.Revision)
+	if line.Revision == 0 {
+		return
+	}
+	version := cmp.Or(line.Format, 1)
+	if line.Checkpoint && version <= Current {
+		*r = Rebuilder{TopGeneration: r.TopGeneration, TopRevision: r.TopRevision, version: version}
+		r.position = model.Position{Revision: line.Revision - 1, HistoryFrom: line.Start}
+	}
+	if err := r.apply(line, version); err != nil {
+		r.Broken = true
+		r.Lost = append(r.Lost, line.Event)
+		return
+	}
+	r.position.Generation = line.Generation
+	r.position.Revision = line.Revision
+	r.position.UpdatedAt = line.At
+	r.position.HistoryBytes = line.End
+}
+
+func (r *Rebuilder) apply(line Line, version int) error {
+	if line.Revision != r.position.Revision+1 || version != r.version {
+		return errors.New("the line does not follow the one before")
+	}
+	if version == 1 {
+		return r.v1.apply(line.Change)
+	}
+	var change Change
+	if err := json.Unmarshal(line.Change, &change); err != nil {
+		return err
+	}
+	return change.apply(&r.content)
+}
+
+// Document returns what the lines so far give.
+func (r *Rebuilder) Document() *model.Document {
+	if r.version == 1 {
+		return &model.Document{Position: r.position, Content: r.v1.upgrade()}
+	}
+	return &model.Document{Position: r.position, Content: r.content}
+}

@@ -1,0 +1,44 @@
+package format
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"strings"
+
+	"example.com/devstate.git/state/internal/model"
+)
+
+// The last key of a state and of a history line is a SHA-256 of all the bytes before it. So an
+// edit or a flipped bit is damage even when it leaves valid JSON.
+const checksumKey = `"checksum":`
+
+var blankChecksum = strings.Repeat("0", 64)
+
+// JSON encodes one of our own types, with a final line end. It leaves &, < and > readable.
+func JSON(value any, indent string) []byte {
+	var buffer bytes.Buffer
+	encoder := json.NewEncoder(&buffer)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", indent)
+	if err := encoder.Encode(value); err != nil {
+		panic(err) // our own types always encode
+	}
+	return buffer.Bytes()
+}
+
+// seal fills in the blank checksum of encoded JSON.
+func seal(data []byte) []byte {
+	key := bytes.LastIndex(data, []byte(checksumKey))
+	blank := bytes.LastIndex(data, []byte(blankChecksum))
+	copy(data[blank:], model.Hash(data[:key]))
+	return data
+}
+
+func checkSeal(data []byte) error {
+	key := bytes.LastIndex(data, []byte(checksumKey))
+	if key < 0 || string(bytes.Trim(data[key+len(checksumKey):], "\"} \r\n")) != model.Hash(data[:key]) {
+		return errors.New("its checksum does not match, so it was edited or corrupted")
+	}
+	return nil
+}

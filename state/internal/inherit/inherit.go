@@ -1,0 +1,71 @@
+// Package inherit reads another session for adopt. That session may come from anywhere, so only
+// what matches its hash is taken, and nothing outside the project is read on its word.
+package inherit
+
+import (
+	"cmp"
+	"slices"
+
+	"example.com/devstate.git/receipt"
+	"example.com/devstate.git/state/internal/code"
+	"example.com/devstate.git/state/internal/format"
+	"example.com/devstate.git/state/internal/input"
+	"example.com/devstate.git/state/internal/model"
+	"example.com/devstate.git/state/internal/place"
+)
+
+// An Inheritance is what an adoption brings along.
+type Inheritance struct {
+	*model.Document
+	Source  model.Origin
+	History []model.Event
+	Files   []format.File
+	// Receipts are those of the checks. Their snapshots are needed to name changed files.
+	Receipts []*receipt.Receipt
+	Remarks  []model.Diagnostic
+	// Project is where the source's project was, if it says.
+	Project string
+}
+
+// Remark notes something that did not come along as it was.
+func (in *Inheritance) Remark(format string, args ...any) {
+	in.Remarks = append(in.Remarks, model.Warning(code.AdoptRemark, format, args...))
+}
+
+// Validate refuses a document that devstate would not have written.
+func (in *Inheritance) Validate() error {
+	return cmp.Or(
+		input.ValidateID("session", in.Source.SessionID),
+		in.ValidateLimits(),
+		in.ValidatePlan(),
+		format.ValidateState(format.Encode(in.Document)),
+	)
+}
+
+// Confine forgets whatever would make devstate read a file outside the project.
+func (in *Inheritance) Confine() {
+	for _, file := range in.ObservedFiles() {
+		if !place.IsLocal(file.Path) && file.SHA256 != "" {
+			file.SHA256 = ""
+			file.Run = nil
+			in.Remark("%s lies outside the project, so it is not read until you observe it", file.Path)
+		}
+	}
+	for i, check := range in.Checks {
+		if !staysInProject(check.Terms, nil) {
+			in.Checks[i].Terms = receipt.Terms{}
+			in.Remark("the terms of %s named files outside the project, and were reset", check.Label())
+		}
+	}
+}
+
+// staysInProject reports whether judging a run reads only files of the project.
+func staysInProject(terms receipt.Terms, binding *receipt.Binding) bool {
+	paths := slices.Concat(terms.Only, terms.Also, terms.Artifacts)
+	if binding != nil {
+		for _, artifact := range binding.Artifacts {
+			paths = append(paths, artifact.Path)
+		}
+	}
+	return terms.OuterRoot == "" && !slices.ContainsFunc(paths, func(path string) bool { return !place.IsLocal(path) })
+}

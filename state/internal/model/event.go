@@ -1,0 +1,80 @@
+package model
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"example.com/devstate.git/receipt"
+)
+
+// An Event is one entry of the history.
+type Event struct {
+	Generation int            `json:"generation"`
+	At         time.Time      `json:"at"`
+	Operation  string         `json:"operation"`
+	Summary    string         `json:"summary"`
+	ItemIDs    []string       `json:"item_ids,omitempty"`
+	CheckID    string         `json:"check_id,omitempty"`
+	ReceiptID  string         `json:"receipt_id,omitempty"`
+	Result     receipt.Result `json:"result,omitempty"`
+	// ReceiptSHA256 pins the receipt that the event recorded.
+	ReceiptSHA256 string `json:"receipt_sha256,omitempty"`
+	// From names the session in which it happened, if that was before an adoption.
+	From string `json:"from,omitempty"`
+}
+
+// A Diagnostic is one finding. Severity is INFO, WARNING or ERROR.
+type Diagnostic struct {
+	Code     string `json:"code"`
+	Severity string `json:"severity"`
+	Summary  string `json:"summary"`
+	ItemID   string `json:"item_id,omitempty"`
+	CheckID  string `json:"check_id,omitempty"`
+}
+
+// SeverityError marks a finding that makes its operation fail.
+const SeverityError = "ERROR"
+
+// Info returns a finding that needs no action.
+func Info(code, format string, args ...any) Diagnostic {
+	return Diagnostic{Code: code, Severity: "INFO", Summary: fmt.Sprintf(format, args...)}
+}
+
+// Warning returns a finding that someone should look at.
+func Warning(code, format string, args ...any) Diagnostic {
+	return Diagnostic{Code: code, Severity: "WARNING", Summary: fmt.Sprintf(format, args...)}
+}
+
+// Error returns a finding that must be mended.
+func Error(code, format string, args ...any) Diagnostic {
+	return Diagnostic{Code: code, Severity: SeverityError, Summary: fmt.Sprintf(format, args...)}
+}
+
+// Brief shortens a text for an event's summary. The history's record of the change has all of it.
+func Brief(text string) string {
+	cut := fmt.Sprintf("%.300s", text)
+	if cut != text {
+		return cut + "..."
+	}
+	return text
+}
+
+// NameSome lists the first few of count names, and counts the rest.
+func NameSome(names []string, count int) string {
+	const maxNames, maxBytes = 5, 160
+	var shown []string
+	size := 0
+	for _, name := range names {
+		size += len(name)
+		if len(shown) == maxNames || len(shown) > 0 && size >= maxBytes {
+			break
+		}
+		shown = append(shown, name)
+	}
+	text := strings.Join(shown, ", ")
+	if count > len(shown) {
+		text += fmt.Sprintf(" and %d more", count-len(shown))
+	}
+	return text
+}

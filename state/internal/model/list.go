@@ -1,0 +1,166 @@
+package model
+
+import (
+	"cmp"
+	"maps"
+	"reflect"
+	"slices"
+)
+
+// Keyed is an entry of a List.
+type Keyed interface{ Key() string }
+
+// A List is ordered, and has each key once.
+type List[T Keyed] []T
+
+// Find returns the entry with this key, or nil. The pointer holds until the list is changed.
+func (l List[T]) Find(key string) *T {
+	for i := range l {
+		if l[i].Key() == key {
+			return &l[i]
+		}
+	}
+	return nil
+}
+
+// Positions returns the index of each key.
+func (l List[T]) Positions() map[string]int {
+	positions := make(map[string]int, len(l))
+	for i, entry := range l {
+		positions[entry.Key()] = i
+	}
+	return positions
+}
+
+// Remove takes out the entry with this key, if there is one.
+func (l *List[T]) Remove(key string) {
+	*l = slices.DeleteFunc(*l, func(entry T) bool { return entry.Key() == key })
+}
+
+// Put replaces known entries in place, and appends the others in order.
+func (l *List[T]) Put(entries ...T) {
+	if len(entries) == 1 { // an index for each line would slow the rebuilding of a long history
+		l.putOne(entries[0])
+		return
+	}
+	positions := l.Positions()
+	for _, entry := range entries {
+		if i, known := positions[entry.Key()]; known {
+			(*l)[i] = entry
+			continue
+		}
+		positions[entry.Key()] = len(*l)
+		*l = append(*l, entry)
+	}
+}
+
+func (l *List[T]) putOne(entry T) {
+	if known := l.Find(entry.Key()); known != nil {
+		*known = entry
+	} else {
+		*l = append(*l, entry)
+	}
+}
+
+// A ListChange turns one list into another.
+type ListChange[T Keyed] struct {
+	Put    []T      `json:"put,omitempty"`
+	Remove []string `json:"remove,omitempty"`
+	// Order has every key, if the rest of the change would leave them in another order.
+	Order []string `json:"order,omitempty"`
+}
+
+// AnyList lets the history treat every List alike, whatever its entries are.
+type AnyList interface {
+	// ChangeFrom returns the ListChange from an older list of the same type, or nil.
+	ChangeFrom(old AnyList) any
+	// ApplyDecoded applies the ListChange that decode fills in.
+	ApplyDecoded(decode func(change any) error) error
+}
+
+// ChangeFrom implements AnyList.
+func (l *List[T]) ChangeFrom(older AnyList) any {
+	old, now := *older.(*List[T]), *l
+	var change ListChange[T]
+	unmatched := old.Positions()
+	lastPosition, reordered := -1, false
+	for i := range now {
+		position, known := unmatched[now[i].Key()]
+		delete(unmatched, now[i].Key())
+		if !known || !reflect.DeepEqual(&old[position], &now[i]) {
+			change.Put = append(change.Put, now[i])
+		}
+		if !known {
+			position = len(old) + i // Put appends it
+		}
+		reordered = reordered || position < lastPosition
+		lastPosition = position
+	}
+	change.Remove = slices.Sorted(maps.Keys(unmatched))
+	if reordered {
+		for _, entry := range now {
+			change.Order = append(change.Order, entry.Key())
+		}
+	}
+	if len(change.Put)+len(change.Remove)+len(change.Order) == 0 {
+		return nil
+	}
+	return change
+}
+
+// ApplyDecoded implements AnyList.
+func (l *List[T]) ApplyDecoded(decode func(change any) error) error {
+	var change ListChange[T]
+	if err := decode(&change); err != nil {
+		return err
+	}
+	l.Apply(change)
+	return nil
+}
+
+// Apply makes a change.
+func (l *List[T]) Apply(change ListChange[T]) {
+	for _, key := range change.Remove {
+		l.Remove(key)
+	}
+	if len(change.Put) > 0 {
+		l.Put(change.Put...)
+	}
+	if len(change.Order) == 0 {
+		return
+	}
+	rank := make(map[string]int, len(change.Order))
+	for i, key := range change.Order {
+		rank[key] = i
+	}
+	slices.SortStableFunc(*l, func(a, b T) int { return cmp.Compare(rank[a.Key()], rank[b.Key()]) })
+}
+
+// Distinct keeps the order of ids, and drops repeats and empty strings.
+func Distinct(ids []string) []string {
+	var kept []string
+	seen := map[string]bool{"": true}
+	for _, id := range ids {
+		if !seen[id] {
+			kept = append(kept, id)
+		}
+		seen[id] = true
+	}
+	return kept
+}
+
+// SortedSet returns the values in order, each once, and nil if there are none.
+func SortedSet[T cmp.Ordered](values []T) []T {
+	return slices.Compact(slices.Sorted(slices.Values(values)))
+}
+
+// without returns nil for an empty list, as decoding does, so that equal documents compare equal.
+func without(list []string, unwanted string) []string {
+	var kept []string
+	for _, value := range list {
+		if value != unwanted {
+			kept = append(kept, value)
+		}
+	}
+	return kept
+}

@@ -1,0 +1,86 @@
+package model
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"example.com/devstate.git/receipt"
+)
+
+// A Command is an argument vector in a folder.
+type Command struct {
+	Argv []string `json:"argv"` // with its secrets masked
+	Cwd  string   `json:"cwd"`
+	// Hash is of the folder and the unmasked arguments. It is the command's identity.
+	Hash string `json:"command_sha256"`
+}
+
+// Text is the command in brief, for a message.
+func (c Command) Text() string { return Brief(strings.Join(c.Argv, " ")) }
+
+// A RunRef is the document's reference to a run. Once the run has ended, it pins the receipt
+// by its hash.
+type RunRef struct {
+	ReceiptID string         `json:"receipt_id"`
+	StartedAt time.Time      `json:"started_at"`
+	SHA256    string         `json:"receipt_sha256,omitempty"`
+	Result    receipt.Result `json:"result,omitempty"`
+	// Distrusted says why a repair or an adoption stopped relying on the receipt.
+	Distrusted string `json:"distrusted,omitempty"`
+}
+
+// Unfinished reports whether there is a run that has started and has no result.
+func (r *RunRef) Unfinished() bool { return r != nil && r.Result == "" }
+
+// Pinned reports whether there is a run whose receipt may be relied on.
+func (r *RunRef) Pinned() bool { return r != nil && r.SHA256 != "" && r.Distrusted == "" }
+
+// Awaits reports whether the document holds the start of this very run, and no result yet.
+// The id alone would not tell, because every session counts its runs from r1.
+func (d *Document) Awaits(start *RunRef) bool {
+	return slices.ContainsFunc(d.RunRefs(), func(ref *RunRef) bool {
+		return ref.Unfinished() && ref.ReceiptID == start.ReceiptID && ref.StartedAt.Equal(start.StartedAt)
+	})
+}
+
+// DistrustPasses is for a document that may have lost a later failure. It returns a line about
+// each pass that no longer holds.
+func (d *Document) DistrustPasses() (lost []string) {
+	for _, c := range d.Checks {
+		if c.Run.Pinned() && c.Run.Result == receipt.Pass {
+			c.Run.Distrusted = "it passed before a repair, which may have lost a later run"
+			lost = append(lost, fmt.Sprintf("the pass of %s, which is UNKNOWN until it is run again", c.Label()))
+		}
+	}
+	return lost
+}
+
+// ReceiptNumber returns 7 for r7, and 0 for what is no receipt id.
+func ReceiptNumber(id string) int {
+	number, _ := strconv.Atoi(strings.TrimPrefix(id, "r"))
+	if number < 1 || id != "r"+strconv.Itoa(number) {
+		return 0
+	}
+	return number
+}
+
+// An Effect is a command that once has started.
+type Effect struct {
+	Name string `json:"key"`
+	Command
+	Run *RunRef `json:"run"`
+}
+
+// Key implements Keyed.
+func (e Effect) Key() string { return e.Name }
+
+// Hash returns a SHA-256 as documents spell it.
+func Hash(data []byte) string {
+	sum := sha256.Sum256(data)
+	return hex.EncodeToString(sum[:])
+}

@@ -1,0 +1,143 @@
+package model
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"example.com/devstate.git/state/internal/code"
+	"example.com/devstate.git/state/internal/fault"
+)
+
+const (
+	maxItems  = 10_000
+	maxNotes  = 10_000
+	maxChecks = 1_000
+)
+
+// ValidateLimits refuses a document that holds too much.
+func (d *Document) ValidateLimits() error {
+	switch {
+	case len(d.Items) > maxItems:
+		return fault.Request(code.LimitExceeded, "a session holds at most 10,000 items").Try("drop", "ITEM")
+	case len(d.Notes) > maxNotes:
+		return fault.Request(code.LimitExceeded, "a session holds at most 10,000 notes").Try("drop", "--note", "ID")
+	case len(d.Checks) > maxChecks:
+		return fault.Request(code.LimitExceeded, "a session holds at most 1,000 checks").Try("drop", "--check", "ID")
+	}
+	return nil
+}
+
+// ValidatePlan makes sure that every id leads somewhere, and that no item comes after itself.
+func (d *Document) ValidatePlan() error {
+	if err := d.ValidateReferences(); err != nil {
+		return err
+	}
+	return d.validateOrder()
+}
+
+// ValidateReferences makes sure that every id leads somewhere. The rest of the code relies on it.
+func (d *Document) ValidateReferences() error {
+	items, checks := d.Items.Positions(), d.Checks.Positions()
+	if len(items) != len(d.Items) || len(checks) != len(d.Checks) {
+		return errors.New("an id is used twice")
+	}
+	var itemIDs []string
+	if d.ActiveItem != "" {
+		itemIDs = append(itemIDs, d.ActiveItem)
+	}
+	for _, q := range d.Questions {
+		itemIDs = append(itemIDs, q.ItemIDs...)
+	}
+	for _, it := range d.Items {
+		itemIDs = append(itemIDs, it.After...)
+		for _, id := range it.CheckIDs {
+			if _, known := checks[id]; !known {
+				return fmt.Errorf("there is no check %.80q", id)
+			}
+		}
+	}
+	for _, id := range itemIDs {
+		if _, known := items[id]; !known {
+			return d.UnknownItem(id)
+		}
+	}
+	return d.validateRunRefs()
+}
+
+// validateRunRefs also keeps a receipt's id, which becomes part of a path, from leading out of
+// the session's folder.
+func (d *Document) validateRunRefs() error {
+	hashes := map[string]string{}
+	for _, ref := range d.RunRefs() {
+		if number := ReceiptNumber(ref.ReceiptID); number == 0 || number > d.Counters.Receipts {
+			return fmt.Errorf("%.80q is no receipt id", ref.ReceiptID)
+		}
+		earlier, seen := hashes[ref.ReceiptID]
+		if seen && earlier != ref.SHA256 || ref.Unfinished() != (ref.SHA256 == "") {
+			return fmt.Errorf("receipt %s is not pinned by exactly one hash", ref.ReceiptID)
+		}
+		hashes[ref.ReceiptID] = ref.SHA256
+	}
+	if slices.ContainsFunc(d.Effects, func(e Effect) bool { return e.Run == nil }) ||
+		slices.ContainsFunc(d.ObservedFiles(), func(f *ObservedFile) bool { return f.Run.Unfinished() }) {
+		return errors.New("a once key or an observed file has no run")
+	}
+	return nil
+}
+
+// validateOrder looks for a cycle, depth first.
+func (d *Document) validateOrder() error {
+	const onPath, cleared = 1, 2
+	positions := d.Items.Positions()
+	marks := make([]byte, len(d.Items))
+	var path []string
+	var reachesCycle func(id string) bool
+	reachesCycle = func(id string) bool {
+		i := positions[id]
+		if marks[i] == cleared {
+			return false
+		}
+		path = append(path, id)
+		if marks[i] == onPath {
+			return true
+		}
+		marks[i] = onPath
+		if slices.ContainsFunc(d.Items[i].After, reachesCycle) {
+			return true
+		}
+		marks[i] = cleared
+		path = path[:len(path)-1]
+		return false
+	}
+	for _, it := range d.Items {
+		if reachesCycle(it.ID) {
+			cycle := path[slices.Index(path, path[len(path)-1]):]
+			return fault.Request(code.Cycle, "that would make a cycle: %.400s; leave out one of those links", strings.Join(cycle, " after "))
+		}
+	}
+	return nil
+}
+
+// UnknownItem is the error for an id that no item has. It names the first few that there are.
+func (d *Document) UnknownItem(id string) error {
+	const named = 12
+	if len(d.Items) == 0 {
+		return fault.Request(code.ItemMissing, "there is no item %.80q: the plan is empty", id).Try("add", "ID", "SUMMARY")
+	}
+	var known []string
+	for _, it := range d.Items[:min(len(d.Items), named)] {
+		known = append(known, it.ID)
+	}
+	message := fmt.Sprintf("there is no item %.80q; the plan has %s", id, strings.Join(known, ", "))
+	if more := len(d.Items) - len(known); more > 0 {
+		return fault.Request(code.ItemMissing, "%s and %d more", message, more).Try("status", "--full")
+	}
+	return fault.Request(code.ItemMissing, "%s", message).Try("add", "ID", "SUMMARY")
+}
+
+// UnknownCheck is the error for an id that no check has.
+func UnknownCheck(id string) error {
+	return fault.Request(code.CheckMissing, "there is no check %.80q", id).Try("status", "--full")
+}

@@ -1,0 +1,170 @@
+package place
+
+import (
+	"cmp"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"example.com/devstate.git/receipt"
+	"example.com/devstate.git/state/internal/code"
+	"example.com/devstate.git/state/internal/fault"
+	"example.com/devstate.git/state/internal/input"
+	"example.com/devstate.git/state/internal/model"
+)
+
+// A Project is a work tree, as seen from the caller's folder. Both paths are absolute, and hold
+// no link.
+type Project struct {
+	Root    string
+	WorkDir string
+}
+
+// FindProject returns the nearest folder at or above workDir that holds DEV_STATE or a
+// repository. Without one, or if here is set, the project is workDir itself.
+func FindProject(workDir string, here bool) (Project, error) {
+	abs, err := filepath.Abs(workDir)
+	if err != nil {
+		return Project{}, fault.Request(code.PathInvalid, "cannot find the working directory: %v", err)
+	}
+	workDir = RealPath(abs)
+	if here {
+		return Project{Root: workDir, WorkDir: workDir}, nil
+	}
+	for dir := workDir; ; dir = filepath.Dir(dir) {
+		if IsFolder(filepath.Join(dir, StoreName)) || receipt.HoldsRepository(dir) {
+			return Project{Root: dir, WorkDir: workDir}, nil
+		}
+		if dir == filepath.Dir(dir) {
+			return Project{Root: workDir, WorkDir: workDir}, nil
+		}
+	}
+}
+
+// SessionsDir returns the folder that holds the project's own sessions.
+func (p Project) SessionsDir() string { return filepath.Join(p.Root, StoreName, SessionsName) }
+
+// SessionIDs lists the folders there that could be sessions.
+func (p Project) SessionIDs() []string {
+	var ids []string
+	entries, _ := os.ReadDir(p.SessionsDir())
+	for _, entry := range entries {
+		if entry.IsDir() && input.IsID(entry.Name()) {
+			ids = append(ids, entry.Name())
+		}
+	}
+	return ids
+}
+
+// Abs returns the absolute form of a stored path.
+func (p Project) Abs(stored string) string { return Resolve(p.Root, stored) }
+
+// Relative returns a path as it is stored: with slashes, and relative if it is in the project.
+// It follows as few links as it can. A link thus keeps its own name, and pointing it elsewhere
+// is noticed.
+func (p Project) Relative(abs string) string {
+	inRealFolder := filepath.Join(RealPath(filepath.Dir(abs)), filepath.Base(abs))
+	for _, spelling := range []string{abs, inRealFolder, RealPath(abs)} {
+		if rel, err := filepath.Rel(p.Root, spelling); err == nil && filepath.IsLocal(rel) {
+			return filepath.ToSlash(rel)
+		}
+	}
+	return filepath.ToSlash(abs)
+}
+
+// StoredPath is Relative for a path that a user typed in the folder base.
+func (p Project) StoredPath(base, name string) (string, error) {
+	stored := p.Relative(Resolve(base, name))
+	if name == "" || !utf8.ValidString(stored) || strings.ContainsRune(stored, 0) {
+		return "", fault.Request(code.PathInvalid, "%.200q cannot be stored as a path: it must be UTF-8 and not empty", name)
+	}
+	return stored, nil
+}
+
+// RootOf says where a path lies once its links are followed. It returns "." for the project,
+// else the one of the outer roots that holds the path, and else "".
+func (p Project) RootOf(outerRoots []string, stored string) string {
+	target := RealPath(p.Abs(stored))
+	for _, root := range slices.Concat([]string{"."}, outerRoots) {
+		if Inside(target, p.Abs(root)) {
+			return root
+		}
+	}
+	return ""
+}
+
+// ArtifactPath is StoredPath for a file that must lie in the project or one of the outer roots.
+func (p Project) ArtifactPath(outerRoots []string, base, name string) (string, error) {
+	stored, err := p.StoredPath(base, name)
+	if err != nil {
+		return "", err
+	}
+	if p.RootOf(outerRoots, stored) == "" {
+		return "", fault.Request(code.ArtifactOutsideRoot, "%s lies outside the project %s; only an authority may", name, p.Root)
+	}
+	return stored, nil
+}
+
+// CommandFolder returns where a command runs, as that is stored. cwd is relative to the
+// project, and empty for the working directory.
+func (p Project) CommandFolder(outerRoots []string, cwd string) (string, error) {
+	abs := RealPath(p.Abs(cmp.Or(cwd, p.WorkDir)))
+	if !IsFolder(abs) {
+		return "", fault.Request(code.CwdOutsideRoot, "cannot run in %s: there is no such folder", abs)
+	}
+	if p.RootOf(outerRoots, abs) == "" {
+		return "", fault.Request(code.CwdOutsideRoot, "cannot run in %s: it lies outside the project %s; give --cwd", abs, p.Root)
+	}
+	return p.Relative(abs), nil
+}
+
+// CleanGlobs gives globs their one spelling, so that equal terms compare equal.
+func (p Project) CleanGlobs(globs []string) ([]string, error) {
+	var cleaned []string
+	for _, given := range globs {
+		glob, err := p.cleanGlob(strings.TrimSpace(given))
+		if err != nil {
+			return nil, err
+		}
+		cleaned = append(cleaned, glob)
+	}
+	return model.SortedSet(cleaned), nil
+}
+
+func (p Project) cleanGlob(given string) (string, error) {
+	glob := path.Clean(filepath.ToSlash(given))
+	if filepath.IsAbs(given) {
+		glob = p.Relative(given)
+	}
+	switch {
+	case given == "" || !utf8.ValidString(glob) || !doublestar.ValidatePattern(glob):
+		return "", fault.Request(code.GlobInvalid, "%.200q is no valid glob", given)
+	case !IsLocal(glob):
+		return "", fault.Request(code.GlobInvalid, "the glob %.200q leads outside the project; globs are relative to %s, with no leading slash", given, p.Root)
+	case glob[0] == '!':
+		return "", fault.Request(code.GlobInvalid, "the glob %.200q cannot negate; use ignore to leave files out", given)
+	case glob == ".":
+		return "**", nil
+	}
+	return glob, nil
+}
+
+// outerRoots checks artifact roots that were typed in base, and returns those outside the project.
+func (p Project) outerRoots(base string, given []string) ([]string, error) {
+	var outer []string
+	for _, name := range given {
+		root := RealPath(Resolve(base, name))
+		if !IsFolder(root) {
+			return nil, fault.Request(code.ArtifactRootInvalid, "the artifact root %s is no folder; correct artifact_roots in the spec", root)
+		}
+		if !Inside(root, p.Root) {
+			outer = append(outer, p.Relative(root))
+		}
+	}
+	return outer, nil
+}

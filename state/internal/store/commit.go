@@ -1,0 +1,136 @@
+package store
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"example.com/devstate.git/lock"
+	"example.com/devstate.git/state/internal/code"
+	"example.com/devstate.git/state/internal/fault"
+	"example.com/devstate.git/state/internal/format"
+	"example.com/devstate.git/state/internal/model"
+	"example.com/devstate.git/state/internal/place"
+)
+
+// Commit makes the edits durable, and reports whether there were any.
+func (t *Transaction) Commit() (changed bool, err error) {
+	if err := t.ValidateLimits(); err != nil {
+		return false, err
+	}
+	if err := t.ValidateReferences(); err != nil {
+		return false, fault.Request(code.StateInconsistent, "that would leave the session inconsistent: %v", err)
+	}
+	// gc waits for the lock, but "git clean" does not. The folder may be another session's by now.
+	if !t.lock.inPlace() {
+		return false, t.store.Place.Absent()
+	}
+	if err := t.store.tidy(); err != nil {
+		return false, fault.CannotWrite(err)
+	}
+	change := format.Diff(&t.Base.Content, &t.Content)
+	if len(change) > 0 || t.AlwaysRecorded {
+		return true, t.commit(change)
+	}
+	// Success vouches for the state, and a writer that was killed may have left it unsynced.
+	if err := t.store.Disk.SyncDir(t.store.Place.Dir()); err != nil {
+		return false, fault.CannotWrite(err)
+	}
+	return false, nil
+}
+
+func (t *Transaction) commit(change format.Change) error {
+	s := t.store
+	lines := t.advance(change)
+	if err := t.writeUpToCommitPoint(lines); err != nil {
+		// The line is taken back, so that no repair can bring the refused write to life.
+		_ = s.Disk.WriteAt(s.Path(place.HistoryName), t.Base.HistoryBytes, nil)
+		return fault.CannotWrite(err)
+	}
+	// The new name of current.json survives a power cut only once its folder is synced.
+	if err := s.Disk.SyncDir(s.Place.Dir()); err != nil {
+		return fault.New(fault.WriteFault, code.SyncFailed, "the change was made, but may not survive a power cut: %v", err).Try("status")
+	}
+	// The write is safe. What follows only helps a repair or a reader, so it may fail.
+	if t.previousLast {
+		_ = s.Disk.Swap(s.Path(place.PreviousName), t.previousBytes())
+	}
+	_ = s.Disk.WriteAt(s.Path(place.StatusName), 0, format.StatusFile(t.Document))
+	return nil
+}
+
+// advance gives the document its new position, and returns the lines that the history gains.
+func (t *Transaction) advance(change format.Change) []byte {
+	if !t.keepsGeneration {
+		t.Generation++
+	}
+	t.Revision = t.Base.Revision + 1
+	t.UpdatedAt = t.Event.At
+	t.Event.Generation = t.Generation
+	if t.checkpoint {
+		change = format.Diff(&model.Content{}, &t.Content)
+		t.HistoryFrom = t.Base.HistoryBytes + int64(len(t.preamble))
+	}
+	lines := slices.Concat(t.preamble, format.EncodeCommit(t.Event, t.Revision, t.checkpoint, change))
+	t.HistoryBytes = t.Base.HistoryBytes + int64(len(lines))
+	return lines
+}
+
+// writeUpToCommitPoint names nothing before it is durable.
+func (t *Transaction) writeUpToCommitPoint(lines []byte) error {
+	s := t.store
+	history := s.Path(place.HistoryName)
+
+	// The history and the state will pin the new receipts, so those come first.
+	if err := s.writeReceiptFiles(t.Files); err != nil {
+		return err
+	}
+	// The state will say how long the history is. This overwrites any line that a crash left.
+	if err := s.Disk.WriteAt(history, t.Base.HistoryBytes, lines); err != nil {
+		return err
+	}
+	if err := s.Disk.Sync(history); err != nil {
+		return err
+	}
+	// At a checkpoint the history may be a new file, whose name has to last too.
+	if t.checkpoint {
+		if err := s.Disk.SyncDir(s.Place.Dir()); err != nil {
+			return err
+		}
+	}
+	// The old state and the new line are what a repair rebuilds the new state from.
+	if !t.previousLast {
+		if err := s.Disk.Swap(s.Path(place.PreviousName), t.previousBytes()); err != nil {
+			return err
+		}
+	}
+	// This is the commit point: readers see the old state before it, and the new one after.
+	return s.Disk.Swap(s.Path(place.CurrentName), format.Encode(t.Document))
+}
+
+// previousBytes are always in the current format. An older devstate could otherwise "repair" an
+// upgraded session back to its last state of the old format.
+func (t *Transaction) previousBytes() []byte {
+	if t.Base.Format == format.Current {
+		return t.Base.Bytes
+	}
+	return format.Encode(t.Base.Document)
+}
+
+// tidy removes what killed writers left, and keeps the sessions out of Git.
+func (s Store) tidy() error {
+	for _, path := range entriesOf(s.Place.Dir(), isLeftover) {
+		_ = s.Disk.Remove(path)
+	}
+	ignoreFile := filepath.Join(s.Place.StoreDir(), ".gitignore")
+	if info, err := os.Stat(ignoreFile); err == nil && info.Size() > 0 {
+		return nil
+	}
+	return s.Disk.Swap(ignoreFile, []byte("*\n!/"+place.ConfigName+"\n"))
+}
+
+func isLeftover(name string) bool {
+	ofAState := strings.HasPrefix(name, "."+place.CurrentName) || strings.HasPrefix(name, "."+place.PreviousName)
+	return ofAState && lock.IsTemporary(name)
+}

@@ -1,0 +1,117 @@
+package store
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"slices"
+
+	"example.com/devstate.git/state/internal/code"
+	"example.com/devstate.git/state/internal/format"
+	"example.com/devstate.git/state/internal/model"
+	"example.com/devstate.git/state/internal/place"
+)
+
+// An Inspection is the damage in a session whose current.json is whole.
+type Inspection struct {
+	Problems []model.Diagnostic
+	// badReceipts says, by id, why a receipt that the state pins cannot be relied on.
+	badReceipts map[string]string
+	// badFiles are the names in receipts/ that differ from their hashes.
+	badFiles []string
+}
+
+func (found *Inspection) add(problem model.Diagnostic) {
+	found.Problems = append(found.Problems, problem)
+}
+
+// Inspect holds the files to their schemas and to each other. With full it also reads every log
+// and every earlier receipt.
+func (s Store) Inspect(state *State, full bool) Inspection {
+	found := Inspection{badReceipts: map[string]string{}}
+	if err := format.ValidateState(state.Bytes); err != nil {
+		found.add(model.Error(code.StateInvalid, "%s breaks its schema %v", place.CurrentName, err))
+	}
+	_, err := s.loadPrevious()
+	notYetWritten := place.IsMissing(err) && state.Revision <= 1
+	if err != nil && !notYetWritten {
+		found.add(model.Error(code.PreviousInvalid, "%s is missing or damaged", place.PreviousName))
+	}
+	if !s.historyLeadsTo(state.Document) {
+		found.add(model.Error(code.HistoryInvalid, "%s is damaged: it does not lead to the present state", place.HistoryName))
+	}
+	receipts := s.pinnedReceipts(state.Document, full)
+	for _, id := range slices.Sorted(maps.Keys(receipts)) {
+		s.inspectReceipt(&found, receipts[id], full)
+	}
+	return found
+}
+
+func (s Store) historyLeadsTo(d *model.Document) bool {
+	var rebuilder format.Rebuilder
+	err := s.scanHistory(d.HistoryFrom, d.HistoryBytes, rebuilder.Add)
+	return err == nil && !rebuilder.Broken && bytes.Equal(format.Encode(rebuilder.Document()), format.Encode(d))
+}
+
+// A pinnedReceipt is one whose hash is known.
+type pinnedReceipt struct {
+	id, sha256 string
+	// reliedOn means that the state pins it, and not only the history.
+	reliedOn bool
+}
+
+func (s Store) pinnedReceipts(d *model.Document, withEarlier bool) map[string]pinnedReceipt {
+	receipts := map[string]pinnedReceipt{}
+	if withEarlier {
+		_ = s.ReadHistory(d, func(line format.Line) {
+			if line.Record != nil && line.ReceiptSHA256 != "" && model.ReceiptNumber(line.ReceiptID) > 0 {
+				receipts[line.ReceiptID] = pinnedReceipt{id: line.ReceiptID, sha256: line.ReceiptSHA256}
+			}
+		})
+	}
+	for _, ref := range d.RunRefs() {
+		if ref.Pinned() {
+			receipts[ref.ReceiptID] = pinnedReceipt{id: ref.ReceiptID, sha256: ref.SHA256, reliedOn: true}
+		}
+	}
+	return receipts
+}
+
+func (s Store) inspectReceipt(found *Inspection, pinned pinnedReceipt, withLogs bool) {
+	name := format.ReceiptName(pinned.id)
+	r, err := s.ReadReceipt(pinned.id, pinned.sha256)
+	if err != nil {
+		found.addBadFile(pinned, name, ReceiptProblem(err).Code, err)
+		return
+	}
+	if data, err := os.ReadFile(s.Path(place.ReceiptsName, name)); err == nil {
+		if err := format.ValidateReceipt(data); err != nil {
+			found.addBadFile(pinned, name, code.ReceiptInvalid, fmt.Errorf("receipt %s %w: it breaks its schema %w", pinned.id, format.ErrEdited, err))
+		}
+	}
+	if !withLogs {
+		return
+	}
+	for _, log := range format.LogsOf(r) {
+		if _, err := s.readLog(log); err != nil {
+			found.addBadFile(pinned, log.Name, code.ReceiptOutputInvalid, err)
+		}
+	}
+}
+
+// addBadFile lets the files of a receipt that nothing relies on be gone, but not wrong.
+func (found *Inspection) addBadFile(pinned pinnedReceipt, name, problemCode string, err error) {
+	edited := errors.Is(err, format.ErrEdited)
+	if !pinned.reliedOn && !edited {
+		return
+	}
+	found.add(model.Error(problemCode, "%v", err))
+	if edited {
+		found.badFiles = append(found.badFiles, name)
+	}
+	if pinned.reliedOn {
+		found.badReceipts[pinned.id] = err.Error()
+	}
+}

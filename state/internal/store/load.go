@@ -1,0 +1,117 @@
+package store
+
+import (
+	"bytes"
+	"os"
+	"time"
+
+	"example.com/devstate.git/lock"
+	"example.com/devstate.git/state/internal/code"
+	"example.com/devstate.git/state/internal/fault"
+	"example.com/devstate.git/state/internal/format"
+	"example.com/devstate.git/state/internal/model"
+	"example.com/devstate.git/state/internal/place"
+)
+
+// Load reads the state, and makes sure that it belongs to this caller and this folder.
+func (s Store) Load() (*State, error) {
+	state, err := s.LoadUnbound()
+	if err != nil {
+		return nil, err
+	}
+	if err := s.Place.Admit(state.Identity); err != nil {
+		return nil, err
+	}
+	sameFolder := state.Owner.Folder == s.Place.Owner().Folder
+	if sameFolder && state.SessionID == s.Place.ID() {
+		return state, nil
+	}
+	mismatch := code.RootFingerprintMismatch
+	if sameFolder {
+		mismatch = code.OwnerMismatch
+	}
+	return nil, fault.New(fault.Mismatch, mismatch, "session %s was copied, renamed or moved here, so it is not used until you adopt it", state.SessionID).
+		Try("adopt", s.Place.AdoptionName())
+}
+
+// LoadUnbound reads the state, whoever owns it.
+func (s Store) LoadUnbound() (*State, error) {
+	data, err := s.readCurrent()
+	if err != nil {
+		return nil, err
+	}
+	d, version, err := format.Decode(place.CurrentName, data)
+	if fault.Has(err, code.LegacyState) {
+		return nil, fault.New(fault.Mismatch, code.LegacyState,
+			"%s holds a session of DEV_STATE 1.1, which is never changed in place; import it into a new one (with --root, name a new folder)",
+			s.Place.Dir()).Try("adopt", s.Place.Dir())
+	}
+	if err != nil {
+		return nil, err
+	}
+	if s.commitsAfter(d.Position) > 1 {
+		// Either writers have moved on since the read, or an old copy would revive old passes.
+		again, _ := lock.ReadFile(s.Path(place.CurrentName))
+		if bytes.Equal(again, data) {
+			return nil, fault.Damage("%s is older than the history: an earlier copy was put in its place", place.CurrentName)
+		}
+	}
+	return &State{Document: d, Format: version, Bytes: data, Place: place.Locate(s.Place, d.Owner)}, nil
+}
+
+// readCurrent tells a session that was never created from one that has lost its state.
+func (s Store) readCurrent() ([]byte, error) {
+	data, err := lock.ReadFile(s.Path(place.CurrentName))
+	if place.IsMissing(err) && s.wasCommitted() {
+		// It may have been created between the two looks, so look again.
+		data, err = lock.ReadFile(s.Path(place.CurrentName))
+		if place.IsMissing(err) && s.wasCommitted() {
+			return nil, fault.Damage("%s is missing", place.CurrentName)
+		}
+	}
+	if place.IsMissing(err) {
+		return nil, s.Place.Absent()
+	}
+	if err != nil {
+		return nil, fault.CannotRead(err)
+	}
+	return data, nil
+}
+
+// wasCommitted reports whether the folder holds more than an init that never ended would leave.
+func (s Store) wasCommitted() bool {
+	return place.Exists(s.Path(place.PreviousName)) || s.commitsAfter(model.Position{}) > 1
+}
+
+func (s Store) loadPrevious() (*State, error) {
+	data, err := lock.ReadFile(s.Path(place.PreviousName))
+	if err != nil {
+		return nil, err
+	}
+	d, version, err := format.Decode(place.PreviousName, data)
+	if err != nil {
+		return nil, err
+	}
+	return &State{Document: d, Format: version, Bytes: data, Place: s.Place}, nil
+}
+
+// LastWritten says when the session last changed, without reading it.
+func (s Store) LastWritten() (at time.Time, exists bool) {
+	info, err := os.Stat(s.Path(place.CurrentName))
+	if err != nil {
+		info, err = os.Stat(s.Place.Dir())
+	}
+	if err != nil {
+		return time.Time{}, false
+	}
+	return info.ModTime().UTC(), true
+}
+
+// ExpectGeneration refuses a document that is not at the expected generation, if there is one.
+func ExpectGeneration(d *model.Document, expected *int) error {
+	if expected == nil || *expected == d.Generation {
+		return nil
+	}
+	return fault.New(fault.Conflict, code.GenerationMismatch,
+		"the session is at generation %d, not %d; read it again before you write", d.Generation, *expected).Try("status", "--compact")
+}

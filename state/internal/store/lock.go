@@ -1,0 +1,98 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"math"
+	"os"
+	"sync"
+	"time"
+
+	"example.com/devstate.git/lock"
+	"example.com/devstate.git/state/internal/code"
+	"example.com/devstate.git/state/internal/fault"
+	"example.com/devstate.git/state/internal/place"
+)
+
+// How long a writer waits for the lock.
+const (
+	lockWait = 10 * time.Second
+	forever  = time.Duration(math.MaxInt64)
+)
+
+// A heldLock excludes others only for as long as its file stays at its path. Removing a session
+// takes the file away, and the next session of that name gets a new one.
+type heldLock struct {
+	path string
+	// file is open so that the system cannot give its identity to another file.
+	file    *os.File
+	release func()
+}
+
+// hold waits for the lock on the file that is at path when the wait ends.
+func hold(ctx context.Context, path string) (*heldLock, error) {
+	for {
+		file, err := os.OpenFile(path, os.O_RDONLY|os.O_CREATE, 0o600)
+		if err != nil {
+			return nil, err
+		}
+		unlock, err := lock.Acquire(ctx, path)
+		if err != nil {
+			_ = file.Close()
+			return nil, err
+		}
+		held := &heldLock{path: path, file: file, release: sync.OnceFunc(func() {
+			unlock()
+			_ = file.Close()
+		})}
+		if held.inPlace() {
+			return held, nil
+		}
+		held.release()
+	}
+}
+
+func (l *heldLock) inPlace() bool {
+	held, err := l.file.Stat()
+	if err != nil {
+		return false
+	}
+	atPath, err := os.Stat(l.path)
+	return err == nil && os.SameFile(held, atPath)
+}
+
+// lockForWriting takes the session's writer lock. A session whose folder is gone is absent.
+func (s Store) lockForWriting(ctx context.Context, wait time.Duration) (*heldLock, error) {
+	ctx, cancel := context.WithTimeout(ctx, wait)
+	defer cancel()
+	held, err := hold(ctx, s.Path(place.LockName))
+	switch {
+	case err == nil:
+		return held, nil
+	case errors.Is(err, fs.ErrNotExist):
+		return nil, s.Place.Absent()
+	case ctx.Err() == nil:
+		return nil, fault.CannotWrite(err)
+	case errors.Is(err, context.DeadlineExceeded):
+		return nil, fault.New(fault.Busy, code.WriterLockBusy,
+			"another process has held the session's lock past the limit of %g s; if it is stopped, resume or end it, then run the command again", wait.Seconds())
+	}
+	return nil, fault.New(fault.Busy, code.Interrupted, "%v while waiting for the session's lock", err)
+}
+
+// HoldStill keeps writers and gc away from the session in a folder while it is copied. It creates
+// nothing there. If the lock cannot be had, the copy goes ahead: it checks every hash anyway.
+func HoldStill(ctx context.Context, folder *os.Root) (release func()) {
+	info, err := folder.Lstat(place.LockName)
+	if err != nil || !info.Mode().IsRegular() {
+		return func() {}
+	}
+	ctx, cancel := context.WithTimeout(ctx, lockWait)
+	defer cancel()
+	held, err := hold(ctx, place.Resolve(folder.Name(), place.LockName))
+	if err != nil {
+		return func() {}
+	}
+	return held.release
+}

@@ -1,0 +1,91 @@
+package store
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+
+	"example.com/devstate.git/receipt"
+	"example.com/devstate.git/state/internal/code"
+	"example.com/devstate.git/state/internal/format"
+	"example.com/devstate.git/state/internal/model"
+	"example.com/devstate.git/state/internal/place"
+)
+
+// AddReceipt has the commit store a receipt, and returns the reference that pins it.
+func (t *Transaction) AddReceipt(r *receipt.Receipt, output receipt.Output) *model.RunRef {
+	files, ref := format.EncodeReceipt(r, output)
+	t.Files = append(t.Files, files...)
+	t.Event.ReceiptID = ref.ReceiptID
+	t.Event.Result = ref.Result
+	t.Event.ReceiptSHA256 = ref.SHA256
+	return ref
+}
+
+// writeReceiptFiles needs no atomic replacement: nothing names the files until they are whole.
+func (s Store) writeReceiptFiles(files []format.File) error {
+	if len(files) == 0 {
+		return nil
+	}
+	dir := s.Path(place.ReceiptsName)
+	if err := s.makeFolder(dir); err != nil {
+		return err
+	}
+	for _, file := range files {
+		path := s.Path(place.ReceiptsName, file.Name)
+		data, err := file.Read()
+		if err != nil {
+			return err
+		}
+		if err := s.Disk.WriteAt(path, 0, data); err != nil {
+			return err
+		}
+		if err := s.Disk.Sync(path); err != nil {
+			return err
+		}
+	}
+	return s.Disk.SyncDir(dir)
+}
+
+// ReadReceipt returns the receipt that has this id, if it still has this hash.
+func (s Store) ReadReceipt(id, sha256 string) (*receipt.Receipt, error) {
+	data, err := os.ReadFile(s.Path(place.ReceiptsName, format.ReceiptName(id)))
+	if place.IsMissing(err) {
+		return nil, fmt.Errorf("receipt %s is missing", id)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("receipt %s cannot be read: %w", id, errors.Unwrap(err))
+	}
+	return format.DecodeReceipt(data, id, sha256)
+}
+
+// ReceiptProblem describes an error of ReadReceipt, with the code that DEV_STATE 1.1 has for it.
+func ReceiptProblem(err error) model.Diagnostic {
+	if errors.Is(err, format.ErrEdited) {
+		return model.Error(code.ReceiptStale, "%v", err)
+	}
+	return model.Error(code.ReceiptInvalid, "%v", err)
+}
+
+// ReadOutput returns as much of a receipt's output as is whole, and an error for a log that is not.
+func (s Store) ReadOutput(r *receipt.Receipt) (receipt.Output, error) {
+	logs := format.LogsOf(r)
+	stdout, stdoutErr := s.readLog(logs[0])
+	stderr, stderrErr := s.readLog(logs[1])
+	return receipt.Output{Stdout: stdout, Stderr: stderr}, cmp.Or(stdoutErr, stderrErr)
+}
+
+func (s Store) readLog(log format.Log) ([]byte, error) {
+	if log.Bytes == 0 {
+		return nil, nil
+	}
+	data, err := os.ReadFile(s.Path(place.ReceiptsName, log.Name))
+	if err != nil {
+		return nil, fmt.Errorf("the log %s is gone", log.Name)
+	}
+	if err := log.Verify(data); err != nil {
+		return nil, err
+	}
+	return data, nil
+}

@@ -1,0 +1,131 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"path/filepath"
+	"time"
+
+	"example.com/devstate.git/lock"
+	"example.com/devstate.git/receipt"
+	"example.com/devstate.git/state/internal/code"
+	"example.com/devstate.git/state/internal/fault"
+	"example.com/devstate.git/state/internal/format"
+	"example.com/devstate.git/state/internal/model"
+	"example.com/devstate.git/state/internal/place"
+)
+
+// RunLockName is the file in a session's folder that a run holds locked for as long as it lives.
+func RunLockName(receiptID string) string { return filepath.Join(place.RunsName, receiptID+".lock") }
+
+// IsLocked errs towards true. That makes callers wait or keep, and never start twice or prune.
+func IsLocked(path string) bool {
+	held, err := lock.Held(path)
+	return held || err != nil
+}
+
+// IsLive reports whether a run has started and its process is still there.
+func (s Store) IsLive(ref *model.RunRef) bool {
+	return ref.Unfinished() && IsLocked(s.Path(RunLockName(ref.ReceiptID)))
+}
+
+// LiveRuns returns the ids of the runs that hold their locks, whether or not a state names them.
+func (s Store) LiveRuns() []string {
+	var ids []string
+	for _, path := range entriesOf(s.Path(place.RunsName), everyName) {
+		if IsLocked(path) {
+			ids = append(ids, format.ReceiptOfFile(filepath.Base(path)))
+		}
+	}
+	return ids
+}
+
+// A Lease is this process's hold on a run, from the commit of its start to that of its result.
+type Lease struct {
+	// Start is the reference that the document holds until the run ends.
+	Start model.RunRef
+
+	store     Store
+	operation string
+	lock      *heldLock
+	// sessionCreated tells the run's session from a later one of the same name.
+	sessionCreated time.Time
+}
+
+// StartRun takes a receipt id, and locks its file before any state can name it. The caller puts
+// the lease's Start into the document, commits, and releases the lease when all is over.
+func (t *Transaction) StartRun(ctx context.Context) (*Lease, error) {
+	s := t.store
+	id := t.NextReceiptID()
+	for isHeld(s.Path(RunLockName(id))) { // by a run whose start a repair has lost
+		id = t.NextReceiptID()
+	}
+	if err := s.Disk.Mkdir(s.Path(place.RunsName)); err != nil {
+		return nil, fault.CannotWrite(err)
+	}
+	held, err := hold(ctx, s.Path(RunLockName(id)))
+	if err != nil {
+		return nil, fault.CannotWrite(err)
+	}
+	t.keepsGeneration = true
+	t.Event.ReceiptID = id
+	start := model.RunRef{ReceiptID: id, StartedAt: t.Event.At}
+	return &Lease{Start: start, store: s, operation: t.Event.Operation, lock: held, sessionCreated: t.CreatedAt}, nil
+}
+
+func isHeld(path string) bool {
+	held, _ := lock.Held(path)
+	return held
+}
+
+// Release ends the run as far as others can tell. Without a result it then shows as interrupted.
+func (l *Lease) Release() { l.lock.release() }
+
+// BeginResult begins the transaction that records a run's receipt, and returns the reference
+// that pins it. It waits for the lock however long that takes, and whatever ended the command.
+func (l *Lease) BeginResult(ctx context.Context, r *receipt.Receipt, output receipt.Output) (*Transaction, *model.RunRef, error) {
+	t, err := l.store.Begin(context.WithoutCancel(ctx), Write{Operation: l.operation, Wait: forever})
+	if err != nil {
+		return nil, nil, err
+	}
+	// A check that was dropped no longer awaits its run, but the history should have the result.
+	sameSession := t.CreatedAt.Equal(l.sessionCreated) && l.lock.inPlace()
+	if !t.Awaits(&l.Start) && !sameSession {
+		t.End()
+		return nil, nil, fault.New(fault.Absent, code.StateAbsent,
+			"its session was removed while it ran, and the session %s of now is another; run it again", t.SessionID)
+	}
+	r.ID = l.Start.ReceiptID
+	t.Counters.Receipts = max(t.Counters.Receipts, model.ReceiptNumber(r.ID))
+	t.AlwaysRecorded = true
+	return t, t.AddReceipt(r, output), nil
+}
+
+// Close releases the lease and removes its file. It needs the writer lock, which keeps the
+// session from being replaced by one in which that name is another run's.
+func (l *Lease) Close() {
+	ours := l.lock.inPlace()
+	l.Release()
+	if ours {
+		_ = l.store.Disk.Remove(l.lock.path)
+	}
+}
+
+// AwaitRun returns when another process's run has ended. A timeout of zero is none.
+func (s Store) AwaitRun(ctx context.Context, ref *model.RunRef, timeout time.Duration) error {
+	if timeout > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, timeout)
+		defer cancel()
+	}
+	err := lock.AwaitRelease(ctx, s.Path(RunLockName(ref.ReceiptID)))
+	switch {
+	case err == nil:
+		return nil
+	case errors.Is(err, context.DeadlineExceeded):
+		return fault.New(fault.Busy, code.StillRunning, "run %s has not ended within the timeout; it goes on", ref.ReceiptID).Try("status")
+	case ctx.Err() != nil:
+		return fault.New(fault.Busy, code.Interrupted, "%v while waiting for run %s; that goes on", err, ref.ReceiptID)
+	}
+	return fault.CannotRead(err)
+}

@@ -1,0 +1,161 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"example.com/devstate.git/state/internal/code"
+	"example.com/devstate.git/state/internal/fault"
+	"example.com/devstate.git/state/internal/format"
+	"example.com/devstate.git/state/internal/model"
+	"example.com/devstate.git/state/internal/place"
+)
+
+// A Write says what a transaction is for.
+type Write struct {
+	Operation string
+	// ExpectedGeneration, if set, is the one that the session must be at.
+	ExpectedGeneration *int
+	// Wait is how long to wait for the lock. Zero is the usual limit.
+	Wait time.Duration
+}
+
+// A Transaction is one write in the making. It holds the writer lock until End.
+type Transaction struct {
+	// Document is a copy of the newest state, to be edited.
+	*model.Document
+	// Base is that state as it was.
+	Base *State
+	// Event says what the edit did.
+	Event model.Event
+	// Remarks are for the caller, and are not stored.
+	Remarks []model.Diagnostic
+	// Files are put on disk before the state names them.
+	Files []format.File
+	// AlwaysRecorded commits the event even if the document stays the same.
+	AlwaysRecorded bool
+
+	store Store
+	lock  *heldLock
+	// preamble goes into the history ahead of the event.
+	preamble []byte
+	// keepsGeneration is for the start of a run, whose end raises the generation.
+	keepsGeneration bool
+	// checkpoint puts the whole document into the history, and not only what changed.
+	checkpoint bool
+	// previousLast writes previous.json after the commit instead of before it. A new session needs
+	// that because previous.json is the proof that it was created. A repair needs it because it
+	// must not lose the old previous.json if it fails.
+	previousLast bool
+}
+
+// Begin takes the writer lock of an existing session, and loads its state.
+func (s Store) Begin(ctx context.Context, w Write) (*Transaction, error) {
+	if !place.Exists(s.Path(place.LockName)) {
+		// Taking the lock creates its file, which must not appear in a folder that is not ours.
+		if _, err := s.Load(); err != nil {
+			return nil, err
+		}
+	}
+	return s.begin(ctx, w, s.Load)
+}
+
+// BeginUnbound is Begin for a session that was moved, copied or renamed.
+func (s Store) BeginUnbound(ctx context.Context, w Write) (*Transaction, error) {
+	if _, err := s.LoadUnbound(); err != nil {
+		return nil, err
+	}
+	return s.begin(ctx, w, func() (*State, error) {
+		state, err := s.LoadUnbound()
+		if err != nil {
+			return nil, err
+		}
+		return state, s.Place.Admit(state.Identity)
+	})
+}
+
+// BeginOrCreate is Begin for a session that need not exist yet.
+func (s Store) BeginOrCreate(ctx context.Context, w Write) (*Transaction, error) {
+	const attempts = 8
+	for attempt := 1; ; attempt++ {
+		if _, err := s.loadOrBlank(); err != nil {
+			return nil, err
+		}
+		for _, dir := range s.Place.FoldersToCreate() {
+			if err := s.makeFolder(dir); err != nil {
+				return nil, fault.CannotWrite(err)
+			}
+		}
+		t, err := s.begin(ctx, w, s.loadOrBlank)
+		removedMeanwhile := fault.Has(err, code.StateAbsent)
+		if !removedMeanwhile || attempt == attempts {
+			return t, err
+		}
+	}
+}
+
+func (s Store) loadOrBlank() (*State, error) {
+	state, err := s.Load()
+	if fault.Has(err, code.StateAbsent) {
+		return &State{Document: &model.Document{}, Place: s.Place}, nil
+	}
+	return state, err
+}
+
+func (s Store) begin(ctx context.Context, w Write, load func() (*State, error)) (*Transaction, error) {
+	held, err := s.lockForWriting(ctx, cmp.Or(w.Wait, lockWait))
+	if err != nil {
+		return nil, err
+	}
+	base, err := load()
+	if err == nil {
+		err = ExpectGeneration(base.Document, w.ExpectedGeneration)
+	}
+	if err == nil && s.historySize() < base.HistoryBytes {
+		err = fault.Damage("%s is missing or cut short", place.HistoryName)
+	}
+	if err != nil {
+		held.release()
+		return nil, err
+	}
+	return s.newTransaction(held, base, w.Operation), nil
+}
+
+func (s Store) newTransaction(held *heldLock, base *State, operation string) *Transaction {
+	t := &Transaction{
+		Document: &model.Document{}, Base: base, Event: model.Event{Operation: operation, At: s.Now().UTC()},
+		store: s.At(base.Place), lock: held,
+	}
+	if !t.IsNew() {
+		t.Document = format.DecodeAgain(base.Bytes)
+	}
+	// Changes in one format cannot be applied to a state in another, so an upgrade starts afresh.
+	t.checkpoint = base.Format != format.Current
+	t.previousLast = t.IsNew()
+	return t
+}
+
+// End lets go of the lock. What was not committed is forgotten.
+func (t *Transaction) End() { t.lock.release() }
+
+// IsNew reports whether the commit will create the session.
+func (t *Transaction) IsNew() bool { return t.Base.Bytes == nil }
+
+// Differs reports whether the document has been changed.
+func (t *Transaction) Differs() bool { return len(format.Diff(&t.Base.Content, &t.Content)) > 0 }
+
+// Did says what the edit did, and to which items.
+func (t *Transaction) Did(summary string, itemIDs ...string) {
+	t.Event.Summary = summary
+	t.Event.ItemIDs = itemIDs
+}
+
+// ImportHistory puts another session's events ahead of this one. The document then has nothing
+// to do with the lines before, so it is written whole.
+func (t *Transaction) ImportHistory(events []model.Event) {
+	for _, event := range events {
+		t.preamble = append(t.preamble, format.EncodePastEvent(event)...)
+	}
+	t.checkpoint = true
+}

@@ -1,0 +1,67 @@
+package state
+
+import (
+	"context"
+	"fmt"
+
+	"example.com/devstate.git/state/internal/model"
+	"example.com/devstate.git/state/internal/verdict"
+)
+
+// takeExisting returns the check's last result if that serves as well as a new run, and else nil.
+// awaited is the run of another process that this call has waited for, if there was one.
+func (v *verification) takeExisting(ctx context.Context, awaited string) (*Execution, error) {
+	loaded, err := v.session.store.Load()
+	if err != nil {
+		return nil, err
+	}
+	if err := v.resolve(loaded.Document, loaded.Place); err != nil {
+		return nil, err
+	}
+	check := loaded.CheckFor(v.wanted.Command)
+	if check == nil || v.wanted.redefines || !check.Run.Pinned() {
+		return nil, nil
+	}
+	j := v.session.newJudge(v.where, v.session.look(v.where, false))
+	facts := j.facts(ctx, check)
+	found, _ := verdict.Decide(facts)
+	execution := &Execution{Receipt: facts.Receipt}
+	switch {
+	case awaited != "" && model.ReceiptNumber(check.Run.ReceiptID) >= model.ReceiptNumber(awaited) && facts.OnPresentBytes():
+		execution.Source = Joined
+		execution.Output, _ = v.session.store.ReadOutput(facts.Receipt)
+	case v.request.Reuse && found == Fresh:
+		execution.Source = Reused
+	default:
+		return nil, nil
+	}
+	return v.take(ctx, j, execution, check.Run)
+}
+
+// take attaches the check as a new run would have. It returns nil if the check has moved on.
+func (v *verification) take(ctx context.Context, j *judge, execution *Execution, taken *model.RunRef) (*Execution, error) {
+	t, err := v.session.store.Begin(ctx, v.write)
+	if err != nil {
+		return nil, err
+	}
+	defer t.End()
+	if err := v.resolve(t.Document, t.Base.Place); err != nil {
+		return nil, err
+	}
+	check := t.CheckFor(v.wanted.Command)
+	if check == nil || v.wanted.redefines || check.Run == nil || check.Run.SHA256 != taken.SHA256 {
+		return nil, nil
+	}
+	v.attach(t, check)
+	t.Did(fmt.Sprintf("took the result %s of %s", taken.ReceiptID, check.Label()), t.ItemsOf(check.ID)...)
+	t.Event.CheckID = check.ID
+	outcome, err := commit(t)
+	if err != nil {
+		return nil, err
+	}
+	t.End()
+	j.files.SaveCache()
+	execution.Outcome = *outcome
+	v.addVerdict(ctx, execution, j, t.Document)
+	return execution, nil
+}

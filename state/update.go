@@ -1,0 +1,61 @@
+package state
+
+import (
+	"cmp"
+	"context"
+	"io"
+	"time"
+
+	"example.com/devstate.git/state/internal/compat"
+	"example.com/devstate.git/state/internal/input"
+	"example.com/devstate.git/state/internal/model"
+	"example.com/devstate.git/state/internal/place"
+	"example.com/devstate.git/state/internal/store"
+)
+
+// A Settings request sets the texts that are not nil, after those of Spec if that is given.
+type Settings struct {
+	Goal, Phase, NextAction *string
+	Spec                    io.Reader
+}
+
+// over returns the batch with the request's own texts in place of the spec's.
+func (r Settings) over(batch model.Batch) model.Batch {
+	batch.Goal = cmp.Or(r.Goal, batch.Goal)
+	batch.Phase = cmp.Or(r.Phase, batch.Phase)
+	batch.NextAction = cmp.Or(r.NextAction, batch.NextAction)
+	return batch
+}
+
+// Update changes texts and, through a spec, many things at once.
+func (s *Session) Update(ctx context.Context, request Settings) (_ *Outcome, err error) {
+	defer asRefusal(&err)
+	var batch model.Batch
+	if request.Spec != nil {
+		batch, err = compat.ReadUpdate(request.Spec)
+		if err != nil {
+			return nil, err
+		}
+	}
+	return s.write(ctx, "update", func(t *store.Transaction) error {
+		description, err := applyBatch(t.Document, t.Base.Place, request.over(batch), t.Event.At)
+		t.Did("set "+cmp.Or(description, "nothing"), batch.ItemIDs()...)
+		return err
+	})
+}
+
+// applyBatch takes a batch as it was typed, and returns what it did, for the history.
+func applyBatch(d *model.Document, where place.Place, typed model.Batch, now time.Time) (description string, err error) {
+	batch, err := input.CleanBatch(typed)
+	if err != nil {
+		return "", err
+	}
+	project := where.Project()
+	for i, authority := range batch.Authorities {
+		batch.Authorities[i].Path, err = project.StoredPath(project.Root, authority.Path)
+		if err != nil {
+			return "", err
+		}
+	}
+	return batch.Describe(), d.Apply(batch, now)
+}
