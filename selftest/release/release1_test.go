@@ -14,13 +14,18 @@ import (
 // release1 is the commit of the first release, which reads only format 1.
 const release1 = "0742e05"
 
+func TestMain(m *testing.M) { rig.Main(m, rig.AsReleased) }
+
 func buildRelease1(t *testing.T) string {
+	if exec.Command("git", "-C", rig.ModuleRoot(), "cat-file", "-e", release1).Run() != nil {
+		t.Skip("release 1 is built from Git's history, which this checkout lacks")
+	}
 	dir := t.TempDir()
 	script := `git -C "$1" archive "$2" | tar -x && go build -buildvcs=false -o devstate-1 ./cmd/devstate`
 	build := exec.Command("sh", "-ec", script, "sh", rig.ModuleRoot(), release1)
 	build.Dir = dir
 	if output, err := build.CombinedOutput(); err != nil {
-		t.Fatalf("release 1 is built from Git's history, which a shallow clone lacks: %v\n%s", err, output)
+		t.Fatalf("%v\n%s", err, output)
 	}
 	return filepath.Join(dir, "devstate-1")
 }
