@@ -18,32 +18,47 @@ func (p *Project) requireArtifacts(r *Receipt) {
 
 // bind looks at the files again after a run and fills in r.Binding. If they are the same as
 // before, it returns those that were written all the same.
-func (p *Project) bind(ctx context.Context, r *Receipt, scope tree.Scope, before *tree.Snapshot) (restored []string, err error) {
+func (p *Project) bind(ctx context.Context, c Command, r *Receipt, scope tree.Scope, before *tree.Snapshot) (restored []string, err error) {
 	p.tree.Rescan()
 	after, err := p.tree.Snapshot(ctx, scope)
 	if err != nil {
 		return nil, err
 	}
 	p.objects.Keep(after)
-	changed := after.ChangedSince(before)
-	*r.Binding = Binding{
-		Before: before.Fingerprint, After: after.Fingerprint, Files: after.Files,
-		ChangedPaths: changed[:min(len(changed), MaxPaths)], ChangedCount: len(changed),
-		Unmatched: p.tree.Unmatched(ctx, scope),
+	touched, err := p.tree.Touched(ctx, scope)
+	if err != nil {
+		return nil, err
+	}
+	written := writes{changed: after.ChangedSince(before), touched: touched}
+	r.Binding = &Binding{Before: before.Fingerprint, After: after.Fingerprint, Files: after.Files, Unmatched: p.tree.Unmatched(ctx, scope)}
+	if c.Builds {
+		r.Binding.Built, err = p.takeBuilt(ctx, &written, before, c.Previous)
+		if err != nil {
+			return nil, err
+		}
+	}
+	r.Binding.ChangedPaths = written.changed[:min(len(written.changed), MaxPaths)]
+	r.Binding.ChangedCount = len(written.changed)
+	if r.Binding.ChangedCount == 0 {
+		r.Binding.Before = after.Fingerprint
 	}
 	if r.Result != Pass {
 		return nil, nil
 	}
+	if r.Binding.ChangedCount == 0 {
+		restored = written.touched
+	}
+	return restored, p.hashArtifacts(ctx, r)
+}
+
+func (p *Project) hashArtifacts(ctx context.Context, r *Receipt) error {
 	for _, path := range r.Terms.Artifacts {
 		artifact, err := p.tree.Snapshot(ctx, artifactScope(path))
 		if err != nil {
-			return nil, err
+			return err
 		}
 		p.objects.Keep(artifact)
 		r.Binding.Artifacts = append(r.Binding.Artifacts, File{path, artifact.Fingerprint})
 	}
-	if len(changed) > 0 {
-		return nil, nil
-	}
-	return p.tree.Touched(ctx, scope)
+	return nil
 }

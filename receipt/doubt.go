@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"example.com/devstate.git/receipt/internal/command"
 	"example.com/devstate.git/receipt/internal/shell"
 	"example.com/devstate.git/receipt/internal/testrun"
 	"example.com/devstate.git/receipt/internal/tree"
@@ -15,6 +16,8 @@ import (
 // findings is what a run showed besides its exit code.
 type findings struct {
 	argv         []string
+	line         command.Line
+	output       Output
 	summary      *testrun.Summary // from the output
 	junit        *testrun.Summary
 	junitProblem string
@@ -47,6 +50,7 @@ func (f *findings) record(r *Receipt) {
 			r.Tests.FirstFailures = append(r.Tests.FirstFailures, Mask(name))
 		}
 	}
+	r.SelectedNothing = f.selectedNothing(r.Result, counted)
 	if r.Result != Pass {
 		return
 	}
@@ -60,6 +64,9 @@ func (f *findings) record(r *Receipt) {
 			break
 		}
 	}
+	if listed := f.line.ListedFaults(string(f.output.Stdout)); listed != nil && *r.ExitCode == 0 {
+		doubt(DoubtFilesListed, "the formatter would change "+nameFew(listed))
+	}
 	if counted != nil && counted.NoTests {
 		doubt(DoubtNoTestRan, "no test ran, says "+counted.Runner)
 	}
@@ -70,10 +77,30 @@ func (f *findings) record(r *Receipt) {
 		doubt(DoubtJUnitNotFromRun, f.junitProblem)
 	}
 	if len(f.restored) > 0 {
-		named := strings.Join(f.restored[:min(3, len(f.restored))], ", ")
-		if len(f.restored) > 3 {
-			named += fmt.Sprintf(" and %d more", len(f.restored)-3)
-		}
-		doubt(DoubtRewritten, "rewritten and restored during the run: "+named)
+		doubt(DoubtRewritten, "rewritten and restored during the run: "+nameFew(f.restored))
 	}
+}
+
+// selectedNothing says yes of a failed run only if there is nothing else that could have failed.
+func (f *findings) selectedNothing(result Result, counted *testrun.Summary) bool {
+	noTests := counted != nil && counted.NoTests
+	someRan := counted != nil && (isPositive(counted.Passed) || isPositive(counted.Failed))
+	switch {
+	case result == Pass:
+		return noTests && (f.summary == nil || !f.summary.Failures)
+	case result != Fail || f.line.Kind == "" || someRan:
+		return false
+	case noTests && (!f.line.Wraps() || f.line.Narrowed()):
+		return true
+	}
+	return f.line.NamesOnlyMissingPaths() || f.line.Rejected(string(f.output.Stderr))
+}
+
+func nameFew(paths []string) string {
+	const few = 3
+	named := strings.Join(paths[:min(few, len(paths))], ", ")
+	if len(paths) > few {
+		named += fmt.Sprintf(" and %d more", len(paths)-few)
+	}
+	return named
 }

@@ -68,8 +68,8 @@ type Drift struct {
 	Paths []string
 }
 
-// Drift compares the files with r. projectIgnore is today's: a glob that has left it no
-// longer hides files. An error means that the files cannot be judged.
+// Drift compares the files with r. projectIgnore is today's, with the prose if r had any: a glob
+// that has left it no longer hides files. An error means that the files cannot be judged.
 func (p *Project) Drift(ctx context.Context, r *Receipt, projectIgnore []string) (Drift, error) {
 	if r.Binding == nil {
 		return Drift{}, errors.New("its receipt holds no fingerprint of the files")
@@ -77,9 +77,11 @@ func (p *Project) Drift(ctx context.Context, r *Receipt, projectIgnore []string)
 	if r.Binding.Problem != "" {
 		return Drift{}, storedProblem{r.Binding}
 	}
-	stillIgnored := slices.DeleteFunc(slices.Clone(r.ProjectIgnore), func(glob string) bool {
-		return !slices.Contains(projectIgnore, glob)
-	})
+	stillHiding := func(globs []string) []string {
+		return slices.DeleteFunc(slices.Clone(globs), func(glob string) bool { return !slices.Contains(projectIgnore, glob) })
+	}
+	scope := r.Terms.scope(stillHiding(r.ProjectIgnore))
+	scope.Prose = stillHiding(r.Prose)
 	var drift Drift
 	compare := func(scope tree.Scope, fingerprint string, fallback ...string) error {
 		now, err := p.tree.Snapshot(ctx, scope)
@@ -93,7 +95,7 @@ func (p *Project) Drift(ctx context.Context, r *Receipt, projectIgnore []string)
 		drift = Drift{Changed: true, Paths: append(drift.Paths, paths...)}
 		return nil
 	}
-	if err := compare(r.Terms.scope(stillIgnored), r.Binding.After); err != nil {
+	if err := compare(scope, r.Binding.After); err != nil {
 		return Drift{}, err
 	}
 	for _, artifact := range r.Binding.Artifacts {

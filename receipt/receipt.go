@@ -5,7 +5,10 @@
 // sessions. The JSON form of Receipt is a stored format; see docs/format.md.
 package receipt
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
 // Format is the version of the receipts that this package writes and reads.
 const Format = 1
@@ -45,15 +48,34 @@ type Receipt struct {
 
 	Terms         Terms    `json:"terms,omitzero"`
 	ProjectIgnore []string `json:"project_ignore,omitempty"` // from config.json
+	Prose         []string `json:"prose,omitempty"`          // likewise, if it left this run's scope
 	// Binding is nil if the run is no evidence, as that of once is not.
 	Binding *Binding `json:"binding,omitempty"`
 
-	Tests  *Tests  `json:"tests"`
-	Doubts []Doubt `json:"doubts,omitempty"`
-	Files  []File  `json:"files,omitempty"` // as observed; no verdict rests on them
-	Stdout Log     `json:"stdout,omitzero"`
-	Stderr Log     `json:"stderr,omitzero"`
+	Tests *Tests `json:"tests"`
+	// SelectedNothing means that the command found no test or file to look at, whatever its exit code.
+	SelectedNothing bool    `json:"selected_nothing,omitempty"`
+	Doubts          []Doubt `json:"doubts,omitempty"`
+	Files           []File  `json:"files,omitempty"` // as observed; no verdict rests on them
+	Stdout          Log     `json:"stdout,omitzero"`
+	Stderr          Log     `json:"stderr,omitzero"`
 }
+
+// ShowsFailure reports whether the run speaks against the project, by its exit code or its output.
+func (r *Receipt) ShowsFailure() bool {
+	switch {
+	case r.SelectedNothing:
+		return false
+	case r.Result == Interrupted:
+		return r.Tests != nil && (len(r.Tests.FirstFailures) > 0 || isPositive(r.Tests.Failed))
+	case r.Result == Pass:
+		isFailure := func(d Doubt) bool { return d.Code == DoubtFailuresReported || d.Code == DoubtFilesListed }
+		return !r.Terms.TrustExit && slices.ContainsFunc(r.Doubts, isFailure)
+	}
+	return r.Result.Failed()
+}
+
+func isPositive(count *int) bool { return count != nil && *count > 0 }
 
 // The codes of the causes for which a command could not start.
 const (
@@ -64,7 +86,8 @@ const (
 
 // A Binding ties a run to the files in its scope.
 type Binding struct {
-	// Before and After are fingerprints. They are empty if Problem says why there are none.
+	// Before and After are fingerprints. They are empty if Problem says why there are none. They
+	// are the same if nothing changed but what a build wrote.
 	Before  string `json:"before,omitempty"`
 	After   string `json:"after,omitempty"`
 	Problem string `json:"problem,omitempty"`
@@ -76,6 +99,9 @@ type Binding struct {
 	ChangedCount int      `json:"changed_count,omitempty"`
 	// Artifacts holds a fingerprint for each of the terms' artifacts.
 	Artifacts []File `json:"artifacts,omitempty"`
+	// Built are the first of the untracked files that this build, or an earlier run of it, wrote.
+	// They stay in its scope as it left them.
+	Built []string `json:"built,omitempty"`
 	// Unmatched are the globs that selected no file.
 	Unmatched []string `json:"unmatched,omitempty"`
 }
@@ -109,6 +135,7 @@ type Doubt struct {
 // The codes of doubts.
 const (
 	DoubtFailuresReported = "FAILURES_REPORTED"
+	DoubtFilesListed      = "FILES_LISTED"
 	DoubtNoTestRan        = "NO_TEST_RAN"
 	DoubtHiddenFailure    = "HIDDEN_FAILURE"
 	DoubtJUnitNotFromRun  = "JUNIT_NOT_FROM_RUN"

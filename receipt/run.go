@@ -11,6 +11,7 @@ import (
 	"syscall"
 	"time"
 
+	"example.com/devstate.git/receipt/internal/command"
 	"example.com/devstate.git/receipt/internal/process"
 	"example.com/devstate.git/receipt/internal/testrun"
 	"example.com/devstate.git/receipt/internal/tree"
@@ -22,6 +23,13 @@ type Command struct {
 	Cwd            string        // relative to the project, or absolute
 	Timeout        time.Duration // zero is none
 	Stdout, Stderr io.Writer     // nil discards
+
+	// Prose are globs that leave the scope, besides those that the project ignores.
+	Prose []string
+	// Builds means that the untracked files which it writes are its artifacts.
+	Builds bool
+	// Previous is the receipt of its last run, if it has one. That helps to tell those files.
+	Previous *Receipt
 }
 
 // Startable reports whether the command's program exists and may be run.
@@ -36,6 +44,7 @@ func (p *Project) Run(ctx context.Context, c Command, terms Terms, projectIgnore
 	head := make(chan string, 1)
 	go func() { head <- tree.Head(ctx, p.tree.Root) }()
 	scope := terms.scope(projectIgnore)
+	scope.Prose = c.Prose
 	p.tree.Rescan()
 	before, scanErr := p.tree.Snapshot(ctx, scope)
 	if scanErr == nil {
@@ -44,8 +53,10 @@ func (p *Project) Run(ctx context.Context, c Command, terms Terms, projectIgnore
 	junitWritten := tree.Watch(p.tree.Abs(terms.JUnit))
 
 	r, output, summary := p.execute(ctx, c, terms)
-	r.GitHead, r.ProjectIgnore, r.Binding = <-head, projectIgnore, &Binding{}
-	found := findings{argv: c.Argv, summary: summary}
+	r.GitHead = <-head
+	r.ProjectIgnore = projectIgnore
+	r.Prose = c.Prose
+	found := findings{argv: c.Argv, line: command.Read(c.Argv, p.tree.Abs(c.Cwd)), output: output, summary: summary}
 	if terms.JUnit != "" {
 		found.readJUnit(p.tree.Abs(terms.JUnit), terms.JUnit, r.StartedAt, junitWritten())
 	}
@@ -53,7 +64,7 @@ func (p *Project) Run(ctx context.Context, c Command, terms Terms, projectIgnore
 		p.requireArtifacts(r)
 	}
 	if scanErr == nil {
-		found.restored, scanErr = p.bind(ctx, r, scope, before)
+		found.restored, scanErr = p.bind(ctx, c, r, scope, before)
 	}
 	if scanErr != nil {
 		r.Binding = &Binding{Problem: Mask(scanErr.Error()), Unreadable: errors.Is(scanErr, ErrUnreadable)}
@@ -72,7 +83,7 @@ func (p *Project) RunUnbound(ctx context.Context, c Command) (*Receipt, Output) 
 func (p *Project) execute(ctx context.Context, c Command, terms Terms) (*Receipt, Output, *testrun.Summary) {
 	r := &Receipt{
 		Format: Format, Argv: MaskArgs(c.Argv), Cwd: c.Cwd, Terms: terms,
-		Environment: steeringVariables(), StartedAt: p.tree.Now().UTC(),
+		Environment: SteeringVariables(), StartedAt: p.tree.Now().UTC(),
 	}
 	var stdout, stderr logBuffer
 	tests := testrun.NewReader()
@@ -130,8 +141,9 @@ func recordFailedStart(r *Receipt, err error) {
 	}
 }
 
-// steeringVariables can make a known runner skip tests or build other code.
-func steeringVariables() []string {
+// SteeringVariables returns, as NAME=value, those of this process's variables that can make a known
+// runner skip tests or build other code.
+func SteeringVariables() []string {
 	var set []string
 	for _, name := range []string{
 		"GOFLAGS", "GOOS", "GOARCH", "GOEXPERIMENT", "GOWORK", "PYTEST_ADDOPTS", "PYTHONOPTIMIZE",

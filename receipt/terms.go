@@ -28,9 +28,29 @@ type Terms struct {
 // Equal reports whether a pass under t means the same as one under other.
 func (t Terms) Equal(other Terms) bool { return reflect.DeepEqual(t, other) }
 
-func (t Terms) accepts(exitCode int) bool {
-	return slices.Contains(t.OKExits, exitCode) || t.OKExits == nil && exitCode == 0
+// NoWeakerThan reports whether a pass under t means at least as much as one under other. It
+// compares globs by their spelling.
+func (t Terms) NoWeakerThan(other Terms) bool {
+	scopeIsAsWide := (t.Only == nil || other.Only != nil && isSubset(other.Only, t.Only)) &&
+		isSubset(other.Also, t.Also) && isSubset(t.Ignore, other.Ignore) && t.OuterRoot == other.OuterRoot
+	asksAsMuch := isSubset(other.Artifacts, t.Artifacts) && (t.ArtifactsInScope || !other.ArtifactsInScope) &&
+		(other.JUnit == "" || other.JUnit == t.JUnit)
+	forgivesNoMore := isSubset(t.passingCodes(), other.passingCodes()) && (other.TrustExit || !t.TrustExit)
+	return scopeIsAsWide && asksAsMuch && forgivesNoMore
 }
+
+func isSubset[T comparable](part, whole []T) bool {
+	return !slices.ContainsFunc(part, func(value T) bool { return !slices.Contains(whole, value) })
+}
+
+func (t Terms) passingCodes() []int {
+	if t.OKExits == nil {
+		return []int{0}
+	}
+	return t.OKExits
+}
+
+func (t Terms) accepts(exitCode int) bool { return slices.Contains(t.passingCodes(), exitCode) }
 
 func (t Terms) scope(projectIgnore []string) tree.Scope {
 	scope := tree.Scope{Only: t.Only, Also: t.Also, Ignore: slices.Concat(t.Ignore, projectIgnore)}

@@ -53,7 +53,7 @@ func (a *Assessment) showsInterruption() bool {
 func (j *judge) assess(ctx context.Context, loaded *store.State) *Assessment {
 	a := &Assessment{
 		SessionID: loaded.SessionID, Generation: loaded.Generation, At: j.store.Now(), Goal: loaded.Goal, Origin: loaded.Origin,
-		Notes: orEmpty(loaded.Notes), Questions: orEmpty(loaded.Questions), Files: []File{}, State: loaded.Bytes,
+		Notes: orEmpty(loaded.Notes), Questions: orEmpty(loaded.Questions), Files: []File{}, State: loaded.Bytes, judge: j,
 	}
 	a.Subagents = subagents(j.store, a.At)
 	// Effects come before the slow look at the files, so that their locks are probed soon after the load.
@@ -84,10 +84,11 @@ func (j *judge) effects(stored []model.Effect) []Effect {
 // addItems needs the assessment's checks.
 func (j *judge) addItems(ctx context.Context, a *Assessment, d *model.Document) {
 	checkPositions := d.Checks.Positions()
+	checkIDs := evidenceOfItems(d, a.Checks)
 	a.Items = make([]Item, len(d.Items))
 	for i, it := range d.Items {
 		var checkVerdicts, fileVerdicts []Verdict
-		for _, id := range it.CheckIDs {
+		for _, id := range checkIDs[it.ID] {
 			checkVerdicts = append(checkVerdicts, a.Checks[checkPositions[id]].Verdict)
 		}
 		for _, observed := range it.Files {
@@ -99,7 +100,7 @@ func (j *judge) addItems(ctx context.Context, a *Assessment, d *model.Document) 
 		a.Items[i] = Item{
 			ID: it.ID, Summary: it.Summary, Progress: it.Progress, Evidence: evidence,
 			EffectiveBasis: verdict.EffectiveBasis(it.Basis, evidence, verdict.Worst(fileVerdicts)),
-			CheckIDs:       orEmpty(it.CheckIDs), After: orEmpty(it.After), DelegatedTo: it.DelegatedTo, StartedAt: it.StartedAt,
+			CheckIDs:       orEmpty(checkIDs[it.ID]), After: orEmpty(it.After), DelegatedTo: it.DelegatedTo, StartedAt: it.StartedAt,
 			Unverified: it.Unverified, DroppedChecks: it.Dropped,
 		}
 	}
@@ -107,4 +108,22 @@ func (j *judge) addItems(ctx context.Context, a *Assessment, d *model.Document) 
 	for _, id := range d.Ready() {
 		a.Items[itemPositions[id]].Ready = true
 	}
+}
+
+// evidenceOfItems returns each item's checks in the order of their coming, with covers in the place
+// of what they cover.
+func evidenceOfItems(d *model.Document, checks []Check) map[string][]string {
+	standIns := map[string][]string{}
+	for _, check := range checks {
+		for _, id := range check.duty.StandsFor {
+			standIns[id] = append(standIns[id], check.ID)
+		}
+	}
+	evidence := map[string][]string{}
+	for _, it := range d.Items {
+		for _, id := range it.CheckIDs {
+			evidence[it.ID] = model.Distinct(append(evidence[it.ID], standIns[id]...))
+		}
+	}
+	return evidence
 }

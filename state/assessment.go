@@ -42,6 +42,8 @@ type Assessment struct {
 	Origin    *Origin    `json:"origin,omitempty"`
 	// State is current.json as it is stored.
 	State json.RawMessage `json:"state,omitempty"`
+
+	judge *judge
 }
 
 // An Item is a step of the plan.

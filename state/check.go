@@ -1,14 +1,15 @@
 package state
 
 import (
+	"slices"
 	"time"
 
 	"example.com/devstate.git/receipt"
-	"example.com/devstate.git/state/internal/model"
 	"example.com/devstate.git/state/internal/verdict"
 )
 
-// A Check is a command with the verdict on its last run.
+// A Check is a command with the verdict on its last run. If it has run with several sets of steering
+// variables, that is the last run of the set with the worst verdict.
 type Check struct {
 	ID      string   `json:"check_id"`
 	Argv    []string `json:"argv"`
@@ -27,24 +28,45 @@ type Check struct {
 
 	ItemIDs  []string `json:"item_ids"`
 	Required bool     `json:"required"`
-	// Counts is false for a debugging run, which affects neither the status nor a gate.
+	// Kind is test, lint, types, build or format, and empty for any other command.
+	Kind string `json:"kind"`
+	// CoveredBy is the check that stands in for it, having passed since on all that it ran.
+	CoveredBy *string `json:"covered_by"`
+	// Counts is false for a debugging run or a covered one, which affects neither the status nor a gate.
 	Counts bool          `json:"counts"`
 	Terms  receipt.Terms `json:"terms"`
+	// Prose are the project's globs that left its scope.
+	Prose []string `json:"prose,omitempty"`
 	// Flaky means that it has both passed and failed on the bytes of its last run.
 	Flaky            bool      `json:"flaky"`
 	ChangedDuringRun bool      `json:"changed_during_run"`
 	StartedAt        time.Time `json:"started_at,omitzero"`
 	// Receipt is nil if there is none to rely on.
 	Receipt *receipt.Receipt `json:"-"`
+	// Rerun is how to make that run again.
+	Rerun Step `json:"-"`
 
-	duty verdict.Duty
+	standing *verdict.Standing
+	duty     verdict.Duty
+	purpose  receipt.Purpose
 }
 
-func newCheck(stored *model.Check, facts verdict.Facts, duty verdict.Duty) Check {
+func (j *judge) newCheck(standing *verdict.Standing, duty verdict.Duty) Check {
+	deciding := verdict.Deciding(standing, duty)
+	track, facts := standing.Tracks()[deciding], standing.Facts[deciding]
 	c := Check{
-		ID: stored.ID, Argv: stored.Argv, Cwd: stored.Cwd, Terms: facts.Terms, Running: facts.Live, Receipt: facts.Receipt,
-		ChangedPaths: []string{}, ItemIDs: orEmpty(duty.ItemIDs), Required: duty.Required, Counts: duty.Counts, duty: duty,
+		ID: standing.ID, Argv: standing.Argv, Cwd: standing.Cwd, Terms: facts.Terms, Running: facts.Live, Receipt: facts.Receipt,
+		ChangedPaths: []string{}, ItemIDs: orEmpty(duty.ItemIDs), Required: duty.Required, Counts: duty.Counts,
+		standing: standing, duty: duty, purpose: j.purpose(standing.Argv, standing.Cwd),
 	}
+	c.Kind = c.purpose.Kind()
+	if c.Kind == "" && standing.RunnerSeen && standing.IsProjectCheck {
+		c.Kind = "test"
+	}
+	if len(duty.OpenTracks) == 0 {
+		c.CoveredBy = &track.CoveredBy
+	}
+	c.Rerun = j.rerun(c, track)
 	c.Verdict, c.Cause = verdict.Decide(facts)
 	if run := facts.Run; run != nil {
 		c.ReceiptID = &run.ReceiptID
@@ -54,7 +76,8 @@ func newCheck(stored *model.Check, facts verdict.Facts, duty verdict.Duty) Check
 		c.Result = &r.Result
 		c.ExitCode = r.ExitCode
 		c.Tests = r.Tests
-		c.Flaky = r.Binding != nil && stored.FlakyOn(r.Binding.After)
+		c.Prose = r.Prose
+		c.Flaky = r.Binding != nil && track.FlakyOn(r.Binding.After)
 	}
 	switch c.Cause {
 	case verdict.Distrusted:
@@ -64,6 +87,10 @@ func newCheck(stored *model.Check, facts verdict.Facts, duty verdict.Duty) Check
 		c.setChanged(facts.Receipt.Binding.ChangedPaths, facts.Receipt.Binding.ChangedCount)
 	case verdict.ChangedSince:
 		c.setChanged(facts.Drift.Paths, len(facts.Drift.Paths))
+	case verdict.RunFailed:
+		if facts.Drift != nil {
+			c.setChanged(facts.Drift.Paths, len(facts.Drift.Paths))
+		}
 	}
 	c.Reason = checkReason(c, facts)
 	return c
@@ -72,4 +99,12 @@ func newCheck(stored *model.Check, facts verdict.Facts, duty verdict.Duty) Check
 func (c *Check) setChanged(paths []string, count int) {
 	c.ChangedPaths = orEmpty(paths[:min(len(paths), receipt.MaxPaths)])
 	c.ChangedCount = count
+}
+
+// showsFailure reports whether the last run of an open track failed, by its exit code or its output.
+func (c *Check) showsFailure() bool {
+	return slices.ContainsFunc(c.duty.OpenTracks, func(position int) bool {
+		track := c.standing.Tracks()[position]
+		return track.Run != nil && track.LastFailure == track.Run.ReceiptID
+	})
 }

@@ -31,18 +31,21 @@ func (s *Session) Done(ctx context.Context, id string, unverified, next *string)
 	}
 	var gate *Gate
 	outcome, err := s.writeItem(ctx, "done", id, func(t *store.Transaction, it *model.Item) error {
-		gate = j.doneGate(ctx, t.Document, it)
+		checks := j.checks(ctx, t.Document)
+		gate = j.doneGate(checks, t.Document, it)
+		var waived []string
 		switch {
 		case override != "":
+			waived = gate.failuresOf(id)
 			t.Did(fmt.Sprintf("done %s, unverified: %s%s", id, model.Brief(override), gate.overridden()), id)
 		case !gate.Open():
 			return &Refusal{Class: Unmet, Code: code.GateUnmet, Message: id + " cannot be marked done yet", Gate: gate}
 		case len(it.CheckIDs) == 0:
 			t.Did("done "+id+": declared, no evidence", id)
 		default:
-			t.Did(fmt.Sprintf("done %s, on the evidence of %s", id, strings.Join(it.CheckIDs, ", ")), id)
+			t.Did(fmt.Sprintf("done %s, on the evidence of %s", id, strings.Join(evidenceOfItems(t.Document, checks)[id], ", ")), id)
 		}
-		t.Finish(it, override, next)
+		t.Finish(it, override, waived, next)
 		if ready := t.Ready(); len(ready) > 0 {
 			t.Remarks = append(t.Remarks, model.Info(code.Ready, "ready: %s", model.NameSome(ready, len(ready))))
 		}
@@ -56,14 +59,9 @@ func (s *Session) Done(ctx context.Context, id string, unverified, next *string)
 	return outcome, nil
 }
 
-func (j *judge) doneGate(ctx context.Context, d *model.Document, it *model.Item) *Gate {
-	gate := newGate(j.store.Now())
+func (j *judge) doneGate(checks []Check, d *model.Document, it *model.Item) *Gate {
+	gate := renewer{j, checks}.gate(j.store.Now(), func(c Check) bool { return c.Required || slices.Contains(c.ItemIDs, it.ID) })
 	gate.ItemID = it.ID
-	for _, check := range j.checks(ctx, d) {
-		if check.duty.Required || slices.Contains(check.duty.ItemIDs, it.ID) {
-			gate.add(check)
-		}
-	}
 	for _, id := range d.UnfinishedBefore(it) {
 		before := d.Items.Find(id)
 		gate.Items = append(gate.Items, Item{
@@ -74,6 +72,16 @@ func (j *judge) doneGate(ctx context.Context, d *model.Document, it *model.Item)
 		gate.Problems = append(gate.Problems, model.Error(code.ConfigInvalid, "%v", j.configErr))
 	}
 	return gate
+}
+
+// failuresOf returns the receipts of the failures that an item's own checks answer for.
+func (g *Gate) failuresOf(itemID string) (receiptIDs []string) {
+	for _, check := range slices.Concat(g.Met, g.Checks) {
+		if slices.Contains(check.ItemIDs, itemID) {
+			receiptIDs = append(receiptIDs, check.duty.Failures...)
+		}
+	}
+	return receiptIDs
 }
 
 // overridden names what an override set aside, for the history.

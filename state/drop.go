@@ -33,29 +33,33 @@ func (s *Session) DropCheck(ctx context.Context, id, itemID string) (_ *Outcome,
 		if check == nil {
 			return model.UnknownCheck(id)
 		}
-		verdict := j.check(ctx, t.Document, id).Verdict
+		judged := j.check(ctx, t.Document, id)
 		t.Event.CheckID = id
-		t.Did(fmt.Sprintf("dropped %s, which was %s", check.Label(), verdict), t.ItemsOf(id)...)
+		t.Did(fmt.Sprintf("dropped %s, which was %s", check.Label(), judged.Verdict), t.ItemsOf(id)...)
 		if itemID != "" {
-			return takeCheckFromItem(t, check, verdict, itemID)
+			return takeCheckFromItem(t, judged, itemID)
 		}
 		for _, loser := range t.ItemsOf(id) {
-			t.Items.Find(loser).Detach(check, verdict)
+			t.Items.Find(loser).Detach(check, judged.Verdict)
 		}
 		t.RemoveCheck(id)
 		return nil
 	})
 }
 
-func takeCheckFromItem(t *store.Transaction, check *model.Check, verdict Verdict, itemID string) error {
+// takeCheckFromItem also takes the checks that it stands in for, which would bring it back.
+func takeCheckFromItem(t *store.Transaction, check Check, itemID string) error {
 	it, err := t.Item(itemID)
 	if err != nil {
 		return err
 	}
-	if !slices.Contains(it.CheckIDs, check.ID) {
+	if !slices.Contains(it.CheckIDs, check.ID) && !slices.Contains(check.ItemIDs, itemID) {
 		return fault.Request(code.CheckMissing, "%s is no check of %s", check.ID, itemID).Try("status", "--full")
 	}
-	it.Detach(check, verdict)
+	for _, id := range check.duty.StandsFor {
+		it.Release(id)
+	}
+	it.Detach(t.Checks.Find(check.ID), check.Verdict)
 	t.RemoveCheckIfUnused(check.ID)
 	t.Did(t.Event.Summary+", from "+itemID, itemID)
 	return nil

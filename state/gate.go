@@ -6,6 +6,7 @@ import (
 
 	"example.com/devstate.git/state/internal/code"
 	"example.com/devstate.git/state/internal/model"
+	"example.com/devstate.git/state/internal/verdict"
 )
 
 // A Gate is everything that stands in the way of done, check or an agent's stop.
@@ -19,21 +20,29 @@ type Gate struct {
 	// Items are not done, or done without verification.
 	Items    []Item       `json:"unmet_items"`
 	Problems []Diagnostic `json:"problems"`
+	// Renewal makes all of Checks FRESH, if the code is healthy.
+	Renewal []Step `json:"-"`
 }
 
 // Open reports whether nothing is unmet.
 func (g *Gate) Open() bool { return len(g.Checks)+len(g.Items)+len(g.Problems) == 0 }
 
-func newGate(at time.Time) *Gate {
-	return &Gate{At: at, Met: []Check{}, Checks: []Check{}, Items: []Item{}, Problems: []Diagnostic{}}
-}
-
-func (g *Gate) add(check Check) {
-	if check.Verdict == Fresh {
-		g.Met = append(g.Met, check)
-	} else {
-		g.Checks = append(g.Checks, check)
+// gate returns the gate that rests on the wanted checks.
+func (r renewer) gate(at time.Time, wanted func(Check) bool) *Gate {
+	gate := &Gate{At: at, Met: []Check{}, Checks: []Check{}, Items: []Item{}, Problems: []Diagnostic{}}
+	for _, check := range r.checks {
+		switch {
+		case !wanted(check):
+		case check.Verdict == Fresh:
+			gate.Met = append(gate.Met, check)
+		default:
+			gate.Checks = append(gate.Checks, check)
+		}
 	}
+	if len(gate.Checks) > 0 {
+		gate.Renewal = r.steps(wanted)
+	}
+	return gate
 }
 
 // Check is the gate for scripts. Strict reads every byte, and also wants every item done
@@ -44,16 +53,11 @@ func (s *Session) Check(ctx context.Context, strict bool) (_ *Assessment, _ *Gat
 	if err != nil {
 		return nil, nil, err
 	}
-	gate := newGate(a.At)
+	gate := a.renewer().gate(a.At, func(c Check) bool { return c.duty.Binds })
 	gate.Problems = append(gate.Problems, a.Problems...)
 	for _, it := range a.Items {
 		if strict && (it.Progress != Done || it.Unverified != "") {
 			gate.Items = append(gate.Items, it)
-		}
-	}
-	for _, check := range a.Checks {
-		if check.duty.BindsCheck {
-			gate.add(check)
 		}
 	}
 	switch {
@@ -65,15 +69,22 @@ func (s *Session) Check(ctx context.Context, strict bool) (_ *Assessment, _ *Gat
 	return a, gate, nil
 }
 
-// StopGate is what an agent should see to before it stops. Each check in it names only those of
-// its items that are marked done.
+// StopGate is what an agent should see to before it stops: the gate of Check, without what is still
+// running. Each unmet check in it names only those of its items that are marked done.
 func (a *Assessment) StopGate() *Gate {
-	gate := newGate(a.At)
-	for _, check := range a.Checks {
-		if check.duty.BindsStop {
-			check.ItemIDs = check.duty.ClaimedBy
-			gate.add(check)
-		}
+	gate := a.renewer().gate(a.At, func(c Check) bool { return c.duty.Binds && !c.Running })
+	for i, check := range gate.Checks {
+		gate.Checks[i].ItemIDs = orEmpty(check.duty.ClaimedBy)
 	}
 	return gate
 }
+
+// Renewal makes every check that counts FRESH, if the code is healthy. It leaves out those that are
+// running, and those of unfinished items that have yet to run.
+func (a *Assessment) Renewal() []Step {
+	return a.renewer().steps(func(c Check) bool {
+		return !c.Running && (c.duty.Binds || c.duty.Counts && c.Cause != verdict.NeverRun)
+	})
+}
+
+func (a *Assessment) renewer() renewer { return renewer{a.judge, a.Checks} }

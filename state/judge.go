@@ -18,12 +18,14 @@ import (
 
 // A judge gathers the facts that package verdict decides on, from one look at the files.
 type judge struct {
-	store     store.Store
+	store store.Store
+	// files is nil if the judge goes by the receipts alone, and so finds nothing FRESH.
 	files     *receipt.Project
 	config    config.Config
 	configErr error
-	// receipts and fileHashes hold what has been read, so that nothing is read twice.
+	// These hold what has been read, so that nothing is read twice.
 	receipts   map[receiptKey]receiptReading
+	outputs    map[*receipt.Receipt]receipt.Output
 	fileHashes map[string]string
 }
 
@@ -35,7 +37,10 @@ type receiptReading struct {
 }
 
 func (s *Session) newJudge(where place.Place, files *receipt.Project) *judge {
-	j := &judge{store: s.store.At(where), files: files, receipts: map[receiptKey]receiptReading{}, fileHashes: map[string]string{}}
+	j := &judge{
+		store: s.store.At(where), files: files,
+		receipts: map[receiptKey]receiptReading{}, outputs: map[*receipt.Receipt]receipt.Output{}, fileHashes: map[string]string{},
+	}
 	j.config, j.configErr = config.Load(where.Project())
 	return j
 }
@@ -53,20 +58,18 @@ func (s *Session) warmJudge(ctx context.Context) (*judge, error) {
 
 // checks judges the session's checks, and after them the required ones that it has never run.
 func (j *judge) checks(ctx context.Context, d *model.Document) []Check {
-	stored := slices.Clone(d.Checks)
+	standings := make([]verdict.Standing, 0, len(d.Checks))
+	for _, check := range d.Checks {
+		standings = append(standings, j.standing(ctx, check))
+	}
 	for i, required := range j.config.Required {
 		if d.CheckFor(required.Command) == nil {
-			stored = append(stored, model.Check{ID: fmt.Sprintf("required-%d", i+1), Command: required.Command})
+			standings = append(standings, j.standing(ctx, model.Check{ID: fmt.Sprintf("required-%d", i+1), Command: required.Command}))
 		}
 	}
-	standings := make([]verdict.Standing, len(stored))
-	for i := range stored {
-		check := &stored[i]
-		standings[i] = verdict.Standing{CheckID: check.ID, Required: j.config.RequirementFor(check.Command) != nil, Facts: j.facts(ctx, check)}
-	}
-	checks := make([]Check, len(stored))
+	checks := make([]Check, len(standings))
 	for i, duty := range verdict.Duties(d.Items, standings) {
-		checks[i] = newCheck(&stored[i], standings[i].Facts, duty)
+		checks[i] = j.newCheck(&standings[i], duty)
 	}
 	return checks
 }
@@ -76,18 +79,71 @@ func (j *judge) check(ctx context.Context, d *model.Document, id string) Check {
 	return j.checks(ctx, d)[d.Checks.Positions()[id]]
 }
 
-func (j *judge) facts(ctx context.Context, check *model.Check) verdict.Facts {
-	facts := verdict.Facts{Terms: check.Terms, Run: check.Run, Live: j.store.IsLive(check.Run)}
+func (j *judge) standing(ctx context.Context, check model.Check) verdict.Standing {
+	check.Others = slices.Clone(check.Others)
+	j.complete(&check)
+	standing := verdict.Standing{Check: check, Required: j.config.RequirementFor(check.Command) != nil, IsProjectCheck: j.isProjectCheck(&check)}
+	for _, track := range check.Tracks() {
+		standing.Facts = append(standing.Facts, j.facts(ctx, &check, track))
+	}
+	return standing
+}
+
+// complete gives a check what its receipts say. Only one from format 1 or an import lacks any of it.
+func (j *judge) complete(check *model.Check) {
+	for _, track := range check.Tracks() {
+		r := j.receiptOf(track)
+		switch {
+		case !j.store.Place.Native():
+		case r != nil:
+			track.Environment = r.Environment
+			check.Remember(track, r)
+		case track.Run != nil && track.Run.Result.Failed():
+			track.LastFailure = track.Run.ReceiptID
+		}
+	}
+}
+
+// isProjectCheck says no under --root, which keeps DEV_STATE 1.1's rules.
+func (j *judge) isProjectCheck(check *model.Check) bool {
+	purpose := j.purpose(check.Argv, check.Cwd)
+	checksProject := purpose.Kind() != "" || check.RunnerSeen && !purpose.Changes() || j.config.RequirementFor(check.Command) != nil
+	return checksProject && j.store.Place.Native()
+}
+
+func (j *judge) purpose(argv []string, cwd string) receipt.Purpose {
+	return receipt.PurposeOf(argv, j.store.Place.Project().Abs(cwd))
+}
+
+// environment says which of a check's tracks a run by this process is on. Under --root there is one.
+func (j *judge) environment() []string {
+	if !j.store.Place.Native() {
+		return nil
+	}
+	return receipt.SteeringVariables()
+}
+
+func (j *judge) facts(ctx context.Context, check *model.Check, track *model.Track) verdict.Facts {
+	facts := verdict.Facts{Terms: check.Terms, Run: track.Run, Live: j.store.IsLive(track.Run)}
 	if required := j.config.RequirementFor(check.Command); required != nil {
 		facts.Terms = required.Terms
 	}
-	if check.Run.Pinned() {
-		facts.Receipt, facts.ReceiptErr = j.receipt(check.Run)
+	if track.Run.Pinned() {
+		facts.Receipt, facts.ReceiptErr = j.receipt(track.Run)
 	}
 	if facts.Receipt != nil {
 		facts.Drift, facts.DriftErr = j.drift(ctx, facts.Receipt)
 	}
 	return facts
+}
+
+// receiptOf returns nil if the track has no receipt to rely on.
+func (j *judge) receiptOf(track *model.Track) *receipt.Receipt {
+	if track == nil || !track.Run.Pinned() {
+		return nil
+	}
+	r, _ := j.receipt(track.Run)
+	return r
 }
 
 func (j *judge) receipt(ref *model.RunRef) (*receipt.Receipt, error) {
@@ -100,10 +156,41 @@ func (j *judge) receipt(ref *model.RunRef) (*receipt.Receipt, error) {
 	return reading.receipt, reading.err
 }
 
+// output returns as much of a run's output as is whole.
+func (j *judge) output(r *receipt.Receipt) (_ receipt.Output, whole bool) {
+	output, known := j.outputs[r]
+	if known {
+		return output, !r.Stdout.Truncated && !r.Stderr.Truncated
+	}
+	output, err := j.store.ReadOutput(r)
+	if err != nil {
+		return output, false
+	}
+	j.outputs[r] = output
+	return j.output(r)
+}
+
+// learn tells the judge of a run that is not on disk yet.
+func (j *judge) learn(ref *model.RunRef, r *receipt.Receipt, output receipt.Output) {
+	j.receipts[receiptKey{ref.ReceiptID, ref.SHA256}] = receiptReading{receipt: r}
+	j.outputs[r] = output
+}
+
+func (j *judge) withoutFiles() *judge {
+	blind := *j
+	blind.files = nil
+	return &blind
+}
+
 func (j *judge) drift(ctx context.Context, r *receipt.Receipt) (*receipt.Drift, error) {
 	ignore := j.config.Ignore
-	if j.configErr != nil {
-		ignore = r.ProjectIgnore // a typo in the config closes the gates, and need not stale every pass too
+	switch {
+	case j.files == nil:
+		return nil, errors.New("the files were not compared")
+	case j.configErr != nil:
+		ignore = slices.Concat(r.ProjectIgnore, r.Prose) // a typo in the config closes the gates, and need not stale every pass too
+	case r.Prose != nil:
+		ignore = slices.Concat(ignore, j.config.Prose)
 	}
 	drift, err := j.files.Drift(ctx, r, ignore)
 	if errors.Is(err, context.DeadlineExceeded) {

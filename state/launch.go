@@ -41,6 +41,8 @@ type Execution struct {
 	Check *Check
 	// Unattached says why the check joined no item, if none was named and it has none.
 	Unattached string
+	// Covered are the checks that this pass has come to stand in for.
+	Covered []string
 }
 
 func (l Launch) command(argv []string, cwd string) receipt.Command {

@@ -120,6 +120,13 @@ func caveatOf(r *receipt.Receipt) string {
 	return ", in doubt: " + r.Doubts[0].Reason
 }
 
+func describeCovered(checkIDs []string) string {
+	if len(checkIDs) == 0 {
+		return ""
+	}
+	return ", which covers " + model.NameSome(checkIDs, len(checkIDs))
+}
+
 func describeObstacle(obstacle model.JoinObstacle, activeItem string) string {
 	switch obstacle {
 	case model.NoActiveItem:

@@ -18,16 +18,16 @@ func (v *verification) takeExisting(ctx context.Context, awaited string) (*Execu
 	if err := v.resolve(loaded.Document, loaded.Place); err != nil {
 		return nil, err
 	}
-	check := loaded.CheckFor(v.wanted.Command)
-	if check == nil || v.wanted.redefines || !check.Run.Pinned() {
+	j := v.session.newJudge(v.where, v.session.look(v.where, false))
+	check, track := v.find(j, loaded.Document)
+	if track == nil || v.wanted.redefines || !track.Run.Pinned() {
 		return nil, nil
 	}
-	j := v.session.newJudge(v.where, v.session.look(v.where, false))
-	facts := j.facts(ctx, check)
+	facts := j.facts(ctx, check, track)
 	found, _ := verdict.Decide(facts)
 	execution := &Execution{Receipt: facts.Receipt}
 	switch {
-	case awaited != "" && model.ReceiptNumber(check.Run.ReceiptID) >= model.ReceiptNumber(awaited) && facts.OnPresentBytes():
+	case awaited != "" && model.ReceiptNumber(track.Run.ReceiptID) >= model.ReceiptNumber(awaited) && facts.OnPresentBytes():
 		execution.Source = Joined
 		execution.Output, _ = v.session.store.ReadOutput(facts.Receipt)
 	case v.request.Reuse && found == Fresh:
@@ -35,7 +35,7 @@ func (v *verification) takeExisting(ctx context.Context, awaited string) (*Execu
 	default:
 		return nil, nil
 	}
-	return v.take(ctx, j, execution, check.Run)
+	return v.take(ctx, j, execution, track.Run)
 }
 
 // take attaches the check as a new run would have. It returns nil if the check has moved on.
@@ -48,12 +48,14 @@ func (v *verification) take(ctx context.Context, j *judge, execution *Execution,
 	if err := v.resolve(t.Document, t.Base.Place); err != nil {
 		return nil, err
 	}
-	check := t.CheckFor(v.wanted.Command)
-	if check == nil || v.wanted.redefines || check.Run == nil || check.Run.SHA256 != taken.SHA256 {
+	check, track := v.find(j, t.Document)
+	if track == nil || v.wanted.redefines || track.Run.SHA256 != taken.SHA256 {
 		return nil, nil
 	}
-	v.attach(t, check)
-	t.Did(fmt.Sprintf("took the result %s of %s", taken.ReceiptID, check.Label()), t.ItemsOf(check.ID)...)
+	check.Revive(track)
+	v.attach(j, t, check)
+	v.covered = settlement{judge: j, document: t.Document, check: check, track: track, reused: true}.settle(ctx)
+	t.Did(fmt.Sprintf("took the result %s of %s%s", taken.ReceiptID, check.Label(), describeCovered(v.covered)), t.ItemsOf(check.ID)...)
 	t.Event.CheckID = check.ID
 	outcome, err := commit(t)
 	if err != nil {

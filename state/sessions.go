@@ -2,11 +2,10 @@ package state
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"slices"
 	"time"
-
-	"example.com/devstate.git/state/internal/store"
 )
 
 // A Listing is one session of the project, in brief.
@@ -19,9 +18,11 @@ type Listing struct {
 	ItemsDone    int       `json:"items_done"`
 	LastActivity time.Time `json:"last_activity"`
 	Current      bool      `json:"current"`
-	// Unfinished means that it has an item that is not done, or a goal and no plan yet.
+	// Failing counts the checks that keep its gates closed with a failure, whatever has changed since.
+	Failing int `json:"failing_checks"`
+	// Unfinished means that it has such a check, an item that is not done, or a goal and no plan yet.
 	Unfinished bool `json:"unfinished"`
-	// Status is OK, or MISMATCH or INVALID with the cause in Problem. No evidence is judged.
+	// Status is OK, or MISMATCH or INVALID with the cause in Problem. No file is looked at.
 	Status  Status `json:"status"`
 	Problem string `json:"problem,omitempty"`
 }
@@ -48,7 +49,7 @@ func (p *Project) Sessions(limit int) []Listing {
 		listings = listings[:min(limit, len(listings))]
 	}
 	for i := range listings {
-		listings[i].describe(p.session(listings[i].ID).store)
+		listings[i].describe(p.session(listings[i].ID))
 	}
 	listings = slices.DeleteFunc(listings, func(l Listing) bool { return l.Status == StatusAbsent })
 	slices.SortFunc(listings, newestFirst) // now by the times in the states, and not those of their files
@@ -59,13 +60,13 @@ func newestFirst(a, b Listing) int {
 	return cmp.Or(b.LastActivity.Compare(a.LastActivity), cmp.Compare(a.ID, b.ID))
 }
 
-func (l *Listing) describe(s store.Store) {
-	loaded, err := s.Load()
+func (l *Listing) describe(s *Session) {
+	loaded, err := s.store.Load()
 	asRefusal(&err)
 	if refusal, ok := errors.AsType[*Refusal](err); ok {
 		l.Status = refusal.Status()
 		l.Problem = refusal.Message
-		loaded, _ = s.LoadUnbound() // a session that was moved can still say what it is for
+		loaded, _ = s.store.LoadUnbound() // a session that was moved can still say what it is for
 	}
 	if loaded == nil {
 		return
@@ -80,5 +81,10 @@ func (l *Listing) describe(s store.Store) {
 			l.ItemsDone++
 		}
 	}
-	l.Unfinished = l.ItemsDone < l.Items || l.Items == 0 && !loaded.Blank()
+	for _, check := range s.newJudge(loaded.Place, nil).checks(context.Background(), loaded.Document) {
+		if check.duty.Binds && check.standing.IsProjectCheck && check.showsFailure() {
+			l.Failing++
+		}
+	}
+	l.Unfinished = l.Failing > 0 || l.ItemsDone < l.Items || l.Items == 0 && !loaded.Blank()
 }

@@ -14,8 +14,11 @@ func (a *Assessment) summarize(loaded *store.State) {
 	evidence := compat.Evidence{Findings: slices.Clone(a.Problems)}
 	for _, verdict := range []Verdict{Failed, Stale, Unknown} {
 		for _, check := range a.Checks {
-			if check.Counts && check.Verdict == verdict {
-				evidence.Findings = append(evidence.Findings, check.finding())
+			if !check.Counts || check.Verdict != verdict {
+				continue
+			}
+			evidence.Findings = append(evidence.Findings, check.finding())
+			if verdict == Stale { // a failure needs more than another look at what has changed
 				evidence.ChangedPaths = append(evidence.ChangedPaths, check.ChangedPaths...)
 			}
 		}

@@ -2,8 +2,6 @@ package state
 
 import (
 	"reflect"
-	"slices"
-	"strings"
 
 	"example.com/devstate.git/receipt"
 	"example.com/devstate.git/state/internal/code"
@@ -22,6 +20,8 @@ type CheckRequest struct {
 	// that is not given is inherited, unless Redefine is set.
 	Terms    receipt.Terms
 	Redefine bool
+	// DistrustExit states that Terms.TrustExit is false, so that it is not inherited.
+	DistrustExit bool
 }
 
 // A wantedCheck is what a request comes to, given the session and the project's config.
@@ -53,7 +53,7 @@ func (r CheckRequest) resolve(d *model.Document, where place.Place) (wantedCheck
 	if err != nil {
 		return wantedCheck{}, err
 	}
-	stated, err := cleanTerms(r.Terms, where, d.Roots, command.Cwd)
+	stated, err := where.Project().CleanTerms(r.Terms, command.Cwd, d.Roots, where.StoreDir())
 	if err != nil {
 		return wantedCheck{}, err
 	}
@@ -64,13 +64,13 @@ func (r CheckRequest) resolve(d *model.Document, where place.Place) (wantedCheck
 	known, required := d.CheckFor(command), projectConfig.RequirementFor(command)
 	terms := stated
 	switch {
-	case required != nil && !agrees(stated, required.Terms):
+	case required != nil && !r.agrees(stated, required.Terms):
 		return wantedCheck{}, fault.Request(code.TermsDiffer,
-			"%s requires this check, so it runs on the terms given there; leave out the flags, or change that file", config.Name)
+			"%s requires this check, so it runs on the terms given there; leave out the flags", config.Name)
 	case required != nil:
 		terms = required.Terms
 	case known == nil || r.Redefine:
-	case !agrees(stated, known.Terms):
+	case !r.agrees(stated, known.Terms):
 		return wantedCheck{}, fault.Request(code.TermsDiffer,
 			"check %s has other terms; leave out the flags to keep them, or add --redefine to replace them all", known.ID)
 	default:
@@ -79,59 +79,16 @@ func (r CheckRequest) resolve(d *model.Document, where place.Place) (wantedCheck
 	return wantedCheck{Command: command, terms: terms, config: projectConfig, redefines: known != nil && !known.Terms.Equal(terms)}, nil
 }
 
-// agrees reports whether every term that is stated equals the fixed one.
-func agrees(stated, fixed receipt.Terms) bool {
-	statedFields, fixedFields := reflect.ValueOf(stated), reflect.ValueOf(fixed)
-	for i := range statedFields.NumField() {
-		term := statedFields.Field(i)
-		if !term.IsZero() && !reflect.DeepEqual(term.Interface(), fixedFields.Field(i).Interface()) {
+// agrees reports whether every term that the request states equals the fixed one. It goes by what
+// was typed, since a term that asks for the default is stated too.
+func (r CheckRequest) agrees(cleaned, fixed receipt.Terms) bool {
+	typedFields, cleanedFields, fixedFields := reflect.ValueOf(r.Terms), reflect.ValueOf(cleaned), reflect.ValueOf(fixed)
+	for i := range typedFields.NumField() {
+		typed := typedFields.Field(i)
+		isStated := !typed.IsZero() && (typed.Kind() != reflect.Slice || typed.Len() > 0)
+		if isStated && !reflect.DeepEqual(cleanedFields.Field(i).Interface(), fixedFields.Field(i).Interface()) {
 			return false
 		}
 	}
-	return true
-}
-
-// cleanTerms gives the terms of a command that runs in cwd their stored spelling.
-func cleanTerms(typed receipt.Terms, where place.Place, outerRoots []string, cwd string) (receipt.Terms, error) {
-	project := where.Project()
-	terms := typed
-	terms.ArtifactsInScope = typed.ArtifactsInScope && len(typed.Artifacts) > 0
-	terms.OKExits = input.ExitCodes(typed.OKExits)
-	terms.OuterRoot = ""
-	if root := project.RootOf(outerRoots, cwd); root != "." {
-		terms.OuterRoot = root
-	}
-	var err error
-	for _, globs := range []*[]string{&terms.Only, &terms.Also, &terms.Ignore} {
-		*globs, err = project.CleanGlobs(*globs)
-		if err != nil {
-			return terms, err
-		}
-	}
-	terms.Artifacts, err = cleanArtifacts(typed.Artifacts, where, outerRoots, project.Abs(cwd))
-	if err != nil || typed.JUnit == "" {
-		return terms, err
-	}
-	terms.JUnit, err = project.StoredPath(project.Abs(cwd), typed.JUnit)
-	if err == nil && place.IsFolder(project.Abs(terms.JUnit)) {
-		err = fault.Request(code.PathInvalid, "--junit takes one XML file, but %s is a folder", typed.JUnit)
-	}
-	return terms, err
-}
-
-func cleanArtifacts(typed []string, where place.Place, outerRoots []string, base string) ([]string, error) {
-	project := where.Project()
-	var artifacts []string
-	for _, path := range typed {
-		stored, err := project.ArtifactPath(outerRoots, base, path)
-		if err != nil {
-			return nil, err
-		}
-		if stored == "." || place.Inside(project.Abs(stored), where.StoreDir()) || slices.Contains(strings.Split(stored, "/"), ".git") {
-			return nil, fault.Request(code.PathInvalid,
-				"%s cannot be an artifact: name a file or folder that the command makes, outside %s and .git", path, place.StoreName)
-		}
-		artifacts = append(artifacts, stored)
-	}
-	return model.SortedSet(artifacts), nil
+	return !r.DistrustExit || !fixed.TrustExit
 }

@@ -18,7 +18,7 @@ import (
 type VerifyRequest struct {
 	CheckRequest
 	Launch
-	ItemIDs []string // none means the active item, if that is without a check
+	ItemIDs []string // none means the active item, if this is a project check or its first
 	NoItem  bool
 	Reuse   bool      // do not run a check that is FRESH
 	Spec    io.Reader // gives the check, its terms, its item and its timeout
@@ -33,8 +33,10 @@ type verification struct {
 	// These are set once the request has been resolved against a state.
 	wanted wantedCheck
 	where  place.Place
-	// unattached says why the check joined no item.
-	unattached string
+	// obstacle is why the check did not join activeItem when it began.
+	obstacle   model.JoinObstacle
+	activeItem string
+	covered    []string
 }
 
 // Verify runs a check and records its receipt. If another process is running it, Verify
@@ -108,18 +110,18 @@ func (v *verification) run(ctx context.Context) (*Execution, error) {
 	if err := v.resolve(t.Document, t.Base.Place); err != nil {
 		return nil, err
 	}
-	known := t.CheckFor(v.wanted.Command)
-	if known != nil && v.session.store.IsLive(known.Run) {
-		return nil, alreadyRunning{known.Run}
+	j := v.session.newJudge(v.where, v.session.look(v.where, false))
+	known, track := v.find(j, t.Document)
+	if track != nil && v.session.store.IsLive(track.Run) {
+		return nil, alreadyRunning{track.Run}
 	}
 	lease, err := t.StartRun(ctx)
 	if err != nil {
 		return nil, err
 	}
-	files := v.session.look(v.where, false)
-	command := v.request.command(v.request.Argv, v.wanted.Cwd)
-	if known != nil || files.Startable(command) {
-		v.noteStart(t, lease)
+	command := v.command(j, track)
+	if known != nil || j.files.Startable(command) {
+		v.noteStart(j, t, lease)
 	} else {
 		t.Did("tried " + v.wanted.Text()) // a typo does not become a check
 	}
@@ -127,55 +129,85 @@ func (v *verification) run(ctx context.Context) (*Execution, error) {
 		return nil, err
 	}
 
-	r, output := files.Run(ctx, command, v.wanted.terms, v.wanted.config.Ignore)
+	r, output := j.files.Run(ctx, command, v.wanted.terms, v.wanted.config.Ignore)
+	ctx = context.WithoutCancel(ctx)
+	j = v.session.newJudge(v.where, j.files) // the config may have changed meanwhile
 	var final *model.Document
 	execution, err := commitResult(ctx, lease, r, output, func(t *store.Transaction, ref *model.RunRef) {
-		v.noteResult(t, ref, r, known == nil)
+		j.learn(ref, r, output)
+		v.noteResult(ctx, j, t, ref, known == nil)
 		final = t.Document
 	})
 	if err != nil {
 		return nil, err
 	}
-	v.addVerdict(context.WithoutCancel(ctx), execution, v.session.newJudge(v.where, files), final)
+	v.addVerdict(ctx, execution, j, final)
 	return execution, nil
 }
 
-func (v *verification) noteStart(t *store.Transaction, lease *store.Lease) {
+// find returns the wanted check, and its track for this process's variables. Either may be nil.
+func (v *verification) find(j *judge, d *model.Document) (*model.Check, *model.Track) {
+	check := d.CheckFor(v.wanted.Command)
+	if check == nil {
+		return nil, nil
+	}
+	j.complete(check)
+	return check, check.TrackFor(j.environment())
+}
+
+func (v *verification) command(j *judge, track *model.Track) receipt.Command {
+	command := v.request.command(v.request.Argv, v.wanted.Cwd)
+	purpose := j.purpose(command.Argv, command.Cwd)
+	command.Builds = purpose.Builds() && v.where.Native()
+	command.Previous = j.receiptOf(track)
+	if !purpose.ReadsProse() {
+		command.Prose = v.wanted.config.Prose
+	}
+	return command
+}
+
+func (v *verification) noteStart(j *judge, t *store.Transaction, lease *store.Lease) {
 	check := t.DefineCheck(v.wanted.Command, v.wanted.terms)
-	check.Run = &lease.Start
-	v.attach(t, check)
+	check.Begin(j.environment(), &lease.Start)
+	v.attach(j, t, check)
 	t.Did("began "+v.wanted.label(check), t.ItemsOf(check.ID)...)
 	t.Event.CheckID = check.ID
 }
 
-func (v *verification) noteResult(t *store.Transaction, ref *model.RunRef, r *receipt.Receipt, isNew bool) {
+func (v *verification) noteResult(ctx context.Context, j *judge, t *store.Transaction, ref *model.RunRef, isNew bool) {
+	r, _ := j.receipt(ref)
 	t.Did(fmt.Sprintf("%s %s", r.Result, v.wanted.Text()))
-	check := t.CheckFor(v.wanted.Command)
+	check, track := v.find(j, t.Document)
 	switch {
-	case check == nil || check.Run == nil || check.Run.ReceiptID != r.ID:
+	case track == nil || track.Run.ReceiptID != r.ID:
 		// The check was dropped while it ran.
-	case isNew && r.Result == receipt.ExecError:
+	case isNew && r.Result == receipt.ExecError && len(check.Others) == 0:
 		t.RemoveCheck(check.ID)
 	default:
-		check.Record(ref, r)
-		t.Did(fmt.Sprintf("%s %s%s", r.Result, check.Label(), caveatOf(r)), t.ItemsOf(check.ID)...)
+		check.Record(track, ref, r)
+		// Only now may its output have shown it to be a project check.
+		if v.obstacle == model.ActiveItemHasCheck && v.activeItem == t.ActiveItem {
+			v.attach(j, t, check)
+		}
+		v.covered = settlement{judge: j, document: t.Document, check: check, track: track}.settle(ctx)
+		t.Did(fmt.Sprintf("%s %s%s%s", r.Result, check.Label(), caveatOf(r), describeCovered(v.covered)), t.ItemsOf(check.ID)...)
 		t.Event.CheckID = check.ID
 	}
 }
 
 // attach gives the check to the items that the request names or, without any, to the active one.
-func (v *verification) attach(t *store.Transaction, check *model.Check) {
+func (v *verification) attach(j *judge, t *store.Transaction, check *model.Check) {
 	for _, id := range v.request.ItemIDs {
 		t.Items.Find(id).Attach(check)
 	}
 	if len(v.request.ItemIDs) > 0 || v.request.NoItem {
 		return
 	}
-	obstacle := t.ObstacleToJoining()
-	if obstacle == model.NoObstacle {
-		t.Items.Find(t.ActiveItem).Attach(check)
+	v.activeItem = t.ActiveItem
+	v.obstacle = t.ObstacleToJoining(j.isProjectCheck(check))
+	if v.obstacle == model.NoObstacle {
+		t.Items.Find(t.ActiveItem).Join(check)
 	}
-	v.unattached = describeObstacle(obstacle, t.ActiveItem)
 }
 
 // addVerdict judges the check that the execution's event names, if it names one.
@@ -185,8 +217,9 @@ func (v *verification) addVerdict(ctx context.Context, execution *Execution, j *
 	}
 	check := j.check(ctx, d, execution.Event.CheckID)
 	execution.Check = &check
+	execution.Covered = v.covered
 	if len(check.ItemIDs) == 0 {
 		check.ItemIDs = nil // programs know this as null in the JSON of verify
-		execution.Unattached = v.unattached
+		execution.Unattached = describeObstacle(v.obstacle, v.activeItem)
 	}
 }

@@ -55,7 +55,7 @@ func TestTheJSONIsPinned(t *testing.T) {
 		"show", "verify --no-item -- fake write main.txt two", "show", "verify -- absent-program", "done a", "done a --unverified why",
 		"status --full", "check", "check --strict", "show r1", "show r3", "log", "sessions", "report", "validate", "reconcile",
 		"reconcile --commit", "recover", "gc", "drop b", "adopt local --session other", "status --session other",
-		"schema config", "install claude", "doctor", "uninstall", "--version",
+		"config prose *.md", "config ignore *.log", "config require --only a -- fake", "config", "schema config", "install claude", "doctor", "uninstall", "--version",
 	} {
 		answer := p.Try(slices.Insert(arguments(line), 1, "--json")...)
 		operation := rig.Parse[json.RawMessage](answer).Operation

@@ -36,6 +36,9 @@ func (a *app) wantsJSON() bool { return a.json || a.legacy() }
 // labelled adds to a result what only the command line knows.
 func (a *app) labelled(result ops.Result) ops.Result {
 	result.Operation = a.command.Name()
+	if parent := a.command.Parent(); parent != nil && parent.Name() == "config" {
+		result.Operation = parent.Name()
+	}
 	result.Status = cmp.Or(result.Status, state.StatusOK)
 	result.SessionID = plain.Clip(cmp.Or(a.taskID, a.session), 80)
 	if a.opened != nil {
@@ -83,14 +86,19 @@ func (a *app) refuse(err error) {
 	if refusal.Code == code.StateAbsent && a.opened != nil && !a.legacy() {
 		refusal.Recent = ops.OtherSessions(a.opened, sessionsNamed)
 	}
-	text := view.Refusal(refusal, a.style(a.stderr))
+	style := a.style(a.stderr)
+	text := view.Refusal(refusal, style)
+	renew := ""
+	if refusal.Gate != nil {
+		renew = style.RenewalLine(refusal.Gate.Renewal)
+	}
 	if refusal.Code == code.Usage {
 		text += fmt.Sprintf("\n  Usage: %s; see %s --help", a.command.UseLine(), a.command.CommandPath())
 	}
 	if !a.wantsJSON() {
 		fmt.Fprintf(a.stderr, "devstate: %s\n", text)
 	}
-	a.answer(refusal.Result(text), "", a.refusalCode(refusal))
+	a.answer(refusal.Result(text, renew), "", a.refusalCode(refusal))
 }
 
 func (a *app) refusalCode(r *ops.Refusal) int {

@@ -100,7 +100,7 @@ func (a *app) newAdd() *cobra.Command {
 		RunE: a.onSession(func(s *state.Session, args []string) error {
 			request := state.AddRequest{ID: args[0], Summary: args[1], After: splitIDs(after)}
 			if len(args) > 2 {
-				request.Check = new(check.request(args[2:]))
+				request.Check = new(check.request(a.command, args[2:]))
 			}
 			return a.wrote(ops.Add(a.command.Context(), s, request))
 		}),

@@ -53,7 +53,8 @@ func (a *app) newCheck() *cobra.Command {
 		Use:   "check",
 		Short: "Exit 0 only if the evidence holds: the gate for scripts",
 		Long: `Exit 0 only if some check counts and all that count are FRESH; else list all that is unmet.
-Checks that belong only to unfinished or --unverified items do not count. It runs nothing.`,
+Checks of unfinished items count only once they have failed. It runs nothing, but prints one
+shell line that renews everything, which --json has as data.renew.`,
 		Example: `  devstate check && git push`,
 		Args:    words(0, 0),
 		RunE: a.onSession(func(s *state.Session, _ []string) error {

@@ -14,6 +14,11 @@ import (
 type checkFlags struct{ state.CheckRequest }
 
 func (c *checkFlags) register(cmd *cobra.Command) {
+	c.registerTerms(cmd)
+	cmd.Flags().BoolVar(&c.Redefine, "redefine", false, "replace all of a known check's terms with those given")
+}
+
+func (c *checkFlags) registerTerms(cmd *cobra.Command) {
 	flags, terms := cmd.Flags(), &c.Terms
 	cwdFlag(cmd, &c.Cwd)
 	flags.StringArrayVar(&terms.Only, "only", nil, "narrow the scope to `GLOB`, relative to the project (repeatable)")
@@ -23,14 +28,14 @@ func (c *checkFlags) register(cmd *cobra.Command) {
 	flags.StringVar(&terms.JUnit, "junit", "", "read the test results from the JUnit XML at `PATH`")
 	flags.IntSliceVar(&terms.OKExits, "ok-exit", nil, "exit code `N` passes too (repeatable)")
 	flags.BoolVar(&terms.TrustExit, "trust-exit", false, "set doubt about a pass aside, visibly")
-	flags.BoolVar(&c.Redefine, "redefine", false, "replace all of a known check's terms with those given")
 }
 
 func (c *checkFlags) any() bool { return !reflect.ValueOf(c.CheckRequest).IsZero() }
 
-func (c *checkFlags) request(argv []string) state.CheckRequest {
+func (c *checkFlags) request(cmd *cobra.Command, argv []string) state.CheckRequest {
 	request := c.CheckRequest
 	request.Argv = argv
+	request.DistrustExit = cmd.Flags().Changed("trust-exit") && !request.Terms.TrustExit
 	if request.Terms.OKExits != nil {
 		request.Terms.OKExits = append(request.Terms.OKExits, 0)
 	}
@@ -45,7 +50,8 @@ func (a *app) newVerify() *cobra.Command {
 		Use:   "verify [flags] -- CMD...",
 		Short: "Run a command and bind its result to the files",
 		Long: `Run a command, with no shell and an empty stdin, and record a receipt that is bound to the
-bytes of the project. Without --item, the check joins the active item if that has none yet.
+bytes of the project. Without --item, a test, lint, type check, build or format check joins
+the active item; any other command does so only if that item has no check yet.
 A check's terms (scope, artifacts, --junit, --ok-exit, --trust-exit) stay with it.
 
 It exits with the command's code; or 124 after the timeout, 125 if devstate refused or could
@@ -67,7 +73,7 @@ not record, 126 or 127 if the command could not start, 128+N after signal N.`,
 			if err != nil {
 				return err
 			}
-			request.CheckRequest = check.request(argv)
+			request.CheckRequest = check.request(a.command, argv)
 			request.ItemIDs = splitIDs(request.ItemIDs)
 			r := a.newRunner(run)
 			request.Launch = r.launch

@@ -74,13 +74,21 @@ func RefusalOf(err error) *Refusal {
 	return refusal
 }
 
-// Result returns the refusal as a result. text is its wording, with the way past it.
-func (r *Refusal) Result(text string) Result {
+// Result returns the refusal as a result. text is its wording, with the way past it, and renew is the
+// shell line for its gate, if it has one.
+func (r *Refusal) Result(text, renew string) Result {
 	result := Result{Status: r.Status(), Diagnostics: []state.Diagnostic{{Code: r.Code, Severity: code.Error, Summary: text}}}
 	if r.Gate != nil {
-		result.Data = r.Gate
+		result.Data = GateData{Gate: r.Gate, Renew: renew}
 	}
 	return result
+}
+
+// GateData is the data of check, and of a refused done.
+type GateData struct {
+	*state.Gate
+	// Renew is one shell line that renews every unmet check. It is empty if there is none.
+	Renew string `json:"renew"`
 }
 
 // IsAbsent reports whether an error says that there is no such session.

@@ -34,7 +34,7 @@ func Check(ctx context.Context, s *state.Session, strict bool) (Answer[*state.Ga
 	if err != nil {
 		return Answer[*state.Gate]{}, RefusalOf(err)
 	}
-	result := Result{Generation: &a.Generation, Data: gate}
+	result := Result{Generation: &a.Generation, Data: GateData{Gate: gate}}
 	switch {
 	case gate.Open():
 		return answer(gate, result), nil

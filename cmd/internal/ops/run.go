@@ -45,7 +45,7 @@ func ran(e *state.Execution, err error) (Ran, error) {
 		finding = state.Diagnostic{Code: code.CheckPrefix + string(c.Verdict), Summary: c.Reason, CheckID: c.ID}
 	}
 	switch {
-	case r.Result != receipt.Pass:
+	case r.Result != receipt.Pass, e.Check != nil && e.Check.Verdict == state.Failed:
 		result.Status = state.StatusFailed
 		finding.Severity = code.Error
 	case e.Check != nil && e.Check.Verdict != state.Fresh:

@@ -2,6 +2,7 @@ package view
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"example.com/devstate.git/cmd/internal/ops"
@@ -88,10 +89,17 @@ func OutOfTime(session string) string {
 
 // Objection tells an agent why it should not stop yet.
 func (agent Agent) Objection(gate *state.Gate) string {
-	lines := []string{"devstate: evidence does not support all that is marked done. Renew it, or tell the user what is unverified.\n"}
+	opening := "devstate: a check that counts does not hold. Mend or renew it, or tell the user what is unverified.\n"
+	if slices.ContainsFunc(gate.Checks, func(check state.Check) bool { return len(check.ItemIDs) > 0 }) {
+		opening = "devstate: evidence does not support all that is marked done. Renew it, or tell the user what is unverified.\n"
+	}
+	lines := []string{opening}
 	for _, check := range gate.Checks {
-		lines = append(lines, fmt.Sprintf("Done: %s\n%s\n", plain.Clip(strings.Join(check.ItemIDs, ", "), 200),
-			Unmet(&state.Gate{At: gate.At, Checks: []state.Check{check}}, agent.Style)))
+		claimed := plain.Labelled("Done: ", plain.Clip(strings.Join(check.ItemIDs, ", "), 200))
+		lines = append(lines, plain.Joined("\n", claimed, agent.unmetCheck(gate, check))+"\n")
+	}
+	if all := agent.renewAll(gate.Renewal, gate.Checks); all != "" {
+		lines = append(lines, all+"\n")
 	}
 	closing := agent.whereToRun()
 	if len(strings.Join(lines, ""))+len(closing) > CompactLimit {

@@ -32,6 +32,9 @@ func (s Style) checkLine(c state.Check, now time.Time, limit int) string {
 		return fmt.Sprintf("%s, for %s: wait for it, do not start it again", line, plain.Span(now.Sub(c.StartedAt)))
 	}
 	line += ": " + finding(c, now, 2*limit)
+	if c.CoveredBy != nil {
+		line += "; covered by " + *c.CoveredBy
+	}
 	if remarks := remarks(c); remarks != "" {
 		line += " [" + plain.Cut(remarks, 2*limit) + "]"
 	}
@@ -51,13 +54,23 @@ func finding(c state.Check, now time.Time, limit int) string {
 	case r == nil:
 		return "started " + plain.Ago(c.StartedAt, now) + "; " + reason
 	case r.Result != receipt.Pass:
-		return reason + startAdvice(r) + ", " + plain.Ago(r.FinishedAt, now)
+		return plain.Joined("; ", reason+startAdvice(r)+", "+plain.Ago(r.FinishedAt, now), changedSince(c, limit))
 	case c.Verdict == state.Fresh:
 		return plain.Joined(", ", "passed "+plain.Ago(r.FinishedAt, now), testCounts(r.Tests))
-	case c.Verdict == state.Unknown && len(r.Doubts) > 0:
+	case c.Verdict == state.Unknown && len(r.Doubts) > 0, r.ShowsFailure(), r.SelectedNothing:
 		return fmt.Sprintf("exit %d, %s; %s", *cmp.Or(r.ExitCode, new(0)), plain.Ago(r.FinishedAt, now), reason)
 	}
 	return "passed " + plain.Ago(r.FinishedAt, now) + "; " + reason
+}
+
+// changedSince tells a reader whether a failure may have been mended already.
+func changedSince(c state.Check, limit int) string {
+	const named = 5
+	paths := plain.Clip(strings.Join(first(c.ChangedPaths, named), ", "), limit)
+	if c.ChangedCount > named {
+		paths += fmt.Sprintf(" and %d more", c.ChangedCount-named)
+	}
+	return plain.Labelled("changed since: ", paths)
 }
 
 func testCounts(t *receipt.Tests) string {
@@ -97,15 +110,16 @@ func remarks(c state.Check) string {
 		if r.Binding != nil {
 			parts = append(parts, plain.Labelled("no file matches ", shellword.Join(r.Binding.Unmatched)))
 		}
-		parts = append(parts, plain.Labelled("config ignores ", shellword.Join(r.ProjectIgnore)), plain.Labelled("with ", shellword.Join(r.Environment)))
+		parts = append(parts, plain.Labelled("config ignores ", shellword.Join(r.ProjectIgnore)), plain.Labelled("prose ", shellword.Join(r.Prose)),
+			plain.Labelled("with ", shellword.Join(r.Environment)))
 	}
 	return plain.Joined("; ", parts...)
 }
 
 // checkWithRemedies is checkLine, with each remedy on a line of its own below it.
-func (s Style) checkWithRemedies(c state.Check, now time.Time, margin string) string {
+func (s Style) checkWithRemedies(c state.Check, beside renewal, now time.Time, margin string) string {
 	text := margin + s.checkLine(c, now, unlimited/4)
-	for _, r := range s.remedies(c) {
+	for _, r := range s.remediesBeside(beside, c) {
 		text += "\n" + margin + "  " + r.Label + ": " + r.Command
 	}
 	return text

@@ -15,12 +15,13 @@ import (
 type claims struct {
 	*state.Assessment
 	Style
-	checks map[string]state.Check
-	done   map[string]bool
+	checks  map[string]state.Check
+	done    map[string]bool
+	renewal renewal
 }
 
 func newClaims(a *state.Assessment, style Style) claims {
-	c := claims{a, style, map[string]state.Check{}, map[string]bool{}}
+	c := claims{a, style, map[string]state.Check{}, map[string]bool{}, nil}
 	for _, check := range a.Checks {
 		c.checks[check.ID] = check
 	}
@@ -51,6 +52,9 @@ func (c claims) tally(keep func(state.Check) bool) string {
 	}
 	return strings.Join(parts, ", ")
 }
+
+// isDebugging reports a run that does not count, and that no other check stands in for.
+func isDebugging(c state.Check) bool { return !c.Counts && !c.Running && c.CoveredBy == nil }
 
 // Headline is the session's verdict in a few words.
 func Headline(a *state.Assessment) string { return newClaims(a, Style{}).headline() }

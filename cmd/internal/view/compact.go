@@ -21,6 +21,7 @@ const failureOffset = 1600
 func Compact(a *state.Assessment, style Style, limit int) string {
 	style.Color = false
 	c := newClaims(a, style)
+	c.renewal = a.Renewal()
 	// Texts get more room while nothing has to be left out for it.
 	if text, whole := c.compact(limit, 400); whole {
 		return text
@@ -51,7 +52,7 @@ func (c claims) compact(limit, unit int) (text string, whole bool) {
 	if len(failures.entries) > 0 {
 		rules.ceiling = max(failureOffset-head.Len(), 1)
 	}
-	sections := slices.Concat([]*section{rules, failures, c.liveWork(unit), c.doubtful(unit)}, c.planSections(unit))
+	sections := slices.Concat([]*section{rules, failures, c.liveWork(unit), c.doubtful(unit), c.wayBack()}, c.planSections(unit))
 	body, leftOut := fit(sections, limit-head.Len(), c.Command("status", "--full"))
 	return head.String() + body, !leftOut && (len(failures.entries) == 0 || head.Len() < failureOffset)
 }
@@ -75,7 +76,7 @@ func (c claims) rules() *section {
 
 func (c claims) checkEntry(check state.Check, unit int) string {
 	text := c.checkLine(check, c.At, unit)
-	remedies := c.remedies(check)
+	remedies := c.remediesBeside(c.renewal, check)
 	for _, r := range remedies[:min(len(remedies), 2)] {
 		text += c.remedyLine(r.Label+": "+r.Command, unit)
 	}
@@ -144,6 +145,19 @@ func (c claims) doubtful(unit int) *section {
 	return s
 }
 
+// wayBack has the line that renews everything, if that is short enough to leave room for the plan.
+func (c claims) wayBack() *section {
+	s := &section{share: 400}
+	line := c.renewAll(c.renewal, c.Checks)
+	if len(line) > 2*s.share {
+		line = "The line that renews all is in: " + c.Command("status")
+	}
+	if line != "" {
+		s.add("line", line)
+	}
+	return s
+}
+
 func (c claims) planSections(unit int) []*section {
 	blockers, ready, later := &section{share: 300}, &section{share: 400}, &section{share: 100}
 	lessons, other := &section{share: 400}, &section{share: 250}
@@ -172,7 +186,7 @@ func (c claims) planSections(unit int) []*section {
 		lessons.add("note", noteLabels[n.Kind]+": "+plain.Clip(n.Text, 2*unit))
 	}
 	slices.Reverse(lessons.entries)
-	if tally := c.tally(func(check state.Check) bool { return !check.Counts && !check.Running }); tally != "" {
+	if tally := c.tally(isDebugging); tally != "" {
 		other.add("line", "Debugging runs, which do not count: "+tally)
 	}
 	for _, check := range c.worstFirst() {

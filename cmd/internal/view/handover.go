@@ -167,6 +167,9 @@ func (c claims) reportCheck(check state.Check, t *state.Timeline) *HandoverCheck
 		ID: check.ID, Command: commandOf(check.Argv, check.Cwd, unlimited), Verdict: shownVerdict(check), ItemIDs: check.ItemIDs,
 		Outcome: finding(check, c.At, unlimited/4), Remarks: remarks(check),
 	}
+	if check.CoveredBy != nil {
+		out.Outcome += "; covered by " + *check.CoveredBy
+	}
 	if check.Receipt != nil {
 		out.Commit = fmt.Sprintf("%.12s", plain.OneLine(check.Receipt.GitHead))
 	}

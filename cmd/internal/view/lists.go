@@ -56,6 +56,9 @@ func Sessions(listings []state.Listing, style Style) string {
 		if l.Current {
 			mark = "* "
 		}
+		if l.Failing > 0 {
+			goal = plain.Joined(" ", goal, "["+plain.Plural(l.Failing, "check")+" failing]")
+		}
 		if l.Problem != "" {
 			goal = plain.Joined(" ", goal, fmt.Sprintf("[%s: %s]", l.Status, plain.Clip(l.Problem, 160)))
 		}

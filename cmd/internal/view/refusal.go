@@ -42,15 +42,9 @@ func Unmet(g *state.Gate, style Style) string {
 		}
 	}
 	for _, c := range g.Checks {
-		lines = append(lines, style.checkWithRemedies(c, g.At, "  "))
-		switch {
-		case c.Required || c.Running:
-		case g.ItemID != "":
-			lines = append(lines, "    If it no longer applies: "+style.Command("drop", "--check", c.ID, "--item", g.ItemID))
-		default:
-			lines = append(lines, "    If it no longer applies: "+style.Command("drop", "--check", c.ID))
-		}
+		lines = append(lines, style.unmetCheck(g, c))
 	}
+	lines = append(lines, plain.Labelled("  ", style.renewAll(g.Renewal, g.Checks)))
 	for _, it := range g.Items {
 		what := "is not done"
 		if it.Unverified != "" {
@@ -64,12 +58,25 @@ func Unmet(g *state.Gate, style Style) string {
 	return plain.Joined("\n", lines...)
 }
 
+func (s Style) unmetCheck(g *state.Gate, c state.Check) string {
+	text := s.checkWithRemedies(c, g.Renewal, g.At, "  ")
+	drop := []string{"drop", "--check", c.ID}
+	switch {
+	case c.Required || c.Running || renewal(g.Renewal).spares(c.ID):
+		return text
+	case g.ItemID != "":
+		drop = append(drop, "--item", g.ItemID)
+	}
+	return text + "\n    If it no longer applies: " + s.Command(drop...)
+}
+
 // Gate is the answer of check. The result of a closed gate gets the text as its diagnostic's.
 func Gate(gate ops.Answer[*state.Gate], style Style) (ops.Result, string) {
 	g := gate.Value
 	if !g.Open() {
 		text := "Unmet:\n" + Unmet(g, style)
 		gate.Diagnostics[0].Summary = text
+		gate.Data = ops.GateData{Gate: g, Renew: style.RenewalLine(g.Renewal)}
 		return gate.Result, text + "\n"
 	}
 	var p plain.Page

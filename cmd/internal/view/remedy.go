@@ -15,7 +15,7 @@ type Remedy struct{ Label, Command string }
 
 // remedies returns what would make c FRESH, the likeliest first.
 func (s Style) remedies(c state.Check) []Remedy {
-	if c.Running || c.Verdict == state.Fresh {
+	if c.Running || c.Verdict == state.Fresh || c.CoveredBy != nil {
 		return nil
 	}
 	again := s.runAgain(c)
@@ -23,7 +23,9 @@ func (s Style) remedies(c state.Check) []Remedy {
 	unreadable := c.Cause == state.CauseFileUnreadable
 	switch {
 	case c.Required && (c.ChangedDuringRun || inDoubt):
-		return []Remedy{again, {"Or correct DEV_STATE/config.json, which can also ignore files", s.Command("schema", "config")}}
+		again.Label = "It is required, so tell the user if this recurs. " + again.Label
+	case c.Verdict == state.Failed && c.Receipt != nil && c.Receipt.SelectedNothing && !c.Required:
+		again.Label = "It selected nothing; correct the command or, if it is right"
 	case c.ChangedDuringRun:
 		return []Remedy{again, s.redefine(c, "If every run writes that itself", ignoreFlags(c)...)}
 	case unreadable && !c.Required:
@@ -42,16 +44,14 @@ func (s Style) runAgain(c state.Check) Remedy {
 	case state.Failed:
 		label = "After a fix"
 	}
-	if slices.ContainsFunc(c.Argv, func(arg string) bool { return strings.Contains(arg, "[masked]") }) {
-		label += ", with the secret put back"
-	}
-	return Remedy{label, s.verify(c, first(c.ItemIDs, 1), nil, c.Argv)}
+	command := s.step(c.Rerun)
+	return Remedy{withSecretHint(label, command), command}
 }
 
 // redefine runs the check again with more terms.
 func (s Style) redefine(c state.Check, label string, moreTerms ...string) Remedy {
 	flags := slices.Concat([]string{"--redefine"}, termFlags(c.Terms, c.Cwd), moreTerms)
-	return Remedy{label, s.verify(c, first(c.ItemIDs, 1), flags, c.Argv)}
+	return Remedy{label, s.step(c.Rerun, flags...)}
 }
 
 // ignoreFlags leave out the files that changed during a run, by name if they are few.
@@ -71,7 +71,7 @@ func (s Style) doubtRemedies(c state.Check, again Remedy) []Remedy {
 	drop := Remedy{"Then drop this one", s.Command("drop", "--check", c.ID)}
 	for _, doubt := range doubts {
 		if doubt.Sound != nil {
-			return []Remedy{{"Run instead", s.verify(c, c.ItemIDs, termFlags(c.Terms, c.Cwd), doubt.Sound)}, drop}
+			return []Remedy{{"Run instead", s.step(instead(c, doubt.Sound, c.Terms))}, drop}
 		}
 	}
 	has := func(code string) bool {
@@ -79,13 +79,24 @@ func (s Style) doubtRemedies(c state.Check, again Remedy) []Remedy {
 	}
 	switch {
 	case has(receipt.DoubtNoTestRan):
-		return []Remedy{{"Run instead, with a filter that matches", s.verify(c, c.ItemIDs, nil, []string{"CMD"})}, drop}
+		return []Remedy{{"Run instead, with a filter that matches", s.step(instead(c, []string{"CMD"}, receipt.Terms{}))}, drop}
 	case has(receipt.DoubtFailuresReported):
 		again.Label = "Fix the tests, and let the runner's exit code through; then"
+	case has(receipt.DoubtFilesListed):
+		again.Label = "Format those files; then"
 	case has(receipt.DoubtRewritten):
 		return []Remedy{again, s.redefine(c, "If the command itself does that", "--ignore", "GLOB")}
 	}
 	return []Remedy{again}
+}
+
+// instead runs another command in a check's place, for the same items.
+func instead(c state.Check, argv []string, terms receipt.Terms) state.Step {
+	step := c.Rerun
+	step.Argv = argv
+	step.Terms = terms
+	step.ItemIDs = c.ItemIDs
+	return step
 }
 
 // startAdvice is what may help a command that could not start. It is empty or begins with "; ".

@@ -29,7 +29,8 @@ func Verified(e *state.Execution, style Style) string {
 		p.Line("devstate: %s %s: %s", r.Result, r.ID, what)
 		return p.String()
 	}
-	if c.Verdict != state.Failed {
+	isThisRun := c.ReceiptID != nil && *c.ReceiptID == r.ID
+	if c.Verdict != state.Failed || !isThisRun {
 		for _, remedy := range style.remedies(*c) {
 			p.Line("devstate: %s: %s", remedy.Label, remedy.Command)
 		}
@@ -43,8 +44,12 @@ func Verified(e *state.Execution, style Style) string {
 		attached = "attached to no item, since " + e.Unattached + " (--item ID attaches it)"
 	}
 	detail := plain.Clip(c.Reason, 2*plainText) + startAdvice(r)
-	if c.Verdict == state.Fresh {
-		detail = plain.Joined(", ", "passed on "+plain.Plural(r.Binding.Files, "file"), testCounts(r.Tests))
+	switch {
+	case c.Verdict == state.Fresh:
+		covers := plain.Labelled("covers ", plain.Cut(strings.Join(e.Covered, " "), plainText))
+		detail = plain.Joined(", ", "passed on "+plain.Plural(r.Binding.Files, "file"), testCounts(r.Tests), covers)
+	case !isThisRun:
+		detail = fmt.Sprintf("this run ended in %s, but one with other variables is worse: %s", r.Result, detail)
 	}
 	if remarks := remarks(*c); remarks != "" {
 		detail += " [" + remarks + "]"
@@ -114,6 +119,7 @@ func Run(run *state.Run, style Style) string {
 	p.Field("Terms:    ", remarks(state.Check{Terms: r.Terms, Receipt: r}))
 	if b := r.Binding; b != nil && b.Problem == "" {
 		p.Line("Scope:    %s, fingerprint %.16s", plain.Plural(b.Files, "file"), plain.OneLine(b.After))
+		p.Field("Built:    ", plain.OneLine(strings.Join(b.Built, ", ")))
 		p.Field("Changed during the run: ", plain.OneLine(strings.Join(b.ChangedPaths, ", ")))
 	} else if b != nil {
 		p.Line("Scope:    unknown: %s", plain.OneLine(b.Problem))

@@ -27,6 +27,7 @@ type statusPage struct {
 // Status is the assessment for a person. Unless full is set, long lists and texts are cut.
 func Status(a *state.Assessment, style Style, full bool) string {
 	p := statusPage{claims: newClaims(a, style), full: full}
+	p.renewal = a.Renewal()
 	p.Line("%s, generation %d: %s", p.paint(bold, "Session "+a.SessionID), a.Generation, p.headline())
 	for _, problem := range a.Problems {
 		p.Line("%s", p.problemLine(problem, unlimited))
@@ -119,25 +120,36 @@ func (c claims) itemDetail(it state.Item) string {
 }
 
 func (p *statusPage) checkLines() (lines []string) {
-	var debugging []string
 	for _, check := range p.worstFirst() {
 		if check.Counts || check.Running {
-			lines = append(lines, p.checkWithRemedies(check, p.At, "  "))
-		} else {
-			debugging = append(debugging, "    "+p.checkLine(check, p.At, unlimited/4))
+			lines = append(lines, p.checkWithRemedies(check, p.renewal, p.At, "  "))
 		}
 		if p.full && check.Counts && check.ChangedCount > 1 {
 			lines = append(lines, "    Changed: "+plain.OneLine(strings.Join(check.ChangedPaths, ", ")))
 		}
 	}
-	if len(debugging) == 0 {
-		return lines
+	if all := p.renewAll(p.renewal, p.Checks); all != "" {
+		lines = append(lines, "  "+all)
 	}
-	lines = append(lines, "  Debugging runs, which do not count: "+p.tally(func(c state.Check) bool { return !c.Counts && !c.Running }))
-	if p.full || len(debugging) <= 5 {
-		lines = append(lines, debugging...)
+	isCovered := func(c state.Check) bool { return c.CoveredBy != nil }
+	return slices.Concat(lines, p.asideLines("Covered by a later pass", isCovered), p.asideLines("Debugging runs, which do not count", isDebugging))
+}
+
+// asideLines count some checks that do not count, and list them if they are few.
+func (p *statusPage) asideLines(title string, keep func(state.Check) bool) (lines []string) {
+	const few = 5
+	for _, check := range p.worstFirst() {
+		if keep(check) {
+			lines = append(lines, "    "+p.checkLine(check, p.At, unlimited/4))
+		}
 	}
-	return lines
+	if len(lines) == 0 {
+		return nil
+	}
+	if !p.full && len(lines) > few {
+		lines = nil
+	}
+	return slices.Insert(lines, 0, "  "+title+": "+p.tally(keep))
 }
 
 func (p *statusPage) fileLines() (lines []string) {

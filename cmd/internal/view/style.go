@@ -47,21 +47,6 @@ func from(dir, stored string) string {
 	return rel
 }
 
-// verify returns the command that runs argv as c runs, for the same items.
-func (s Style) verify(c state.Check, itemIDs, flags, argv []string) string {
-	args := []string{"verify"}
-	for _, id := range itemIDs {
-		args = append(args, "--item", id)
-	}
-	if len(itemIDs) == 0 {
-		args = append(args, "--no-item")
-	}
-	if c.Cwd != "." || cmp.Or(s.WorkDir, ".") != "." {
-		args = append(args, "--cwd", c.Cwd)
-	}
-	return s.Command(slices.Concat(args, flags, []string{"--"}, argv)...)
-}
-
 // termFlags spells terms as verify takes them.
 func termFlags(t receipt.Terms, cwd string) []string {
 	var flags []string

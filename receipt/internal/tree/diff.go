@@ -96,3 +96,15 @@ func compareRecords(a, b []byte) int {
 	i, j := bytes.LastIndexByte(a, '/')+1, bytes.LastIndexByte(b, '/')+1
 	return cmp.Or(bytes.Compare(a[:i], b[:j]), bytes.Compare(a[i:], b[j:]))
 }
+
+// Paths returns the set of the snapshot's files.
+func (s *Snapshot) Paths() map[string]bool {
+	paths := make(map[string]bool, s.Files)
+	for i := range s.chunks {
+		chunk := records{s.records(i)}
+		for record := chunk.next(); record != nil; record = chunk.next() {
+			paths[string(recordPath(record))] = true
+		}
+	}
+	return paths
+}

@@ -163,3 +163,26 @@ func (t *Tree) Tracked(ctx context.Context, folder string) (paths []string, inGi
 	out, err := workTree{t.Root, top}.git(ctx, "", "ls-files", "-z", "--", folder)
 	return slices.Collect(splitNUL(out)), true, err
 }
+
+// Untracked returns those of the paths that no repository has in its index, be it the project's or
+// one inside it.
+func (t *Tree) Untracked(ctx context.Context, paths []string) (untracked []string, err error) {
+	tracked, listed := map[string]bool{}, map[string]bool{"": true}
+	for _, path := range paths {
+		top := nearestTop(filepath.Dir(t.Abs(path)))
+		if !listed[top] {
+			listed[top] = true
+			out, err := workTree{top, top}.git(ctx, "", "ls-files", "-z")
+			if err != nil {
+				return nil, err
+			}
+			for name := range splitNUL(out) {
+				tracked[foldCase(filepath.Join(top, name))] = true
+			}
+		}
+		if !tracked[foldCase(t.Abs(path))] {
+			untracked = append(untracked, path)
+		}
+	}
+	return untracked, nil
+}

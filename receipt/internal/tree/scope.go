@@ -13,6 +13,7 @@ import (
 // Also and Paths, less Ignore and Outputs. Everything is slash-separated.
 type Scope struct {
 	Only, Also, Ignore []string // globs relative to the project; a folder means all below it
+	Prose              []string // like Ignore, but what Also or Paths adds stays
 	Paths, Outputs     []string // literal files or folders, which may be absolute
 	PathsOnly          bool     // the project's own list takes no part
 }
@@ -146,6 +147,7 @@ func (t *Tree) selectParts(ctx context.Context, scope Scope) ([]part, error) {
 		s := selector{ignore: compileGlobs(scope.Ignore), outputs: scope.Outputs}
 		if src == (source{}) {
 			s.only = compileGlobs(scope.Only)
+			s.ignore = append(s.ignore, compileGlobs(scope.Prose)...)
 		}
 		for _, closed := range l.closed {
 			if s.reaches(closed.path) {

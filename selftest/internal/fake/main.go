@@ -11,6 +11,8 @@
 //	args ...              print the remaining arguments, one to a line
 //	child N ...           run the next N arguments in a background process
 //	exit N
+//
+// Under the name go or make it plays that tool instead; see tools.go.
 package main
 
 import (
@@ -20,6 +22,7 @@ import (
 	"log"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strconv"
 	"strings"
 	"time"
@@ -57,6 +60,9 @@ func exists(path string) bool {
 
 func main() {
 	time.AfterFunc(patience, func() { log.Fatal("gave up waiting") })
+	if tool := tools[filepath.Base(os.Args[0])]; tool != nil {
+		os.Exit(tool(os.Args[1:]))
+	}
 	for s := steps(os.Args[1:]); len(s) > 0; {
 		s.run(s.next())
 	}

@@ -242,3 +242,15 @@ func (p *Project) Commit() {
 	p.Git("add", "-A")
 	p.Git("commit", "-q", "--allow-empty", "-m", "work")
 }
+
+// WithFakeTools returns the same project with a PATH on which fake plays go and make.
+func (p *Project) WithFakeTools() *Project {
+	p.Helper()
+	Need(p, "sh")
+	dir := p.Outside("tools")
+	p.Check(os.Mkdir(dir, 0o755))
+	for _, name := range []string{"go", "make"} {
+		p.Check(os.Symlink(Bin("fake"), filepath.Join(dir, name)))
+	}
+	return p.With("PATH=" + strings.Join([]string{dir, binDir, os.Getenv("PATH")}, string(os.PathListSeparator)))
+}

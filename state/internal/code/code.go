@@ -13,6 +13,7 @@ const (
 	CwdOutsideRoot      = "CWD_OUTSIDE_ROOT"
 	Cycle               = "CYCLE"
 	DuplicateID         = "DUPLICATE_ID"
+	EntryMissing        = "ENTRY_MISSING"
 	EnvironmentInvalid  = "ENVIRONMENT_INVALID"
 	FileMissing         = "FILE_MISSING"
 	FileUnreadable      = "FILE_UNREADABLE"

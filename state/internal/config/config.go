@@ -1,7 +1,8 @@
-// Package config reads DEV_STATE/config.json, the project's own rules, which people write.
+// Package config reads and edits DEV_STATE/config.json, the project's own rules.
 package config
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -22,7 +23,9 @@ const Name = place.StoreName + "/" + place.ConfigName
 
 // A Config is the file with its paths and globs in their stored spelling.
 type Config struct {
-	Ignore   []string
+	Ignore []string
+	// Prose leaves the scope of tests, type checks and builds only.
+	Prose    []string
 	Required []Requirement
 }
 
@@ -43,49 +46,58 @@ func (c Config) RequirementFor(command model.Command) *Requirement {
 
 // written is the file as config.schema.json describes it.
 type written struct {
-	Ignore   []string             `json:"ignore"`
-	Required []writtenRequirement `json:"required"`
+	Schema   string               `json:"$schema,omitempty"`
+	Ignore   []string             `json:"ignore,omitempty"`
+	Prose    []string             `json:"prose,omitempty"`
+	Required []writtenRequirement `json:"required,omitempty"`
 }
 
+// A writtenRequirement's paths are all relative to the project.
 type writtenRequirement struct {
 	Argv []string `json:"argv"`
-	Cwd  string   `json:"cwd"`
-	Only []string `json:"only"`
-	Also []string `json:"also"`
+	Cwd  string   `json:"cwd,omitempty"`
+	receipt.Terms
 }
 
 // Load returns an empty config for a project that has none.
 func Load(project place.Project) (Config, error) {
-	path := filepath.Join(project.Root, Name)
-	if _, err := os.Lstat(path); place.IsMissing(err) {
-		return Config{}, nil
-	}
-	config, err := read(project, path)
-	if err != nil {
-		return Config{}, fault.New(fault.Damaged, code.ConfigInvalid, "%s cannot be used: %v; correct it", Name, err).Try("schema", "config")
-	}
-	return config, nil
+	_, config, err := load(project)
+	return config, err
 }
 
-func read(project place.Project, path string) (Config, error) {
+func load(project place.Project) (written, Config, error) {
+	path := filepath.Join(project.Root, Name)
+	if _, err := os.Lstat(path); place.IsMissing(err) {
+		return written{}, Config{}, nil
+	}
+	w, err := read(path)
+	var config Config
+	if err == nil {
+		config, err = w.clean(project)
+	}
+	if err != nil {
+		return w, Config{}, fault.New(fault.Damaged, code.ConfigInvalid, "%s cannot be used: %v; correct it", Name, err).Try("schema", "config")
+	}
+	return w, config, nil
+}
+
+func read(path string) (w written, err error) {
 	file, err := place.OpenRegular(path)
 	if err != nil {
-		return Config{}, err
+		return w, err
 	}
 	defer file.Close()
-	var w written
-	if err := schemas.Decode("config", file, &w); err != nil {
-		return Config{}, err
-	}
-	return w.clean(project)
+	err = schemas.Decode("config", file, &w)
+	return w, err
 }
 
 func (w written) clean(project place.Project) (Config, error) {
-	ignore, err := project.CleanGlobs(w.Ignore)
-	if err != nil {
+	ignore, ignoreErr := project.CleanGlobs(w.Ignore)
+	prose, proseErr := project.CleanGlobs(w.Prose)
+	if err := cmp.Or(ignoreErr, proseErr); err != nil {
 		return Config{}, err
 	}
-	config := Config{Ignore: ignore}
+	config := Config{Ignore: ignore, Prose: prose}
 	for _, entry := range w.Required {
 		required, err := entry.clean(project)
 		if err != nil {
@@ -95,7 +107,7 @@ func (w written) clean(project place.Project) (Config, error) {
 		if known == nil {
 			config.Required = append(config.Required, required)
 		} else if !known.Terms.Equal(required.Terms) {
-			return Config{}, fmt.Errorf("%q is required twice, on different files", required.Argv)
+			return Config{}, fmt.Errorf("%q is required twice, on different files or terms", required.Argv)
 		}
 	}
 	return config, nil
@@ -106,13 +118,12 @@ func (w writtenRequirement) clean(project place.Project) (Requirement, error) {
 	if !place.IsLocal(cwd) {
 		return Requirement{}, fmt.Errorf("the cwd %q lies outside the project", w.Cwd)
 	}
-	only, err := project.CleanGlobs(w.Only)
+	terms, err := project.CleanTerms(w.Terms, ".", nil, project.StoreDir())
 	if err != nil {
 		return Requirement{}, err
 	}
-	also, err := project.CleanGlobs(w.Also)
-	if err != nil {
-		return Requirement{}, err
+	if terms.JUnit != "" && !place.IsLocal(terms.JUnit) {
+		return Requirement{}, fmt.Errorf("the JUnit file %q lies outside the project", w.JUnit)
 	}
-	return Requirement{Command: input.Command(w.Argv, cwd), Terms: receipt.Terms{Only: only, Also: also}}, nil
+	return Requirement{Command: input.Command(w.Argv, cwd), Terms: terms}, nil
 }

@@ -102,11 +102,31 @@ func (c *contentV1) upgrade() model.Content {
 		Identity: c.Identity, Goal: c.Goal, Focus: c.Focus, Counters: c.Counters,
 		Notes: c.Notes, Questions: c.Questions, Authorities: c.Authorities, Effects: c.Effects,
 	}
-	for _, it := range c.Items {
-		content.Items = append(content.Items, model.Item(it))
-	}
+	lastRuns := map[string]string{}
 	for _, check := range c.Checks {
-		content.Checks = append(content.Checks, model.Check(check))
+		track := model.Track{Run: check.Run, Trials: check.Trials}
+		content.Checks = append(content.Checks, model.Check{ID: check.ID, Command: check.Command, Terms: check.Terms, Track: track})
+		if check.Run != nil {
+			lastRuns[check.ID] = check.Run.ReceiptID
+		}
+	}
+	for _, it := range c.Items {
+		content.Items = append(content.Items, it.upgrade(lastRuns))
 	}
 	return content
+}
+
+// upgrade takes every check for declared, since format 1 does not say which ones only joined. Nor
+// does it say which runs came before an override, so that waives all that there are.
+func (it itemV1) upgrade(lastRuns map[string]string) model.Item {
+	upgraded := model.Item{
+		ID: it.ID, Summary: it.Summary, Progress: it.Progress, Basis: it.Basis, After: it.After, CheckIDs: it.CheckIDs,
+		DelegatedTo: it.DelegatedTo, StartedAt: it.StartedAt, Unverified: it.Unverified, Dropped: it.Dropped, Files: it.Files,
+	}
+	for _, id := range it.CheckIDs {
+		if it.Unverified != "" && lastRuns[id] != "" {
+			upgraded.Waived = append(upgraded.Waived, lastRuns[id])
+		}
+	}
+	return upgraded
 }

@@ -42,7 +42,9 @@ func ReadSession(folder Folder, d *model.Document, now time.Time) *Inheritance {
 	}
 	r.takeReceipts()
 	for _, check := range d.Checks {
-		r.remarkIfUnfinished(check.Run, check.Label(), now)
+		for _, track := range check.Tracks() {
+			r.remarkIfUnfinished(track.Run, check.Label(), now)
+		}
 	}
 	for _, effect := range d.Effects {
 		r.remarkIfUnfinished(effect.Run, "once "+effect.Name, now)
@@ -87,9 +89,9 @@ func (r reader) takeEvent(event model.Event) {
 
 func (r reader) takeReceipts() {
 	ofCheck := map[string]bool{}
-	for _, check := range r.Checks {
-		if check.Run != nil {
-			ofCheck[check.Run.ReceiptID] = true
+	for _, track := range r.Tracks() {
+		if track.Run != nil {
+			ofCheck[track.Run.ReceiptID] = true
 		}
 	}
 	problems := map[string]string{}

@@ -123,8 +123,8 @@ func (d *Document) ObservedFiles() []*ObservedFile {
 // RunRefs returns every reference to a run that the document holds.
 func (d *Document) RunRefs() []*RunRef {
 	var refs []*RunRef
-	for _, c := range d.Checks {
-		refs = append(refs, c.Run)
+	for _, track := range d.Tracks() {
+		refs = append(refs, track.Run)
 	}
 	for _, e := range d.Effects {
 		refs = append(refs, e.Run)

@@ -30,18 +30,22 @@ const (
 
 // An Item is a step of the plan.
 type Item struct {
-	ID          string    `json:"item_id"`
-	Summary     string    `json:"summary"`
-	Progress    Progress  `json:"progress"`
-	Basis       Basis     `json:"basis"`
-	After       []string  `json:"after,omitempty"`
-	CheckIDs    []string  `json:"check_ids,omitempty"`
+	ID       string   `json:"item_id"`
+	Summary  string   `json:"summary"`
+	Progress Progress `json:"progress"`
+	Basis    Basis    `json:"basis"`
+	After    []string `json:"after,omitempty"`
+	CheckIDs []string `json:"check_ids,omitempty"`
+	// Joined are those of its checks that nobody named for it.
+	Joined      []string  `json:"joined_check_ids,omitempty"`
 	DelegatedTo string    `json:"delegated_to,omitempty"`
 	StartedAt   time.Time `json:"started_at,omitzero"`
 	// Unverified is the reason for which the item was marked done without its evidence.
-	Unverified string         `json:"unverified,omitempty"`
-	Dropped    []DroppedCheck `json:"dropped_checks,omitempty"`
-	Files      []ObservedFile `json:"artifact_refs,omitempty"`
+	Unverified string `json:"unverified,omitempty"`
+	// Waived are the receipts of the failures that this override set aside.
+	Waived  []string       `json:"waived_receipt_ids,omitempty"`
+	Dropped []DroppedCheck `json:"dropped_checks,omitempty"`
+	Files   []ObservedFile `json:"artifact_refs,omitempty"`
 }
 
 // Key implements Keyed.
@@ -86,6 +90,7 @@ func (it *Item) setProgress(progress Progress, now time.Time) {
 	}
 	it.Progress = progress
 	it.Unverified = ""
+	it.Waived = nil
 	it.DelegatedTo = ""
 	it.StartedAt = time.Time{}
 	if progress == InProgress {
@@ -113,12 +118,13 @@ func (d *Document) Start(it *Item, delegate string, next *string, now time.Time)
 	d.SetNext(next, it.ID)
 }
 
-// Finish marks an item done. unverified is the reason for an override, if it is one.
-func (d *Document) Finish(it *Item, unverified string, next *string) {
+// Finish marks an item done. If that is an override, it has a reason and waives failures.
+func (d *Document) Finish(it *Item, unverified string, waived []string, next *string) {
 	d.resolveQuestions(it)
 	it.setProgress(Done, time.Time{})
 	it.Basis = Declared
 	it.Unverified = unverified
+	it.Waived = SortedSet(waived)
 	d.leave(it.ID)
 	d.SetNext(next, cmp.Or(d.ActiveItem, nextStarted))
 }

@@ -52,12 +52,14 @@ func (d *Document) Awaits(start *RunRef) bool {
 // each pass that no longer holds.
 func (d *Document) DistrustPasses() (lost []string) {
 	for _, c := range d.Checks {
-		if c.Run.Pinned() && c.Run.Result == receipt.Pass {
-			c.Run.Distrusted = "it passed before a repair, which may have lost a later run"
-			lost = append(lost, fmt.Sprintf("the pass of %s, which is UNKNOWN until it is run again", c.Label()))
+		for _, track := range c.Tracks() {
+			if track.Run.Pinned() && track.Run.Result == receipt.Pass {
+				track.Run.Distrusted = "it passed before a repair, which may have lost a later run"
+				lost = append(lost, fmt.Sprintf("the pass of %s, which is UNKNOWN until it is run again", c.Label()))
+			}
 		}
 	}
-	return lost
+	return slices.Compact(lost)
 }
 
 // ReceiptNumber returns 7 for r7, and 0 for what is no receipt id.

@@ -23,7 +23,7 @@ func (d *Document) ValidateLimits() error {
 		return fault.Request(code.LimitExceeded, "a session holds at most 10,000 items").Try("drop", "ITEM")
 	case len(d.Notes) > maxNotes:
 		return fault.Request(code.LimitExceeded, "a session holds at most 10,000 notes").Try("drop", "--note", "ID")
-	case len(d.Checks) > maxChecks:
+	case len(d.Tracks()) > maxChecks:
 		return fault.Request(code.LimitExceeded, "a session holds at most 1,000 checks").Try("drop", "--check", "ID")
 	}
 	return nil
@@ -56,6 +56,11 @@ func (d *Document) ValidateReferences() error {
 			if _, known := checks[id]; !known {
 				return fmt.Errorf("there is no check %.80q", id)
 			}
+		}
+	}
+	for _, track := range d.Tracks() {
+		if _, known := checks[track.CoveredBy]; !known && track.CoveredBy != "" {
+			return fmt.Errorf("there is no check %.80q", track.CoveredBy)
 		}
 	}
 	for _, id := range itemIDs {

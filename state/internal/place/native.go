@@ -21,7 +21,7 @@ func (p Project) Session(id, host string) Place { return native{project: p, id: 
 func (n native) ID() string               { return n.id }
 func (n native) Project() Project         { return n.project }
 func (n native) Dir() string              { return filepath.Join(n.project.SessionsDir(), n.id) }
-func (n native) StoreDir() string         { return filepath.Join(n.project.Root, StoreName) }
+func (n native) StoreDir() string         { return n.project.StoreDir() }
 func (n native) Native() bool             { return true }
 func (n native) PrivateFolders() []string { return []string{StoreName} }
 

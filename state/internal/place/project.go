@@ -46,6 +46,9 @@ func FindProject(workDir string, here bool) (Project, error) {
 	}
 }
 
+// StoreDir returns the project's DEV_STATE.
+func (p Project) StoreDir() string { return filepath.Join(p.Root, StoreName) }
+
 // SessionsDir returns the folder that holds the project's own sessions.
 func (p Project) SessionsDir() string { return filepath.Join(p.Root, StoreName, SessionsName) }
 

@@ -144,11 +144,11 @@ func (c *Collector) removeLocked(s Store, release func()) error {
 
 func (s Store) receiptsOfChecks(d *model.Document) []*receipt.Receipt {
 	var receipts []*receipt.Receipt
-	for _, check := range d.Checks {
-		if !check.Run.Pinned() {
+	for _, track := range d.Tracks() {
+		if !track.Run.Pinned() {
 			continue
 		}
-		if r, err := s.ReadReceipt(check.Run.ReceiptID, check.Run.SHA256); err == nil {
+		if r, err := s.ReadReceipt(track.Run.ReceiptID, track.Run.SHA256); err == nil {
 			receipts = append(receipts, r)
 		}
 	}

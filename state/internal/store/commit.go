@@ -127,7 +127,7 @@ func (s Store) tidy() error {
 	if info, err := os.Stat(ignoreFile); err == nil && info.Size() > 0 {
 		return nil
 	}
-	return s.Disk.Swap(ignoreFile, []byte("*\n!/"+place.ConfigName+"\n"))
+	return s.Disk.Swap(ignoreFile, []byte(place.GitIgnore))
 }
 
 func isLeftover(name string) bool {

@@ -57,6 +57,9 @@ func fullContent(t *testing.T, where place.Place, seed int) model.Content {
 		d.Items[i].CheckIDs = []string{d.Checks[i].ID}
 		d.Questions[i].ItemIDs = []string{d.Items[i].ID}
 	}
+	for _, track := range d.Tracks() {
+		track.CoveredBy = d.Checks[0].ID
+	}
 	for _, ref := range d.RunRefs() {
 		ref.ReceiptID = d.NextReceiptID()
 	}

@@ -1,0 +1,94 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"example.com/devstate.git/cmd/internal/ops"
+	"example.com/devstate.git/cmd/internal/view"
+	"example.com/devstate.git/state"
+)
+
+func (a *app) newConfig() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "config",
+		Short: "Show or edit the project's required checks and globs",
+		Long: `Show DEV_STATE/config.json, which holds for every session and is meant to be committed.
+Its subcommands edit it. They are for the people who own the project.`,
+		Example: `  devstate config
+  devstate config require -- go vet ./...
+  devstate config prose '**/*.md'`,
+		Args: words(0, 0),
+		RunE: a.onProject(func(w ops.Workplace, _ []string) error {
+			config, err := ops.Config(w)
+			if err != nil {
+				return err
+			}
+			a.answer(config.Result, view.Config(config.Value), exitOK)
+			return nil
+		}),
+	}
+	cmd.AddCommand(a.newConfigRequire(), a.newConfigIgnore(), a.newConfigProse())
+	return cmd
+}
+
+func (a *app) newConfigRequire() *cobra.Command {
+	var check checkFlags
+	cmd := &cobra.Command{
+		Use:   "require [flags] -- CMD...",
+		Short: "Require a check of every session",
+		Long:  "Make a check gate every done and count in check, on the terms given here. A repeat replaces its terms.",
+		Example: `  devstate config require -- go test ./...
+  devstate config require --cwd web --only web -- npm test
+  devstate config require --remove -- go test ./...`,
+		Args: commandAfter(0),
+	}
+	check.registerTerms(cmd)
+	return a.editsConfig(cmd, func(argv []string) state.ConfigEdit {
+		return state.ConfigEdit{Require: new(check.request(cmd, argv))}
+	})
+}
+
+func (a *app) newConfigIgnore() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "ignore GLOB",
+		Short:   "Leave files out of every check's scope",
+		Example: "  devstate config ignore coverage.out",
+		Args:    oneGlob,
+	}
+	return a.editsConfig(cmd, func(globs []string) state.ConfigEdit { return state.ConfigEdit{Ignore: globs} })
+}
+
+func (a *app) newConfigProse() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "prose GLOB",
+		Short: "Declare that no test, type check or build reads these files",
+		Long: `Leave files out of the scope of tests, type checks and builds. They stay in that of linters,
+formatters and all other commands. Do not declare a file that is embedded, or whose examples are run.`,
+		Example: "  devstate config prose '**/*.md'",
+		Args:    oneGlob,
+	}
+	return a.editsConfig(cmd, func(globs []string) state.ConfigEdit { return state.ConfigEdit{Prose: globs} })
+}
+
+func oneGlob(cmd *cobra.Command, args []string) error {
+	if len(args) > 1 {
+		return ops.Usage("give one glob, in quotes, so that the shell does not expand it")
+	}
+	return words(1, 1)(cmd, args)
+}
+
+// editsConfig makes a command apply the edit that its operands stand for, or with --remove undo it.
+func (a *app) editsConfig(cmd *cobra.Command, editOf func(operands []string) state.ConfigEdit) *cobra.Command {
+	remove := cmd.Flags().Bool("remove", false, "take it out of the config")
+	cmd.RunE = a.onProject(func(w ops.Workplace, operands []string) error {
+		edit := editOf(operands)
+		edit.Remove = *remove
+		config, err := ops.EditConfig(cmd.Context(), w, edit)
+		if err != nil {
+			return err
+		}
+		a.answer(config.Result, view.ConfigEdited(config.Value, config.Changed), exitOK)
+		return nil
+	})
+	return cmd
+}

@@ -1,0 +1,37 @@
+package view
+
+import (
+	"example.com/devstate.git/cmd/internal/shellword"
+	"example.com/devstate.git/cmd/internal/view/plain"
+	"example.com/devstate.git/state"
+)
+
+// Config lists the project's config, an entry to a line.
+func Config(config *state.Config) string {
+	var p plain.Page
+	for _, required := range config.Required {
+		line := commandOf(required.Argv, required.Cwd, unlimited)
+		if terms := remarks(state.Check{Terms: required.Terms}); terms != "" {
+			line += " [" + terms + "]"
+		}
+		p.Line("require %s", line)
+	}
+	for _, glob := range config.Ignore {
+		p.Line("ignore  %s", shellword.Quote(glob))
+	}
+	for _, glob := range config.Prose {
+		p.Line("prose   %s", shellword.Quote(glob))
+	}
+	if p.Len() == 0 {
+		p.Line("The project requires no check, and leaves no file out of their scope.")
+	}
+	return p.String()
+}
+
+// ConfigEdited is the answer of an edit.
+func ConfigEdited(config *state.Config, changed bool) string {
+	if changed {
+		return "Changed DEV_STATE/config.json; commit it, so that it holds in every checkout.\n" + Config(config)
+	}
+	return "No change.\n" + Config(config)
+}

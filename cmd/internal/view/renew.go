@@ -1,0 +1,94 @@
+package view
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"example.com/devstate.git/cmd/internal/shellword"
+	"example.com/devstate.git/state"
+)
+
+// RenewalLine is one shell line that takes the steps in order, and stops at the first that fails.
+func (s Style) RenewalLine(steps []state.Step) string {
+	var commands []string
+	for _, step := range steps {
+		commands = append(commands, s.step(step))
+	}
+	return strings.Join(commands, " && ")
+}
+
+// step spells a step as a command, with any more flags for verify.
+func (s Style) step(step state.Step, flags ...string) string {
+	if step.Drop {
+		return s.Command("drop", "--check", step.CheckID)
+	}
+	args := []string{"verify"}
+	for _, id := range step.ItemIDs {
+		args = append(args, "--item", id)
+	}
+	if len(step.ItemIDs) == 0 {
+		args = append(args, "--no-item")
+	}
+	if step.Cwd != "." || cmp.Or(s.WorkDir, ".") != "." {
+		args = append(args, "--cwd", step.Cwd)
+	}
+	if step.Reuse {
+		args = append(args, "--reuse")
+	}
+	return variablesOf(step) + s.Command(slices.Concat(args, flags, termFlags(step.Terms, step.Cwd), []string{"--"}, step.Argv)...)
+}
+
+// variablesOf is what goes in front of a command to set and clear its steering variables.
+func variablesOf(step state.Step) string {
+	var prefix strings.Builder
+	if len(step.Clear) > 0 {
+		prefix.WriteString("env ")
+	}
+	for _, name := range step.Clear {
+		prefix.WriteString("-u " + shellword.Quote(name) + " ")
+	}
+	for _, variable := range step.Set {
+		name, value, _ := strings.Cut(variable, "=")
+		prefix.WriteString(shellword.Quote(name) + "=" + shellword.Quote(value) + " ")
+	}
+	return prefix.String()
+}
+
+// A renewal is the way back to green for the checks that one text shows.
+type renewal []state.Step
+
+// spares reports whether a check needs no run of its own.
+func (r renewal) spares(checkID string) bool {
+	runsIt := func(step state.Step) bool { return step.CheckID == checkID }
+	coversIt := func(step state.Step) bool { return slices.Contains(step.Spares, checkID) }
+	return slices.ContainsFunc(r, coversIt) && !slices.ContainsFunc(r, runsIt)
+}
+
+// renewAll is the whole line with its label. It is empty if that would only repeat the remedy of
+// the one check that needs any.
+func (s Style) renewAll(r renewal, checks []state.Check) string {
+	line := s.RenewalLine(r)
+	repeatsRemedy := func(c state.Check) bool {
+		return c.ID == r[0].CheckID && r[0].Spares == nil && slices.ContainsFunc(s.remedies(c), func(remedy Remedy) bool { return remedy.Command == line })
+	}
+	if len(r) == 0 || slices.ContainsFunc(checks, repeatsRemedy) {
+		return ""
+	}
+	return withSecretHint("To renew all", line) + ": " + line
+}
+
+// remediesBeside are those of a check that is shown beside a renewal.
+func (s Style) remediesBeside(r renewal, c state.Check) []Remedy {
+	if r.spares(c.ID) {
+		return nil
+	}
+	return s.remedies(c)
+}
+
+func withSecretHint(label, command string) string {
+	if strings.Contains(command, "[masked]") {
+		return label + ", with the secret put back"
+	}
+	return label
+}

@@ -1,0 +1,118 @@
+package receipt
+
+import (
+	"bytes"
+	"context"
+	"io"
+	"os"
+	"path"
+	"slices"
+	"strings"
+
+	"example.com/devstate.git/receipt/internal/tree"
+)
+
+// No system says which process wrote a file, and an agent may save a new source while a build runs.
+// Taking that for the build's own would be a false FRESH. So this file asks what a written file is.
+
+// writes are the files in scope that were written during a run.
+type writes struct {
+	changed []string // they have other bytes, or came, or went
+	touched []string // they have other metadata, whatever their bytes
+}
+
+// takeBuilt takes a build's artifacts out of what was written, and returns the first of them.
+func (p *Project) takeBuilt(ctx context.Context, w *writes, before *tree.Snapshot, previous *Receipt) ([]string, error) {
+	var last Binding
+	if previous != nil && previous.Binding != nil {
+		last = *previous.Binding
+	}
+	written := slices.Compact(slices.Sorted(slices.Values(slices.Concat(w.changed, w.touched))))
+	if len(written) == 0 {
+		return last.Built, nil
+	}
+	untracked, err := p.tree.Untracked(ctx, written)
+	if err != nil {
+		return nil, err
+	}
+	existed := before.Paths()
+	built := slices.DeleteFunc(untracked, func(name string) bool {
+		_, changed := slices.BinarySearch(w.changed, name)
+		return !p.isBuilt(writtenFile{
+			name: name, isNew: !existed[name], sameBytes: !changed,
+			builtBefore: slices.Contains(last.Built, name), changedBefore: slices.Contains(last.ChangedPaths, name),
+		})
+	})
+	isBuilt := func(name string) bool {
+		_, found := slices.BinarySearch(built, name)
+		return found
+	}
+	w.changed = slices.DeleteFunc(w.changed, isBuilt)
+	w.touched = slices.DeleteFunc(w.touched, isBuilt)
+	all := slices.Compact(slices.Sorted(slices.Values(slices.Concat(built, last.Built))))
+	return all[:min(len(all), MaxPaths)], nil
+}
+
+// A writtenFile is an untracked file that was written while a build ran.
+type writtenFile struct {
+	name             string
+	isNew, sameBytes bool
+	// The last run of the build took it for an artifact, or saw it change and did not.
+	builtBefore, changedBefore bool
+}
+
+func (p *Project) isBuilt(f writtenFile) bool {
+	switch {
+	case f.builtBefore, inOutputFolder(f.name) && !isCompiledSource(f.name), p.isFromTypeScript(f.name), isBinary(p.tree.Abs(f.name)):
+		return true
+	case isSource(f.name):
+		return f.changedBefore && f.sameBytes // only a generator writes the same again
+	}
+	return f.isNew || f.sameBytes || f.changedBefore
+}
+
+func inOutputFolder(name string) bool {
+	folders := strings.Split(path.Dir(name), "/")
+	return slices.ContainsFunc(folders, func(folder string) bool {
+		return slices.Contains([]string{"build", "dist", "out", "obj", "target", ".next", ".gradle"}, folder) || strings.HasSuffix(folder, ".egg-info")
+	})
+}
+
+// isCompiledSource reports a file that is a source even in a folder named build.
+func isCompiledSource(name string) bool {
+	return hasExtension(name, ".go .rs .c .cc .cpp .h .hpp .java .kt .scala .swift .ts .tsx") && !strings.HasSuffix(name, ".d.ts")
+}
+
+func isSource(name string) bool {
+	return isCompiledSource(name) || hasExtension(name, ".cs .fs .py .rb .php .ex .exs .sh .js .jsx .mjs .cjs .mts .cts .vue .svelte .css .scss .proto .sql")
+}
+
+func hasExtension(name, extensions string) bool {
+	return slices.Contains(strings.Fields(extensions), path.Ext(name))
+}
+
+// isFromTypeScript reports what tsc writes beside its source.
+func (p *Project) isFromTypeScript(name string) bool {
+	for _, suffix := range []string{".js", ".js.map", ".d.ts"} {
+		if stem, has := strings.CutSuffix(name, suffix); has {
+			_, tsErr := os.Stat(p.tree.Abs(stem + ".ts"))
+			_, tsxErr := os.Stat(p.tree.Abs(stem + ".tsx"))
+			return tsErr == nil || tsxErr == nil
+		}
+	}
+	return false
+}
+
+// isBinary goes by Git's test: a NUL among the first bytes.
+func isBinary(abs string) bool {
+	if info, err := os.Lstat(abs); err != nil || !info.Mode().IsRegular() {
+		return false
+	}
+	file, err := os.Open(abs)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	start, _ := io.ReadAll(io.LimitReader(file, 8000))
+	return bytes.IndexByte(start, 0) >= 0
+}

@@ -1,0 +1,150 @@
+// Package command says what a command line is: its tool, its kind, what it selects, and its other
+// options. It runs nothing.
+//
+// Read takes off the wrappers (wrappers.go), looks the program up (tools.go, tasks.go) and sorts its
+// arguments (arguments.go). Line.Includes then says whether one command certainly runs all that
+// another does. Whatever the tables do not know counts against that.
+package command
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// A Kind is what a check finds out. A command that is no check has none.
+type Kind string
+
+// The kinds.
+const (
+	Test   Kind = "test"
+	Lint   Kind = "lint"
+	Types  Kind = "types"
+	Build  Kind = "build"
+	Format Kind = "format"
+)
+
+// A Line is a command line that has been read.
+type Line struct {
+	// Tool is the program with its subcommand or script, such as "go vet" or "npm lint".
+	Tool string
+	Kind Kind
+	// Changes means that it changes things, never ends, or only pretends. It then has no Kind.
+	Changes bool
+	// Builds means that it is meant to write files.
+	Builds bool
+	// ReadsProse means that it may lint or format, whatever else it does.
+	ReadsProse bool
+	// ListsFaults means that it reports a fault by printing a file's name, and still exits 0.
+	ListsFaults bool
+	// Folder is where the tool runs.
+	Folder string
+	Selection
+	// Options are those that are not harmless, the wrappers' and their variables included.
+	Options []string
+
+	argv []string
+	// row is nil for a program that no table has, and for a script of several commands.
+	row *tool
+	// wraps means that it runs other programs, which the command line does not show.
+	wraps bool
+	// unsure means that a word after an unknown option may have been a path, and not its value.
+	unsure bool
+	// script is the name of a script in package.json, and scriptArgs are passed on to it.
+	script     string
+	scriptArgs []string
+	// unselective is argv without its selection. It is nil if that cannot be told.
+	unselective []string
+}
+
+// A Selection is the part of a project that a command is told to look at.
+type Selection struct {
+	// Paths are joined to the folder. One of Go's may end in "...".
+	Paths []string
+	// Packages are members of a workspace, by name.
+	Packages    []string
+	AllPackages bool
+	// Filters can only leave out some of what the rest selects.
+	Filters []string
+}
+
+// Read reads a command that runs in a folder. It does not look at the disk.
+func Read(argv []string, folder string) Line {
+	line := Line{Folder: folder, argv: argv}
+	line.read(argv)
+	if line.Changes {
+		line.Kind = ""
+	}
+	line.Builds = line.Kind != "" && (line.Builds || line.Kind == Build)
+	line.ReadsProse = line.ReadsProse || line.Kind == Lint || line.Kind == Format || line.Kind == ""
+	// The order of different options does not matter, but the last of a repeated one may win.
+	slices.SortStableFunc(line.Options, func(a, b string) int { return strings.Compare(optionName(a), optionName(b)) })
+	return line
+}
+
+func (l *Line) read(words []string) {
+	for len(words) > 0 {
+		if l.readTool(words) || l.readShellScript(words) {
+			return
+		}
+		inner, isWrapper := l.unwrap(words)
+		if !isWrapper {
+			break
+		}
+		words = inner
+	}
+	l.wraps = true
+	if len(words) > 0 && !l.readTasks(words) {
+		l.readScriptFile(words)
+	}
+}
+
+// programName takes off the folder, a version as in prettier@3, and what Windows adds.
+func programName(word string) string {
+	name := word[strings.LastIndexAny(word, `/\`)+1:]
+	if at := strings.LastIndexByte(name, '@'); at > 0 {
+		name = name[:at]
+	}
+	for _, suffix := range []string{".exe", ".cmd", ".bat"} {
+		name = strings.TrimSuffix(name, suffix)
+	}
+	switch {
+	case strings.HasPrefix(name, "python") && strings.Trim(name[len("python"):], "0123456789.") == "":
+		return "python"
+	case name == "py.test":
+		return "pytest"
+	case name == "gradlew" || name == "mvnw":
+		return strings.TrimSuffix(name, "w")
+	}
+	return name
+}
+
+// noteProgram keeps as an option whatever sets a program apart from the project's usual one, such as
+// python3.9 or another environment's pytest.
+func (l *Line) noteProgram(word string) {
+	const usualFolders = ". bin .venv/bin venv/bin .venv/Scripts node_modules/.bin vendor/bin"
+	path := filepath.ToSlash(filepath.Clean(word))
+	folder, name := filepath.Split(path)
+	versioned := strings.Contains(name, "@") || strings.HasPrefix(name, "python") && strings.ContainsAny(name, "012456789")
+	if versioned || !among(usualFolders, filepath.ToSlash(filepath.Clean(folder))) {
+		l.Options = append(l.Options, path)
+	}
+}
+
+// resolve returns a path that was typed in the tool's folder.
+func (l *Line) resolve(typed string) string {
+	if filepath.IsAbs(typed) {
+		return filepath.Clean(typed)
+	}
+	return filepath.Join(l.Folder, typed)
+}
+
+// among reports whether a word is in a list that spaces divide.
+func among(list, word string) bool {
+	for entry := range strings.FieldsSeq(list) {
+		if entry == word {
+			return true
+		}
+	}
+	return false
+}

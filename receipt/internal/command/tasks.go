@@ -1,0 +1,192 @@
+package command
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+)
+
+// A taskRunner runs scripts or targets that the project has named.
+type taskRunner struct {
+	name string
+	// verbs may stand before the task's name. With needsVerb, one must.
+	verbs     string
+	needsVerb bool
+	// several means that every operand is a task. Otherwise the rest go to the first.
+	several bool
+	// readsPackageJSON means that its tasks are the scripts there.
+	readsPackageJSON bool
+	// runsPrograms means that it runs an installed tool if it has no task of that name.
+	runsPrograms bool
+	flags
+}
+
+var taskRunners = []taskRunner{
+	{name: "npm", verbs: "run run-script", readsPackageJSON: true, flags: flags{
+		harmless: "-s --loglevel=", packages: "-w= --workspace=", allPackages: "--workspaces -ws", folder: "--prefix= -C=",
+	}},
+	{name: "pnpm", verbs: "run", readsPackageJSON: true, runsPrograms: true, flags: flags{
+		harmless: "-s --reporter= --stream --no-bail", packages: "-F= --filter=", allPackages: "-r --recursive", folder: "-C= --dir=",
+	}},
+	{name: "yarn", verbs: "run", readsPackageJSON: true, runsPrograms: true, flags: flags{harmless: "-s", folder: "--cwd="}},
+	{name: "bun", verbs: "run", readsPackageJSON: true, runsPrograms: true, flags: flags{packages: "-F= --filter=", folder: "--cwd="}},
+	{name: "deno", verbs: "task", needsVerb: true},
+	{name: "turbo", verbs: "run", several: true, flags: flags{harmless: "--force", packages: "-F= --filter=", changes: "--dry"}},
+	{name: "nx", verbs: "run"},
+	{name: "composer", verbs: "run run-script"},
+	{name: "mise", verbs: "run r", flags: flags{folder: "-C= --cd=", changes: "-n"}},
+	{name: "just", flags: flags{other: "-f= --justfile=", changes: "-n -l -s --show"}},
+	{name: "task", several: true, flags: flags{folder: "-d= --dir=", changes: "-n -l -w --dry --summary"}},
+	{name: "make", several: true, flags: flags{
+		harmless: "-s -k --no-print-directory -j -j=2 -j=4 -j=8 -j=16", folder: "-C= --directory=", other: "-f= --file=",
+		changes: "-n -t -q -v --just-print --recon --touch --question",
+	}},
+	{name: "rake", several: true, flags: flags{changes: "-n -T --tasks"}},
+	{name: "hatch", verbs: "run"},
+	{name: "poe"},
+	{name: "mvn", several: true, flags: flags{
+		harmless: "-B --batch-mode -e -ntp --no-transfer-progress -o --offline", filters: "-Dtest=", packages: "-pl= --projects=",
+		other: "-f= -P= -T= -s= -am", builds: "-DskipTests -Dmaven.test.skip", changes: "-v",
+	}},
+	{name: "gradle", several: true, flags: flags{
+		harmless: "-i --info --stacktrace --console= --no-daemon --offline --continue --rerun --rerun-tasks", filters: "--tests=",
+		folder: "-p= --project-dir=", other: "-x= --exclude-task=", changes: "-m -t --continuous",
+	}},
+}
+
+// scriptArguments are what people pass through a script to the tool in it.
+var scriptArguments = tool{operands: asArguments, flags: flags{
+	harmless: "--run --reporter=", filters: "-t= -k= -g= -run= --grep= --testNamePattern= --test-name-pattern=", changes: "-u -w --ui",
+}}
+
+// readTasks reports whether the words begin with a task runner, and if so reads them.
+func (l *Line) readTasks(words []string) bool {
+	program := programName(words[0])
+	if program == "tox" || program == "nox" {
+		l.readSessions(program, words[1:])
+		return true
+	}
+	at := slices.IndexFunc(taskRunners, func(r taskRunner) bool { return r.name == program })
+	if at < 0 {
+		return false
+	}
+	runner := &taskRunners[at]
+	l.row = &tool{name: program, operands: asArguments, flags: runner.flags}
+	args := l.readLeadingOptions(l.row, words[1:])
+	if program == "yarn" && len(args) > 2 && args[0] == "workspace" {
+		l.Packages = append(l.Packages, args[1])
+		args = args[2:]
+	}
+	hasVerb := len(args) > 0 && among(runner.verbs, args[0])
+	if hasVerb {
+		args = l.readLeadingOptions(l.row, args[1:])
+	}
+	switch {
+	case len(args) == 0:
+		l.Changes = true // what a bare make does is anybody's guess
+	case runner.needsVerb && !hasVerb:
+	case program == "npm" && !hasVerb:
+		if among("test t tst", args[0]) {
+			l.readScript(runner, "test", args[1:])
+		}
+	case runner.several:
+		l.readTargets(program, args)
+	case runner.runsPrograms && l.Packages == nil && !l.AllPackages && l.readTool(args):
+		l.wraps = false
+	default:
+		l.readScript(runner, args[0], args[1:])
+	}
+	return true
+}
+
+// readScript reads one task, whose arguments are passed on to it.
+func (l *Line) readScript(runner *taskRunner, name string, args []string) {
+	l.Tool = runner.name + " " + name
+	l.take(readName(name))
+	// npm alone takes options of its own after the name, up to a double dash.
+	for runner.name == "npm" && len(args) > 0 && args[0] != "--" {
+		length := 1
+		if isOption(args[0]) {
+			length, _ = l.readOption(l.row, args)
+		} else {
+			l.scriptArgs = append(l.scriptArgs, args[0])
+		}
+		args = args[length:]
+	}
+	if len(args) > 0 && args[0] == "--" {
+		args = args[1:]
+	}
+	l.scriptArgs = append(l.scriptArgs, args...)
+	if runner.readsPackageJSON {
+		l.script = name
+	}
+	l.readArguments(&scriptArguments, l.scriptArgs)
+}
+
+// readTargets reads a list of tasks, with options and variables among them.
+func (l *Line) readTargets(program string, args []string) {
+	l.Tool = program
+	for len(args) > 0 {
+		name := args[0]
+		// Gradle names one project's task as :core:test.
+		if colon := strings.LastIndexByte(name, ':'); program == "gradle" && colon >= 0 {
+			l.Packages = append(l.Packages, name[:colon])
+			name = name[colon+1:]
+		}
+		if name != "clean" {
+			l.Tool += " " + name
+			l.take(readTarget(program, name))
+		}
+		args = l.readLeadingOptions(l.row, args[1:])
+	}
+}
+
+// readTarget knows the phases of Maven and Gradle that run the tests on their way.
+func readTarget(program, name string) meaning {
+	switch {
+	case program == "mvn" && among("package verify install", name), program == "gradle" && name == "build":
+		return meaning{kind: Test, builds: true, readsProse: true}
+	case program == "mvn" && name == "test-compile", program == "gradle" && among("classes testClasses", name):
+		return meaning{kind: Build}
+	}
+	return readName(name)
+}
+
+// readSessions reads tox and nox, which run the tests unless they are told otherwise.
+func (l *Line) readSessions(program string, args []string) {
+	l.Tool = program
+	l.row = &tool{name: program, operands: asArguments, flags: flags{other: "-e= -s=", changes: "-l -a --notest"}}
+	l.readArguments(l.row, args)
+	named := readName(strings.Join(l.Options, " "))
+	named.kind = cmp.Or(named.kind, Test)
+	named.readsProse = true
+	l.take(named)
+	l.Changes = l.Changes || hasOneOf("list config devenv quickstart", args)
+}
+
+// readScriptFile reads a script of the project, such as ./scripts/test.sh or python run_tests.py.
+func (l *Line) readScriptFile(words []string) {
+	interpreted := among("sh bash dash zsh python node ruby", programName(words[0]))
+	if interpreted {
+		words = l.readLeadingOptions(&tool{operands: asArguments, flags: flags{harmless: "-x -u", other: "-I= -o= -c="}}, words[1:])
+	}
+	if len(words) == 0 {
+		return
+	}
+	file := strings.ReplaceAll(words[0], `\`, "/")
+	extension := path.Ext(file)
+	isScript := among(".sh .bash .zsh .py .js .mjs .cjs .rb .ps1 .cmd .bat", extension)
+	// Without an extension it must be a file of the project: /usr/bin/test is no script.
+	if !isScript && (extension != "" || path.IsAbs(file) || !interpreted && !strings.Contains(file, "/")) {
+		return
+	}
+	named := readName(strings.TrimSuffix(path.Base(file), extension))
+	if named.kind == "" {
+		return
+	}
+	l.Tool = l.resolve(file)
+	l.row = &scriptArguments
+	l.take(named)
+	l.readArguments(l.row, words[1:])
+}

@@ -1,0 +1,194 @@
+package command
+
+// The options that several tools share.
+const (
+	goOptions = "-tags= -race -msan -asan -a -trimpath -mod= -modfile= -ldflags= -gcflags= -buildmode= -buildvcs -overlay= -o="
+
+	cargoHarmless = "--color= --message-format= -j= --jobs= --offline"
+	cargoOptions  = "-F= --features= --all-features --no-default-features -r --release --profile= --target= --target-dir= " +
+		"--manifest-path= --locked --frozen --exclude= --all-targets --bin= --bins --example= --examples --bench= --benches"
+	cargoTargets = " --lib --tests --test="
+
+	dotnetHarmless = "-v= --verbosity= --nologo --no-restore -l= --logger= --tl"
+	dotnetOptions  = "-c= --configuration= -f= --framework= -r= --runtime= -o= --no-build"
+
+	pythonFiles     = "*.py *.pyi"
+	pythonProjects  = "pyproject.toml setup.cfg setup.py tox.ini pytest.ini .pytest.ini pytest.toml ruff.toml .ruff.toml"
+	javaScriptFiles = "*.js *.mjs *.cjs *.jsx *.ts *.mts *.cts *.tsx"
+)
+
+func cargoFlags(other, changes string) flags {
+	return flags{
+		harmless: cargoHarmless, packages: "-p= --package=", allPackages: "--workspace --all", folder: "-C=",
+		other: cargoOptions + cargoTargets + " " + other, changes: changes,
+	}
+}
+
+// tools is the table of the programs that check a project. The first row that matches is taken.
+var tools = []tool{
+	// Go
+	{name: "go test", kind: Test, operands: asGoPackages, bare: ".", boundaries: "go.mod", flags: flags{
+		harmless: "-v -json -count=1 -timeout= -failfast -fullpath -cover -coverprofile= -covermode= -coverpkg= -x",
+		filters:  "-run= -skip=", folder: "-C=", builds: "-c", changes: "-list= -n -update",
+		other: goOptions + " -count= -short -p= -parallel= -cpu= -shuffle= -vet= -exec= -bench= -benchmem -benchtime= -fuzz= -fuzztime=",
+	}},
+	{name: "go vet", kind: Lint, operands: asGoPackages, bare: ".", boundaries: "go.mod", flags: flags{
+		folder: "-C=", other: goOptions + " -vettool=", changes: "-n -fix",
+	}},
+	{name: "go build", kind: Build, operands: asGoPackages, bare: ".", boundaries: "go.mod", flags: flags{
+		harmless: "-x -p=", folder: "-C=", other: goOptions, changes: "-n",
+	}},
+	{name: "golangci-lint run", kind: Lint, operands: asGoPackages, bare: "./...", boundaries: "go.mod", flags: flags{
+		harmless: "-timeout= -color= -j= -concurrency= -out-format=", changes: "-fix",
+		other: "-c= -config= -E= -enable= -D= -disable= -build-tags= -new-from-rev= -n -new -fast -fast-only",
+	}},
+	{name: "staticcheck", kind: Lint, operands: asGoPackages, bare: ".", boundaries: "go.mod", flags: flags{
+		other: "-checks= -tags=", changes: "-version -explain= -list-checks",
+	}},
+	goFormatter("gofmt"), goFormatter("gofumpt"), goFormatter("goimports"),
+
+	// Rust
+	{name: "cargo test", kind: Test, operands: asFilters, flags: flags{
+		harmless: cargoHarmless + " --nocapture --no-capture --show-output --no-fail-fast --format=",
+		filters:  "--exact --skip= --doc" + cargoTargets, packages: "-p= --package=", allPackages: "--workspace --all", folder: "-C=",
+		other: cargoOptions + " --ignored --include-ignored --test-threads=", builds: "--no-run",
+	}},
+	{name: "cargo clippy", kind: Lint, flags: cargoFlags("-D= -W= -A= --no-deps", "--explain= -V")},
+	{name: "cargo check", kind: Types, flags: cargoFlags("", "")},
+	{name: "cargo build", kind: Build, flags: cargoFlags("", "")},
+	{name: "cargo fmt", kind: Format, needs: "--check", flags: cargoFlags("--check", "")},
+	{name: "rustfmt", kind: Format, needs: "--check", operands: asPaths, flags: flags{other: "--check --edition="}},
+
+	// Python
+	{name: "pytest", kind: Test, operands: asPaths, finds: "test_*.py *_test.py", boundaries: pythonProjects, flags: flags{
+		harmless: "-x -s -l --exitfirst --maxfail= --tb= -r= --color= --capture= --showlocals --no-header --no-summary " +
+			"--durations= --disable-warnings --junitxml= --junit-xml= --ff --failed-first -p=no:cacheprovider",
+		filters: "-k= --deselect= --ignore= --ignore-glob= --lf --last-failed",
+		other:   "-m= -n= -p= -c= -o= -W= --rootdir= --cov= --cov-report= --timeout= --doctest-modules --strict-markers --no-cov",
+		changes: "--collect-only --co --fixtures --markers --setup-plan --setup-only -f --looponfail -V",
+	}},
+	{name: "unittest discover", kind: Test, flags: flags{harmless: "-f -b --failfast --buffer", filters: "-k=", other: "-s= -p= -t="}},
+	{name: "unittest", kind: Test, operands: asPaths, flags: flags{harmless: "-f -b --failfast --buffer", filters: "-k="}},
+	{name: "manage.py test", kind: Test, operands: asPaths, flags: flags{harmless: "-v= --verbosity= --failfast --noinput", filters: "-k="}},
+	{name: "ruff check", kind: Lint, operands: asPaths, bare: ".", finds: pythonFiles, flags: flags{
+		harmless: "--output-format= --statistics --no-cache --no-fix", other: "--select= --ignore= --extend-select= --config= --preview",
+		changes: "-w --add-noqa --show-files --show-settings",
+	}},
+	pythonFormatter("ruff format"), pythonFormatter("black"), pythonFormatter("isort"),
+	{name: "flake8", kind: Lint, operands: asPaths, bare: ".", finds: "*.py", flags: flags{harmless: "--count --statistics --show-source"}},
+	{name: "pylint", kind: Lint, operands: asPaths, finds: pythonFiles},
+	{name: "mypy", kind: Types, operands: asPaths, finds: pythonFiles, flags: flags{
+		harmless: "--pretty --show-error-codes --no-error-summary", other: "--strict --ignore-missing-imports -p= -m= --config-file=",
+		changes: "--install-types -V",
+	}},
+	{name: "pyright", kind: Types, operands: asPaths, finds: pythonFiles, flags: flags{other: "-p= --project=", changes: "-w --createstub="}},
+	{name: "ty check", kind: Types, operands: asPaths, finds: pythonFiles},
+	{name: "py_compile", kind: Lint, operands: asPaths},
+
+	// JavaScript
+	{name: "jest", kind: Test, operands: asFilters, flags: flags{
+		harmless: "--reporters= --ci --bail --no-coverage --no-cache", filters: "-t= --testNamePattern= --testPathPattern= --testPathPatterns=",
+		other: "-c= --config= -i --runInBand --coverage --passWithNoTests --forceExit --maxWorkers=", changes: "-u --listTests --showConfig --init",
+	}},
+	{name: "vitest watch"}, {name: "vitest dev"}, {name: "vitest list"}, {name: "vitest init"},
+	vitest("vitest run"), vitest("vitest"),
+	{name: "bun test", kind: Test, operands: asPaths, bare: ".", finds: "*.test.* *_test.* *.spec.* *_spec.*", flags: flags{
+		harmless: "--bail --reporter= --only-failures", filters: "-t= --test-name-pattern=", other: "--timeout= --coverage --preload=", changes: "-u",
+	}},
+	{name: "bun build", kind: Build},
+	{name: "node", kind: Test, needs: "--test", operands: asPaths, bare: ".", finds: "*.test.*js *-test.*js *_test.*js test-*js", flags: flags{
+		harmless: "--test --test-reporter=", filters: "--test-name-pattern= --test-skip-pattern=", other: "--import= --require= -r=",
+		changes: "--test-update-snapshots",
+	}},
+	{name: "node", kind: Lint, needs: "--check -c", operands: asPaths, flags: flags{other: "--check -c"}},
+	{name: "mocha", kind: Test, operands: asPaths, finds: namedOnly, flags: flags{
+		harmless: "-R= --reporter= -b --bail", filters: "-g= --grep= -f= --fgrep=", other: "--recursive --exit -r= --require=", changes: "-w",
+	}},
+	{name: "ava", kind: Test, operands: asFilters, flags: flags{harmless: "--tap --fail-fast", filters: "-m= --match=", changes: "-u -w"}},
+	{name: "playwright test", kind: Test, operands: asFilters, flags: flags{
+		harmless: "--reporter= -x", filters: "-g= --grep= --project=", other: "-c= --config= --workers= --headed", changes: "-u --ui --debug",
+	}},
+	{name: "deno test", kind: Test, operands: asPaths, bare: ".", finds: "*.test.* *_test.*", flags: flags{filters: "--filter=", other: "-A --allow-all"}},
+	{name: "deno lint", kind: Lint, operands: asPaths, bare: ".", finds: javaScriptFiles},
+	{name: "deno check", kind: Types, operands: asPaths},
+	{name: "deno fmt", kind: Format, needs: "--check", operands: asPaths, bare: ".", flags: flags{other: "--check"}},
+	typeScript("tsc"), typeScript("vue-tsc"), typeScript("tsgo"),
+	{name: "eslint", kind: Lint, operands: asPaths, bare: ".", finds: javaScriptFiles, boundaries: "package.json", flags: flags{
+		harmless: "-f= --format= --cache", other: "--quiet --max-warnings= -c= --config= --ext=", changes: "--init --print-config= --fix-dry-run -v",
+	}},
+	{name: "oxlint", kind: Lint, operands: asPaths, bare: ".", finds: javaScriptFiles},
+	biome("biome check", Lint), biome("biome lint", Lint), biome("biome ci", Lint), biome("biome format", Format),
+	{name: "prettier", kind: Format, needs: "--check -c -l --list-different", operands: asPaths, flags: flags{
+		harmless: "--check -c -l --list-different --log-level=", changes: "-w",
+	}},
+	{name: "stylelint", kind: Lint, operands: asPaths, finds: namedOnly},
+	{name: "vite build", kind: Build}, {name: "next build", kind: Build}, {name: "next lint", kind: Lint},
+
+	// .NET. The tasks of Maven and Gradle are in tasks.go.
+	{name: "dotnet test", kind: Test, flags: flags{
+		harmless: dotnetHarmless, filters: "--filter=", other: dotnetOptions, changes: "-t --list-tests",
+	}},
+	{name: "dotnet build", kind: Build, flags: flags{harmless: dotnetHarmless, other: dotnetOptions}},
+	{name: "dotnet format", kind: Format, needs: "--verify-no-changes", flags: flags{harmless: dotnetHarmless, other: "--verify-no-changes"}},
+
+	// Ruby
+	{name: "rspec", kind: Test, operands: asPaths, bare: "spec", finds: "*_spec.rb", flags: flags{
+		harmless: "-f= --format= --fail-fast -b --backtrace", filters: "-e= --example= --only-failures", other: "-t= --tag= --seed=", changes: "--init",
+	}},
+	{name: "rails test", kind: Test, operands: asPaths, finds: "*_test.rb", flags: flags{filters: "-n= --name="}},
+	{name: "rubocop", kind: Lint, operands: asPaths, bare: ".", finds: "*.rb", flags: flags{
+		harmless: "-f= --format= -P --parallel", changes: "-a -A -x --autocorrect --autocorrect-all --auto-correct --auto-gen-config -V",
+	}},
+
+	// Shell, prose and others
+	{name: "shellcheck", kind: Lint, operands: asPaths, finds: namedOnly, flags: flags{harmless: "-f= --format=", other: "-x -e= -s= -S=", changes: "-V"}},
+	{name: "shfmt", kind: Format, needs: "-d -l --diff", lists: "-l", operands: asPaths, finds: "*.sh", flags: flags{other: "-d -l --diff -i= -ci", changes: "-w"}},
+	syntaxCheck("bash"), syntaxCheck("sh"), syntaxCheck("zsh"),
+	{name: "bats", kind: Test, operands: asPaths, finds: namedOnly, flags: flags{harmless: "-t --tap -F= --formatter=", filters: "-f= --filter=", changes: "-c --count"}},
+	{name: "markdownlint-cli2", kind: Lint, operands: asPaths, finds: "*.md"},
+	{name: "markdownlint", kind: Lint, operands: asPaths, finds: "*.md", flags: flags{changes: "-f"}},
+	{name: "vale sync"}, {name: "vale", kind: Lint, operands: asPaths, finds: "*.md"},
+	{name: "yamllint", kind: Lint, operands: asPaths, finds: "*.yml *.yaml"},
+	{name: "actionlint", kind: Lint, operands: asPaths, finds: namedOnly},
+	{name: "mix test", kind: Test, operands: asPaths, bare: "test", finds: "*_test.exs", flags: flags{harmless: "--trace"}},
+	{name: "swift test", kind: Test, flags: flags{filters: "--filter="}}, {name: "swift build", kind: Build},
+}
+
+// namedOnly, as a tool's finds, matches no file: it does not search folders, or nobody can tell how.
+const namedOnly = "/"
+
+func goFormatter(name string) tool {
+	return tool{name: name, kind: Format, needs: "-l -d", lists: "-l -d", operands: asPaths, finds: "*.go", flags: flags{
+		harmless: "-l -d -e", other: "-s -extra -local=", changes: "-w",
+	}}
+}
+
+func pythonFormatter(name string) tool {
+	const checks = "--check --check-only"
+	return tool{name: name, kind: Format, needs: checks, operands: asPaths, bare: ".", finds: pythonFiles, flags: flags{harmless: checks + " --diff"}}
+}
+
+func vitest(name string) tool {
+	return tool{name: name, kind: Test, operands: asFilters, flags: flags{
+		harmless: "--run --reporter= --bail=", filters: "-t= --testNamePattern= --project=",
+		other: "-c= --config= --coverage --globals --passWithNoTests", changes: "-u -w --ui",
+	}}
+}
+
+// typeScript takes its operands as options, since naming a file turns tsconfig.json off.
+func typeScript(name string) tool {
+	return tool{name: name, kind: Types, emitsUnless: "--noEmit", flags: flags{
+		harmless: "--pretty --pretty=false", other: "-p= --project= --noEmit --strict --skipLibCheck", builds: "-b --build",
+		changes: "-w -v --init --showConfig --listFilesOnly --clean --dry",
+	}}
+}
+
+func biome(name string, kind Kind) tool {
+	return tool{name: name, kind: kind, operands: asPaths, bare: ".", flags: flags{
+		harmless: "--reporter= --max-diagnostics= --colors=", changes: "--apply-unsafe",
+	}}
+}
+
+func syntaxCheck(shell string) tool {
+	return tool{name: shell + " -n", kind: Lint, operands: asPaths, finds: namedOnly}
+}

@@ -1,0 +1,97 @@
+package command
+
+import (
+	"slices"
+	"strings"
+)
+
+// A wrapper runs the command that follows its own arguments.
+type wrapper struct {
+	name string
+	// operands is how many words of its own precede the command.
+	operands int
+	flags
+}
+
+var wrappers = []wrapper{
+	{name: "env", flags: flags{folder: "-C= --chdir=", other: "-u= --unset= -i -"}},
+	{name: "cross-env"},
+	{name: "timeout", operands: 1, flags: flags{harmless: "-k= --kill-after= -s= --signal= --foreground --preserve-status"}},
+	{name: "time", flags: flags{harmless: "-p -f= -o="}},
+	{name: "nice", flags: flags{harmless: "-n="}},
+	{name: "nohup"},
+	{name: "stdbuf", flags: flags{harmless: "-i= -o= -e="}},
+	{name: "xvfb-run", flags: flags{harmless: "-a --auto-servernum"}},
+	{name: "go tool"},
+	{name: "python -m", flags: flags{harmless: "-u -B", other: "-W= -X= -O -I"}},
+	{name: "coverage run -m", flags: flags{harmless: "--branch --source= -p -a"}},
+	{name: "uv run", flags: flags{
+		harmless: "--frozen --locked --no-sync --offline -m", folder: "--directory=",
+		other: "--extra= --group= --with= -p= --python= --project= --package= --env-file=",
+	}},
+	{name: "uvx", flags: flags{other: "--from= --with= -p= --python="}},
+	{name: "poetry run", flags: flags{folder: "-C= --directory="}},
+	{name: "pipenv run"},
+	{name: "pdm run"},
+	{name: "npx", flags: flags{harmless: "-y --yes --no --no-install", other: "-p= --package= -w= --workspace="}},
+	{name: "npm exec", flags: flags{harmless: "-y --yes --no", other: "--package= -w= --workspace= --prefix="}},
+	{name: "pnpm exec", flags: flags{folder: "-C= --dir=", other: "-F= --filter="}},
+	{name: "pnpm dlx"},
+	{name: "yarn exec"},
+	{name: "bunx"},
+	{name: "bun x"},
+	{name: "bundle exec"},
+	{name: "mise exec --"},
+	{name: "mise x --"},
+}
+
+// unwrap returns the command inside a wrapper, whose options it keeps.
+func (l *Line) unwrap(words []string) (inner []string, isWrapper bool) {
+	program := programName(words[0])
+	if program == "python" && len(words) > 1 && programName(words[1]) == "manage.py" {
+		l.noteProgram(words[0])
+		return words[1:], true
+	}
+	for _, w := range wrappers {
+		name := strings.Fields(w.name)
+		if name[0] != program {
+			continue
+		}
+		row := &tool{operands: asArguments, flags: w.flags}
+		args, matches := row.without(name[1:], words[1:])
+		if !matches {
+			continue
+		}
+		if program == "python" {
+			l.noteProgram(words[0])
+		}
+		args = l.readLeadingOptions(row, args)
+		return args[min(w.operands, len(args)):], true
+	}
+	return nil, false
+}
+
+// readLeadingOptions reads options and variables up to the first word that is neither.
+func (l *Line) readLeadingOptions(row *tool, args []string) (rest []string) {
+	for len(args) > 0 {
+		length := 1
+		switch {
+		case args[0] == "--":
+		case isOption(args[0]):
+			length, _ = l.readOption(row, args)
+		case strings.Contains(args[0], "="):
+			l.readVariable(args[0])
+		default:
+			return args
+		}
+		args = args[length:]
+	}
+	return nil
+}
+
+func (l *Line) readVariable(assignment string) {
+	harmless := []string{"NO_COLOR", "FORCE_COLOR", "CARGO_TERM_COLOR", "RUST_BACKTRACE", "GOCACHE", "PYTHONUNBUFFERED", "PYTHONDONTWRITEBYTECODE"}
+	if !slices.Contains(harmless, optionName(assignment)) {
+		l.Options = append(l.Options, assignment)
+	}
+}

@@ -1,0 +1,154 @@
+package config
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"example.com/devstate.git/lock"
+	"example.com/devstate.git/schemas"
+	"example.com/devstate.git/state/internal/code"
+	"example.com/devstate.git/state/internal/fault"
+	"example.com/devstate.git/state/internal/place"
+)
+
+const (
+	lockName = ".config.lock"
+	lockWait = 10 * time.Second
+)
+
+// Edit adds entries to the file, or removes them. A requirement takes the place of one with the same
+// command. The other entries keep their order and their spelling.
+func Edit(ctx context.Context, project place.Project, entries Config, remove bool) (changed bool, err error) {
+	// A trial comes first, so that an edit that is refused or needless creates nothing.
+	_, changed, err = edited(project, entries, remove)
+	if err != nil || !changed {
+		return false, err
+	}
+	release, err := lockStore(ctx, project.StoreDir())
+	if err != nil {
+		return false, fault.CannotWrite(err)
+	}
+	defer release()
+	text, changed, err := edited(project, entries, remove)
+	if err != nil || !changed {
+		return false, err
+	}
+	if err := save(filepath.Join(project.Root, Name), text); err != nil {
+		return false, fault.CannotWrite(err)
+	}
+	return true, nil
+}
+
+func lockStore(ctx context.Context, dir string) (release func(), err error) {
+	if err := lock.OS().Mkdir(dir); err != nil {
+		return nil, err
+	}
+	if ignoreFile := filepath.Join(dir, ".gitignore"); !place.Exists(ignoreFile) {
+		if err := lock.Replace(ignoreFile, []byte(place.GitIgnore), 0o600); err != nil {
+			return nil, err
+		}
+	}
+	ctx, cancel := context.WithTimeout(ctx, lockWait)
+	defer cancel()
+	return lock.Acquire(ctx, filepath.Join(dir, lockName))
+}
+
+// save removes a file that has nothing left to say, unless it is a link to one that others share.
+func save(path string, text []byte) error {
+	target := place.RealPath(path)
+	if string(text) == "{}\n" && target == path {
+		return os.Remove(path)
+	}
+	return lock.Replace(target, text, 0o644)
+}
+
+// edited returns the text that the file is to have.
+func edited(project place.Project, entries Config, remove bool) (text []byte, changed bool, err error) {
+	w, _, err := load(project)
+	if err != nil {
+		return nil, false, err
+	}
+	before := w.encode()
+	e := editor{project: project, remove: remove}
+	w.Ignore = e.globs(w.Ignore, entries.Ignore, "ignore")
+	w.Prose = e.globs(w.Prose, entries.Prose, "prose")
+	for _, required := range entries.Required {
+		w.Required = e.requirement(w.Required, required)
+	}
+	if e.err != nil {
+		return nil, false, e.err
+	}
+	text = w.encode()
+	err = schemas.Validate("config", text)
+	if err == nil {
+		_, err = w.clean(project)
+	}
+	if err != nil {
+		return nil, false, fault.Request(code.ConfigInvalid, "%s could not be used after that: %v", Name, err)
+	}
+	return text, !bytes.Equal(before, text), nil
+}
+
+func (w written) encode() []byte {
+	var text bytes.Buffer
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	_ = encoder.Encode(w) // these types always encode
+	return text.Bytes()
+}
+
+// An editor changes the lists of a file that is known to be valid.
+type editor struct {
+	project place.Project
+	remove  bool
+	err     error
+}
+
+func (e *editor) globs(list, globs []string, key string) []string {
+	for _, glob := range globs {
+		isSame := func(spelled string) bool {
+			cleaned, _ := e.project.CleanGlobs([]string{spelled})
+			return slices.Contains(cleaned, glob)
+		}
+		isThere := slices.ContainsFunc(list, isSame)
+		switch {
+		case e.remove && isThere:
+			list = slices.DeleteFunc(list, isSame)
+		case e.remove:
+			e.err = fault.Request(code.EntryMissing, "%s has no %s glob %.200q", Name, key, glob).Try("config")
+		case !isThere:
+			list = append(list, glob)
+		}
+	}
+	return list
+}
+
+func (e *editor) requirement(list []writtenRequirement, wanted Requirement) []writtenRequirement {
+	cleaned := func(entry writtenRequirement) Requirement {
+		required, _ := entry.clean(e.project)
+		return required
+	}
+	isSame := func(entry writtenRequirement) bool { return cleaned(entry).Hash == wanted.Hash }
+	entry := writtenRequirement{Argv: wanted.Argv, Terms: wanted.Terms}
+	if wanted.Cwd != "." {
+		entry.Cwd = wanted.Cwd
+	}
+	at := slices.IndexFunc(list, isSame)
+	switch {
+	case e.remove && at < 0:
+		e.err = fault.Request(code.EntryMissing, "%s does not require %s in %s", Name, wanted.Text(), wanted.Cwd).Try("config")
+	case e.remove:
+		return slices.DeleteFunc(list, isSame)
+	case at < 0:
+		return append(list, entry)
+	case !cleaned(list[at]).Terms.Equal(wanted.Terms):
+		return slices.Insert(slices.DeleteFunc(list, isSame), at, entry)
+	}
+	return list
+}

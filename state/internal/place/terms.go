@@ -1,0 +1,55 @@
+package place
+
+import (
+	"slices"
+	"strings"
+
+	"example.com/devstate.git/receipt"
+	"example.com/devstate.git/state/internal/code"
+	"example.com/devstate.git/state/internal/fault"
+	"example.com/devstate.git/state/internal/input"
+	"example.com/devstate.git/state/internal/model"
+)
+
+// CleanTerms gives the terms of a command that runs in cwd their stored spelling.
+func (p Project) CleanTerms(typed receipt.Terms, cwd string, outerRoots []string, storeDir string) (receipt.Terms, error) {
+	terms := typed
+	terms.ArtifactsInScope = typed.ArtifactsInScope && len(typed.Artifacts) > 0
+	terms.OKExits = input.ExitCodes(typed.OKExits)
+	terms.OuterRoot = ""
+	if root := p.RootOf(outerRoots, cwd); root != "." {
+		terms.OuterRoot = root
+	}
+	var err error
+	for _, globs := range []*[]string{&terms.Only, &terms.Also, &terms.Ignore} {
+		*globs, err = p.CleanGlobs(*globs)
+		if err != nil {
+			return terms, err
+		}
+	}
+	terms.Artifacts, err = p.cleanArtifacts(typed.Artifacts, p.Abs(cwd), outerRoots, storeDir)
+	if err != nil || typed.JUnit == "" {
+		return terms, err
+	}
+	terms.JUnit, err = p.StoredPath(p.Abs(cwd), typed.JUnit)
+	if err == nil && IsFolder(p.Abs(terms.JUnit)) {
+		err = fault.Request(code.PathInvalid, "--junit takes one XML file, but %s is a folder", typed.JUnit)
+	}
+	return terms, err
+}
+
+func (p Project) cleanArtifacts(typed []string, base string, outerRoots []string, storeDir string) ([]string, error) {
+	var artifacts []string
+	for _, path := range typed {
+		stored, err := p.ArtifactPath(outerRoots, base, path)
+		if err != nil {
+			return nil, err
+		}
+		if stored == "." || Inside(p.Abs(stored), storeDir) || slices.Contains(strings.Split(stored, "/"), ".git") {
+			return nil, fault.Request(code.PathInvalid,
+				"%s cannot be an artifact: name a file or folder that the command makes, outside %s and .git", path, StoreName)
+		}
+		artifacts = append(artifacts, stored)
+	}
+	return model.SortedSet(artifacts), nil
+}
