@@ -51,10 +51,11 @@ func (p Purpose) Sound() []string {
 }
 
 // Follows reports whether this is the same tool as an earlier command, in its folder or above.
-// If that one selected nothing, it may have misnamed its script as well.
-func (p Purpose) Follows(earlier Purpose, selectedNothing bool) bool {
+// If that one selected nothing, it may have misnamed its script as well, and it is enough that
+// its tool wrote this command's output. tests are of that output, and may be nil.
+func (p Purpose) Follows(earlier Purpose, selectedNothing bool, tests *Tests) bool {
 	if selectedNothing {
-		return p.line.Corrects(earlier.line)
+		return p.line.Corrects(earlier.line) || tests != nil && earlier.line.IsRunnerBelow(tests.Runner, p.line.Folder)
 	}
 	return p.line.Follows(earlier.line)
 }
@@ -91,7 +92,7 @@ func (p Purpose) Shows(own Output) func(other Purpose, theirs Output, failed boo
 // unitsOf returns the packages or files that a run took, if its command or its output has them all.
 func (p Purpose) unitsOf(ran testrun.Listing) (units []string, known bool) {
 	// A quiet reporter names only what failed. Go's never does.
-	known = p.line.Tool == "go test" && len(ran.Units) > 0
+	known = len(ran.Units) > 0 && (p.line.Tool == "go test" || len(ran.Units) == ran.StatedUnits)
 	for unit, outcome := range ran.Units {
 		units = append(units, unit)
 		known = known || outcome == testrun.Passed

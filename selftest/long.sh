@@ -9,7 +9,7 @@ faults() {
 	export DEVSTATE_LONG=1
 	go test -count=1 -timeout 60m -v -run Crash ./state
 	go test -count=1 -timeout 60m -v ./selftest/faults
-	go test -count=1 -timeout 60m -v -run NaiveHash ./selftest/e2e
+	go test -count=1 -timeout 60m -v -run 'NaiveHash|NoGreen' ./selftest/e2e
 }
 
 # The four run side by side, for ten minutes.

@@ -124,5 +124,5 @@ func (s settlement) givesWay(p pass, other *Check) bool {
 		}
 	}
 	onlyNothing := other.standing.OnlySelectedNothing()
-	return !other.duty.Declared() && p.purpose.Follows(other.purpose, onlyNothing) && (onlyNothing || other.purpose.Narrowed())
+	return !other.duty.Declared() && p.purpose.Follows(other.purpose, onlyNothing, s.receiptOf(s.track).Tests) && (onlyNothing || other.purpose.Narrowed())
 }

@@ -133,6 +133,11 @@ func (l Line) Corrects(earlier Line) bool {
 	return l.Follows(earlier) || sameRunner && l.Kind != "" && l.Kind == earlier.Kind && within(earlier.Folder, l.Folder)
 }
 
+// IsRunnerBelow reports whether l is the test runner of this name, in a folder or below it.
+func (l Line) IsRunnerBelow(runner, folder string) bool {
+	return strings.EqualFold(l.Tool, runner) && within(l.Folder, folder)
+}
+
 // Widened returns the same command without its selection, or nil if it has none or that cannot be told.
 func (l Line) Widened() []string {
 	if l.unselective == nil || !l.Narrowed() {

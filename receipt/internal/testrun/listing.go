@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"path"
 	"regexp"
+	"strconv"
 	"strings"
 	"sync"
 )
@@ -29,6 +30,8 @@ type Listing struct {
 	// Units are Go's packages, Cargo's test programs, and otherwise files by their absolute path.
 	Units map[string]Outcome
 	Tests map[TestName]Outcome
+	// StatedUnits is how many files the runner says that it took, or 0.
+	StatedUnits int
 }
 
 // List reads the output of a command that ran in a folder.
@@ -87,6 +90,7 @@ var lineForms = sync.OnceValue(func() []lineForm {
 
 		form(` (✓|×|↓|FAIL )\s*`+scriptFile+` > (.+?)(?: \d+m?s)?$`, func(l *lister, p []string) { l.testInFile(p[2], p[3], outcomeOf(p[1])) }),
 		form(` (✓|❯) `+scriptFile+` \(\d+ test`, func(l *lister, p []string) { l.unit(l.pathOf(p[2]), outcomeOf(p[1])) }),
+		form(`(?: Test Files .*\(|Test Suites: .* )(\d+)(?:\)| total)$`, func(l *lister, p []string) { l.StatedUnits, _ = strconv.Atoi(p[1]) }),
 		form(` ?(PASS|FAIL) +`+scriptFile, (*lister).jestFile),
 		form(`\s+(✓|✕|○ skipped) (.+?)(?: \([\d.]+ m?s\))?$`, func(l *lister, p []string) { l.jestTest(p[2], outcomeOf(p[1])) }),
 		form(`  ● (?:.* › )?(.+)`, func(l *lister, p []string) { l.jestTest(p[1], Failed) }),

@@ -29,7 +29,7 @@ func Markdown(r *state.Report, style view.Style) string {
 		p.item(it)
 	}
 	p.checks("Checks", h.Checks, true)
-	p.checks("Debugging runs, which do not count", h.Debugging, false)
+	p.checks("Covered checks and debugging runs, which do not count", h.Debugging, false)
 	for _, list := range h.Lists {
 		p.list(list.Title, list.Entries)
 	}
