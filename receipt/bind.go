@@ -3,7 +3,11 @@ package receipt
 import (
 	"context"
 	"os"
+	"path"
+	"slices"
+	"strings"
 
+	"example.com/devstate.git/receipt/internal/command"
 	"example.com/devstate.git/receipt/internal/tree"
 )
 
@@ -37,7 +41,7 @@ func (p *Project) bind(ctx context.Context, c Command, r *Receipt, scope tree.Sc
 			return nil, err
 		}
 	}
-	r.Binding.ChangedPaths = written.changed[:min(len(written.changed), MaxPaths)]
+	r.Binding.ChangedPaths = maskedPaths(written.changed)
 	r.Binding.ChangedCount = len(written.changed)
 	if r.Binding.ChangedCount == 0 {
 		r.Binding.Before = after.Fingerprint
@@ -61,4 +65,17 @@ func (p *Project) hashArtifacts(ctx context.Context, r *Receipt) error {
 		r.Binding.Artifacts = append(r.Binding.Artifacts, File{path, artifact.Fingerprint})
 	}
 	return nil
+}
+
+// lockFiles are written by their package managers at every install, whether or not they differ.
+const lockFiles = "package-lock.json npm-shrinkwrap.json yarn.lock pnpm-lock.yaml bun.lock bun.lockb deno.lock Cargo.lock " +
+	"uv.lock poetry.lock pdm.lock Pipfile.lock pixi.lock Gemfile.lock composer.lock go.sum go.work.sum packages.lock.json " +
+	"gradle.lockfile mix.lock pubspec.lock Package.resolved Podfile.lock flake.lock .terraform.lock.hcl"
+
+// withoutHarmless keeps those of the restored files that may have had other bytes during the run.
+func (p *Project) withoutHarmless(restored []string, line command.Line, terms Terms) []string {
+	return slices.DeleteFunc(restored, func(name string) bool {
+		return slices.Contains(strings.Fields(lockFiles), path.Base(name)) || tree.Matches(terms.Rewrites, name) ||
+			line.SetsMetadataOf(p.tree.Abs(name))
+	})
 }

@@ -1,9 +1,12 @@
 package receipt
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
+	"maps"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
@@ -22,6 +25,39 @@ type findings struct {
 	junit        *testrun.Summary
 	junitProblem string
 	restored     []string
+	// doubts are those that took a look at the project.
+	doubts []Doubt
+}
+
+// runnerOf names the test runner that a command is, if it is nothing else.
+func runnerOf(line command.Line) string {
+	if !line.IsBareTool() {
+		return ""
+	}
+	return line.Tool
+}
+
+func (f *findings) readOutput(r *Receipt, tests *testrun.Reader) {
+	f.summary = tests.Summary()
+	r.Cache.ReplayedBy = tests.Replayer()
+	switch {
+	case f.line.IsNoRunner():
+		f.summary = nil
+	case f.summary == nil && f.line.ChoosesReporter && bytes.HasPrefix(f.output.Stdout, []byte("<?xml")):
+		f.summary, _ = testrun.ReadJUnit(bytes.NewReader(f.output.Stdout))
+	case f.summary == nil:
+	case f.summary.NoTests && f.line.MayRunOwnHarness():
+		f.summary.NoTests = false
+		f.summary.Passed = nil
+	case slices.Contains(slices.Collect(maps.Values(f.summary.GoPackages)), true):
+		r.Cache.ReplayedBy = cmp.Or(r.Cache.ReplayedBy, "go test")
+	}
+}
+
+// saysNothing reports a runner whose summary is missing: it exited early, or an option hid that.
+func (f *findings) saysNothing(counted *testrun.Summary) bool {
+	owesSummary := f.line.ChoosesReporter || strings.HasPrefix(f.line.Tool, "unittest")
+	return counted == nil && owesSummary && f.line.IsBareTool() && f.line.Kind == command.Test
 }
 
 func (f *findings) readJUnit(abs, name string, started time.Time, written bool) {
@@ -47,7 +83,7 @@ func (f *findings) record(r *Receipt) {
 	if counted != nil {
 		r.Tests = &Tests{Runner: counted.Runner, Passed: counted.Passed, Failed: counted.Failed, Skipped: counted.Skipped}
 		for _, name := range counted.FirstFailures {
-			r.Tests.FirstFailures = append(r.Tests.FirstFailures, Mask(name))
+			r.Tests.FirstFailures = append(r.Tests.FirstFailures, maskedName(name))
 		}
 	}
 	r.SelectedNothing = f.selectedNothing(r.Result, counted)
@@ -55,7 +91,7 @@ func (f *findings) record(r *Receipt) {
 		return
 	}
 	doubt := func(code, reason string, sound ...string) {
-		r.Doubts = append(r.Doubts, Doubt{Code: code, Reason: reason, Sound: sound})
+		r.Doubts = append(r.Doubts, Doubt{Code: code, Reason: Mask(reason), Sound: sound})
 	}
 	// With another code that the terms accept, the failures are what was asked for.
 	for _, s := range []*testrun.Summary{f.junit, f.summary} {
@@ -67,18 +103,38 @@ func (f *findings) record(r *Receipt) {
 	if listed := f.line.ListedFaults(string(f.output.Stdout)); listed != nil && *r.ExitCode == 0 {
 		doubt(DoubtFilesListed, "the formatter would change "+nameFew(listed))
 	}
-	if counted != nil && counted.NoTests {
+	switch {
+	case counted != nil && counted.NoTests:
 		doubt(DoubtNoTestRan, "no test ran, says "+counted.Runner)
+	case r.SelectedNothing:
+		doubt(DoubtNoTestRan, "no test ran: its options say not to run any")
+	case f.summary != nil && f.summary.Unfinished && !f.summary.Failures && f.junit == nil:
+		doubt(DoubtUnfinished, f.summary.Runner+" began, but never said how the run ended")
+	case f.saysNothing(counted):
+		doubt(DoubtUnfinished, f.line.Tool+" did not say that it ran any test: it exited early, or an option hid that")
 	}
-	if hazard := shell.HiddenFailure(f.argv); hazard != nil {
-		doubt(DoubtHiddenFailure, Mask(hazard.Reason), MaskArgs(hazard.Sound)...)
+	if r.ReadInput {
+		doubt(DoubtReadInput, "it read input from stdin, which is no part of the check")
+	}
+	if hazard := hiddenFailure(f.argv, f.line); hazard != nil {
+		doubt(DoubtHiddenFailure, hazard.Reason, MaskArgs(hazard.Sound)...)
 	}
 	if f.junitProblem != "" {
 		doubt(DoubtJUnitNotFromRun, f.junitProblem)
 	}
 	if len(f.restored) > 0 {
-		doubt(DoubtRewritten, "rewritten and restored during the run: "+nameFew(f.restored))
+		reason := "rewritten and restored during the run: " + nameFew(f.restored)
+		r.Doubts = append(r.Doubts, Doubt{Code: DoubtRewritten, Reason: Mask(reason), Paths: maskedPaths(f.restored)})
 	}
+	r.Doubts = append(r.Doubts, f.doubts...)
+}
+
+// hiddenFailure does not look for a shell among the arguments of a tool that is known to run none.
+func hiddenFailure(argv []string, line command.Line) *shell.Hazard {
+	if line.IsBareTool() {
+		return nil
+	}
+	return shell.HiddenFailure(argv)
 }
 
 // selectedNothing says yes of a failed run only if there is nothing else that could have failed.
@@ -87,7 +143,7 @@ func (f *findings) selectedNothing(result Result, counted *testrun.Summary) bool
 	someRan := counted != nil && (isPositive(counted.Passed) || isPositive(counted.Failed))
 	switch {
 	case result == Pass:
-		return noTests && (f.summary == nil || !f.summary.Failures)
+		return (noTests || f.line.RunsNoTest && !someRan) && (f.summary == nil || !f.summary.Failures)
 	case result != Fail || f.line.Kind == "" || someRan:
 		return false
 	case noTests && (!f.line.Wraps() || f.line.Narrowed()):

@@ -1,7 +1,10 @@
 package receipt
 
 import (
+	"fmt"
 	"os"
+	"slices"
+	"strings"
 	"sync"
 
 	"example.com/devstate.git/receipt/internal/secret"
@@ -13,5 +16,31 @@ var masker = sync.OnceValue(func() *secret.Masker { return secret.NewMasker(os.E
 // this process's secret-looking variables had at the first call.
 func Mask(text string) string { return masker().Text(text) }
 
+// Maskf is fmt.Sprintf with each string masked first, since a verb such as %.80q may cut a secret in two.
+func Maskf(format string, args ...any) string {
+	masked := slices.Clone(args)
+	for i, arg := range args {
+		if text, isText := arg.(string); isText {
+			masked[i] = Mask(text)
+		}
+	}
+	return fmt.Sprintf(format, masked...)
+}
+
 // MaskArgs is Mask for a command line. It also covers the values of flags such as --password.
 func MaskArgs(argv []string) []string { return masker().Args(argv) }
+
+// maskedPaths returns the first MaxPaths of some paths, as they are stored.
+func maskedPaths(paths []string) (masked []string) {
+	for _, path := range paths[:min(len(paths), MaxPaths)] {
+		masked = append(masked, Mask(path))
+	}
+	return masked
+}
+
+// maskedName masks a test's name before it cuts it, since half a secret would not be recognised.
+func maskedName(name string) string {
+	const maxBytes = 200
+	name = Mask(name)
+	return strings.ToValidUTF8(name[:min(len(name), maxBytes)], "")
+}

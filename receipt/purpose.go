@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"example.com/devstate.git/receipt/internal/command"
-	"example.com/devstate.git/receipt/internal/shell"
 	"example.com/devstate.git/receipt/internal/testrun"
 )
 
@@ -44,11 +43,14 @@ func (p Purpose) Widened() []string { return p.line.Widened() }
 
 // Sound returns a command to run in place of a shell script that can hide a failure, or nil.
 func (p Purpose) Sound() []string {
-	if hazard := shell.HiddenFailure(p.argv); hazard != nil {
+	if hazard := hiddenFailure(p.argv, p.line); hazard != nil {
 		return hazard.Sound
 	}
 	return nil
 }
+
+// Uncached returns a go test that replays no result, if this is one that may. Otherwise it is nil.
+func (p Purpose) Uncached() []string { return p.line.Uncached() }
 
 // Follows reports whether this is the same tool as an earlier command, in its folder or above.
 // If that one selected nothing, it may have misnamed its script as well, and it is enough that

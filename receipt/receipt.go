@@ -45,6 +45,11 @@ type Receipt struct {
 	CauseCode   string   `json:"cause_code,omitempty"`
 	GitHead     string   `json:"git_head,omitempty"`
 	Environment []string `json:"environment,omitempty"` // variables that steer a known runner
+	// EnvironmentSHA256 is one digest of all its variables, but for those that always differ.
+	EnvironmentSHA256 string `json:"environment_sha256,omitempty"`
+	TimeoutMS         int64  `json:"timeout_ms,omitempty"`
+	// ReadInput means that the command read something from its stdin.
+	ReadInput bool `json:"read_input,omitempty"`
 
 	Terms         Terms    `json:"terms,omitzero"`
 	ProjectIgnore []string `json:"project_ignore,omitempty"` // from config.json
@@ -55,6 +60,7 @@ type Receipt struct {
 	Tests *Tests `json:"tests"`
 	// SelectedNothing means that the command found no test or file to look at, whatever its exit code.
 	SelectedNothing bool    `json:"selected_nothing,omitempty"`
+	Cache           Cache   `json:"cache,omitzero"`
 	Doubts          []Doubt `json:"doubts,omitempty"`
 	Files           []File  `json:"files,omitempty"` // as observed; no verdict rests on them
 	Stdout          Log     `json:"stdout,omitzero"`
@@ -75,13 +81,21 @@ func (r *Receipt) ShowsFailure() bool {
 	return r.Result.Failed()
 }
 
+// Doubt returns the doubt that has this code, or nil.
+func (r *Receipt) Doubt(code string) *Doubt {
+	at := slices.IndexFunc(r.Doubts, func(d Doubt) bool { return d.Code == code })
+	if at < 0 {
+		return nil
+	}
+	return &r.Doubts[at]
+}
+
 func isPositive(count *int) bool { return count != nil && *count > 0 }
 
 // The codes of the causes for which a command could not start.
 const (
 	CauseNoSuchProgram = "NO_SUCH_PROGRAM"
 	CauseNoInterpreter = "NO_INTERPRETER"
-	CauseRelativePath  = "RELATIVE_PATH" // PATH leads to the program only through a relative folder
 )
 
 // A Binding ties a run to the files in its scope.
@@ -124,12 +138,24 @@ type Tests struct {
 	FirstFailures []string `json:"first_failures,omitempty"`
 }
 
+// Cache is what is known of a run's reliance on its tool's own cache.
+type Cache struct {
+	// ReplayedBy is the tool that showed some result again, and did not work it out.
+	ReplayedBy string `json:"replayed_by,omitempty"`
+	// Witnessed are the Go packages whose tests start programs, and have really passed on these bytes.
+	Witnessed []string `json:"witnessed,omitempty"`
+	// Backdated are the first of the files that changed without getting a newer mtime.
+	Backdated []string `json:"backdated,omitempty"`
+}
+
 // A Doubt is a reason not to believe a pass.
 type Doubt struct {
 	Code   string `json:"code"`
 	Reason string `json:"reason"`
 	// Sound is a command to run instead, where one can be derived.
 	Sound []string `json:"sound_argv,omitempty"`
+	// Paths are the first of the files or folders that it is about.
+	Paths []string `json:"paths,omitempty"`
 }
 
 // The codes of doubts.
@@ -140,6 +166,11 @@ const (
 	DoubtHiddenFailure    = "HIDDEN_FAILURE"
 	DoubtJUnitNotFromRun  = "JUNIT_NOT_FROM_RUN"
 	DoubtRewritten        = "REWRITTEN_DURING_RUN"
+	DoubtUnfinished       = "RUNNER_UNFINISHED"
+	DoubtOutsideScope     = "OUTSIDE_SCOPE"
+	DoubtReadInput        = "READ_INPUT"
+	DoubtBlindCache       = "BLIND_CACHE"
+	DoubtBackdated        = "BACKDATED_SOURCE"
 )
 
 // A Log describes the stored part of one output stream.

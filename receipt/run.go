@@ -8,11 +8,13 @@ import (
 	"io/fs"
 	"os"
 	"os/exec"
+	"slices"
 	"syscall"
 	"time"
 
 	"example.com/devstate.git/receipt/internal/command"
 	"example.com/devstate.git/receipt/internal/process"
+	"example.com/devstate.git/receipt/internal/stdin"
 	"example.com/devstate.git/receipt/internal/testrun"
 	"example.com/devstate.git/receipt/internal/tree"
 )
@@ -23,6 +25,8 @@ type Command struct {
 	Cwd            string        // relative to the project, or absolute
 	Timeout        time.Duration // zero is none
 	Stdout, Stderr io.Writer     // nil discards
+	// Stdin is passed on if it has input. The command's is otherwise empty.
+	Stdin *os.File
 
 	// Prose are globs that leave the scope, besides those that the project ignores.
 	Prose []string
@@ -30,12 +34,18 @@ type Command struct {
 	Builds bool
 	// Previous is the receipt of its last run, if it has one. That helps to tell those files.
 	Previous *Receipt
+	// Earlier are the last receipts of all the project's checks. They show what a cache may have missed.
+	Earlier []*Receipt
 }
 
 // Startable reports whether the command's program exists and may be run.
 func (p *Project) Startable(c Command) bool {
-	return process.Find(c.Argv, p.tree.Abs(c.Cwd)) == nil
+	_, err := process.Find(c.Argv[0], p.tree.Abs(c.Cwd))
+	return err == nil
 }
+
+// HasInput reports whether something waits on the command's Stdin.
+func (c Command) HasInput() bool { return stdin.Waiting(c.Stdin) }
 
 // Run runs a check and binds the result to the files that its terms select. When ctx ends
 // the command's whole group is ended; a cause with a method Signal() syscall.Signal says
@@ -52,11 +62,15 @@ func (p *Project) Run(ctx context.Context, c Command, terms Terms, projectIgnore
 	}
 	junitWritten := tree.Watch(p.tree.Abs(terms.JUnit))
 
-	r, output, summary := p.execute(ctx, c, terms)
+	line := command.Read(c.Argv, p.tree.Abs(c.Cwd))
+	tests := testrun.NewReader(runnerOf(line))
+	r, output := p.execute(ctx, c, terms, tests)
+	r.EnvironmentSHA256 = EnvironmentSHA256()
 	r.GitHead = <-head
 	r.ProjectIgnore = projectIgnore
 	r.Prose = c.Prose
-	found := findings{argv: c.Argv, line: command.Read(c.Argv, p.tree.Abs(c.Cwd)), output: output, summary: summary}
+	found := findings{argv: c.Argv, line: line, output: output}
+	found.readOutput(r, tests)
 	if terms.JUnit != "" {
 		found.readJUnit(p.tree.Abs(terms.JUnit), terms.JUnit, r.StartedAt, junitWritten())
 	}
@@ -65,6 +79,10 @@ func (p *Project) Run(ctx context.Context, c Command, terms Terms, projectIgnore
 	}
 	if scanErr == nil {
 		found.restored, scanErr = p.bind(ctx, c, r, scope, before)
+	}
+	if scanErr == nil {
+		found.restored = p.withoutHarmless(found.restored, line, terms)
+		found.doubts = slices.Concat(p.doubtScope(ctx, line, scope, terms), p.doubtCaches(ctx, r, found, scope, before, c.Earlier))
 	}
 	if scanErr != nil {
 		r.Binding = &Binding{Problem: Mask(scanErr.Error()), Unreadable: errors.Is(scanErr, ErrUnreadable)}
@@ -76,25 +94,25 @@ func (p *Project) Run(ctx context.Context, c Command, terms Terms, projectIgnore
 
 // RunUnbound runs a command for its effect. Its receipt says nothing about files.
 func (p *Project) RunUnbound(ctx context.Context, c Command) (*Receipt, Output) {
-	r, output, _ := p.execute(ctx, c, Terms{})
-	return r, output
+	return p.execute(ctx, c, Terms{}, testrun.NewReader(""))
 }
 
-func (p *Project) execute(ctx context.Context, c Command, terms Terms) (*Receipt, Output, *testrun.Summary) {
+func (p *Project) execute(ctx context.Context, c Command, terms Terms, tests *testrun.Reader) (*Receipt, Output) {
 	r := &Receipt{
 		Format: Format, Argv: MaskArgs(c.Argv), Cwd: c.Cwd, Terms: terms,
-		Environment: SteeringVariables(), StartedAt: p.tree.Now().UTC(),
+		Environment: SteeringVariables(), TimeoutMS: c.Timeout.Milliseconds(), StartedAt: p.tree.Now().UTC(),
 	}
 	var stdout, stderr logBuffer
-	tests := testrun.NewReader()
 	exit, startErr := process.Exit{Interrupted: true}, error(nil)
 	if ctx.Err() == nil {
+		input := stdin.From(c.Stdin)
 		exit, startErr = process.Run(ctx, process.Command{
-			Argv: c.Argv, Dir: p.tree.Abs(c.Cwd), Timeout: c.Timeout,
+			Argv: c.Argv, Dir: p.tree.Abs(c.Cwd), Timeout: c.Timeout, Stdin: input.File,
 			Stdout: process.Stream{Live: c.Stdout, Capture: io.MultiWriter(&stdout, tests.Stdout())},
 			Stderr: process.Stream{Live: c.Stderr, Capture: io.MultiWriter(&stderr, tests.Stderr())},
 		})
 		r.ExitCode = &exit.Code
+		r.ReadInput = input.End()
 	}
 	r.FinishedAt = p.tree.Now().UTC()
 	switch {
@@ -112,7 +130,7 @@ func (p *Project) execute(ctx context.Context, c Command, terms Terms) (*Receipt
 	var output Output
 	output.Stdout, r.Stdout = stdout.masked()
 	output.Stderr, r.Stderr = stderr.masked()
-	return r, output, tests.Summary()
+	return r, output
 }
 
 // recordFailedStart gives r the exit code that a shell would, and the cause.
@@ -133,25 +151,7 @@ func recordFailedStart(r *Receipt, err error) {
 	}
 	r.ExitCode = new(126)
 	r.Cause = fmt.Sprintf("could not start %s: %s", r.Argv[0], Mask(err.Error()))
-	switch {
-	case errors.Is(err, syscall.ENOEXEC):
+	if errors.Is(err, syscall.ENOEXEC) {
 		r.CauseCode = CauseNoInterpreter
-	case errors.Is(err, exec.ErrDot):
-		r.CauseCode = CauseRelativePath
 	}
-}
-
-// SteeringVariables returns, as NAME=value, those of this process's variables that can make a known
-// runner skip tests or build other code.
-func SteeringVariables() []string {
-	var set []string
-	for _, name := range []string{
-		"GOFLAGS", "GOOS", "GOARCH", "GOEXPERIMENT", "GOWORK", "PYTEST_ADDOPTS", "PYTHONOPTIMIZE",
-		"NODE_OPTIONS", "RUSTFLAGS", "CARGO_BUILD_TARGET",
-	} {
-		if value := os.Getenv(name); value != "" {
-			set = append(set, name+"="+Mask(value))
-		}
-	}
-	return set
 }

@@ -15,6 +15,8 @@ type Terms struct {
 	Also      []string `json:"also,omitempty"`
 	Ignore    []string `json:"ignore,omitempty"`
 	Artifacts []string `json:"artifacts,omitempty"`
+	// Rewrites are globs of files in scope that the command may write again, with the same bytes.
+	Rewrites []string `json:"rewrites,omitempty"`
 	// ArtifactsInScope keeps the artifacts in the scope: they are sources, not outputs.
 	ArtifactsInScope bool `json:"artifacts_in_scope,omitempty"`
 	// OuterRoot is a folder outside the project in which the command runs. It is in scope.
@@ -35,7 +37,8 @@ func (t Terms) NoWeakerThan(other Terms) bool {
 		isSubset(other.Also, t.Also) && isSubset(t.Ignore, other.Ignore) && t.OuterRoot == other.OuterRoot
 	asksAsMuch := isSubset(other.Artifacts, t.Artifacts) && (t.ArtifactsInScope || !other.ArtifactsInScope) &&
 		(other.JUnit == "" || other.JUnit == t.JUnit)
-	forgivesNoMore := isSubset(t.passingCodes(), other.passingCodes()) && (other.TrustExit || !t.TrustExit)
+	forgivesNoMore := isSubset(t.passingCodes(), other.passingCodes()) && (other.TrustExit || !t.TrustExit) &&
+		isSubset(t.Rewrites, other.Rewrites)
 	return scopeIsAsWide && asksAsMuch && forgivesNoMore
 }
 

@@ -41,6 +41,8 @@ func (s *Session) Adopt(ctx context.Context, source string) (_ *Outcome, err err
 	if err != nil {
 		return nil, err
 	}
+	isSibling := s.store.Place.Native() && filepath.Dir(dir) == place.RealPath(s.store.Place.Project().SessionsDir())
+	inheritance.FollowRuns(isSibling && filepath.Base(dir) == inheritance.Source.SessionID)
 	return s.takeOver(ctx, inheritance, dir)
 }
 

@@ -71,6 +71,7 @@ func (j *judge) assess(ctx context.Context, loaded *store.State) *Assessment {
 func (j *judge) effects(stored []model.Effect) []Effect {
 	effects := []Effect{}
 	for _, e := range stored {
+		e.Run = j.store.Latest(e.Run)
 		effects = append(effects, Effect{
 			Key: e.Name, Argv: e.Argv, ReceiptID: e.Run.ReceiptID, Result: e.Run.Result, Running: j.store.IsLive(e.Run), StartedAt: e.Run.StartedAt,
 		})

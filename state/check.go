@@ -38,7 +38,9 @@ type Check struct {
 	// Prose are the project's globs that left its scope.
 	Prose []string `json:"prose,omitempty"`
 	// Flaky means that it has both passed and failed on the bytes of its last run.
-	Flaky            bool      `json:"flaky"`
+	Flaky bool `json:"flaky"`
+	// Replayed means that its tool took some of the result from a cache of its own.
+	Replayed         bool      `json:"replayed"`
 	ChangedDuringRun bool      `json:"changed_during_run"`
 	StartedAt        time.Time `json:"started_at,omitzero"`
 	// Receipt is nil if there is none to rely on.
@@ -66,7 +68,7 @@ func (j *judge) newCheck(standing *verdict.Standing, duty verdict.Duty) Check {
 	if len(duty.OpenTracks) == 0 {
 		c.CoveredBy = &track.CoveredBy
 	}
-	c.Rerun = j.rerun(c, track)
+	c.Rerun = j.rerun(c, deciding)
 	c.Verdict, c.Cause = verdict.Decide(facts)
 	if run := facts.Run; run != nil {
 		c.ReceiptID = &run.ReceiptID
@@ -77,6 +79,7 @@ func (j *judge) newCheck(standing *verdict.Standing, duty verdict.Duty) Check {
 		c.ExitCode = r.ExitCode
 		c.Tests = r.Tests
 		c.Prose = r.Prose
+		c.Replayed = r.Cache.ReplayedBy != ""
 		c.Flaky = r.Binding != nil && track.FlakyOn(r.Binding.After)
 	}
 	switch c.Cause {
@@ -97,7 +100,9 @@ func (j *judge) newCheck(standing *verdict.Standing, duty verdict.Duty) Check {
 }
 
 func (c *Check) setChanged(paths []string, count int) {
-	c.ChangedPaths = orEmpty(paths[:min(len(paths), receipt.MaxPaths)])
+	for _, path := range paths[:min(len(paths), receipt.MaxPaths)] {
+		c.ChangedPaths = append(c.ChangedPaths, receipt.Mask(path))
+	}
 	c.ChangedCount = count
 }
 

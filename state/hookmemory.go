@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"example.com/devstate.git/receipt"
 	"example.com/devstate.git/state/internal/format"
 	"example.com/devstate.git/state/internal/model"
 	"example.com/devstate.git/state/internal/store"
@@ -23,7 +24,7 @@ func (s *Session) FirstTime(key string) (_ bool, err error) {
 // SubagentStarted puts a sub-agent into the status.
 func (s *Session) SubagentStarted(id, agentType string) (err error) {
 	defer asRefusal(&err)
-	agent := Subagent{ID: model.Brief(id), Type: model.Brief(agentType), StartedAt: s.store.Now().UTC()}
+	agent := Subagent{ID: model.Brief(receipt.Mask(id)), Type: model.Brief(receipt.Mask(agentType)), StartedAt: s.store.Now().UTC()}
 	return s.store.Remember(store.Subagents, id, format.JSON(agent, ""))
 }
 

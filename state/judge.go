@@ -81,6 +81,9 @@ func (j *judge) check(ctx context.Context, d *model.Document, id string) Check {
 
 func (j *judge) standing(ctx context.Context, check model.Check) verdict.Standing {
 	check.Others = slices.Clone(check.Others)
+	for _, track := range check.Tracks() {
+		track.Run = j.store.Latest(track.Run)
+	}
 	j.complete(&check)
 	standing := verdict.Standing{Check: check, Required: j.config.RequirementFor(check.Command) != nil, IsProjectCheck: j.isProjectCheck(&check)}
 	for _, track := range check.Tracks() {
@@ -150,7 +153,7 @@ func (j *judge) receipt(ref *model.RunRef) (*receipt.Receipt, error) {
 	key := receiptKey{ref.ReceiptID, ref.SHA256}
 	reading, known := j.receipts[key]
 	if !known {
-		reading.receipt, reading.err = j.store.ReadReceipt(key.id, key.sha256)
+		reading.receipt, reading.err = j.store.Home(ref).ReadReceipt(key.id, key.sha256)
 		j.receipts[key] = reading
 	}
 	return reading.receipt, reading.err

@@ -4,9 +4,11 @@ import (
 	"context"
 	"errors"
 	"io"
+	"os"
 	"time"
 
 	"example.com/devstate.git/receipt"
+	"example.com/devstate.git/state/internal/code"
 	"example.com/devstate.git/state/internal/fault"
 	"example.com/devstate.git/state/internal/model"
 	"example.com/devstate.git/state/internal/store"
@@ -16,6 +18,8 @@ import (
 type Launch struct {
 	Timeout        time.Duration // zero is none
 	Stdout, Stderr io.Writer
+	// Stdin, if set, is passed on if it has input. The command's is otherwise empty.
+	Stdin *os.File
 	// Waiting, if set, is called before a wait for the same command in another process.
 	Waiting func(receiptID string, since time.Time)
 }
@@ -46,7 +50,20 @@ type Execution struct {
 }
 
 func (l Launch) command(argv []string, cwd string) receipt.Command {
-	return receipt.Command{Argv: argv, Cwd: cwd, Timeout: l.Timeout, Stdout: l.Stdout, Stderr: l.Stderr}
+	return receipt.Command{Argv: argv, Cwd: cwd, Timeout: l.Timeout, Stdout: l.Stdout, Stderr: l.Stderr, Stdin: l.Stdin}
+}
+
+func (l Launch) hasInput() bool { return receipt.Command{Stdin: l.Stdin}.HasInput() }
+
+// remarkOnInput tells of input that no command was offered. e is nil after a refusal.
+func (l Launch) remarkOnInput(e *Execution, hadInput bool) {
+	switch {
+	case e == nil || !l.hasInput():
+	case e.Source != Ran:
+		e.Remarks = append(e.Remarks, model.Warning(code.InputUnused, "the input on stdin was not used, since the command was not run again"))
+	case !hadInput:
+		e.Remarks = append(e.Remarks, model.Warning(code.InputUnused, "the input on stdin came after the command had started without it; redirect it from a file"))
+	}
 }
 
 // alreadyRunning is the error for a command that another process is running.

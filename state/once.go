@@ -35,10 +35,12 @@ func (s *Session) Once(ctx context.Context, request OnceRequest) (_ *Execution, 
 		return nil, fault.Request(code.KeyInvalid, "a key is one line of 1 to 200 bytes with no secret in it, such as open-pr")
 	}
 	write := s.writeOf("once")
+	hadInput := request.hasInput()
 	for {
 		execution, err := s.tryOnce(ctx, write, request)
 		other, mustWait := errors.AsType[alreadyRunning](err)
 		if !mustWait {
+			request.remarkOnInput(execution, hadInput)
 			return execution, err
 		}
 		if err := request.await(ctx, s.store, other); err != nil {
@@ -67,7 +69,7 @@ func (s *Session) tryOnce(ctx context.Context, write store.Write, request OnceRe
 			"the key %q stands for another command (%s, in %s); give this one a key of its own", request.Key, earlier.Text(), earlier.Cwd)
 	case s.store.IsLive(earlier.Run):
 		return nil, alreadyRunning{earlier.Run}
-	case earlier.Run.Result == receipt.Pass || !request.Retry:
+	case s.store.Latest(earlier.Run).Result == receipt.Pass || !request.Retry:
 		return s.replay(*earlier, t.Generation)
 	}
 	lease, err := t.StartRun(ctx)
@@ -93,15 +95,15 @@ func (s *Session) tryOnce(ctx context.Context, write store.Write, request OnceRe
 
 // replay answers with the result that an effect has had.
 func (s *Session) replay(effect model.Effect, generation int) (*Execution, error) {
-	ref := effect.Run
+	ref := s.store.Latest(effect.Run)
 	if ref.Unfinished() || ref.Result == receipt.Interrupted {
 		return nil, fault.New(fault.Unmet, code.OutcomeUnknown,
 			"%q was interrupted, so its outcome is unknown and it may still be running; find out whether it took effect, and add --retry only if it did not", effect.Name)
 	}
 	execution := &Execution{Outcome: Outcome{Generation: generation}, Source: Replayed}
-	r, err := s.store.ReadReceipt(ref.ReceiptID, ref.SHA256)
+	r, err := s.store.Home(ref).ReadReceipt(ref.ReceiptID, ref.SHA256)
 	if err == nil {
-		execution.Output, err = s.store.ReadOutput(r)
+		execution.Output, err = s.store.Home(ref).ReadOutput(r)
 	} else {
 		r = &receipt.Receipt{ID: ref.ReceiptID, Result: ref.Result, StartedAt: ref.StartedAt, FinishedAt: ref.StartedAt}
 	}

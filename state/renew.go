@@ -24,12 +24,16 @@ type Step struct {
 	Reuse bool
 	// Set are steering variables as NAME=value, and Clear the names of those that must have none.
 	Set, Clear []string
+	// Before the run, the files in Touch need a new mtime and, with CleansGoCache, Go must forget its results.
+	Touch         []string
+	CleansGoCache bool
 	// Spares are the other checks that it will cover, and that so need no step.
 	Spares []string
 }
 
 // rerun names an item only where that cannot keep the check from being covered.
-func (j *judge) rerun(c Check, track *model.Track) Step {
+func (j *judge) rerun(c Check, position int) Step {
+	track := c.standing.Tracks()[position]
 	step := Step{CheckID: c.ID, Argv: c.Argv, Cwd: c.Cwd, ItemIDs: c.duty.DeclaredFor, Set: track.Environment}
 	if c.Kind == "" && !c.Required {
 		step.ItemIDs = c.duty.ItemIDs
@@ -42,7 +46,25 @@ func (j *judge) rerun(c Check, track *model.Track) Step {
 	}
 	kept := variableNames(track.Environment)
 	step.Clear = slices.DeleteFunc(variableNames(mayBeSet), func(name string) bool { return slices.Contains(kept, name) })
+	if last := c.standing.Facts[position].Receipt; last != nil {
+		bypassCaches(&step, c, last)
+	}
 	return step
+}
+
+// bypassCaches keeps a step from ending in doubt about its tool's cache.
+func bypassCaches(step *Step, c Check, last *receipt.Receipt) {
+	step.Touch = last.Cache.Backdated
+	uncached := c.purpose.Uncached()
+	willReplay := last.Cache.Witnessed != nil && (uncached != nil || last.Cache.ReplayedBy != "")
+	switch {
+	case c.Terms.TrustExit || !willReplay && last.Doubt(receipt.DoubtBlindCache) == nil:
+	case uncached != nil && !c.duty.Declared():
+		step.Argv = uncached // which covers the check
+		step.Terms = c.Terms
+	default:
+		step.CleansGoCache = true
+	}
 }
 
 func variableNames(environment []string) (names []string) {
@@ -118,7 +140,7 @@ func (r renewer) needs(wanted func(Check) bool) (needs []*need) {
 		}
 		for _, position := range check.duty.OpenTracks {
 			n := &need{check: check, position: position}
-			n.step = r.rerun(*check, n.track())
+			n.step = r.rerun(*check, position)
 			n.pass = r.passOf(check.purpose, check.Terms, n.track().Environment, n.facts().Receipt)
 			needs = append(needs, n)
 		}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 
+	"example.com/devstate.git/receipt"
 	"example.com/devstate.git/state/internal/model"
 	"example.com/devstate.git/state/internal/verdict"
 )
@@ -26,8 +27,11 @@ func (v *verification) takeExisting(ctx context.Context, awaited string) (*Execu
 	facts := j.facts(ctx, check, track)
 	found, _ := verdict.Decide(facts)
 	execution := &Execution{Receipt: facts.Receipt}
+	isAwaited := awaited != "" && model.ReceiptNumber(track.Run.ReceiptID) >= model.ReceiptNumber(awaited)
 	switch {
-	case awaited != "" && model.ReceiptNumber(track.Run.ReceiptID) >= model.ReceiptNumber(awaited) && facts.OnPresentBytes():
+	case facts.Receipt == nil || facts.Receipt.EnvironmentSHA256 != receipt.EnvironmentSHA256():
+		return nil, nil
+	case isAwaited && facts.OnPresentBytes() && v.wouldEndAlike(facts.Receipt):
 		execution.Source = Joined
 		execution.Output, _ = v.session.store.ReadOutput(facts.Receipt)
 	case v.request.Reuse && found == Fresh:
@@ -36,6 +40,12 @@ func (v *verification) takeExisting(ctx context.Context, awaited string) (*Execu
 		return nil, nil
 	}
 	return v.take(ctx, j, execution, track.Run)
+}
+
+// wouldEndAlike reports whether another process's run had this call's input and, if it mattered, its timeout.
+func (v *verification) wouldEndAlike(r *receipt.Receipt) bool {
+	sameLimit := r.Result != receipt.Timeout || r.TimeoutMS == v.request.Timeout.Milliseconds()
+	return sameLimit && !r.ReadInput && !v.request.hasInput()
 }
 
 // take attaches the check as a new run would have. It returns nil if the check has moved on.

@@ -27,6 +27,19 @@ func (s *Session) Show(id string) (_ *Run, err error) {
 	if err != nil {
 		return nil, err
 	}
+	for _, ref := range loaded.RunRefs() {
+		if ref.ReceiptID == id && ref.RunsIn != "" {
+			return s.project().session(ref.RunsIn).showOwn(id)
+		}
+	}
+	return s.showOwn(id)
+}
+
+func (s *Session) showOwn(id string) (*Run, error) {
+	loaded, err := s.store.Load()
+	if err != nil {
+		return nil, err
+	}
 	event, err := s.findResult(loaded.Document, id)
 	if err != nil {
 		return nil, err

@@ -50,9 +50,16 @@ func (s *Session) Verify(ctx context.Context, request VerifyRequest) (_ *Executi
 		}
 	}
 	v := &verification{session: s, request: request, write: s.writeOf("verify")}
+	hadInput := request.hasInput()
+	execution, err := v.obtainResult(ctx)
+	request.remarkOnInput(execution, hadInput)
+	return execution, err
+}
+
+func (v *verification) obtainResult(ctx context.Context) (*Execution, error) {
 	awaited := ""
 	for {
-		if request.Reuse || awaited != "" {
+		if v.request.Reuse || awaited != "" {
 			taken, err := v.takeExisting(ctx, awaited)
 			if taken != nil || err != nil {
 				return taken, err
@@ -63,7 +70,7 @@ func (s *Session) Verify(ctx context.Context, request VerifyRequest) (_ *Executi
 		if !mustWait {
 			return execution, err
 		}
-		if err := request.await(ctx, s.store, other); err != nil {
+		if err := v.request.await(ctx, v.session.store, other); err != nil {
 			return nil, err
 		}
 		awaited = other.run.ReceiptID
@@ -119,7 +126,7 @@ func (v *verification) run(ctx context.Context) (*Execution, error) {
 	if err != nil {
 		return nil, err
 	}
-	command := v.command(j, track)
+	command := v.command(j, t.Document, track)
 	if known != nil || j.files.Startable(command) {
 		v.noteStart(j, t, lease)
 	} else {
@@ -155,11 +162,16 @@ func (v *verification) find(j *judge, d *model.Document) (*model.Check, *model.T
 	return check, check.TrackFor(j.environment())
 }
 
-func (v *verification) command(j *judge, track *model.Track) receipt.Command {
+func (v *verification) command(j *judge, d *model.Document, track *model.Track) receipt.Command {
 	command := v.request.command(v.request.Argv, v.wanted.Cwd)
 	purpose := j.purpose(command.Argv, command.Cwd)
 	command.Builds = purpose.Builds() && v.where.Native()
 	command.Previous = j.receiptOf(track)
+	for _, other := range d.Tracks() {
+		if r := j.receiptOf(other); r != nil && v.where.Native() {
+			command.Earlier = append(command.Earlier, r)
+		}
+	}
 	if !purpose.ReadsProse() {
 		command.Prose = v.wanted.config.Prose
 	}

@@ -3,10 +3,12 @@ package e2e
 import (
 	"io/fs"
 	"os"
+	"path/filepath"
 	"strconv"
 	"strings"
 	"testing"
 
+	"example.com/devstate.git/selftest/internal/rig"
 	"example.com/devstate.git/state"
 )
 
@@ -45,4 +47,26 @@ func TestChecksThatDifferInASecretStayApart(t *testing.T) {
 		t.Errorf("argv is %q", c.Argv)
 	}
 	p.Run("status").Says("with the secret put back")
+}
+
+func TestNoPartOfASecretIsStoredInANameOrAPath(t *testing.T) {
+	t.Parallel()
+	const secret = "Fake0Fake1Fake2Fake3Fake4Fake5F"
+	p := rig.NewFolder(t).With("API_TOKEN=" + secret)
+	p.Run("init")
+	longName := "TestGet/" + strings.Repeat("0", 170) + secret
+	p.Try("verify", "--", "fake", "out", "--- FAIL: "+longName+` (0.00s)\nFAIL\nFAIL	p	0.1s\n`, "exit", "1")
+	said := p.Run("verify", "--", "fake", "write", "data-"+secret, "x").Stderr
+	p.Write("more-"+secret, "")
+	p.Run("reconcile", "--commit")
+	said += p.Try("verify", "--only", "data-"+secret, "--", "fake").Exits(125).Stderr
+	said += p.Try("show", strings.Repeat("x", 64)+secret).Stderr + p.Run("status", "--full").Stdout
+	p.Check(filepath.WalkDir(p.Path("DEV_STATE/sessions"), func(path string, _ fs.DirEntry, err error) error {
+		stored, _ := os.ReadFile(path)
+		said += string(stored)
+		return err
+	}))
+	if at := strings.Index(said, secret[:10]); at >= 0 {
+		t.Errorf("a part of the secret is left: %.200s", said[max(0, at-100):])
+	}
 }

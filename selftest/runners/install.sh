@@ -33,6 +33,7 @@ from_npm() {
 
 mkdir -p "$runners"
 provide python from_conda python=3.13.16 pytest=9.1.1
+provide git from_conda git=2.56.0 # for settings that only a newer Git has
 cargo --version 2>/dev/null || provide rust from_conda rust=1.95.0
 node --version 2>/dev/null || provide node from_conda nodejs=26.10.0
 PATH=$runners/node/bin:$PATH

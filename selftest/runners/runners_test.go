@@ -23,7 +23,7 @@ import (
 func TestMain(m *testing.M) {
 	installed := filepath.Join(cmp.Or(os.Getenv("XDG_CACHE_HOME"), filepath.Join(os.Getenv("HOME"), ".cache")), "devstate-runners")
 	var path []string
-	for _, bin := range []string{"python/bin", "rust/bin", "node/bin", "npm/node_modules/.bin"} {
+	for _, bin := range []string{"git/bin", "python/bin", "rust/bin", "node/bin", "npm/node_modules/.bin"} {
 		path = append(path, filepath.Join(installed, bin))
 	}
 	// rustup's proxies would not find their toolchain from a scratch HOME.
@@ -135,4 +135,49 @@ func TestJUnit(t *testing.T) {
 	c.verify("old-report", state.Unknown, "report.xml", "--junit", "report.xml", "--", "pytest", "-qq")
 	c.breakSource()
 	c.verify("failure", state.Failed, "1 of 1 failed", args...)
+}
+
+func TestRunsThatOnlyLookWrongOrRight(t *testing.T) {
+	python := checkOut(t, pytestProject)
+	python.Write("test_exit.py", "import os\ndef test_a(): assert 1 == 2\ndef test_b(): os._exit(0)\n")
+	python.verify("died", state.Unknown, "pytest", "--", "pytest", "-v", "test_exit.py")
+	python.verify("died-quietly", state.Unknown, "pytest", "--", "pytest", "-qq", "test_exit.py")
+	python.verify("collected", state.Unknown, "no test ran", "--", "pytest", "--collect-only")
+	python.verify("lookalike", state.Fresh, "", "--", "echo", "0 errors, 2 warnings in 0.52s")
+	python.Write("test_skip.py", `import unittest
+class A(unittest.TestCase):
+    def test_a(self): pass
+class B(unittest.TestCase):
+    @classmethod
+    def setUpClass(cls): raise unittest.SkipTest("no")
+    def test_b(self): pass
+`)
+	python.verify("skipped-class", state.Fresh, "", "--", "python3", "-m", "unittest", "test_skip")
+
+	golang := checkOut(t, goProject)
+	golang.Write("sh/sh.go", "package sh\n\nfunc F() int { return 1 }\n")
+	golang.verify("listed", state.Unknown, "no test ran", "--", "go", "test", "-list", ".", ".")
+	golang.verify("compiled", state.Unknown, "no test ran", "--", "go", "test", "-c", "-o", os.DevNull)
+	golang.verify("covered", state.Unknown, "no test ran", "--", "go", "test", "-json", "-cover", "-run", "NoSuchTest", "./...")
+	golang.verify("no-shell", state.Fresh, "", "--", "go", "test", ".", "./sh", "-count=1", "-run", "Test|Other")
+
+	rust := checkOut(t, rustProject)
+	rust.Write(".gitignore", "/target\nCargo.lock\n")
+	rust.Write("Cargo.toml", rust.Read("Cargo.toml")+"\n[[test]]\nname = \"own\"\nharness = false\n")
+	rust.Write("src/lib.rs", "")
+	rust.Write("tests/own.rs", `fn main() { println!("1 scenario passed") }`)
+	rust.verify("own-harness", state.Fresh, "", "--", "cargo", "test", "--offline")
+}
+
+func TestAnOptionalIgnoreFileIsWatched(t *testing.T) {
+	p := rig.NewRepository(t).Settled()
+	p.Write(p.Outside("ignore"), "hidden.txt\n")
+	p.Git("config", "core.excludesFile", ":(optional)"+p.Outside("ignore"))
+	p.Write("hidden.txt", "one")
+	p.Run("init")
+	p.Run("verify", "--", "fake")
+	p.Write("hidden.txt", "two")
+	p.Expect(state.Fresh)
+	p.Write(p.Outside("ignore"), "")
+	p.Expect(state.Stale)
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"example.com/devstate.git/cmd/internal/install"
 	"example.com/devstate.git/cmd/internal/ops"
 	"example.com/devstate.git/cmd/internal/view"
 	"example.com/devstate.git/state"
@@ -45,7 +46,12 @@ this one that holds DEV_STATE/ or .git. A repeat that asks for nothing new chang
 			if err != nil {
 				return err
 			}
-			a.answer(created.Result, view.Created(created.Value, s.Project()), exitOK)
+			var advice []state.Diagnostic
+			if !a.legacy() {
+				advice = install.ExamineTools(s.Project())
+			}
+			created.Diagnostics = append(created.Diagnostics, advice...)
+			a.answer(created.Result, view.Created(created.Value, s.Project())+view.Diagnostics(advice), exitOK)
 			return nil
 		}),
 	}

@@ -101,6 +101,9 @@ func (a *app) newRunner(flags runFlags) *runner {
 	r.launch = state.Launch{Timeout: time.Duration(flags.timeout), Waiting: func(receiptID string, since time.Time) {
 		fmt.Fprint(r.stderr, view.Waiting(receiptID, now().Sub(since)))
 	}}
+	if spec := a.given("spec"); !a.legacy() && (spec == nil || *spec != "-") {
+		r.launch.Stdin, _ = a.stdin.(*os.File)
+	}
 	// DEV_STATE 1.1 passed no output on, so its callers may never read stderr.
 	if !flags.quiet && !a.legacy() {
 		r.launch.Stdout, r.launch.Stderr = r.stdout, r.stderr

@@ -23,7 +23,8 @@ func (c *checkFlags) registerTerms(cmd *cobra.Command) {
 	cwdFlag(cmd, &c.Cwd)
 	flags.StringArrayVar(&terms.Only, "only", nil, "narrow the scope to `GLOB`, relative to the project (repeatable)")
 	flags.StringArrayVar(&terms.Also, "also", nil, "add `GLOB` to the scope, even if Git ignores it (repeatable)")
-	flags.StringArrayVar(&terms.Ignore, "ignore", nil, "leave out `GLOB`, which the command rewrites (repeatable)")
+	flags.StringArrayVar(&terms.Ignore, "ignore", nil, "leave out `GLOB`, which the command changes (repeatable)")
+	flags.StringArrayVar(&terms.Rewrites, "rewrites", nil, "the command may write `GLOB` again with the same bytes; it stays in scope (repeatable)")
 	flags.StringArrayVar(&terms.Artifacts, "artifact", nil, "`PATH` must exist afterwards, and is hashed (repeatable)")
 	flags.StringVar(&terms.JUnit, "junit", "", "read the test results from the JUnit XML at `PATH`")
 	flags.IntSliceVar(&terms.OKExits, "ok-exit", nil, "exit code `N` passes too (repeatable)")
@@ -49,10 +50,11 @@ func (a *app) newVerify() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "verify [flags] -- CMD...",
 		Short: "Run a command and bind its result to the files",
-		Long: `Run a command, with no shell and an empty stdin, and record a receipt that is bound to the
-bytes of the project. Without --item, a test, lint, type check, build or format check joins
+		Long: `Run a command, with no shell, and record a receipt that is bound to the bytes of the project.
+Input on stdin is passed on, but a pass that reads it is in doubt.
+Without --item, a test, lint, type check, build or format check joins
 the active item; any other command does so only if that item has no check yet.
-A check's terms (scope, artifacts, --junit, --ok-exit, --trust-exit) stay with it.
+A check's terms (scope, artifacts, --rewrites, --junit, --ok-exit, --trust-exit) stay with it.
 
 It exits with the command's code; or 124 after the timeout, 125 if devstate refused or could
 not record, 126 or 127 if the command could not start, 128+N after signal N.`,

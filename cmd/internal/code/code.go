@@ -49,6 +49,7 @@ const (
 	SettingsInvalid   = "SETTINGS_INVALID"
 	SettingsUnread    = "SETTINGS_UNREAD"
 	StateTracked      = "STATE_TRACKED"
+	ToolTrips         = "TOOL_TRIPS"
 	TrustStep         = "TRUST_STEP"
 	Writable          = "WRITABLE"
 )

@@ -49,6 +49,7 @@ func Examine(ctx context.Context, project string, s *state.Session, sessionFlag,
 	f.examineSession(ctx, s, sessionFlag)
 	f.examineGit(ctx, project)
 	f.examineWriting(project)
+	f = append(f, ExamineTools(project)...)
 	f.examineHosts(ctx, project, program)
 	return f
 }

@@ -8,7 +8,6 @@ package ops
 
 import (
 	"errors"
-	"fmt"
 	"strings"
 
 	"example.com/devstate.git/cmd/internal/code"
@@ -57,7 +56,7 @@ func Usage(format string, args ...any) *Refusal {
 
 // Refuse returns a new refusal.
 func Refuse(class state.Class, code, format string, args ...any) *Refusal {
-	return RefusalOf(&state.Refusal{Class: class, Code: code, Message: fmt.Sprintf(format, args...)})
+	return RefusalOf(&state.Refusal{Class: class, Code: code, Message: receipt.Maskf(format, args...)})
 }
 
 // RefusalOf returns any error as a Refusal. One that was none is taken for a mistake in usage.

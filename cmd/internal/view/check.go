@@ -107,6 +107,7 @@ func remarks(c state.Check) string {
 		if c.Terms.TrustExit && len(r.Doubts) > 0 {
 			parts = append(parts, "doubt set aside: "+plain.OneLine(r.Doubts[0].Reason))
 		}
+		parts = append(parts, plain.Labelled("partly replayed by ", plain.OneLine(r.Cache.ReplayedBy)))
 		if r.Binding != nil {
 			parts = append(parts, plain.Labelled("no file matches ", shellword.Join(r.Binding.Unmatched)))
 		}

@@ -1,7 +1,6 @@
 package view
 
 import (
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -27,7 +26,7 @@ func (s Style) remedies(c state.Check) []Remedy {
 	case c.Verdict == state.Failed && c.Receipt != nil && c.Receipt.SelectedNothing && !c.Required:
 		again.Label = "It selected nothing; correct the command or, if it is right"
 	case c.ChangedDuringRun:
-		return []Remedy{again, s.redefine(c, "If every run writes that itself", ignoreFlags(c)...)}
+		return []Remedy{again, s.redefine(c, "If every run writes that itself", flagsFor("--ignore", c.ChangedPaths)...)}
 	case unreadable && !c.Required:
 		return []Remedy{again, s.redefine(c, "If it cannot be made readable", "--ignore", "GLOB")}
 	case inDoubt:
@@ -51,41 +50,50 @@ func (s Style) runAgain(c state.Check) Remedy {
 // redefine runs the check again with more terms.
 func (s Style) redefine(c state.Check, label string, moreTerms ...string) Remedy {
 	flags := slices.Concat([]string{"--redefine"}, termFlags(c.Terms, c.Cwd), moreTerms)
-	return Remedy{label, s.step(c.Rerun, flags...)}
+	step := c.Rerun
+	step.Argv = c.Argv
+	step.Terms = receipt.Terms{}
+	return Remedy{label, s.step(step, flags...)}
 }
 
-// ignoreFlags leave out the files that changed during a run, by name if they are few.
-func ignoreFlags(c state.Check) []string {
-	if c.ChangedCount > 3 {
-		return []string{"--ignore", "GLOB"}
+// flagsFor gives a flag once for each path, if they are few.
+func flagsFor(flag string, paths []string) []string {
+	if len(paths) == 0 || len(paths) > 3 {
+		return []string{flag, "GLOB"}
 	}
 	var flags []string
-	for _, path := range c.ChangedPaths {
-		flags = append(flags, "--ignore", path)
+	for _, path := range paths {
+		flags = append(flags, flag, path)
 	}
 	return flags
 }
 
 func (s Style) doubtRemedies(c state.Check, again Remedy) []Remedy {
-	doubts := c.Receipt.Doubts
+	r := c.Receipt
 	drop := Remedy{"Then drop this one", s.Command("drop", "--check", c.ID)}
-	for _, doubt := range doubts {
-		if doubt.Sound != nil {
-			return []Remedy{{"Run instead", s.step(instead(c, doubt.Sound, c.Terms))}, drop}
-		}
+	if hidden := r.Doubt(receipt.DoubtHiddenFailure); hidden != nil && hidden.Sound != nil {
+		return []Remedy{{"Run instead", s.step(instead(c, hidden.Sound, c.Terms))}, drop}
 	}
-	has := func(code string) bool {
-		return slices.ContainsFunc(doubts, func(doubt receipt.Doubt) bool { return doubt.Code == code })
-	}
-	switch {
+	has := func(code string) bool { return r.Doubt(code) != nil }
+	switch outside := r.Doubt(receipt.DoubtOutsideScope); {
+	case outside != nil && outside.Paths != nil:
+		return []Remedy{s.redefine(c, "To bind it to those files", flagsFor("--also", outside.Paths)...)}
+	case outside != nil:
+		return []Remedy{{"Run devstate in that checkout instead, and drop this one", drop.Command}}
+	case has(receipt.DoubtReadInput):
+		return []Remedy{{"Keep the input in a file of the project, and run instead", s.step(instead(c, []string{"sh", "-c", "CMD <FILE"}, c.Terms))}, drop}
 	case has(receipt.DoubtNoTestRan):
 		return []Remedy{{"Run instead, with a filter that matches", s.step(instead(c, []string{"CMD"}, receipt.Terms{}))}, drop}
 	case has(receipt.DoubtFailuresReported):
 		again.Label = "Fix the tests, and let the runner's exit code through; then"
+	case has(receipt.DoubtUnfinished):
+		again.Label = "Let the runner reach its end and print its summary; then"
 	case has(receipt.DoubtFilesListed):
 		again.Label = "Format those files; then"
 	case has(receipt.DoubtRewritten):
-		return []Remedy{again, s.redefine(c, "If the command itself does that", "--ignore", "GLOB")}
+		return []Remedy{again, s.redefine(c, "If the command itself does that", flagsFor("--rewrites", r.Doubt(receipt.DoubtRewritten).Paths)...)}
+	case has(receipt.DoubtBlindCache), has(receipt.DoubtBackdated):
+		again.Label = "To bypass the cache"
 	}
 	return []Remedy{again}
 }
@@ -109,8 +117,6 @@ func startAdvice(r *receipt.Receipt) string {
 	switch {
 	case r.CauseCode == receipt.CauseNoInterpreter:
 		return "; a script needs a #! line, or its interpreter in front"
-	case r.CauseCode == receipt.CauseRelativePath:
-		return "; give its path, as in ." + string(filepath.Separator) + program
 	case r.CauseCode != receipt.CauseNoSuchProgram:
 		return ""
 	case assigns && !strings.ContainsAny(variable, " /"):

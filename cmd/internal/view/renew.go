@@ -36,7 +36,23 @@ func (s Style) step(step state.Step, flags ...string) string {
 	if step.Reuse {
 		args = append(args, "--reuse")
 	}
-	return variablesOf(step) + s.Command(slices.Concat(args, flags, termFlags(step.Terms, step.Cwd), []string{"--"}, step.Argv)...)
+	return s.preparationOf(step) + variablesOf(step) + s.Command(slices.Concat(args, flags, termFlags(step.Terms, step.Cwd), []string{"--"}, step.Argv)...)
+}
+
+// preparationOf is what has to run before a step, so that its tool's cache misses nothing.
+func (s Style) preparationOf(step state.Step) string {
+	commands := ""
+	if step.CleansGoCache {
+		commands = "go clean -testcache && "
+	}
+	if step.Touch != nil {
+		touch := []string{"touch", "-c", "--"}
+		for _, path := range step.Touch {
+			touch = append(touch, from(s.WorkDir, path))
+		}
+		commands += shellword.Join(touch) + " && "
+	}
+	return commands
 }
 
 // variablesOf is what goes in front of a command to set and clear its steering variables.

@@ -20,6 +20,7 @@ func Waiting(receiptID string, runningFor time.Duration) string {
 // the receipt's id.
 func Verified(e *state.Execution, style Style) string {
 	var p plain.Page
+	p.WriteString(Diagnostics(e.Remarks))
 	r, c := e.Receipt, e.Check
 	if c == nil {
 		what := "its check was dropped while it ran"

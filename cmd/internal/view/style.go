@@ -58,6 +58,7 @@ func termFlags(t receipt.Terms, cwd string) []string {
 	add("--only", t.Only...)
 	add("--also", t.Also...)
 	add("--ignore", t.Ignore...)
+	add("--rewrites", t.Rewrites...)
 	for _, path := range t.Artifacts {
 		add("--artifact", from(cwd, path))
 	}

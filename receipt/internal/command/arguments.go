@@ -18,6 +18,9 @@ const (
 	otherOption
 	buildOption
 	changingOption
+	idleOption
+	compileOption
+	reporterOption
 )
 
 // An option is one option with its value.
@@ -70,6 +73,7 @@ func (f *flags) find(word string, following []string) option {
 	lists := [...]string{
 		harmlessOption: f.harmless, filterOption: f.filters, packageOption: f.packages, allPackagesOption: f.allPackages,
 		folderOption: f.folder, otherOption: f.other, buildOption: f.builds, changingOption: f.changes,
+		idleOption: f.idles, compileOption: f.compiles, reporterOption: f.reporters,
 	}
 	for role, list := range lists {
 		switch {
@@ -96,7 +100,7 @@ func (t *tool) lookUpCluster(word string, following []string) option {
 	case first.length == 2:
 		first.length = 1
 		return first
-	case first.role != harmlessOption:
+	case first.role != harmlessOption && first.role != reporterOption:
 		return option{}
 	}
 	return t.lookUp(append([]string{"-" + word[2:]}, following[:min(len(following), 1)]...))
@@ -134,6 +138,15 @@ func (l *Line) readOption(t *tool, args []string) (length int, selects bool) {
 	o := t.lookUp(args)
 	switch o.role {
 	case harmlessOption:
+	case reporterOption:
+		l.ChoosesReporter = true
+	case idleOption:
+		l.Changes = true
+		l.idles = true
+	case compileOption:
+		l.Filters = append(l.Filters, o.String())
+		l.Builds = true
+		l.idles = true
 	case filterOption:
 		l.Filters = append(l.Filters, o.String())
 	case packageOption:
@@ -157,7 +170,7 @@ func (l *Line) readOption(t *tool, args []string) (length int, selects bool) {
 		}
 		l.Options = append(l.Options, o.String())
 	}
-	return o.length, o.role == filterOption || o.role == packageOption
+	return o.length, o.role == filterOption || o.role == packageOption || o.role == compileOption
 }
 
 func (l *Line) readOperand(t *tool, operand string) {

@@ -37,6 +37,11 @@ type Line struct {
 	ReadsProse bool
 	// ListsFaults means that it reports a fault by printing a file's name, and still exits 0.
 	ListsFaults bool
+	// RunsNoTest means that it is a test runner, told only to list, collect or compile.
+	RunsNoTest bool
+	// ChoosesReporter means that it has an option which may silence the runner's summary.
+	ChoosesReporter bool
+
 	// Folder is where the tool runs.
 	Folder string
 	Selection
@@ -48,6 +53,12 @@ type Line struct {
 	row *tool
 	// wraps means that it runs other programs, which the command line does not show.
 	wraps bool
+	// idles means that it is told not to do its work.
+	idles bool
+	// commands are the programs that it is seen to run, without their wrappers.
+	commands [][]string
+	// inScript means that a shell runs those.
+	inScript bool
 	// unsure means that a word after an unknown option may have been a path, and not its value.
 	unsure bool
 	// script is the name of a script in package.json, and scriptArgs are passed on to it.
@@ -72,6 +83,7 @@ type Selection struct {
 func Read(argv []string, folder string) Line {
 	line := Line{Folder: folder, argv: argv}
 	line.read(argv)
+	line.RunsNoTest = line.idles && line.Kind == Test
 	if line.Changes {
 		line.Kind = ""
 	}
@@ -84,6 +96,7 @@ func Read(argv []string, folder string) Line {
 
 func (l *Line) read(words []string) {
 	for len(words) > 0 {
+		l.commands = [][]string{words}
 		if l.readTool(words) || l.readShellScript(words) {
 			return
 		}

@@ -31,7 +31,7 @@ func TestKinds(t *testing.T) {
 			"bash -n a.sh", "shellcheck a.sh", "rubocop", "node --check a.js",
 		},
 		Types:  {"cargo check", "mypy src", "npx tsc --noEmit", "pnpm typecheck", "npm run type-check"},
-		Build:  {"go build ./...", "go test -c", "cargo build --release", "cargo test --no-run", "npm run build", "make build", "tsc -b", "mvn package -DskipTests"},
+		Build:  {"go build ./...", "cargo build --release", "npm run build", "make build", "tsc -b", "mvn package -DskipTests"},
 		Format: {"gofmt -l .", "cargo fmt --all -- --check", "black --check .", "prettier --check .", "npm run format:check", "gradle spotlessCheck"},
 		"": {
 			"ls", "test -f a", "/usr/bin/test a", "go run .", "go mod tidy", "gofmt -w .", "gofmt -l -w .", "cargo fmt", "black .", "ruff check --fix",

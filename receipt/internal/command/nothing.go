@@ -16,7 +16,7 @@ func (l Line) NamesOnlyMissingPaths() bool {
 }
 
 func mayExist(path string) bool {
-	path = strings.TrimSuffix(path, string(filepath.Separator)+"...")
+	path = withoutDots(path)
 	if strings.ContainsAny(filepath.Base(path), "*?[{") || strings.Contains(path, "*") || strings.Contains(path, "...") {
 		return true
 	}

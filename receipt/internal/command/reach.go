@@ -27,7 +27,7 @@ func (l Line) reaches(from, path string) bool {
 			return false
 		}
 		from = filepath.Dir(from)
-		path = strings.TrimSuffix(path, string(filepath.Separator)+"...")
+		path = withoutDots(path)
 	} else if !l.findsByItself(path) {
 		return false
 	}
@@ -81,14 +81,18 @@ func goModule(folder string) string {
 	return folder
 }
 
+// GoModulePath returns the import path that the go.mod in a folder declares.
+func GoModulePath(folder string) string {
+	return firstMatch(`(?m)^module\s+"?([^\s"]+)`, settings(filepath.Join(folder, "go.mod")))
+}
+
 // takesPackageByDefault reports whether the command, which names no package, runs this one.
 func (l Line) takesPackageByDefault(name string) bool {
 	program, _, _ := strings.Cut(l.Tool, " ")
 	switch {
 	case l.row.operands == asGoPackages:
 		module := goModule(l.Folder)
-		declared := firstMatch(`(?m)^module\s+(\S+)`, settings(filepath.Join(module, "go.mod")))
-		below, inModule := strings.CutPrefix(name+"/", declared+"/")
+		below, inModule := strings.CutPrefix(name+"/", GoModulePath(module)+"/")
 		return inModule && slices.ContainsFunc(l.effectivePaths(), func(from string) bool { return l.reaches(from, filepath.Join(module, below)) })
 	case program == "cargo":
 		manifest := settings(filepath.Join(l.Folder, "Cargo.toml"))

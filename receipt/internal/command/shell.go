@@ -2,6 +2,7 @@ package command
 
 import (
 	"slices"
+	"strings"
 
 	"example.com/devstate.git/receipt/internal/shell"
 )
@@ -12,16 +13,20 @@ func (l *Line) readShellScript(words []string) bool {
 	if !isScript {
 		return false
 	}
+	l.inScript = true
 	commands := slices.DeleteFunc(script.Commands, isDecoration)
 	if script.Plain && l.readSoleCommand(commands) {
 		return true
 	}
 	l.wraps = true
+	l.commands = nil
+	l.followOnlyCd(commands)
 	for _, argv := range commands {
 		if argv[0] == "cd" {
 			continue
 		}
 		inner := Read(argv, l.Folder)
+		l.commands = append(l.commands, inner.commands...)
 		l.take(meaning{kind: inner.Kind, builds: inner.Builds, readsProse: inner.ReadsProse})
 		l.ListsFaults = l.ListsFaults || inner.ListsFaults && inner.Kind != ""
 	}
@@ -41,6 +46,17 @@ func (l *Line) readSoleCommand(commands [][]string) bool {
 	l.read(commands[0])
 	l.unselective = nil
 	return true
+}
+
+// followOnlyCd moves the line to the folder that a script enters first and never leaves.
+func (l *Line) followOnlyCd(commands [][]string) {
+	isCd := func(argv []string) bool { return argv[0] == "cd" }
+	if len(commands) < 2 || !isCd(commands[0]) || slices.ContainsFunc(commands[1:], isCd) {
+		return
+	}
+	if len(commands[0]) == 2 && !strings.ContainsAny(commands[0][1], "$~*") {
+		l.Folder = l.resolve(commands[0][1])
+	}
 }
 
 // isDecoration reports a command that bears on no other's work.

@@ -32,17 +32,17 @@ var taskRunners = []taskRunner{
 	{name: "yarn", verbs: "run", readsPackageJSON: true, runsPrograms: true, flags: flags{harmless: "-s", folder: "--cwd="}},
 	{name: "bun", verbs: "run", readsPackageJSON: true, runsPrograms: true, flags: flags{packages: "-F= --filter=", folder: "--cwd="}},
 	{name: "deno", verbs: "task", needsVerb: true},
-	{name: "turbo", verbs: "run", several: true, flags: flags{harmless: "--force", packages: "-F= --filter=", changes: "--dry"}},
+	{name: "turbo", verbs: "run", several: true, flags: flags{harmless: "--force", packages: "-F= --filter=", idles: "--dry"}},
 	{name: "nx", verbs: "run"},
 	{name: "composer", verbs: "run run-script"},
 	{name: "mise", verbs: "run r", flags: flags{folder: "-C= --cd=", changes: "-n"}},
-	{name: "just", flags: flags{other: "-f= --justfile=", changes: "-n -l -s --show"}},
-	{name: "task", several: true, flags: flags{folder: "-d= --dir=", changes: "-n -l -w --dry --summary"}},
+	{name: "just", flags: flags{other: "-f= --justfile=", idles: "-n -l -s --show"}},
+	{name: "task", several: true, flags: flags{folder: "-d= --dir=", changes: "-w", idles: "-n -l --dry --summary"}},
 	{name: "make", several: true, flags: flags{
-		harmless: "-s -k --no-print-directory -j -j=2 -j=4 -j=8 -j=16", folder: "-C= --directory=", other: "-f= --file=",
-		changes: "-n -t -q -v --just-print --recon --touch --question",
+		harmless: "-s -k -B --always-make --no-print-directory -j -j=2 -j=4 -j=8 -j=16", folder: "-C= --directory=", other: "-f= --file=",
+		changes: "-t --touch", idles: "-n -q -v --just-print --recon --question",
 	}},
-	{name: "rake", several: true, flags: flags{changes: "-n -T --tasks"}},
+	{name: "rake", several: true, flags: flags{idles: "-n -T --tasks"}},
 	{name: "hatch", verbs: "run"},
 	{name: "poe"},
 	{name: "mvn", several: true, flags: flags{
@@ -51,13 +51,14 @@ var taskRunners = []taskRunner{
 	}},
 	{name: "gradle", several: true, flags: flags{
 		harmless: "-i --info --stacktrace --console= --no-daemon --offline --continue --rerun --rerun-tasks", filters: "--tests=",
-		folder: "-p= --project-dir=", other: "-x= --exclude-task=", changes: "-m -t --continuous",
+		folder: "-p= --project-dir=", other: "-x= --exclude-task=", changes: "-t --continuous", idles: "-m --test-dry-run",
 	}},
 }
 
 // scriptArguments are what people pass through a script to the tool in it.
 var scriptArguments = tool{operands: asArguments, flags: flags{
 	harmless: "--run --reporter=", filters: "-t= -k= -g= -run= --grep= --testNamePattern= --test-name-pattern=", changes: "-u -w --ui",
+	idles: "--listTests --collect-only",
 }}
 
 // readTasks reports whether the words begin with a task runner, and if so reads them.
@@ -156,7 +157,7 @@ func readTarget(program, name string) meaning {
 // readSessions reads tox and nox, which run the tests unless they are told otherwise.
 func (l *Line) readSessions(program string, args []string) {
 	l.Tool = program
-	l.row = &tool{name: program, operands: asArguments, flags: flags{other: "-e= -s=", changes: "-l -a --notest"}}
+	l.row = &tool{name: program, operands: asArguments, flags: flags{other: "-e= -s=", idles: "-l -a --notest"}}
 	l.readArguments(l.row, args)
 	named := readName(strings.Join(l.Options, " "))
 	named.kind = cmp.Or(named.kind, Test)

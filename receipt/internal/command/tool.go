@@ -11,6 +11,8 @@ type tool struct {
 	name string
 	// kind is empty for a subcommand that is no check, though a later row would take it for one.
 	kind Kind
+	// onlyLists marks a test runner's subcommand that runs no test.
+	onlyLists bool
 	// needs are the options of which one makes it a check. Without any it changes files, or is a
 	// different tool of the same name.
 	needs string
@@ -54,14 +56,21 @@ type flags struct {
 	builds string
 	// changes make it no check.
 	changes string
+	// idles make it no check either: it only lists, explains or pretends.
+	idles string
+	// compiles make a test runner build its tests, and run none.
+	compiles string
+	// reporters are harmless, but may leave nothing that tells how the tests went.
+	reporters string
 }
 
 // everyTool has the options that mean the same wherever they occur. A tool's own come first.
 var everyTool = flags{
 	harmless: "-v -q --verbose --quiet --silent --color --colors --no-color --no-colors --no-progress " +
 		"--watch=false --watchAll=false --no-watch",
-	changes: "--fix --fix-only --write --apply --in-place --watch --watchAll --dry-run --list --help -h -help --version " +
+	changes: "--fix --fix-only --write --apply --in-place --watch --watchAll " +
 		"--update --update-snapshots --updateSnapshot --snapshot-update",
+	idles: "--dry-run --list --help -h -help --version",
 }
 
 // readTool reports whether the words begin with a tool of the table, and if so reads them.
@@ -80,7 +89,8 @@ func (l *Line) readTool(words []string) bool {
 		l.noteProgram(words[0])
 		l.Tool = strings.TrimSuffix(row.name, " run") // vitest is the same with it and without
 		l.Kind = row.kind
-		l.Changes = l.Changes || row.kind == ""
+		l.Changes = l.Changes || row.kind == "" || row.onlyLists
+		l.idles = row.onlyLists
 		l.row = row
 		l.ListsFaults = hasOneOf(row.lists, args)
 		l.Builds = row.emitsUnless != "" && !hasOneOf(row.emitsUnless, args)

@@ -29,7 +29,7 @@ var tools = []tool{
 	// Go
 	{name: "go test", kind: Test, operands: asGoPackages, bare: ".", boundaries: "go.mod", flags: flags{
 		harmless: "-v -json -count=1 -timeout= -failfast -fullpath -cover -coverprofile= -covermode= -coverpkg= -x",
-		filters:  "-run= -skip=", folder: "-C=", builds: "-c", changes: "-list= -n -update",
+		filters:  "-run= -skip=", folder: "-C=", compiles: "-c", idles: "-list= -n -count=0", changes: "-update",
 		other: goOptions + " -count= -short -p= -parallel= -cpu= -shuffle= -vet= -exec= -bench= -benchmem -benchtime= -fuzz= -fuzztime=",
 	}},
 	{name: "go vet", kind: Lint, operands: asGoPackages, bare: ".", boundaries: "go.mod", flags: flags{
@@ -51,7 +51,7 @@ var tools = []tool{
 	{name: "cargo test", kind: Test, operands: asFilters, flags: flags{
 		harmless: cargoHarmless + " --nocapture --no-capture --show-output --no-fail-fast --format=",
 		filters:  "--exact --skip= --doc" + cargoTargets, packages: "-p= --package=", allPackages: "--workspace --all", folder: "-C=",
-		other: cargoOptions + " --ignored --include-ignored --test-threads=", builds: "--no-run",
+		other: cargoOptions + " --ignored --include-ignored --test-threads=", compiles: "--no-run",
 	}},
 	{name: "cargo clippy", kind: Lint, flags: cargoFlags("-D= -W= -A= --no-deps", "--explain= -V")},
 	{name: "cargo check", kind: Types, flags: cargoFlags("", "")},
@@ -65,7 +65,8 @@ var tools = []tool{
 			"--durations= --disable-warnings --junitxml= --junit-xml= --ff --failed-first -p=no:cacheprovider",
 		filters: "-k= --deselect= --ignore= --ignore-glob= --lf --last-failed",
 		other:   "-m= -n= -p= -c= -o= -W= --rootdir= --cov= --cov-report= --timeout= --doctest-modules --strict-markers --no-cov",
-		changes: "--collect-only --co --fixtures --markers --setup-plan --setup-only -f --looponfail -V",
+		idles:   "--collect-only --co --fixtures --fixtures-per-test --markers --setup-plan --setup-only --cache-show -V",
+		changes: "-f --looponfail", reporters: "-q --quiet",
 	}},
 	{name: "unittest discover", kind: Test, flags: flags{harmless: "-f -b --failfast --buffer", filters: "-k=", other: "-s= -p= -t="}},
 	{name: "unittest", kind: Test, operands: asPaths, flags: flags{harmless: "-f -b --failfast --buffer", filters: "-k="}},
@@ -87,17 +88,18 @@ var tools = []tool{
 
 	// JavaScript
 	{name: "jest", kind: Test, operands: asFilters, flags: flags{
-		harmless: "--reporters= --ci --bail --no-coverage --no-cache", filters: "-t= --testNamePattern= --testPathPattern= --testPathPatterns=",
-		other: "-c= --config= -i --runInBand --coverage --passWithNoTests --forceExit --maxWorkers=", changes: "-u --listTests --showConfig --init",
+		reporters: "--reporters=", harmless: "--ci --bail --no-coverage --no-cache", filters: "-t= --testNamePattern= --testPathPattern= --testPathPatterns=",
+		other: "-c= --config= -i --runInBand --coverage --passWithNoTests --forceExit --maxWorkers=", changes: "-u --init",
+		idles: "--listTests --showConfig --clearCache",
 	}},
-	{name: "vitest watch"}, {name: "vitest dev"}, {name: "vitest list"}, {name: "vitest init"},
+	{name: "vitest watch"}, {name: "vitest dev"}, {name: "vitest list", kind: Test, onlyLists: true}, {name: "vitest init"},
 	vitest("vitest run"), vitest("vitest"),
 	{name: "bun test", kind: Test, operands: asPaths, bare: ".", finds: "*.test.* *_test.* *.spec.* *_spec.*", flags: flags{
 		harmless: "--bail --reporter= --only-failures", filters: "-t= --test-name-pattern=", other: "--timeout= --coverage --preload=", changes: "-u",
 	}},
 	{name: "bun build", kind: Build},
 	{name: "node", kind: Test, needs: "--test", operands: asPaths, bare: ".", finds: "*.test.*js *-test.*js *_test.*js test-*js", flags: flags{
-		harmless: "--test --test-reporter=", filters: "--test-name-pattern= --test-skip-pattern=", other: "--import= --require= -r=",
+		harmless: "--test", reporters: "--test-reporter=", filters: "--test-name-pattern= --test-skip-pattern=", other: "--import= --require= -r=",
 		changes: "--test-update-snapshots",
 	}},
 	{name: "node", kind: Lint, needs: "--check -c", operands: asPaths, flags: flags{other: "--check -c"}},
@@ -126,7 +128,7 @@ var tools = []tool{
 
 	// .NET. The tasks of Maven and Gradle are in tasks.go.
 	{name: "dotnet test", kind: Test, flags: flags{
-		harmless: dotnetHarmless, filters: "--filter=", other: dotnetOptions, changes: "-t --list-tests",
+		harmless: dotnetHarmless, filters: "--filter=", other: dotnetOptions, idles: "-t --list-tests",
 	}},
 	{name: "dotnet build", kind: Build, flags: flags{harmless: dotnetHarmless, other: dotnetOptions}},
 	{name: "dotnet format", kind: Format, needs: "--verify-no-changes", flags: flags{harmless: dotnetHarmless, other: "--verify-no-changes"}},
@@ -144,14 +146,14 @@ var tools = []tool{
 	{name: "shellcheck", kind: Lint, operands: asPaths, finds: namedOnly, flags: flags{harmless: "-f= --format=", other: "-x -e= -s= -S=", changes: "-V"}},
 	{name: "shfmt", kind: Format, needs: "-d -l --diff", lists: "-l", operands: asPaths, finds: "*.sh", flags: flags{other: "-d -l --diff -i= -ci", changes: "-w"}},
 	syntaxCheck("bash"), syntaxCheck("sh"), syntaxCheck("zsh"),
-	{name: "bats", kind: Test, operands: asPaths, finds: namedOnly, flags: flags{harmless: "-t --tap -F= --formatter=", filters: "-f= --filter=", changes: "-c --count"}},
+	{name: "bats", kind: Test, operands: asPaths, finds: namedOnly, flags: flags{harmless: "-t --tap -F= --formatter=", filters: "-f= --filter=", idles: "-c --count"}},
 	{name: "markdownlint-cli2", kind: Lint, operands: asPaths, finds: "*.md"},
 	{name: "markdownlint", kind: Lint, operands: asPaths, finds: "*.md", flags: flags{changes: "-f"}},
 	{name: "vale sync"}, {name: "vale", kind: Lint, operands: asPaths, finds: "*.md"},
 	{name: "yamllint", kind: Lint, operands: asPaths, finds: "*.yml *.yaml"},
 	{name: "actionlint", kind: Lint, operands: asPaths, finds: namedOnly},
 	{name: "mix test", kind: Test, operands: asPaths, bare: "test", finds: "*_test.exs", flags: flags{harmless: "--trace"}},
-	{name: "swift test", kind: Test, flags: flags{filters: "--filter="}}, {name: "swift build", kind: Build},
+	{name: "swift test", kind: Test, flags: flags{filters: "--filter=", idles: "-l --list-tests"}}, {name: "swift build", kind: Build},
 }
 
 // namedOnly, as a tool's finds, matches no file: it does not search folders, or nobody can tell how.
@@ -170,7 +172,7 @@ func pythonFormatter(name string) tool {
 
 func vitest(name string) tool {
 	return tool{name: name, kind: Test, operands: asFilters, flags: flags{
-		harmless: "--run --reporter= --bail=", filters: "-t= --testNamePattern= --project=",
+		harmless: "--run --bail=", reporters: "--reporter=", filters: "-t= --testNamePattern= --project=",
 		other: "-c= --config= --coverage --globals --passWithNoTests", changes: "-u -w --ui",
 	}}
 }

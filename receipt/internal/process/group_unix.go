@@ -21,11 +21,12 @@ func startGroup(cmd *exec.Cmd) (group, error) {
 	return group{cmd.Process.Pid}, nil
 }
 
+// stop gives the whole group its time. A shell dies at once, while its children still clean up.
 func (g group) stop(signal syscall.Signal, ended <-chan struct{}) {
 	_ = syscall.Kill(-g.id, signal)
-	select {
-	case <-ended:
-	case <-time.After(killGrace):
+	deadline := time.Now().Add(killGrace)
+	for syscall.Kill(-g.id, 0) == nil && time.Now().Before(deadline) {
+		time.Sleep(5 * time.Millisecond)
 	}
 	_ = syscall.Kill(-g.id, syscall.SIGKILL)
 	<-ended

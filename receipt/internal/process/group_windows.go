@@ -66,10 +66,7 @@ func exitCode(state *os.ProcessState) int { return state.ExitCode() }
 // it understands. With Go's own, an argument such as a&b would run b.
 func throughInterpreter(cmd *exec.Cmd) error {
 	path := cmd.Path
-	if cmd.Err == nil && !filepath.IsAbs(path) {
-		path, _ = exec.LookPath(filepath.Join(cmd.Dir, path))
-	}
-	if ext := strings.ToLower(filepath.Ext(path)); cmd.Err != nil || ext != ".cmd" && ext != ".bat" {
+	if ext := strings.ToLower(filepath.Ext(path)); ext != ".cmd" && ext != ".bat" {
 		return nil
 	}
 	words := []string{`"` + strings.ReplaceAll(path, "%", percentSign) + `"`}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"io/fs"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
@@ -22,11 +23,12 @@ type Stream struct {
 	Capture io.Writer // gets every byte, and none after Run returns
 }
 
-// A Command runs with no shell and an empty stdin.
+// A Command runs with no shell.
 type Command struct {
 	Argv           []string
 	Dir            string
 	Timeout        time.Duration // zero is none
+	Stdin          *os.File      // nil is empty
 	Stdout, Stderr Stream
 }
 
@@ -37,15 +39,23 @@ type Exit struct {
 	Interrupted bool // by the context
 }
 
-// Find returns the error with which argv would fail to start in dir, as far as that can be
-// told without trying.
-func Find(argv []string, dir string) error {
-	program := argv[0]
-	if strings.ContainsAny(program, `/`+string(filepath.Separator)) && !filepath.IsAbs(program) {
-		program = filepath.Join(dir, program)
+// Find returns the file that a shell in dir would run for a program's name.
+func Find(program, dir string) (string, error) {
+	inDir := func(path string) string {
+		if filepath.IsAbs(path) {
+			return path
+		}
+		return dir + string(filepath.Separator) + path // Join would take ".." out before a link is followed
 	}
-	_, err := exec.LookPath(program)
-	return err
+	if strings.ContainsAny(program, `/`+string(filepath.Separator)) {
+		return exec.LookPath(inDir(program))
+	}
+	for _, folder := range filepath.SplitList(os.Getenv("PATH")) {
+		if path, err := exec.LookPath(inDir(filepath.Join(folder, program))); err == nil {
+			return path, nil
+		}
+	}
+	return "", &exec.Error{Name: program, Err: exec.ErrNotFound}
 }
 
 // NotFound reports whether a start failed for want of the program.
@@ -62,6 +72,10 @@ type Signalled interface {
 // Run waits for the command. An error means that it did not start. If a signal ended ctx,
 // the group gets the same one.
 func Run(ctx context.Context, c Command) (Exit, error) {
+	program, err := Find(c.Argv[0], c.Dir)
+	if err != nil {
+		return Exit{}, err
+	}
 	stdout, err := startPump(c.Stdout)
 	if err != nil {
 		return Exit{}, err
@@ -73,8 +87,10 @@ func Run(ctx context.Context, c Command) (Exit, error) {
 	}
 	defer stderr.finish(ctx)
 
-	cmd := exec.Command(c.Argv[0], c.Argv[1:]...)
-	cmd.Dir, cmd.Stdout, cmd.Stderr = c.Dir, stdout.in, stderr.in
+	cmd := &exec.Cmd{Path: program, Args: c.Argv, Dir: c.Dir, Stdout: stdout.in, Stderr: stderr.in}
+	if c.Stdin != nil {
+		cmd.Stdin = c.Stdin
+	}
 	group, err := startGroup(cmd)
 	if err != nil {
 		return Exit{}, err

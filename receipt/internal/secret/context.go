@@ -9,7 +9,7 @@ func urlPassword(data []byte, at int) span {
 	start := at + len("://")
 	authority := data[start:authorityBytes.skip(data, start)]
 	colon, host := bytes.IndexByte(authority, ':'), bytes.LastIndexByte(authority, '@')
-	if colon < 0 || host < colon || isReference(string(authority[colon+1:host])) {
+	if colon < 0 || host < colon || isStandIn(string(authority[colon+1:host])) {
 		return span{}
 	}
 	return span{start + colon + 1, start + host}
@@ -27,7 +27,7 @@ func headerValue(data []byte, at int) span {
 	case "basic", "bearer", "token", "bot", "apikey", "negotiate", "ntlm":
 		start = blanks.skip(data, end)
 		end = bearerBytes.skip(data, start)
-		return spanIf(end-start >= 4, start, end)
+		return spanIf(end-start >= 4 && !isStandIn(string(data[start:end])), start, end)
 	}
 	return spanIf(looksRandom(data[start:end]), start, end)
 }
@@ -40,24 +40,21 @@ func bearerToken(data []byte, at int) span {
 
 // looksRandom tells a credential from the next word of a sentence.
 func looksRandom(word []byte) bool {
-	return len(word) >= 20 || len(word) >= minValueBytes && hasDigit(word)
+	return (len(word) >= 20 || len(word) >= minValueBytes && hasDigit(word)) && !isStandIn(string(word))
 }
 
 // assignedValue matches the value in API_TOKEN=value, --password=value and
 // ?access_token=value.
 func assignedValue(data []byte, at int) span {
-	start := at
-	for start > 0 && at-start < maxNameBytes && nameBytes.has(data[start-1]) {
-		start--
-	}
-	name := data[start:at]
+	name := nameBefore(data, at)
+	start := at - len(name)
 	if len(name) < len("TOKEN") {
 		return span{}
 	}
 	isParameter := name[0] == '-' || start > 0 && (data[start-1] == '?' || data[start-1] == '&')
 	if isSecretVariable(name) || isParameter && isSecretName(name) {
 		value := shellWord(data, at+1)
-		return spanIf(!isTrivial(string(data[value.start:value.end])), value.start, value.end)
+		return spanIf(isSecretValue(string(name), string(data[value.start:value.end])), value.start, value.end)
 	}
 	return span{}
 }
@@ -73,7 +70,7 @@ func flagValue(data []byte, at int) span {
 	quoted := value.start > end+1
 	// Help texts and prose put a plain word after the flag.
 	plausible := quoted || len(word) >= 20 || len(word) >= 6 && hasDigit(word)
-	if !plausible || hasPrefix(word, "--") || isTrivial(string(word)) {
+	if !plausible || hasPrefix(word, "--") || !isSecretValue(string(data[at:end]), string(word)) {
 		return span{end, end}
 	}
 	return value

@@ -44,21 +44,30 @@ func (m *Masker) Text(s string) string {
 }
 
 // Args masks each argument as Text does, and also the whole value of a flag
-// such as --password or of an assignment such as API_TOKEN=value.
+// such as --password or of an assignment such as API_TOKEN=value. In a script,
+// such a value ends with its word.
 func (m *Masker) Args(argv []string) []string {
 	masked := slices.Clone(argv)
 	for i, arg := range argv {
 		name, value, assigned := strings.Cut(arg, "=")
+		firstWord, _, _ := strings.Cut(value, " ")
+		isScript := i > 0 && isScriptFlag(argv[i-1]) || isStandIn(strings.Trim(firstWord, `";`))
 		switch {
-		case i > 0 && isSecretFlag(argv[i-1]) && !strings.HasPrefix(arg, "--") && !isTrivial(arg):
+		case i > 0 && isSecretFlag(argv[i-1]) && !strings.HasPrefix(arg, "--") && isSecretValue(argv[i-1], arg):
 			masked[i] = mask
-		case assigned && (isSecretFlag(name) || isSecretVariable([]byte(name))) && !isTrivial(value):
+		case assigned && !isScript && (isSecretFlag(name) || isSecretVariable([]byte(name))) && isSecretValue(name, value):
 			masked[i] = m.Text(name + "=" + mask)
 		default:
 			masked[i] = m.Text(arg)
 		}
 	}
 	return masked
+}
+
+// isScriptFlag reports a shell's -c, alone or with other letters.
+func isScriptFlag(arg string) bool {
+	flags, isFlag := strings.CutPrefix(arg, "-")
+	return isFlag && len(flags) <= 4 && strings.Contains(flags, "c") && letters.run([]byte(flags)) == len(flags)
 }
 
 // Window returns a masked copy of data[from:to]. It looks for secrets in all

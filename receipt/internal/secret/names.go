@@ -54,7 +54,10 @@ func isSecretName(name []byte) bool {
 
 func isSecretWord(word []byte) bool {
 	// Suffixes, for names written as one word, such as PGPASSWORD or authToken.
-	for _, suffix := range [...]string{"TOKEN", "SECRET", "PASSWORD", "PASSWD", "PASSPHRASE", "APIKEY", "CREDENTIAL", "CREDENTIALS"} {
+	for _, suffix := range [...]string{
+		"TOKEN", "SECRET", "PASSWORD", "PASSWD", "PASSPHRASE", "CREDENTIAL", "CREDENTIALS",
+		"APIKEY", "ACCESSKEY", "SECRETKEY", "PRIVATEKEY",
+	} {
 		if n := len(word) - len(suffix); n >= 0 && word[n] == suffix[0] && string(word[n:]) == suffix {
 			return true
 		}
@@ -97,29 +100,6 @@ func isSecretFlag(arg string) bool {
 	return strings.HasPrefix(arg, "-") && nameBytes.run(flag) == len(flag) && isSecretName(flag)
 }
 
-// isTrivial reports a value that is a switch, a small number or a reference.
-func isTrivial(value string) bool {
-	switch strings.ToLower(value) {
-	case "", "true", "false", "yes", "no", "on", "off", "none", "null", "undefined", "enabled", "disabled", "required":
-		return true
-	}
-	return len(value) < 4 && digits.run([]byte(value)) == len(value) || isReference(value) || isPath(value)
-}
-
-// isReference tells $TOKEN from a password that merely begins with a dollar.
-func isReference(value string) bool {
-	name, ok := strings.CutPrefix(value, "$")
-	return ok && (strings.HasPrefix(name, "{") || strings.HasPrefix(name, "(") || variableBytes.run([]byte(name)) == len(name))
-}
-
-func isPath(value string) bool {
-	if strings.HasPrefix(value, "/") {
-		// Base64 can begin with a slash too, but has capitals and no dot.
-		return strings.Contains(value, ".") || value == strings.ToLower(value)
-	}
-	return strings.HasPrefix(value, "./") || strings.HasPrefix(value, "~/") || len(value) > 3 && value[1:3] == `:\`
-}
-
 // isDistinctive reports whether value can be masked wherever it appears
 // without spoiling ordinary text.
 func isDistinctive(value string) bool {
@@ -145,7 +125,7 @@ func secretsOfVariable(name, value string) []string {
 			add(decoded)
 		}
 	}
-	if !isSecretName([]byte(name)) {
+	if !isSecretName([]byte(name)) || !isSecretValue(name, value) {
 		return secrets
 	}
 	add(strings.TrimSpace(value))

@@ -2,6 +2,7 @@ package secret
 
 import (
 	"bytes"
+	"strings"
 	"sync"
 )
 
@@ -20,6 +21,10 @@ func knownShapes() []shape {
 		{"-----BEGIN ", privateKey},
 		{"eyJ", webToken},
 		{"=", assignedValue},
+		{"=", pairValue},
+		{":", pairValue},
+		{"Cookie", cookieValues},
+		{"cookie", cookieValues},
 		{"--", flagValue},
 		{"sk-", dashedKey},
 	}
@@ -30,15 +35,22 @@ func knownShapes() []shape {
 	tokens := func(body *charset, minBody int, prefixes ...string) {
 		for _, prefix := range prefixes {
 			shapes = append(shapes, shape{prefix, func(data []byte, at int) span {
-				end := body.skip(data, at+len(prefix))
-				return spanIf(end-at-len(prefix) >= minBody, at, end)
+				start := at + len(prefix)
+				rest := bytes.TrimRight(data[start:body.skip(data, start)], ".")
+				return spanIf(len(rest) >= minBody && !isStandIn(string(rest)) && !isWords(rest), at, start+len(rest))
 			}})
 		}
 	}
-	tokens(base62, 30, "ghp_", "gho_", "ghu_", "ghs_", "ghr_", "npm_", "hf_", "gsk_", "dop_v1_", "shpat_")
-	tokens(base62, 16, "sk_live_", "sk_test_", "rk_live_", "rk_test_", "whsec_")
-	tokens(base64URL, 20, "github_pat_", "glpat-", "sk-ant-", "sk-proj-", "pypi-AgE", "GOCSPX-", "dckr_pat_")
-	tokens(base64URL, 16, "xoxb-", "xoxp-", "xoxa-", "xoxr-", "xoxs-", "xapp-1-")
+	tokens(base62, 30, "ghp_", "gho_", "ghu_", "ghr_", "npm_", "hf_", "gsk_", "dop_v1_", "doo_v1_", "dor_v1_",
+		"shpat_", "shpca_", "shppa_", "shpss_", "sbp_", "lin_api_", "ntn_", "rubygems_", "xai-", "pplx-", "r8_", "pul-")
+	tokens(base62, 16, "sk_live_", "sk_test_", "rk_live_", "rk_test_", "sk_org_", "whsec_")
+	tokens(base64URL, 20, "github_pat_", "sk-ant-", "sk-proj-", "sk-svcacct-", "sk-admin-", "pypi-AgE", "GOCSPX-",
+		"dckr_pat_", "dckr_oat_", "glsa_", "sb_secret_", "hvs.", "hvb.", "hvr.", "tskey-", "nvapi-", "PMAK-", "pscale_tkn_", "pscale_pw_")
+	// These may have dots in them.
+	tokens(nameBytes, 20, "ghs_", "glpat-", "gloas-", "gldt-", "glrt-", "glrtr-", "glcbt-", "glptt-", "glft-", "glimt-", "glagent-",
+		"glwt-", "glsoat-", "glffct-", "dp.pt.", "dp.st.", "dp.sa.")
+	tokens(bearerBytes, 40, "sntrys_", "sntryu_", "glc_eyJ", "ops_eyJ", "ATATT3", "ABSKQ")
+	tokens(base64URL, 16, "xoxb-", "xoxp-", "xoxa-", "xoxr-", "xoxs-", "xoxc-", "xoxe-", "xwfp-", "xapp-1-")
 	tokens(base64URL, 35, "AIza")
 	tokens(nameBytes, 30, "ya29.", "AGE-SECRET-KEY-")
 	tokens(base64Bytes, 30, "hooks.slack.com/services/")
@@ -59,7 +71,7 @@ var sharedIndex = sync.OnceValue(func() *shapeIndex {
 	for i, s := range index.shapes {
 		first := s.anchor[0]
 		index.byFirst[first] = append(index.byFirst[first], i)
-		next := charsetOf("= \n").complement()
+		next := charsetOf("=\n").complement()
 		if len(s.anchor) > 1 {
 			next = charsetOf(s.anchor[1:2])
 		}
@@ -102,6 +114,11 @@ func spanIf(secret bool, start, end int) span {
 		return span{start, end}
 	}
 	return span{end, end}
+}
+
+// isWords reports a name such as glrt-runner-token-prefix-tests, which only begins like a token.
+func isWords(body []byte) bool {
+	return bytes.ContainsAny(body, "-_.") && isIdentifier(strings.ReplaceAll(string(body), "-", "_")) && bytes.Equal(body, bytes.ToLower(body))
 }
 
 func hasDigit(data []byte) bool { return bytes.ContainsAny(data, "0123456789") }

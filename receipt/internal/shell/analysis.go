@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"cmp"
 	"slices"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -10,6 +11,7 @@ import (
 const (
 	maxSteps       = 200_000
 	maxDepth       = 200
+	maxCalls       = 3 // from a trap
 	maxScriptBytes = 128 << 10
 )
 
@@ -37,6 +39,14 @@ func (at place) asTested() place {
 	return at
 }
 
+// lossOfNo is what a question that is answered no leaves to be hidden.
+func (at place) lossOfNo() loss {
+	if at.tested {
+		return answer
+	}
+	return failure
+}
+
 // analyse returns what can hide a failure in call's script.
 func analyse(call invocation) cause {
 	a := &analysis{handlers: map[string]*syntax.File{}, slots: map[string]uint64{}}
@@ -59,11 +69,15 @@ func (a *analysis) script(parent path, call invocation, depth int) []path {
 	defer func() { a.functions = outer }()
 	at := place{shell: call, depth: depth}
 	start := path{options: call.options, loss: parent.loss, cause: parent.cause}
-	ends := a.subshell(start, a.parse(call.argv[call.scriptAt], at).Stmts, at)
+	if !call.knownFlags {
+		a.gaveUp = causeUnknown
+	}
+	ends := a.subshell(start, a.parse(call.argv[call.scriptAt], at, true).Stmts, at)
 	return mapped(ends, parent.after)
 }
 
-func (a *analysis) parse(script string, at place) *syntax.File {
+// parse gives up on text that cannot be followed. isWhole is false for that of an eval or a trap.
+func (a *analysis) parse(script string, at place, isWhole bool) *syntax.File {
 	a.steps += len(script) / 16
 	if len(script) > maxScriptBytes {
 		a.gaveUp = causeComplex
@@ -74,6 +88,7 @@ func (a *analysis) parse(script string, at place) *syntax.File {
 		a.gaveUp = causeSyntax
 		return &syntax.File{}
 	}
+	a.gaveUp = cmp.Or(a.gaveUp, vet(file, at.shell, isWhole))
 	return file
 }
 
@@ -93,7 +108,9 @@ func (a *analysis) trap(p path, handler *syntax.File, at place) []path {
 	start.flow, start.errexit, start.onError = onward, false, nil
 	return mapped(a.list(start, handler.Stmts, at), func(end path) path {
 		if end.flow != exiting {
-			return p
+			kept := p
+			kept.known, kept.nonzero = end.known, end.nonzero
+			return kept
 		}
 		exited := p.withStatus(end.failing).blame(causeExit)
 		exited.flow = exiting
@@ -134,13 +151,17 @@ func (a *analysis) statement(p path, stmt *syntax.Stmt, at place) []path {
 	switch {
 	case a.gaveUp != noCause:
 		return nil
-	case stmt.Background || stmt.Coprocess || stmt.Disown:
+	case stmt.Background:
 		return a.background(p, stmt, causeBackground, at)
 	case at.shell.isPOSIX() && slices.ContainsFunc(stmt.Redirs, redirectsBothStreams):
 		return a.background(p, stmt, causeRedirect, at)
 	case stmt.Negated:
 		return then(a.command(p, stmt.Cmd, at.asTested()), func(end path) []path {
-			return []path{end.withStatus(!end.failing).forgive().blame(causeNegation)}
+			if end.failing {
+				return []path{end.withStatus(false).forgive().blame(causeNegation)}
+			}
+			// A negation that fails is a failed assertion, which set -e does not catch.
+			return []path{end.losing(at.lossOfNo()).blame(causeNegation)}
 		})
 	}
 	ends := a.command(p, stmt.Cmd, at)
@@ -170,7 +191,7 @@ func redirectsBothStreams(r *syntax.Redirect) bool {
 func triggersErrexit(command syntax.Command) bool {
 	switch command := command.(type) {
 	case *syntax.BinaryCmd:
-		return command.Op == syntax.Pipe || command.Op == syntax.PipeAll
+		return isPipe(command)
 	case *syntax.Block, *syntax.IfClause, *syntax.WhileClause, *syntax.ForClause, *syntax.CaseClause, *syntax.TimeClause:
 		return false
 	}

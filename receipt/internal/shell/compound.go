@@ -4,7 +4,7 @@ import "mvdan.cc/sh/v3/syntax"
 
 func (a *analysis) command(p path, command syntax.Command, at place) []path {
 	if binary, ok := command.(*syntax.BinaryCmd); ok {
-		if binary.Op == syntax.Pipe || binary.Op == syntax.PipeAll {
+		if isPipe(binary) {
 			return a.pipeline(p, binary, at)
 		}
 		return a.andOr(p, binary, at)
@@ -20,7 +20,7 @@ func (a *analysis) singleCommand(p path, command syntax.Command, at place) []pat
 	case *syntax.CallExpr:
 		return a.call(p, command, at)
 	case *syntax.DeclClause:
-		return a.declaration(p, command, at)
+		return []path{a.assignAll(p, command.Args).withStatus(false)}
 	case *syntax.Block:
 		return a.list(p, command.Stmts, at)
 	case *syntax.Subshell:
@@ -44,17 +44,10 @@ func (a *analysis) singleCommand(p path, command syntax.Command, at place) []pat
 		after, _ := a.arithmeticEffects(p, command)
 		return after.orLosing(nothing)
 	case *syntax.TimeClause:
-		if command.Stmt == nil {
-			return []path{p.withStatus(false)}
-		}
 		return a.statement(p, command.Stmt, at)
-	case *syntax.CoprocClause:
-		return a.background(p, command.Stmt, causeBackground, at)
 	case *syntax.FuncDecl:
-		if command.Name != nil {
-			a.functions[command.Name.Value] = command.Body
-			return []path{p.withStatus(false)}
-		}
+		a.functions[command.Name.Value] = command.Body
+		return []path{p.withStatus(false)}
 	}
 	a.gaveUp = causeComplex
 	return nil
@@ -83,8 +76,13 @@ func asksOrWorks(stmt *syntax.Stmt) bool {
 	return isTest || runs(stmt, func(argv []string) bool { return roleOf(argv) != harmless })
 }
 
+func isPipe(node syntax.Node) bool {
+	binary, isBinary := node.(*syntax.BinaryCmd)
+	return isBinary && (binary.Op == syntax.Pipe || binary.Op == syntax.PipeAll)
+}
+
 func stagesOf(stmt *syntax.Stmt) []*syntax.Stmt {
-	if pipe, ok := stmt.Cmd.(*syntax.BinaryCmd); ok && (pipe.Op == syntax.Pipe || pipe.Op == syntax.PipeAll) {
+	if pipe, ok := stmt.Cmd.(*syntax.BinaryCmd); ok && isPipe(pipe) {
 		return append(stagesOf(pipe.X), stagesOf(pipe.Y)...)
 	}
 	return []*syntax.Stmt{stmt}
@@ -133,7 +131,6 @@ func (a *analysis) conditional(p path, clause *syntax.IfClause, answered bool, a
 func (a *analysis) cases(p path, clause *syntax.CaseClause, at place) []path {
 	subject := a.wordValue(p, clause.Word)
 	var ends []path
-	entries := []path{p}
 	for _, item := range clause.Items {
 		certain, possible := false, false
 		for _, pattern := range item.Patterns {
@@ -141,19 +138,14 @@ func (a *analysis) cases(p path, clause *syntax.CaseClause, at place) []path {
 			certain = certain || equal == nonzero || pattern.Lit() == "*"
 			possible = possible || equal != zero
 		}
-		if !possible && len(entries) == 1 {
-			continue
+		switch {
+		case !possible:
+		case len(item.Stmts) == 0:
+			ends = append(ends, p.withStatus(false))
+		default:
+			ends = append(ends, a.list(p, item.Stmts, at)...)
 		}
-		body := then(entries, func(entry path) []path {
-			if len(item.Stmts) == 0 {
-				return []path{entry.withStatus(false)}
-			}
-			return a.list(entry, item.Stmts, at)
-		})
-		ends, entries = append(ends, body...), []path{p}
-		if item.Op != syntax.Break { // it falls through
-			entries = append(entries, body...)
-		} else if certain {
+		if certain {
 			return ends
 		}
 	}
@@ -163,8 +155,9 @@ func (a *analysis) cases(p path, clause *syntax.CaseClause, at place) []path {
 // loop repeats round until no new path comes of it. A round breaks to end the loop.
 func loop(p path, at place, round func(path) []path) []path {
 	var ends []path
-	seen := map[path]bool{p: true}
-	for queue := []path{p}; len(queue) > 0; queue = queue[1:] {
+	// The first round may see the status from before the loop, but one without any round ends in 0.
+	seen := map[path]bool{p: true, p.withStatus(false): true}
+	for queue := []path{p, p.withStatus(false)}; len(queue) > 0; queue = queue[1:] {
 		for _, end := range round(queue[0].blame(goingOn(queue[0], at))) {
 			switch end.flow {
 			case breaking:
@@ -188,7 +181,10 @@ func (a *analysis) forLoop(p path, clause *syntax.ForClause, at place) []path {
 	if iteration, ok := clause.Loop.(*syntax.WordIter); ok && iteration.Name != nil { // zsh allows several names
 		p = a.put(p, iteration.Name.Value, unknown)
 	}
-	return loop(p.withStatus(false), at, func(start path) []path {
+	if header, ok := clause.Loop.(*syntax.CStyleLoop); ok {
+		p = a.forgetNumbers(p, header)
+	}
+	return loop(p, at, func(start path) []path {
 		done := start
 		done.flow = breaking
 		return append(a.list(start, clause.Do, at), done)
@@ -198,7 +194,7 @@ func (a *analysis) forLoop(p path, clause *syntax.ForClause, at place) []path {
 func (a *analysis) whileLoop(p path, clause *syntax.WhileClause, at place) []path {
 	// `until ready` and `while ! ready` end when the command has succeeded after all.
 	retries := len(clause.Cond) == 1 && clause.Until != clause.Cond[0].Negated && !runs(&syntax.Block{Stmts: clause.Do}, isWork)
-	return loop(p.withStatus(false), at, func(start path) []path {
+	return loop(p, at, func(start path) []path {
 		return then(a.list(start, clause.Cond, at.asTested()), func(tested path) []path {
 			tested = tested.forgive().blame(causeCondition)
 			if tested.failing == clause.Until {
@@ -211,4 +207,12 @@ func (a *analysis) whileLoop(p path, clause *syntax.WhileClause, at place) []pat
 			return []path{tested.withStatus(start.failing)}
 		})
 	})
+}
+
+// forgetNumbers makes every variable that a node names unknown.
+func (a *analysis) forgetNumbers(p path, node syntax.Node) path {
+	for inner := range syntax.Preorder(node) {
+		p = a.put(p, literal(inner), unknown)
+	}
+	return p
 }

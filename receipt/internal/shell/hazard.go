@@ -1,8 +1,8 @@
 // Package shell finds shell scripts that can exit 0 though a command in them failed.
 //
-// It parses the script and follows every path through it, letting each command
-// succeed or fail. A path that meets a failure and ends with status 0 is a
-// hazard. Nothing is run.
+// A script is sound only if it is made of constructs whose meaning is known in
+// its own shell (known.go), and if no path through it meets a failure and ends
+// with status 0. Each command may succeed or fail. Nothing is run.
 package shell
 
 // A Hazard is a way in which a script can hide a failure.
@@ -30,7 +30,7 @@ func HiddenFailure(argv []string) (hazard *Hazard) {
 func findHazard(argv []string) *Hazard {
 	call, ok := findInvocation(argv)
 	if !ok {
-		if why := windowsCause(argv); why != noCause {
+		if why := foreignCause(argv); why != noCause {
 			return &Hazard{Reason: string(why)}
 		}
 		return nil
@@ -57,8 +57,12 @@ const (
 	causeCondition  cause = "the script uses a command as a condition, and can succeed when it fails"
 	causeExit       cause = "the script can exit 0 after a failure"
 	causeSubstitute cause = "the script drops the status of a command substitution"
+	causeTrap       cause = "the script runs a command in a trap, which drops its status"
 	causeSyntax     cause = "the script could not be parsed, so it may hide a failure"
 	causeComplex    cause = "the script is too complex to follow, so it may hide a failure"
+	causeDialect    cause = "the script has syntax of bash's, which means something else in sh"
+	causeUnknown    cause = "the script has a construct or an option whose effect on a failure is not known"
+	causeForeign    cause = "the script has several commands in a shell that is not known, which can hide a failure"
 	causeCmd        cause = "the cmd script joins commands with & or |, which can hide a failure"
 	causePowerShell cause = "the PowerShell script has several commands, which can hide a failure"
 )

@@ -28,6 +28,8 @@ var soundScripts = []string{
 	"if one; then two; else exit 1; fi", "if ! one; then exit 1; fi", "if [ -d . ]; then one; else two; fi",
 	"[ -f absent ] && echo found; one", "[ -d . ] || mkdir x && one", "! grep -q x /dev/null && one",
 	"trap 'rm -f log' EXIT; one", "trap 'exit 1' ERR; one; two", "sh -ec 'one; two'", "eval 'one && two'",
+	"one $(ls | head -1) --jobs=$(pwd)", "export PATH=\"$(pwd)/bin:$PATH\"; one", "f() { local rc=0; one || rc=1; return $rc; }; f",
+	"for tool in one two; do $tool || exit; done", ": >.env && . ./.env && one", "tidy() { rm -f log; }; trap tidy EXIT INT; one",
 	"has() { [ -f \"$1\" ] || return 1; }; if has x; then one; else two; fi",
 }
 
@@ -76,6 +78,16 @@ var hazardousScripts = []struct {
 	{"set -e; f() { one; two; }; f && echo ok", causeCondition, false},
 	{"echo \"$(one)\"", causeSubstitute, false},
 	{"export out=$(one)", causeSubstitute, false},
+	{"export out=$(one); two", causeSubstitute, false},
+	{"two $(one)", causeSubstitute, false},
+	{"cat <(one)", causeSubstitute, false},
+	{"set -e; ! test -d .; ls", causeNegation, false},
+	{"trap one EXIT", causeTrap, false},
+	{"for i in 1; do for j in 1; do one; break 2; done; exit 1; done", causeUnknown, false},
+	{"one; rc=$?; printf -v rc 0; exit $rc", causeUnknown, false},
+	{"rc=0; f() { local rc; one || rc=1; }; f; exit $rc", causeUnknown, false},
+	{"set -e; relax='set +e'; $relax; one; two", causeUnknown, false},
+	{"set -e; echo 'set +e' >lib.sh; . ./lib.sh; one; two", causeUnknown, false},
 }
 
 // A rig runs scripts for real.
@@ -88,7 +100,7 @@ func newRig(t *testing.T) rig {
 	}
 	dir := t.TempDir()
 	for _, name := range []string{"one", "two"} {
-		program := "#!/bin/sh\n[ \"$FAILING\" != " + name + " ] || { : >failed; exit 3; }\n"
+		program := "#!/bin/sh\n[ \"$FAILING\" != " + name + " ] && [ \"$FAILING\" != both ] || { : >failed; exit 3; }\n"
 		if err := os.WriteFile(filepath.Join(dir, name), []byte(program), 0o700); err != nil {
 			t.Fatal(err)
 		}
@@ -111,7 +123,7 @@ func (r rig) run(t *testing.T, argv []string, failing string) (passed, reached b
 
 func (r rig) hides(t *testing.T, argv []string) bool {
 	t.Helper()
-	return slices.ContainsFunc([]string{"one", "two"}, func(failing string) bool {
+	return slices.ContainsFunc([]string{"one", "two", "both"}, func(failing string) bool {
 		passed, reached := r.run(t, argv, failing)
 		return passed && reached
 	})
@@ -189,6 +201,13 @@ func TestCommandLines(t *testing.T) {
 		"bash,-c":                              "sound",
 		"python,-c,a; b":                       "sound",
 		"echo,sh,-c,a; b":                      "sound",
+		"dash,-c,a; [[ $? == 0 ]]":             "bash,-c,a; [[ $? == 0 ]]",
+		"bash,-nc,a":                           "",
+		"fish,-c,a; b":                         "",
+		"fish,-c,a && b":                       "sound",
+		"tool,./sh,-c,a; b":                    "sound",
+		"tool,sh,-count=1,a|b":                 "sound",
+		"sh,-c,./test && echo ok; b":           "sh,-c,./test && echo ok || exit; b",
 		"sh,-c,if":                             "",
 		"sh,-c,f() { f; }; f":                  "",
 		"cmd.exe,/C,a && b 2>&1":               "sound",

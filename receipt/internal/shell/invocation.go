@@ -13,6 +13,8 @@ type invocation struct {
 	// Indexes into argv: the shell, the flags that hold c, and the script.
 	shellAt, flagAt, scriptAt int
 	options                   options
+	// knownFlags is false if one of them may change what the script does, as -n does.
+	knownFlags bool
 }
 
 type options struct{ errexit, pipefail bool }
@@ -21,6 +23,14 @@ func (c invocation) shell() string { return programName(c.argv[c.shellAt]) }
 
 // isPOSIX reports a shell that may have no extensions, such as pipefail.
 func (c invocation) isPOSIX() bool { return slices.Contains([]string{"sh", "dash", "ash"}, c.shell()) }
+
+// isPortable reports a shell of which only the standard's constructs are known.
+func (c invocation) isPortable() bool { return c.shell() != "bash" && c.shell() != "zsh" }
+
+// keepsLastStage reports a shell that runs the end of a pipeline itself, and not in a subshell.
+func (c invocation) keepsLastStage() bool {
+	return c.shell() == "zsh" || strings.HasPrefix(c.shell(), "ksh")
+}
 
 // language is bash even for sh, which is bash on some systems.
 func (c invocation) language() syntax.LangVariant {
@@ -54,59 +64,83 @@ func wrapped(argv []string) []string {
 
 func findInvocation(argv []string) (invocation, bool) {
 	for i, arg := range wrapped(argv) {
-		switch programName(arg) {
-		case "sh", "bash", "dash", "ash", "zsh", "ksh", "ksh93", "mksh":
-			call := invocation{argv: argv, shellAt: i}
-			flagAt, operandAt := call.options.apply(argv[i+1:])
-			call.flagAt, call.scriptAt = i+1+flagAt, i+1+operandAt
-			if flagAt >= 0 && call.scriptAt < len(argv) {
-				return call, true
-			}
+		// As an argument, ./sh is far likelier to be a folder.
+		isRelative := strings.HasPrefix(arg, "./") || strings.HasPrefix(arg, "../")
+		if !isOneOf(programName(arg), "sh bash dash ash zsh ksh ksh93 mksh") || i > 0 && isRelative {
+			continue
+		}
+		call := invocation{argv: argv, shellAt: i}
+		read := call.options.apply(argv[i+1:])
+		call.flagAt = i + 1 + read.scriptFlagAt
+		call.scriptAt = i + 1 + read.operandAt
+		call.knownFlags = read.known
+		if read.scriptFlagAt >= 0 && call.scriptAt < len(argv) {
+			return call, true
 		}
 	}
 	return invocation{}, false
 }
 
-// apply reads the flags of a shell or of set, in order. It returns the index of
-// the flags that hold c, or -1, and that of the first operand.
-func (o *options) apply(args []string) (flagAt, operandAt int) {
-	flagAt = -1
-	for i := 0; i < len(args); i++ {
-		arg := args[i]
-		switch {
-		case arg == "--" || arg == "-":
-			return flagAt, i + 1
-		case arg == "--rcfile" || arg == "--init-file":
-			i++
-		case strings.HasPrefix(arg, "--"):
-			o.set(arg[2:], true)
-		case strings.HasPrefix(arg, "-") || strings.HasPrefix(arg, "+"):
-			at, on := i, arg[0] == '-'
-			for _, letter := range arg[1:] {
-				switch {
-				case letter == 'c':
-					flagAt = at
-				case letter == 'e':
-					o.errexit = on
-				case (letter == 'o' || letter == 'O') && i+1 < len(args):
-					i++
-					o.set(args[i], on)
-				}
-			}
-		default:
-			return flagAt, i
-		}
-	}
-	return flagAt, len(args)
+// flags are what the flags of a shell or of set came to, besides their options.
+type flags struct {
+	scriptFlagAt int // the index of those that hold c, or -1
+	operandAt    int
+	known        bool
 }
 
-// set accepts zsh's spellings too, such as ERR_EXIT and no_pipefail.
-func (o *options) set(name string, on bool) {
-	name, negated := strings.CutPrefix(strings.ToLower(strings.ReplaceAll(name, "_", "")), "no")
+// apply reads flags in order.
+func (o *options) apply(args []string) flags {
+	read := flags{scriptFlagAt: -1, known: true}
+	for ; read.operandAt < len(args); read.operandAt++ {
+		arg := args[read.operandAt]
+		switch {
+		case arg == "--" || arg == "-":
+			read.operandAt++
+			return read
+		case arg == "--rcfile" || arg == "--init-file":
+			read.operandAt++
+		case strings.HasPrefix(arg, "--"):
+			read.known = o.set(arg[2:], true) && read.known
+		case (strings.HasPrefix(arg, "-") || strings.HasPrefix(arg, "+")) && !strings.Contains(arg, "="):
+			o.applyLetters(args, &read)
+		default:
+			return read
+		}
+	}
+	return read
+}
+
+func (o *options) applyLetters(args []string, read *flags) {
+	at := read.operandAt
+	on := args[at][0] == '-'
+	for _, letter := range args[at][1:] {
+		switch {
+		case letter == 'c':
+			read.scriptFlagAt = at
+		case letter == 'e':
+			o.errexit = on
+		case (letter == 'o' || letter == 'O') && read.operandAt+1 < len(args):
+			read.operandAt++
+			read.known = o.set(args[read.operandAt], on) && read.known
+		case !strings.ContainsRune("afhluvxCE", letter):
+			read.known = false
+		}
+	}
+}
+
+// globOptions only change which files a pattern names.
+const globOptions = "globstar nullglob extglob dotglob failglob extendedglob inherit_errexit"
+
+// set reports whether it knows an option. It accepts zsh's spellings too, such as ERR_EXIT and no_pipefail.
+func (o *options) set(spelled string, on bool) (known bool) {
+	name, negated := strings.CutPrefix(strings.ToLower(strings.NewReplacer("_", "", "-", "").Replace(spelled)), "no")
 	switch name {
 	case "errexit":
 		o.errexit = on != negated
 	case "pipefail":
 		o.pipefail = on != negated
+	default:
+		return isOneOf(name, "unset xtrace verbose glob clobber allexport errtrace login rc rcs profile "+globOptions) || isOneOf(spelled, globOptions)
 	}
+	return true
 }

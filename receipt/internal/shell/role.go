@@ -2,6 +2,7 @@ package shell
 
 import (
 	"slices"
+	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 )
@@ -16,12 +17,15 @@ const (
 )
 
 func roleOf(argv []string) role {
+	if !isStandard(argv[0]) {
+		return work
+	}
 	switch programName(argv[0]) {
-	case ":", "true", "echo", "printf", "print", "set", "setopt", "unsetopt", "shopt", "unset", "export", "alias", "umask",
+	case ":", "true", "echo", "printf", "print", "set", "setopt", "unsetopt", "shopt", "unset", "export", "umask",
 		"shift", "trap", "exit", "return", "break", "continue", "sleep",
 		"pwd", "date", "nproc", "uname", "whoami", "hostname", "dirname", "basename", "mktemp", "seq":
 		return harmless
-	case "[", "test", "grep", "egrep", "fgrep", "rg", "pgrep", "which", "type", "hash", "read", "getopts":
+	case "[", "test", "grep", "egrep", "fgrep", "rg", "pgrep", "which", "type", "hash", "read":
 		return question
 	case "command":
 		if len(argv) > 1 && (argv[1] == "-v" || argv[1] == "-V") {
@@ -35,9 +39,21 @@ func roleOf(argv []string) role {
 	return work
 }
 
+// isStandard tells the system's test from a project's own ./test.
+func isStandard(program string) bool {
+	return !strings.Contains(program, "/") || strings.HasPrefix(program, "/bin/") || strings.HasPrefix(program, "/usr/bin/")
+}
+
+// isLookup reports a command that only finds names or values for another, as in $(go list ./...).
+func isLookup(argv []string) bool {
+	const programs = "cd ls find realpath readlink id getconf sysctl sed awk jq expr printenv tty pkg-config xcrun git gofmt goimports"
+	const subcommands = "go/list go/env go/version npm/bin npm/root npm/prefix yarn/bin pnpm/bin rustc/--print poetry/env brew/--prefix"
+	return roleOf(argv) != work || isFilter(argv) || isOneOf(argv[0], programs) || len(argv) > 1 && isOneOf(argv[0]+"/"+argv[1], subcommands)
+}
+
 // isFilter reports a command that only passes on what a pipe gives it.
 func isFilter(argv []string) bool {
-	return slices.Contains([]string{"cat", "tee", "head", "tail", "cut", "tr", "sort", "uniq", "wc"}, programName(argv[0]))
+	return isStandard(argv[0]) && isOneOf(programName(argv[0]), "cat tee head tail cut tr sort uniq wc")
 }
 
 // isHousekeeping reports a command that shows a log or tidies up. Between

@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -12,7 +13,11 @@ func (a *analysis) call(p path, call *syntax.CallExpr, at place) []path {
 		return a.assignments(p, call, at)
 	}
 	args := call.Args
-	for len(args) > 1 && (args[0].Lit() == "builtin" || args[0].Lit() == "command") && !strings.HasPrefix(args[1].Lit(), "-") {
+	// Before a function or a special builtin, some shells keep these.
+	for _, assignment := range call.Assigns {
+		p = a.put(p, assignment.Name.Value, unknown)
+	}
+	if len(args) > 1 && args[0].Lit() == "command" && !strings.HasPrefix(args[1].Lit(), "-") {
 		args = args[1:]
 	}
 	argv := words(args)
@@ -28,17 +33,15 @@ func (a *analysis) call(p path, call *syntax.CallExpr, at place) []path {
 	if ends, ok := a.builtin(p, args, argv, at); ok {
 		return ends
 	}
-	return a.program(p, call, argv, at)
+	return a.program(p, argv, at)
 }
 
-func (a *analysis) program(p path, call *syntax.CallExpr, argv []string, at place) []path {
+func (a *analysis) program(p path, argv []string, at place) []path {
 	if nested, ok := findInvocation(argv); ok {
 		return a.script(p, nested, at.depth)
 	}
 	switch role := roleOf(argv); {
-	case role == harmless:
-		return a.substitute(p, call, at, func(end path) path { return end.withStatus(false).blame(causeSubstitute) })
-	case at.piped && isFilter(argv):
+	case role == harmless, at.piped && isFilter(argv):
 		return []path{p.withStatus(false)}
 	case p.saved && isHousekeeping(argv):
 		return p.orLosing(nothing)
@@ -50,13 +53,10 @@ func (a *analysis) program(p path, call *syntax.CallExpr, argv []string, at plac
 
 // ask follows a question. One whose answer is known only passes a status on.
 func ask(p path, holds value, at place) []path {
-	switch {
-	case holds != unknown:
+	if holds != unknown {
 		return holds.not().asStatus(p)
-	case at.tested:
-		return p.orLosing(answer)
 	}
-	return p.orLosing(failure)
+	return p.orLosing(at.lossOfNo())
 }
 
 // builtin follows the commands that steer the shell.
@@ -65,10 +65,7 @@ func (a *analysis) builtin(p path, args []*syntax.Word, argv []string, at place)
 	case "exit":
 		return a.leave(p, args[1:], exiting, failure), true
 	case "return":
-		if at.tested {
-			return a.leave(p, args[1:], returning, answer), true
-		}
-		return a.leave(p, args[1:], returning, failure), true
+		return a.leave(p, args[1:], returning, at.lossOfNo()), true
 	case "break":
 		p.flow = breaking
 	case "continue":
@@ -84,7 +81,7 @@ func (a *analysis) builtin(p path, args []*syntax.Word, argv []string, at place)
 	case "trap":
 		p = a.setTrap(p, argv[1:], at)
 	case "eval":
-		return a.list(p, a.parse(strings.Join(argv[1:], " "), at).Stmts, at), true
+		return a.list(p, a.parse(strings.Join(argv[1:], " "), at, false).Stmts, at), true
 	case "exec":
 		if len(args) > 1 {
 			return mapped(a.call(p, &syntax.CallExpr{Args: args[1:]}, at), func(end path) path {
@@ -130,17 +127,17 @@ func (a *analysis) leave(p path, operands []*syntax.Word, to flow, lost loss) []
 }
 
 func (a *analysis) setTrap(p path, operands []string, at place) path {
-	if len(operands) > 0 && operands[0] == "--" {
+	if operands[0] == "--" {
 		operands = operands[1:]
-	}
-	if len(operands) < 2 {
-		return p
 	}
 	// The same text gives the same handler, or a trap in a loop would never settle.
 	handler, ok := a.handlers[operands[0]]
 	if !ok {
-		handler = a.parse(operands[0], at)
+		handler = a.parse(strings.TrimPrefix(operands[0], "-"), at, false)
 		a.handlers[operands[0]] = handler
+	}
+	if a.works(handler, 0) {
+		a.gaveUp = cmp.Or(a.gaveUp, causeTrap)
 	}
 	events := strings.Fields(strings.ToUpper(strings.Join(operands[1:], " ")))
 	if slices.Contains(events, "EXIT") || slices.Contains(events, "0") {
@@ -152,37 +149,34 @@ func (a *analysis) setTrap(p path, operands []string, at place) path {
 	return p
 }
 
-// assignments have the status of their last command substitution.
-func (a *analysis) assignments(p path, call *syntax.CallExpr, at place) []path {
-	for _, assignment := range call.Assigns {
-		p = a.assign(p, assignment)
-	}
-	return a.substitute(p, call, at, func(end path) path { return end })
-}
-
-// declaration follows export, local and the like, which drop the status of a
-// substitution. That is set-up, as in `export PATH=$(go env GOPATH)/bin`, if work follows.
-func (a *analysis) declaration(p path, clause *syntax.DeclClause, at place) []path {
-	for _, assignment := range clause.Args {
-		p = a.assign(p, assignment)
-	}
-	return a.substitute(p, clause, at, func(end path) path {
-		if p.loss != failure {
-			end.loss = min(end.loss, answer)
+// works reports whether a handler does more than tidy up. The status of that would be dropped.
+func (a *analysis) works(handler syntax.Node, depth int) bool {
+	return runs(handler, func(argv []string) bool {
+		if body, isFunction := a.functions[argv[0]]; isFunction {
+			return depth > maxCalls || a.works(body, depth+1)
 		}
-		return end.withStatus(false).blame(causeSubstitute)
+		return isWork(argv) && !isHousekeeping(argv) && argv[0] != "wait"
 	})
 }
 
-// substitute follows the command substitutions in node, and gives finish each outcome.
-func (a *analysis) substitute(p path, node syntax.Node, at place, finish func(path) path) []path {
-	paths := []path{p.withStatus(false)}
-	for _, substitution := range substitutions(node) {
+func (a *analysis) assignAll(p path, assignments []*syntax.Assign) path {
+	for _, assignment := range assignments {
+		p = a.assign(p, assignment)
+	}
+	return p
+}
+
+// assignments have the status of their last command substitution.
+func (a *analysis) assignments(p path, call *syntax.CallExpr, at place) []path {
+	paths := []path{a.assignAll(p, call.Assigns).withStatus(false)}
+	for _, substitution := range substitutions(call) {
 		paths = each(paths, func(before path) []path {
 			child := before.blame(causeSubstitute)
 			child.errexit = false // bash clears it here
-			return mapped(a.subshell(child, substitution.Stmts, at), before.after)
+			// The shells differ on whether its $? is that from before the assignment.
+			ends := slices.Concat(a.subshell(child, substitution.Stmts, at), a.subshell(child.withStatus(p.failing), substitution.Stmts, at))
+			return mapped(ends, before.after)
 		})
 	}
-	return mapped(paths, finish)
+	return paths
 }

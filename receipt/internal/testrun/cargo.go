@@ -1,5 +1,45 @@
 package testrun
 
+// cargoTargets counts the test programs that Cargo starts, and those that report in the usual way.
+type cargoTargets struct {
+	started, reported int
+	filtered          bool // a filter left some test out
+	brokeOff          bool
+}
+
+func (c cargoTargets) plus(other cargoTargets) cargoTargets {
+	return cargoTargets{c.started + other.started, c.reported + other.reported, c.filtered || other.filtered, c.brokeOff || other.brokeOff}
+}
+
+func (c cargoTargets) finish(t *tally, isCargo bool) {
+	switch {
+	case c.brokeOff && (isCargo || c.started > 0 || t.seen):
+		t.breakOff()
+	case c.started > c.reported && c.reported > 0 && !c.filtered && !t.ran: // a target has a harness of its own
+		t.ran = true
+		t.passed.missing = true
+	}
+}
+
+// cargoTarget reads Cargo's own lines, without their indent.
+func (p *parser) cargoTarget(line []byte) {
+	isTestProgram := ends(line, ")") && (contains(line, "/deps/") || contains(line, `\deps\`))
+	switch {
+	case has(line, "Running ") && isTestProgram, has(line, "Doc-tests "):
+		p.cargo.started++
+	case has(line, "Executable ") && isTestProgram: // all that --no-run prints
+		p.tally(cargo).record(runCounts{})
+	}
+}
+
+// cargoListing reads the last line of --list, such as "2 tests, 0 benchmarks".
+func (p *parser) cargoListing(line []byte) {
+	if _, rest, _ := number(line); has(rest, " test") && (ends(rest, " benchmarks") || ends(rest, " benchmark")) {
+		p.tally(cargo).record(runCounts{})
+		p.cargo.reported++
+	}
+}
+
 func (p *parser) cargoLine(line []byte) {
 	switch {
 	case has(line, "running "):
@@ -10,6 +50,8 @@ func (p *parser) cargoLine(line []byte) {
 		verdict, list, _ := cut(line[len("test result: "):], ". ")
 		if o, ok := parseRunCounts(list, "; "); ok {
 			p.close(cargo)
+			p.cargo.reported++
+			p.cargo.filtered = p.cargo.filtered || contains(list, " filtered out") && !contains(list, " 0 filtered out")
 			p.tally(cargo).record(o)
 			if string(verdict) == "FAILED" {
 				p.tally(cargo).fail()

@@ -5,8 +5,11 @@ import "bytes"
 // goEvents sums up the events of go test -json, whose packages interleave.
 type goEvents struct {
 	runCounts
-	packagesPassed, packagesUnmatched, packagesEmpty int
-	benchmarked                                      bool
+	// A package without test files has a result too, and under -cover that is a pass. It is not "ok".
+	results, packagesOK, packagesUnmatched int
+	// running counts the tests that have begun and have no result.
+	running             int
+	benchmarked, listed bool
 }
 
 // goEventLine relies on the order in which go test writes an event's fields,
@@ -26,8 +29,10 @@ func (p *parser) goEventLine(line []byte) {
 	switch {
 	case has(action, `output","Package":"`):
 		if output := nextField(action[len(`output",`):]); has(output, `"Output":"`) {
-			p.current().goEvents.packageOutput(output[len(`"Output":"`):])
+			p.goPackageOutput(output[len(`"Output":"`):])
 		}
+	case has(action, `run","Package":"`) && has(nextField(action[len(`run",`):]), `"Test":"Test`):
+		p.current().goEvents.running++
 	case has(action, `pass","Package":"`), has(action, `fail","Package":"`), has(action, `skip","Package":"`):
 		f := p.current()
 		f.goEvents.result(&f.tallies[goTest], action[0], nextField(action[len(`pass",`):]))
@@ -37,10 +42,16 @@ func (p *parser) goEventLine(line []byte) {
 // nextField skips a field whose value holds no comma: a time or an import path.
 func nextField(fields []byte) []byte { return fields[bytes.IndexByte(fields, ',')+1:] }
 
-func (g *goEvents) packageOutput(output []byte) {
+func (p *parser) goPackageOutput(output []byte) {
+	g := &p.current().goEvents
 	switch {
 	case has(output, `ok  \t`) && contains(output, "[no tests to run]"):
 		g.packagesUnmatched++
+	case has(output, `ok  \t`):
+		g.packagesOK++
+		p.goPassed(output, `\t`)
+	case isGoTestName(output) && !contains(output, " "):
+		g.listed = true
 	case has(output, "goos: "):
 		g.benchmarked = true
 	}
@@ -52,13 +63,13 @@ func (g *goEvents) result(t *tally, action byte, fields []byte) {
 		t.fail()
 	}
 	if !has(fields, `"Test":"`) {
-		switch action {
-		case 'p':
-			g.packagesPassed++
-		case 's':
-			g.packagesEmpty++
+		if action != 'f' { // a package that failed may not have been built
+			g.results++
 		}
 		return
+	}
+	if has(fields, `"Test":"Test`) {
+		g.running--
 	}
 	name := fields[len(`"Test":"`):]
 	name = name[:max(0, bytes.IndexByte(name, '"'))]
@@ -78,10 +89,11 @@ func (g *goEvents) finish(t *tally) {
 	if *g == (goEvents{}) {
 		return
 	}
-	if g.packagesUnmatched > 0 && g.packagesUnmatched >= g.packagesPassed {
+	if g.packagesUnmatched > 0 && g.packagesOK == 0 {
 		g.passed = 0
 	}
 	t.record(g.runCounts)
-	t.ran = t.ran || g.benchmarked || g.skipped == 0 && g.packagesPassed > g.packagesUnmatched
+	t.ran = t.ran || g.benchmarked || g.skipped == 0 && g.packagesOK > 0 && !g.listed
+	t.unfinished = t.unfinished || g.running > 0
 	*g = goEvents{}
 }

@@ -10,10 +10,45 @@ type goPackage struct {
 	unmatched   bool // it warned that there were no tests to run
 }
 
+// goProgress is what tells a package that passed from one that exited early, or only listed its tests.
+type goProgress struct {
+	// open means that a test has begun, and the "PASS" that ends its package has not come.
+	open bool
+	// listedAt is the number of the last line that was only a test's name.
+	listedAt int
+}
+
+func (g *goProgress) noteListing(line []byte, number int) {
+	if isGoTestName(line) && bytes.IndexByte(line, ' ') < 0 {
+		g.listedAt = number
+	}
+}
+
+func isGoTestName(name []byte) bool {
+	return has(name, "Test") || has(name, "Example") || has(name, "Fuzz") || has(name, "Benchmark")
+}
+
+// goPassed notes a line such as "ok  \tm/a\t(cached)". tab is how the line spells one.
+func (p *parser) goPassed(line []byte, tab string) {
+	name, result, _ := cut(line[len("ok  ")+len(tab):], tab)
+	if len(p.goPackages) < maxGoPackages && !contains(result, "[no tests to run]") {
+		p.goPackages = withPackage(p.goPackages, string(name), has(result, "(cached)"))
+	}
+}
+
+func withPackage(packages map[string]bool, name string, replayed bool) map[string]bool {
+	if packages == nil {
+		packages = map[string]bool{}
+	}
+	packages[name] = packages[name] || replayed
+	return packages
+}
+
 // goProgressLine reads the "=== RUN" lines of go test -v, and their kin.
 func (p *parser) goProgressLine(line []byte) bool {
 	if has(line, "=== RUN   ") {
 		name := line[len("=== RUN   "):]
+		p.goProgress.open = true
 		if p.isOpenGoTest(name) {
 			p.abandon() // it crashed, and this is its namesake in another package
 		}
@@ -44,7 +79,7 @@ func (p *parser) goResultLine(line []byte) {
 	if end := bytes.IndexByte(name, ' '); end >= 0 {
 		name = name[:end]
 	}
-	if !has(name, "Test") && !has(name, "Example") && !has(name, "Fuzz") && !has(name, "Benchmark") {
+	if !isGoTestName(name) {
 		return
 	}
 	if p.isOpenGoTest(name) {
@@ -67,12 +102,19 @@ func (p *parser) goPackageLine(line []byte) {
 	switch {
 	case has(line, "ok  \t"):
 		f := p.current()
-		f.goPackage.unmatched = f.goPackage.unmatched || ends(line, "[no tests to run]")
+		onlyListed := p.goProgress.listedAt > 0 && p.goProgress.listedAt == p.lines-1
+		f.goPackage.unmatched = f.goPackage.unmatched || ends(line, "[no tests to run]") || onlyListed
+		if p.goProgress.open {
+			f.tallies[goTest].breakOff()
+		}
+		p.goProgress.open = false
+		p.goPassed(line, "\t")
 		f.goPackage.end(&f.tallies[goTest])
 	case has(line, "FAIL\t") && (ends(line, "s") || ends(line, " failed]")):
 		f := p.current()
 		t := &f.tallies[goTest]
 		t.fail()
+		p.goProgress.open = false
 		t.failed.missing = t.failed.missing || f.goPackage.failed == 0
 		if ends(line, "s") {
 			f.goPackage.end(t)

@@ -15,6 +15,8 @@ func (p *parser) jestLine(line []byte) {
 		}
 	case has(line, "No tests found, exiting with code "), has(line, "No tests found related to files changed "):
 		p.tally(jest).record(runCounts{})
+	case has(line, "  ●  process.exit called with "):
+		p.tally(jest).breakOff()
 	case has(line, "  ● "):
 		if name := line[len("  ● "):]; string(name) != "Console" && string(name) != "Test suite failed to run" {
 			p.tally(jest).name(name)

@@ -12,6 +12,13 @@ type parser struct {
 	lines int
 	// loneFail is the number of the last line that was just "FAIL".
 	loneFail int
+
+	// tool is the runner that the command is known to be, if any.
+	tool       string
+	replayer   string
+	goProgress goProgress
+	goPackages map[string]bool
+	cargo      cargoTargets
 }
 
 // An enclosure is a test or a run that has begun and not yet ended.
@@ -30,7 +37,7 @@ type findings struct {
 	unittest  unittestRun
 	node      nodeRun
 
-	inPytestSummary bool
+	pytest pytestRun
 }
 
 // current returns the findings that the present line belongs to.
@@ -81,6 +88,13 @@ func (p *parser) line(line []byte) {
 	switch line[0] {
 	case '{':
 		p.goEventLine(line)
+		p.vitestReport(line)
+	case '!':
+		p.pytestInterruption(line)
+	case '>', 'C':
+		p.replayLine(line)
+	case 'B':
+		p.goProgress.noteListing(line, p.lines)
 	case '=':
 		if !p.goProgressLine(line) {
 			p.pytestBanner(line)
@@ -104,9 +118,13 @@ func (p *parser) line(line []byte) {
 	case 'F':
 		p.goPackageLine(line)
 		p.pythonLine(line)
+		p.goProgress.noteListing(line, p.lines)
 	case 'E', 'I', 'O', 'R':
 		p.pythonLine(line)
+		p.goProgress.noteListing(line, p.lines)
 	case 'T', 'N':
+		p.goProgress.noteListing(line, p.lines)
+		p.replayLine(line)
 		p.jestLine(line)
 		p.vitestLine(line)
 		p.pythonLine(line)
@@ -117,9 +135,24 @@ func (p *parser) line(line []byte) {
 	case '0', '1', '2', '3', '4', '5', '6', '7', '8', '9':
 		p.nodeLine(line, 0)
 		p.pytestSummary(line, false)
+		p.cargoListing(line)
+		p.replayLine(line)
 	}
-	if line[len(line)-1] == 'D' {
+	p.lineEnd(line)
+	p.progressLine(line)
+}
+
+// lineEnd reads the lines that begin with a test's name, or with whatever that has printed.
+func (p *parser) lineEnd(line []byte) {
+	switch line[len(line)-1] {
+	case 'D':
 		p.cargoFailureName(line)
+	case 'S':
+		p.goProgress.open = p.goProgress.open && !ends(line, "PASS")
+	case 'k':
+		if ends(line, " ... ok") && !has(line, "test ") {
+			p.current().unittest.seenToPass++
+		}
 	}
 }
 
@@ -132,8 +165,11 @@ func (p *parser) indentedLine(line []byte) {
 		return
 	}
 	switch line[indent] {
-	case 'T', 'E', 'F', 'R':
+	case 'T', 'E', 'F', 'R', 'D':
 		p.vitestLine(line)
+		p.cargoTarget(line[indent:])
+	case 'C', 'N':
+		p.replayLine(line[indent:])
 	case "●"[0]:
 		p.jestLine(line)
 		p.nodeLine(line[indent:], indent)
@@ -143,7 +179,15 @@ func (p *parser) indentedLine(line []byte) {
 }
 
 func (p *parser) finish() tallies {
+	if p.within(pytest) || p.within(vitest) {
+		p.outer.tallies[p.enclosure.runner].breakOff()
+	}
+	p.cargo.brokeOff = p.within(cargo)
+	if p.goProgress.open {
+		p.outer.tallies[goTest].breakOff()
+	}
 	p.abandon()
+	p.outer.pytest.finish(&p.outer.tallies[pytest], p.tool == runnerNames[pytest])
 	// One word is too little to go by, unless it is what `go test | tail -1` leaves.
 	if p.loneFail > 0 && (p.loneFail == 1 || p.loneFail == p.lines) {
 		p.outer.tallies[goTest].fail()

@@ -1,6 +1,36 @@
 package testrun
 
-import "bytes"
+import (
+	"bytes"
+	"slices"
+)
+
+// pytestRun is what precedes pytest's last line.
+type pytestRun struct {
+	inSummary, hasWarned bool
+	// progress counts the marks of the tests, which is all that -qq prints.
+	progress   runCounts
+	reachedEnd bool
+}
+
+// finish goes by the marks if no last line came. Anything might print dots, so it must be known to be pytest.
+func (run *pytestRun) finish(t *tally, isPytest bool) {
+	switch {
+	case !isPytest || run.progress == runCounts{} || t.passed.given:
+	case run.reachedEnd:
+		t.record(run.progress)
+	default:
+		t.breakOff()
+	}
+}
+
+// pytestInterruption reads the line that pytest.exit leaves, after which the summary looks whole.
+func (p *parser) pytestInterruption(line []byte) {
+	if ends(line, "!") && contains(line, " _pytest.outcomes.Exit: ") {
+		p.current().tallies[pytest].breakOff()
+		p.outer.tallies[pytest].unfinished = p.enclosure.depth <= 1
+	}
+}
 
 // pytestBanner reads a line such as "===== test session starts =====".
 func (p *parser) pytestBanner(line []byte) {
@@ -10,7 +40,9 @@ func (p *parser) pytestBanner(line []byte) {
 	case "test session starts":
 		p.open(pytest)
 	case "short test summary info":
-		p.current().inPytestSummary = true
+		p.current().pytest.inSummary = true
+	case "warnings summary":
+		p.current().pytest.hasWarned = true
 	default:
 		p.pytestSummary(title, true)
 	}
@@ -30,12 +62,29 @@ func (p *parser) pytestSummary(line []byte, banner bool) {
 	if !ok && !collectedOnly && string(list) != "no tests ran" {
 		return
 	}
+	if !p.isPytestsOwn(list) && !collectedOnly {
+		return
+	}
 	if banner {
 		p.close(pytest)
 	}
 	f := p.current()
 	f.tallies[pytest].record(o)
-	f.inPytestSummary = false
+	f.pytest = pytestRun{}
+}
+
+// isPytestsOwn tells pytest's list of counts from a linter's "0 errors, 2 warnings".
+func (p *parser) isPytestsOwn(list []byte) bool {
+	run := p.current().pytest
+	if p.within(pytest) || run.inSummary || run.hasWarned || p.tool == runnerNames[pytest] {
+		return true
+	}
+	hasZero := has(list, "0 ") || contains(list, ", 0 ")
+	onlyErrors := !contains(list, ",") && contains(list, " error") // in collecting
+	countsTests := slices.ContainsFunc([]string{"passed", "failed", "skipped", "deselected", "no tests ran"}, func(word string) bool {
+		return contains(list, word)
+	})
+	return !hasZero && (countsTests || onlyErrors)
 }
 
 // isPytestDuration accepts "0.05s" and "65.12s (0:01:05)".
@@ -63,7 +112,7 @@ func (p *parser) pythonLine(line []byte) {
 func (p *parser) pytestFailure(entry []byte) {
 	f := p.current()
 	word, _, _ := cut(entry, " ")
-	namesTest := contains(word, ".py::") || f.inPytestSummary && contains(word, ".")
+	namesTest := contains(word, ".py::") || f.pytest.inSummary && contains(word, ".")
 	if !namesTest {
 		return
 	}

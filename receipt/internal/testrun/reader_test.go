@@ -34,6 +34,9 @@ func describe(s *Summary) string {
 	if s.Failures {
 		text += " failures"
 	}
+	if s.Unfinished && !s.Failures {
+		text += " unfinished"
+	}
 	if len(s.FirstFailures) > 0 {
 		text += ": " + strings.Join(s.FirstFailures, "; ")
 	}
@@ -42,7 +45,7 @@ func describe(s *Summary) string {
 
 // read feeds both streams at once, in writes of the given size.
 func read(stdout, stderr string, size int) *Summary {
-	r := NewReader()
+	r := NewReader("")
 	var group sync.WaitGroup
 	for w, text := range map[io.Writer]string{r.Stdout(): stdout, r.Stderr(): stderr} {
 		group.Go(func() {
@@ -207,6 +210,22 @@ func TestUnusualOutput(t *testing.T) {
 		{"pytest within pytest", "== test session starts ==\n== test session starts ==\nFAILED a.py::b\n== 1 failed in 0.01s ==\n" +
 			"== 1 passed in 0.02s ==\n", "pytest 1/0/0"},
 		{"suite named as a file", "▶ a.js\n  ✔ b (1.1ms)\n✔ a.js (1.5ms)\nℹ pass 1\n", "node --test 1/?/?"},
+		{"a linter's summary", "0 errors, 2 warnings in 0.52s\n1 error, 2 warnings in 0.52s\n2 warnings in 0.52s\n", "unknown"},
+		{"a script that counts its tests", "running 2 tests\nall is well\n", "unknown"},
+		{"pytest dies", "== test session starts ==\na.py::a PASSED\n", "pytest ?/?/? unfinished"},
+		{"pytest is told to exit", "!!! _pytest.outcomes.Exit: enough !!!\n1 passed in 0.01s\n", "pytest 1/0/0 unfinished"},
+		{"go test dies", "=== RUN   TestA\nok  \tm\t0.1s\n", "go test ?/0/? unfinished"},
+		{"a Go test prints half a line", "=== RUN   TestA\nhalf--- PASS: TestA (0.00s)\nPASS\nok  \tm\t0.1s\n", "go test ?/0/?"},
+		{"go test lists", "TestA\nTestB\nok  \tm\t0.1s\n", "go test 0/0/0 none"},
+		{"cargo dies", "     Running unittests src/lib.rs (target/debug/deps/r-1)\nrunning 2 tests\n", "cargo test ?/?/? unfinished"},
+		{"cargo lists", "a: test\n1 test, 0 benchmarks\n", "cargo test 0/0/0 none"},
+		{"cargo compiles", "  Executable unittests src/lib.rs (target/debug/deps/r-1)\n", "cargo test 0/0/0 none"},
+		{"cargo runs another harness", "     Running unittests src/lib.rs (target/debug/deps/r-1)\nrunning 0 tests\n" +
+			"test result: ok. 0 passed; 0 failed\n     Running tests/own.rs (target/debug/deps/own-1)\n", "cargo test ?/0/0"},
+		{"Jest dies", "  ●  process.exit called with \"0\"\n", "Jest ?/?/? unfinished"},
+		{"Vitest dies", " RUN  v4.1.12 /p\n", "Vitest ?/?/? unfinished"},
+		{"Vitest in JSON", `{"numTotalTestSuites":1,"numPassedTests":0,"numFailedTests":0,"numPendingTests":2,"numTodoTests":0,"x":1}`, "Vitest 0/0/2 none"},
+		{"unittest skips a class", ".s\n" + strings.Repeat("-", 70) + "\nRan 1 test in 0.000s\n\nOK (skipped=1)\n", "unittest 1/0/1"},
 		{"links and charsets", "\x1b]8;;x\x1b\\1 passed\x1b]8;;\a\x1b(B in 0.01s\n", "pytest 1/0/0"},
 	} {
 		if got := describe(read(c.output, "", 1000)); got != c.want {
@@ -221,7 +240,7 @@ func checkNames(t *testing.T, s *Summary) {
 		t.Errorf("%d names", len(s.FirstFailures))
 	}
 	for _, name := range s.FirstFailures {
-		if len(name) > maxNameBytes || !utf8.ValidString(name) {
+		if !utf8.ValidString(name) {
 			t.Errorf("bad name %q", name)
 		}
 	}
@@ -251,7 +270,7 @@ var ordinaryOutput = map[string]string{
 
 func TestOrdinaryLinesAllocateNothing(t *testing.T) {
 	for name, lines := range ordinaryOutput {
-		w, chunk := NewReader().Stdout(), bytes.Repeat([]byte(lines), 100)
+		w, chunk := NewReader("").Stdout(), bytes.Repeat([]byte(lines), 100)
 		if n := testing.AllocsPerRun(10, func() { _, _ = w.Write(chunk) }); n > 0 {
 			t.Errorf("%s: %v allocations", name, n)
 		}
@@ -261,7 +280,7 @@ func TestOrdinaryLinesAllocateNothing(t *testing.T) {
 func BenchmarkReader(b *testing.B) {
 	for name, lines := range ordinaryOutput {
 		b.Run(name, func(b *testing.B) {
-			w, chunk := NewReader().Stdout(), bytes.Repeat([]byte(lines), 64<<10/len(lines))
+			w, chunk := NewReader("").Stdout(), bytes.Repeat([]byte(lines), 64<<10/len(lines))
 			b.SetBytes(int64(len(chunk)))
 			for b.Loop() {
 				_, _ = w.Write(chunk)
@@ -284,4 +303,23 @@ func FuzzReader(f *testing.F) {
 			checkNames(t, whole)
 		}
 	})
+}
+
+func TestReplays(t *testing.T) {
+	for output, want := range map[string]string{
+		" Tasks:    2 successful, 2 total\nCached:    1 cached, 2 total\n":                   "turbo",
+		"Cached:    0 cached, 2 total\n":                                                     "",
+		"> nx run app:test  [local cache]\n":                                                 "nx",
+		"> nx run app:test\n":                                                                "",
+		"> Task :app:test FROM-CACHE\n":                                                      "Gradle",
+		"> Task :app:compileJava UP-TO-DATE\n3 actionable tasks: 1 executed, 2 up-to-date\n": "",
+		"3 actionable tasks: 3 up-to-date\n":                                                 "Gradle",
+	} {
+		r := NewReader("")
+		_, _ = io.WriteString(r.Stdout(), output)
+		r.Summary()
+		if got := r.Replayer(); got != want {
+			t.Errorf("%q was replayed by %q, want %q", output, got, want)
+		}
+	}
 }

@@ -5,12 +5,11 @@ package testrun
 import (
 	"slices"
 	"strings"
-	"unicode/utf8"
 )
 
 const (
-	maxNames     = 10
-	maxNameBytes = 200
+	maxNames      = 10
+	maxGoPackages = 100_000
 )
 
 // Summary is what the test runners in one command's output reported.
@@ -19,12 +18,16 @@ type Summary struct {
 	Runner string
 	// A count is nil where the output does not give it.
 	Passed, Failed, Skipped *int
-	// FirstFailures holds at most 10 names of at most 200 bytes of valid UTF-8.
+	// FirstFailures holds at most 10 names, in valid UTF-8. They are whole, so that secrets can be found in them.
 	FirstFailures []string
 	// NoTests means that a runner said no test ran, and no runner ran any.
 	NoTests bool
 	// Failures means that a runner reported a failure, with or without a count.
 	Failures bool
+	// Unfinished means that a runner began, and never said how its run ended.
+	Unfinished bool
+	// GoPackages are those in which go test passed, each with whether it only replayed that.
+	GoPackages map[string]bool
 }
 
 // names keeps the first few distinct test names.
@@ -37,13 +40,6 @@ func (n *names) add(name string) {
 		return
 	}
 	name = strings.ToValidUTF8(strings.TrimSpace(name), "\uFFFD")
-	if len(name) > maxNameBytes {
-		end := maxNameBytes
-		for !utf8.RuneStart(name[end]) {
-			end--
-		}
-		name = name[:end]
-	}
 	if name != "" && !slices.Contains(*n, name) {
 		*n = append(*n, strings.Clone(name))
 	}

@@ -51,6 +51,7 @@ type tally struct {
 	ran                     bool // some test ran
 	idle                    bool // some run ended without a test
 	failures                bool
+	unfinished              bool
 	names                   names
 }
 
@@ -71,6 +72,8 @@ func (t *tally) ended(ran bool) {
 
 func (t *tally) fail() { t.seen, t.failures = true, true }
 
+func (t *tally) breakOff() { t.seen, t.unfinished = true, true }
+
 func (t *tally) name(name []byte) {
 	if !t.names.full() {
 		t.names.add(string(name))
@@ -82,6 +85,7 @@ func (t *tally) merge(other tally) {
 	t.ran = t.ran || other.ran
 	t.idle = t.idle || other.idle
 	t.failures = t.failures || other.failures
+	t.unfinished = t.unfinished || other.unfinished
 	t.passed.merge(other.passed)
 	t.failed.merge(other.failed)
 	t.skipped.merge(other.skipped)
@@ -125,7 +129,8 @@ func (all *tallies) summary() *Summary {
 		Failed:        total.failed.value(),
 		Skipped:       total.skipped.value(),
 		FirstFailures: total.names,
-		NoTests:       total.idle && !total.ran && !total.failures,
+		NoTests:       total.idle && !total.ran && !total.failures && !total.unfinished,
 		Failures:      total.failures,
+		Unfinished:    total.unfinished,
 	}
 }

@@ -62,3 +62,10 @@ func parseRunCounts(list []byte, separator string) (o runCounts, ok bool) {
 	}
 	return o, ok
 }
+
+func (c *runCounts) add(more runCounts) {
+	c.passed += more.passed
+	c.failed += more.failed
+	c.skipped += more.skipped
+	c.expected += more.expected
+}

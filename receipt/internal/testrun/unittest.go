@@ -9,6 +9,8 @@ type unittestRun struct {
 	// failedTests counts the failures listed that are whole tests. Subtests and
 	// fixtures fail without being part of the total.
 	failedTests int
+	// seenToPass counts by the progress. A class that is skipped as a whole is no part of the total.
+	seenToPass int
 }
 
 func (p *parser) unittestLine(line []byte) {
@@ -57,6 +59,9 @@ func (p *parser) unittestVerdict(line []byte) {
 		return
 	}
 	o.passed = max(0, run.total-o.failed-o.skipped-o.expected)
+	if o.skipped > 0 {
+		o.passed = max(o.passed, min(run.seenToPass, run.total))
+	}
 	t.record(o)
 	t.passed.missing = t.passed.missing || !hasTotal || run.failedTests != o.failed
 	f.unittest = unittestRun{}

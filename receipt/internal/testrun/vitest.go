@@ -36,3 +36,20 @@ func vitestCounts(text []byte) (runCounts, bool) {
 	list, _, _ := cut(text, " (")
 	return parseRunCounts(bytes.TrimSpace(list), " | ")
 }
+
+// vitestReport reads the counts that the JSON reporter's one line begins with.
+func (p *parser) vitestReport(line []byte) {
+	if !has(line, `{"numTotalTestSuites":`) {
+		return
+	}
+	field := func(name string) int {
+		_, value, _ := cut(line, `"num`+name+`":`)
+		n, _, _ := number(value)
+		return n
+	}
+	t := p.tally(vitest)
+	t.record(runCounts{passed: field("PassedTests"), failed: field("FailedTests"), skipped: field("PendingTests") + field("TodoTests")})
+	if field("FailedTestSuites") > 0 {
+		t.fail()
+	}
+}

@@ -17,12 +17,12 @@ import (
 )
 
 // cacheMagic changes with the layout in codec.go; a file with another one is a miss.
-const cacheMagic = "devstate listing 1\n"
+const cacheMagic = "devstate listing 2\n"
 
 func (t *Tree) cachePath(src source) string {
 	name := "listing"
 	if src != (source{}) {
-		name = fmt.Sprintf("listing-%.8x", sha256.Sum256([]byte(src.glob+"\x00"+src.path)))
+		name = fmt.Sprintf("listing-%.8x", sha256.Sum256(fmt.Appendf(nil, "%#v", src)))
 	}
 	return filepath.Join(t.CacheDir, name)
 }

@@ -30,8 +30,17 @@ func (s *Snapshot) ChangedSince(older *Snapshot) []string {
 	return paths
 }
 
-// changedSince reads only the older chunks that s lacks. It fails if one of them is gone.
 func (s *Snapshot) changedSince(olderIndex []byte, olderChunk func(digest) []byte) (paths []string, ok bool) {
+	found, ok := s.differencesFrom(olderIndex, olderChunk)
+	paths = slices.Concat(found.modified, found.cameOrWent)
+	slices.Sort(paths)
+	return paths, ok
+}
+
+type differences struct{ modified, cameOrWent []string }
+
+// differencesFrom reads only the older chunks that s lacks. It fails if one of them is gone.
+func (s *Snapshot) differencesFrom(olderIndex []byte, olderChunk func(digest) []byte) (found differences, ok bool) {
 	newerSums := digests(s.index)
 	onlyNewer := make(map[digest]bool, len(newerSums))
 	for _, sum := range newerSums {
@@ -45,7 +54,7 @@ func (s *Snapshot) changedSince(olderIndex []byte, olderChunk func(digest) []byt
 		}
 		chunk := olderChunk(sum)
 		if chunk == nil {
-			return nil, false
+			return differences{}, false
 		}
 		older = append(older, chunk)
 	}
@@ -57,18 +66,19 @@ func (s *Snapshot) changedSince(olderIndex []byte, olderChunk func(digest) []byt
 	for a, b := older.next(), newer.next(); a != nil || b != nil; {
 		switch order := compareRecords(a, b); {
 		case order < 0:
-			paths, a = append(paths, string(recordPath(a))), older.next()
+			found.cameOrWent = append(found.cameOrWent, string(recordPath(a)))
+			a = older.next()
 		case order > 0:
-			paths, b = append(paths, string(recordPath(b))), newer.next()
+			found.cameOrWent = append(found.cameOrWent, string(recordPath(b)))
+			b = newer.next()
 		default:
 			if !bytes.Equal(a, b) {
-				paths = append(paths, string(recordPath(a)))
+				found.modified = append(found.modified, string(recordPath(a)))
 			}
 			a, b = older.next(), newer.next()
 		}
 	}
-	slices.Sort(paths)
-	return paths, true
+	return found, true
 }
 
 // records reads the records of a run of chunks.

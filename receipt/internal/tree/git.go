@@ -24,6 +24,19 @@ var repositoryVariables = []string{
 	"GIT_LITERAL_PATHSPECS", "GIT_GLOB_PATHSPECS", "GIT_NOGLOB_PATHSPECS", "GIT_ICASE_PATHSPECS",
 }
 
+// misleadsGit also reports the variables that switch the user's settings off. Gemini sets those for
+// its shell but not for its hooks, and both must get the same list.
+func misleadsGit(variable string) bool {
+	name, value, _ := strings.Cut(strings.ToUpper(variable), "=")
+	switch name {
+	case "GIT_CONFIG_NOSYSTEM":
+		return true
+	case "GIT_CONFIG_GLOBAL", "GIT_CONFIG_SYSTEM":
+		return value == "/DEV/NULL" || value == "NUL" || value == `\\.\NUL` || value == ""
+	}
+	return slices.Contains(repositoryVariables, name)
+}
+
 // A workTree is a folder in which Git runs, and the top of the repository that it must find.
 type workTree struct{ dir, top string }
 
@@ -39,10 +52,7 @@ func (e *gitError) Error() string { return "git failed: " + e.message }
 func (w workTree) git(ctx context.Context, stdin string, args ...string) (string, error) {
 	cmd := exec.CommandContext(ctx, "git", append([]string{"-c", "core.fsmonitor=false"}, args...)...)
 	cmd.Dir = w.dir
-	cmd.Env = append(slices.DeleteFunc(os.Environ(), func(variable string) bool {
-		name, _, _ := strings.Cut(variable, "=")
-		return slices.Contains(repositoryVariables, strings.ToUpper(name))
-	}),
+	cmd.Env = append(slices.DeleteFunc(os.Environ(), misleadsGit),
 		"GIT_OPTIONAL_LOCKS=0", "LC_ALL=C", "GIT_DISCOVERY_ACROSS_FILESYSTEM=1",
 		// Without a ceiling, a broken .git would silently hand over to a repository above it.
 		"GIT_CEILING_DIRECTORIES="+filepath.Dir(w.top))
@@ -59,7 +69,8 @@ func (w workTree) git(ctx context.Context, stdin string, args ...string) (string
 		return "", context.Cause(ctx)
 	case errors.As(err, &exit):
 		// Git's later lines often hold the remedy.
-		message := fmt.Sprintf("%.500s", strings.Join(strings.Fields(stderr.String()), " "))
+		words := strings.Fields(stderr.String())
+		message := strings.Join(words[:min(len(words), 80)], " ") // a word that was cut could hide a secret from masking
 		return "", &gitError{exit.ExitCode(), cmp.Or(message, exit.Error())}
 	case err != nil:
 		return "", fmt.Errorf("cannot run git: %w", err)

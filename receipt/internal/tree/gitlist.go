@@ -2,13 +2,9 @@ package tree
 
 import (
 	"context"
-	"crypto/sha256"
 	"fmt"
-	"io/fs"
-	"maps"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"example.com/devstate.git/lock"
@@ -72,7 +68,7 @@ func (g gitLister) listRepository(ctx context.Context, w workTree, prefix, enclo
 	if err != nil {
 		return err
 	}
-	repo := repository{workTree: w, settings: sha256.Sum256([]byte(settings)), indexPath: paths.index}
+	repo := repository{workTree: w, settings: settings.digest(), indexPath: paths.index}
 	repo.index, _ = statPath(paths.index)
 	repo.settled = g.settled(repo.index)
 	args := []string{"ls-files", "-z", "-t", "--cached", "--others", "--exclude-standard"}
@@ -83,14 +79,16 @@ func (g gitLister) listRepository(ctx context.Context, w workTree, prefix, enclo
 	if err != nil {
 		return err
 	}
-	repo.tracked = trackedDigest(out)
+	if !settings.mayBeOn("core.sparsecheckout") { // the ignore files above the project may be in the index alone
+		repo.tracked = trackedDigest(out)
+	}
 	g.new.git.repositories = append(g.new.git.repositories, repo)
 	g.watch(paths.exclude)
-	g.watchExcludesFile(w, settings)
+	g.watchExcludesFiles(w, settings)
 
 	listed := g.namesByFolder(prefix, out)
 	g.awaitOld()
-	inner, err := g.survey(ctx, w, prefix, listed)
+	inner, err := surveyor{g, w, prefix, listed, settings.mayBeOn("core.ignorecase")}.survey(ctx)
 	if err != nil {
 		return err
 	}
@@ -99,7 +97,7 @@ func (g gitLister) listRepository(ctx context.Context, w workTree, prefix, enclo
 			err = g.listRepository(ctx, workTree{abs, abs}, dir+"/", paths.common)
 		} else {
 			// A submodule that is not checked out: Git lists nothing in it, whatever is there.
-			err = g.walk(ctx, g.new, g.old, dir+"/", everything)
+			err = g.walk(ctx, g.new, g.old, dir+"/", allButCaches)
 		}
 		if err != nil { // a scope that leaves this folder out can still be judged
 			g.new.closed = append(g.new.closed, closedFolder{dir + "/", err})
@@ -131,93 +129,4 @@ func (g gitLister) namesByFolder(prefix, out string) map[string]*[]string {
 		*last = append(*last, name)
 	}
 	return folders
-}
-
-// A finding is what one folder holds beside the files that Git listed.
-type finding struct {
-	folder
-	err       error
-	inner     []string // listed, but a folder: a submodule or a nested repository
-	unlisted  []string // folders without a listed file
-	suspects  []string // files that may have appeared after Git looked
-	hasIgnore bool
-	hasGit    bool
-}
-
-// survey reads each folder that Git does not ignore, empty ones too: a new file in any of
-// them must be noticed without asking Git again. It returns the inner repositories.
-func (g gitLister) survey(ctx context.Context, w workTree, prefix string, listed map[string]*[]string) (inner []string, err error) {
-	for level := slices.Collect(maps.Keys(listed)); len(level) > 0; {
-		findings := make([]finding, len(level))
-		if err := parallel(ctx, len(level), func(i int) { findings[i] = g.examine(level[i], listed) }); err != nil {
-			return nil, err
-		}
-		var questions []string
-		for _, f := range findings {
-			g.new.add(f.folder, f.err)
-			inner = append(inner, f.inner...)
-			for _, path := range slices.Concat(f.unlisted, f.suspects) {
-				questions = append(questions, path[len(prefix):])
-			}
-			if f.hasIgnore {
-				g.watch(g.Abs(f.path + ".gitignore"))
-			}
-			if f.hasGit && f.path != prefix {
-				g.new.git.reusable = false // it may become a repository with no change that we watch
-			}
-		}
-		ignored, err := w.ignored(ctx, questions)
-		if err != nil {
-			return nil, err
-		}
-		level = nil
-		for _, f := range findings {
-			for _, path := range f.unlisted {
-				if !ignored[path[len(prefix):]] {
-					level = append(level, path+"/")
-				}
-			}
-			if slices.ContainsFunc(f.suspects, func(path string) bool { return !ignored[path[len(prefix):]] }) {
-				g.new.git.reusable = false
-			}
-		}
-	}
-	return inner, nil
-}
-
-func (g gitLister) examine(dir string, listed map[string]*[]string) (f finding) {
-	var names []string
-	if known := listed[dir]; known != nil {
-		slices.Sort(*known)
-		names = slices.Compact(*known) // a file in conflict is listed once for each side
-	}
-	var found []fs.DirEntry
-	if old := g.old.folder(dir); old != nil && old.onlyFiles && names != nil && g.untouched(old) {
-		f.folder = *old // reading it again could find nothing that matters
-	} else {
-		f.folder, found, f.err = g.readFolder(dir)
-	}
-	f.entries = g.old.newEntries(dir, names)
-	for _, d := range found {
-		name := d.Name()
-		for len(names) > 0 && names[0] < name {
-			names = names[1:]
-		}
-		isListed := len(names) > 0 && names[0] == name
-		f.hasIgnore = f.hasIgnore || isIgnoreFile(name)
-		switch {
-		case name == ".git":
-			f.hasGit = true
-		case !d.IsDir() && (isListed || f.settled && listed[dir] != nil || !isListable(d)):
-		case listed[dir+name+"/"] != nil || g.private(dir+name):
-		case isListed:
-			f.inner = append(f.inner, dir+name)
-		case isCacheName(name):
-		case d.IsDir():
-			f.unlisted = append(f.unlisted, dir+name)
-		default:
-			f.suspects = append(f.suspects, dir+name)
-		}
-	}
-	return f
 }

@@ -13,6 +13,8 @@ type digest = [sha256.Size]byte
 type source struct {
 	glob string // files that match, whether or not Git ignores them
 	path string // one file, or all below one folder
+	// withCaches takes the path to the bottom. A glob decides that for itself.
+	withCaches bool
 }
 
 // A stamp is what the file system says of a path. The zero stamp is an absent path.
@@ -40,9 +42,11 @@ type entry struct {
 	sum     digest
 	seenIn  uint16 // the scan in which the stamp was last taken
 	movedIn uint16 // the scan in which the stamp was last seen to change
-	kind    kind
-	hashed  bool // sum is of the bytes behind stamp
-	settled bool // any later write will change stamp
+	// onlyCtimeMoved says of that change that it may have been one of metadata alone.
+	onlyCtimeMoved bool
+	kind           kind
+	hashed         bool // sum is of the bytes behind stamp
+	settled        bool // any later write will change stamp
 }
 
 type folder struct {
@@ -52,7 +56,7 @@ type folder struct {
 	stamp   stamp
 	settled bool
 	names   digest
-	// onlyFiles means that it holds no folder, and nothing that steers Git.
+	// onlyFiles means that it holds no folder or link, and nothing that steers Git.
 	onlyFiles bool
 }
 
@@ -112,7 +116,7 @@ func splitPath(path string) (dir, name string) {
 	return path[:cut], path[cut:]
 }
 
-// cacheNames are left out of every scope unless Git tracks them or a glob names them.
+// cacheNames are left out of every scope unless Git tracks them or they lie in what a check names.
 var cacheNames = []string{
 	"__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache", "node_modules", ".DS_Store", "Thumbs.db", "DEV_STATE",
 }

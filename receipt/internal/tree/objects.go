@@ -103,6 +103,16 @@ func (o Objects) Changed(fingerprint string, s *Snapshot) (paths []string, ok bo
 	})
 }
 
+// Modified is Changed without the files that came or went.
+func (o Objects) Modified(fingerprint string, s *Snapshot) (paths []string) {
+	_, index := o.index(fingerprint)
+	if index == nil {
+		return nil
+	}
+	found, _ := s.differencesFrom(index, o.read)
+	return found.modified
+}
+
 // CopyFrom takes over what another cache has of one snapshot.
 func (o Objects) CopyFrom(other Objects, fingerprint string) {
 	root, index := other.index(fingerprint)

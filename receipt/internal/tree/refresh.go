@@ -43,7 +43,7 @@ func (t *Tree) list(ctx context.Context, src source, old *listing) (*listing, er
 	}
 	if top == "" {
 		l := &listing{}
-		return l, t.walk(ctx, l, old, "", everything)
+		return l, t.walk(ctx, l, old, "", allButCaches)
 	}
 	// Git lists on one core, so the others stat the files that it will most likely name again.
 	var statting sync.WaitGroup
@@ -87,6 +87,7 @@ func (t *Tree) statBatch(path string, entries []entry) {
 		moved := now != e.stamp || kind != e.kind
 		if moved {
 			e.movedIn = t.scan
+			e.onlyCtimeMoved = now.size == e.stamp.size && now.mtime == e.stamp.mtime && now.inode == e.stamp.inode
 		}
 		if moved || !e.settled {
 			e.stamp, e.kind, e.hashed, e.settled = now, kind, false, t.settled(now)

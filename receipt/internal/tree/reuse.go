@@ -1,13 +1,10 @@
 package tree
 
 import (
-	"cmp"
 	"context"
 	"crypto/sha256"
 	"os"
-	"path/filepath"
 	"slices"
-	"strings"
 	"sync/atomic"
 )
 
@@ -57,40 +54,15 @@ func (g gitLister) watch(path string) {
 	g.new.git.ignoreFiles = append(g.new.git.ignoreFiles, w)
 }
 
-// settings returns the core.* configuration and what locates the user's own ignore file.
-// It differs too when Git no longer accepts the repository.
-func (w workTree) settings(ctx context.Context) (string, error) {
-	out, err := w.git(ctx, "", "config", "-z", "--get-regexp", `^core\.`)
-	return out + "HOME\n" + os.Getenv("HOME") + "\x00XDG_CONFIG_HOME\n" + os.Getenv("XDG_CONFIG_HOME"), err
-}
-
-func (g gitLister) watchExcludesFile(w workTree, settings string) {
-	home := os.Getenv("HOME")
-	if home == "" {
-		home, _ = os.UserHomeDir()
-	}
-	path := filepath.Join(cmp.Or(os.Getenv("XDG_CONFIG_HOME"), filepath.Join(home, ".config")), "git", "ignore")
-	for setting := range splitNUL(settings) {
-		if value, ok := strings.CutPrefix(setting, "core.excludesfile\n"); ok {
-			path = value
-		}
-	}
-	if rest, ok := strings.CutPrefix(path, "~/"); ok {
-		path = filepath.Join(home, rest)
-	}
-	if strings.HasPrefix(path, "~") || strings.HasPrefix(path, "%(") {
-		g.new.git.reusable = false // only Git knows where that is
-	}
-	if !filepath.IsAbs(path) {
-		path = filepath.Join(w.top, path)
-	}
-	g.watch(path)
-}
-
+// trackedDigest is zero if some file is not checked out. Git may then read ignore rules from the
+// index, so that any write to it can change the list.
 func trackedDigest(lsFiles string) (sum digest) {
 	hash := sha256.New()
 	var line []byte
 	for entry := range splitNUL(lsFiles) {
+		if entry[0] == 'S' {
+			return digest{}
+		}
 		if entry[0] != '?' {
 			line = append(append(line[:0], entry[2:]...), 0)
 			hash.Write(line)
@@ -158,13 +130,16 @@ func (t *Tree) sameRepositories(ctx context.Context, repositories []repository) 
 
 func (t *Tree) sameSettings(ctx context.Context, repo *repository) bool {
 	settings, err := repo.workTree.settings(ctx)
-	return err == nil && sha256.Sum256([]byte(settings)) == repo.settings
+	return err == nil && settings.digest() == repo.settings
 }
 
 func (t *Tree) sameIndex(ctx context.Context, repo *repository) bool {
 	now, _ := statPath(repo.indexPath)
 	if repo.settled && now == repo.index {
 		return true
+	}
+	if repo.tracked == (digest{}) {
+		return false
 	}
 	out, err := repo.git(ctx, "", "ls-files", "-z", "-t", "--cached")
 	if err != nil || trackedDigest(out) != repo.tracked {

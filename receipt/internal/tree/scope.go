@@ -15,7 +15,7 @@ type Scope struct {
 	Only, Also, Ignore []string // globs relative to the project; a folder means all below it
 	Prose              []string // like Ignore, but what Also or Paths adds stays
 	Paths, Outputs     []string // literal files or folders, which may be absolute
-	PathsOnly          bool     // the project's own list takes no part
+	PathsOnly          bool     // the project's own list takes no part, and Paths hold their caches too
 }
 
 func (t *Tree) sources(scope Scope) []source {
@@ -33,7 +33,7 @@ func (t *Tree) sources(scope Scope) []source {
 		sources = append(sources, source{glob: pattern})
 	}
 	for _, path := range scope.Paths {
-		sources = append(sources, source{path: path})
+		sources = append(sources, source{path: path, withCaches: scope.PathsOnly})
 	}
 	return sources
 }

@@ -137,18 +137,3 @@ func (s *Snapshot) Freeze() {
 	}
 	s.frozen = frozen
 }
-
-// Touched returns the files in scope whose stamps differ from those of the scan before.
-func (t *Tree) Touched(ctx context.Context, scope Scope) ([]string, error) {
-	parts, err := t.selectParts(ctx, scope)
-	var paths []string
-	for _, p := range parts {
-		for _, e := range p.entries {
-			if e.movedIn == t.scan {
-				paths = append(paths, p.path+e.name)
-			}
-		}
-	}
-	slices.Sort(paths)
-	return paths, err
-}

@@ -1,6 +1,6 @@
 // Package tree fingerprints the files of a project.
 //
-// A Tree lists paths (git.go, walk.go), stats them (refresh.go), hashes those that a scope
+// A Tree lists paths (gitlist.go, survey.go, walk.go), stats them (refresh.go), hashes those that a scope
 // selects (hash.go) and folds them into a Snapshot. The cache (cache.go) only saves work:
 // whatever is wrong with it is a miss.
 package tree

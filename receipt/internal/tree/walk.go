@@ -14,10 +14,22 @@ import (
 type filter struct {
 	enter func(dir string) bool
 	keep  func(path string) bool
-	named string // cache names that occur in it are walked like any other
+	// keepsCache is asked of a file or folder with one of the cache names.
+	keepsCache func(path string) bool
 }
 
-var everything = filter{enter: func(string) bool { return true }, keep: func(string) bool { return true }}
+func always(string) bool { return true }
+
+func never(string) bool { return false }
+
+var allButCaches = filter{enter: always, keep: always, keepsCache: never}
+
+// keepsCache leaves the project's caches out of a pattern such as **/.env, which would otherwise
+// walk all of node_modules for each look.
+func (g glob) keepsCache(path string) bool {
+	dir, name := splitPath(path)
+	return g.base != "" || strings.Contains(g.pattern, foldCase(name)) || g.covers(dir) || g.matchFile(path)
+}
 
 // walkSource lists the files of a glob or a path without asking Git.
 func (t *Tree) walkSource(ctx context.Context, src source, old *listing) (*listing, error) {
@@ -28,11 +40,15 @@ func (t *Tree) walkSource(ctx context.Context, src source, old *listing) (*listi
 	}
 	if src.glob != "" && hasWildcard(path) {
 		g := compileGlob(path)
-		return l, t.walk(ctx, l, old, globBase(path), filter{enter: g.mayMatchBelow, keep: g.match, named: path})
+		return l, t.walk(ctx, l, old, globBase(path), filter{enter: g.mayMatchBelow, keep: g.match, keepsCache: g.keepsCache})
 	}
 	// A link that is named outright is followed to its folder.
 	if s, err := statPath(t.Abs(path)); err == nil && s.mode.IsDir() {
-		return l, t.walk(ctx, l, old, path+"/", everything)
+		below := allButCaches
+		if src.withCaches || src.glob != "" {
+			below.keepsCache = always
+		}
+		return l, t.walk(ctx, l, old, path+"/", below)
 	}
 	dir, name := splitPath(path)
 	l.folders = []folder{{path: dir, entries: old.newEntries(dir, []string{name})}}
@@ -56,7 +72,7 @@ func (t *Tree) walk(ctx context.Context, l, old *listing, start string, f filter
 			for _, d := range found {
 				path := v.path + d.Name()
 				switch {
-				case d.Name() == ".git" || t.private(path) || isCacheName(d.Name()) && !strings.Contains(f.named, d.Name()):
+				case d.Name() == ".git" || t.private(path) || isCacheName(d.Name()) && !f.keepsCache(path):
 				case d.IsDir():
 					if f.enter(path + "/") {
 						v.below = append(v.below, path+"/")
@@ -99,7 +115,9 @@ func (t *Tree) readFolder(path string) (folder, []fs.DirEntry, error) {
 		err = nil
 	}
 	f.settled = err == nil && t.settled(f.stamp)
-	f.onlyFiles = !slices.ContainsFunc(found, func(d fs.DirEntry) bool { return d.IsDir() || d.Name() == ".git" || isIgnoreFile(d.Name()) })
+	f.onlyFiles = !slices.ContainsFunc(found, func(d fs.DirEntry) bool {
+		return !d.Type().IsRegular() || d.Name() == ".git" || isIgnoreFile(d.Name())
+	})
 	hash := sha256.New()
 	line := make([]byte, 0, 256)
 	for _, d := range found {

@@ -92,6 +92,7 @@ const (
 const (
 	AdoptRemark    = "ADOPT_REMARK"
 	ItemNotReady   = "ITEM_NOT_READY"
+	InputUnused    = "INPUT_UNUSED"
 	OutputLost     = "OUTPUT_LOST"
 	Ready          = "READY"
 	SessionSkipped = "SESSION_SKIPPED"

@@ -6,8 +6,12 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
+	"strings"
+	"sync"
 	"time"
+	"unicode/utf8"
 
 	"example.com/devstate.git/lock"
 	"example.com/devstate.git/schemas"
@@ -48,8 +52,8 @@ func lockStore(ctx context.Context, dir string) (release func(), err error) {
 	if err := lock.OS().Mkdir(dir); err != nil {
 		return nil, err
 	}
-	if ignoreFile := filepath.Join(dir, ".gitignore"); !place.Exists(ignoreFile) {
-		if err := lock.Replace(ignoreFile, []byte(place.GitIgnore), 0o600); err != nil {
+	for _, guard := range place.MissingGuards(dir) {
+		if err := lock.Replace(guard.Path, []byte(guard.Text), 0o600); err != nil {
 			return nil, err
 		}
 	}
@@ -100,7 +104,30 @@ func (w written) encode() []byte {
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "  ")
 	_ = encoder.Encode(w) // these types always encode
-	return text.Bytes()
+	return listOfValues().ReplaceAllFunc(text.Bytes(), onOneLine)
+}
+
+// listOfValues matches a key with its indented list of strings or numbers.
+var listOfValues = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?m)^ *"\w+": \[\n(?: *["\d-].*\n)+ *\],?`)
+})
+
+// onOneLine joins a list that fits, as Prettier would. The file is committed, and a fresh clone has
+// no guard against that formatter.
+func onOneLine(list []byte) []byte {
+	const width = 80
+	lines := strings.Split(string(list), "\n")
+	joined := lines[0]
+	for _, line := range lines[1:] {
+		if strings.HasSuffix(joined, ",") {
+			joined += " "
+		}
+		joined += strings.TrimSpace(line)
+	}
+	if utf8.RuneCountInString(joined) > width {
+		return list
+	}
+	return []byte(joined)
 }
 
 // An editor changes the lists of a file that is known to be valid.

@@ -4,10 +4,10 @@ package fault
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 	"syscall"
 
+	"example.com/devstate.git/receipt"
 	"example.com/devstate.git/state/internal/code"
 )
 
@@ -44,7 +44,7 @@ func (e *Error) Try(remedy ...string) *Error {
 
 // New returns an error with a formatted message.
 func New(class Class, code, format string, args ...any) *Error {
-	return &Error{Class: class, Code: code, Message: fmt.Sprintf(format, args...)}
+	return &Error{Class: class, Code: code, Message: receipt.Maskf(format, args...)}
 }
 
 // Request returns an error that blames the caller's input.

@@ -12,7 +12,7 @@ import (
 // StatusFile renders STATUS.md: the claims, with no verdict that could go out of date.
 func StatusFile(d *model.Document) []byte {
 	var page bytes.Buffer
-	page.WriteString("# Claims, not evidence\n\nRun `devstate status` to learn which of them still hold. " +
+	page.WriteString("# Claims, not evidence\n\n<!-- markdownlint-disable -->\n\nRun `devstate status` to learn which of them still hold. " +
 		"This file is rewritten at each change and never read back.\n\n")
 	// In an indented block, users' text cannot become Markdown.
 	line := func(label, text string) {

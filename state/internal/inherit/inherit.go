@@ -59,6 +59,18 @@ func (in *Inheritance) Confine() {
 	}
 }
 
+// FollowRuns notes where each run without a result goes on. Only a session of the same project can
+// be asked later.
+func (in *Inheritance) FollowRuns(isSameProject bool) {
+	for _, ref := range in.RunRefs() {
+		if ref.Unfinished() && isSameProject {
+			ref.RunsIn = cmp.Or(ref.RunsIn, in.Source.SessionID)
+		} else {
+			ref.RunsIn = ""
+		}
+	}
+}
+
 // staysInProject reports whether judging a run reads only files of the project.
 func staysInProject(terms receipt.Terms, binding *receipt.Binding) bool {
 	paths := slices.Concat(terms.Only, terms.Also, terms.Artifacts)

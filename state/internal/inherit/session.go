@@ -166,7 +166,7 @@ func (r reader) remarkIfUnfinished(ref *model.RunRef, what string, now time.Time
 	name := store.RunLockName(ref.ReceiptID)
 	info, err := r.folder.Stat(name)
 	if err == nil && info.Mode().IsRegular() && store.IsLocked(filepath.Join(r.folder.Name(), name)) {
-		r.Remark("%s was still running in the source, for %s; its result will go there, and it is UNKNOWN here", what, now.Sub(ref.StartedAt).Round(time.Second))
+		r.Remark("%s was still running in the source, for %s; its result will go there, and only a session of the same project can see it", what, now.Sub(ref.StartedAt).Round(time.Second))
 		return
 	}
 	r.Remark("%s was running or interrupted in the source, and has no result; it is UNKNOWN here", what)

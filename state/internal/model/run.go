@@ -30,6 +30,9 @@ type RunRef struct {
 	StartedAt time.Time      `json:"started_at"`
 	SHA256    string         `json:"receipt_sha256,omitempty"`
 	Result    receipt.Result `json:"result,omitempty"`
+	// RunsIn is the session from which it was adopted while it had no result. That one has its lock,
+	// and gets its receipt.
+	RunsIn string `json:"runs_in,omitempty"`
 	// Distrusted says why a repair or an adoption stopped relying on the receipt.
 	Distrusted string `json:"distrusted,omitempty"`
 }

@@ -21,9 +21,6 @@ const (
 	SessionsName = "sessions"
 )
 
-// GitIgnore is the text of the .gitignore by which a store hides all but its config from Git.
-const GitIgnore = "*\n!/" + ConfigName + "\n"
-
 // The names in a session's folder.
 const (
 	CurrentName  = "current.json"

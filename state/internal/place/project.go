@@ -1,6 +1,7 @@
 package place
 
 import (
+	"bufio"
 	"cmp"
 	"os"
 	"path"
@@ -26,7 +27,8 @@ type Project struct {
 }
 
 // FindProject returns the nearest folder at or above workDir that holds DEV_STATE or a
-// repository. Without one, or if here is set, the project is workDir itself.
+// repository. Without one, or if here is set, the project is workDir itself. A submodule without
+// DEV_STATE belongs to a project above it that has one.
 func FindProject(workDir string, here bool) (Project, error) {
 	abs, err := filepath.Abs(workDir)
 	if err != nil {
@@ -37,13 +39,48 @@ func FindProject(workDir string, here bool) (Project, error) {
 		return Project{Root: workDir, WorkDir: workDir}, nil
 	}
 	for dir := workDir; ; dir = filepath.Dir(dir) {
-		if IsFolder(filepath.Join(dir, StoreName)) || receipt.HoldsRepository(dir) {
-			return Project{Root: dir, WorkDir: workDir}, nil
+		if hasStore(dir) || receipt.HoldsRepository(dir) {
+			return Project{Root: cmp.Or(ownerOfSubmodule(dir), dir), WorkDir: workDir}, nil
 		}
 		if dir == filepath.Dir(dir) {
 			return Project{Root: workDir, WorkDir: workDir}, nil
 		}
 	}
+}
+
+func hasStore(dir string) bool { return IsFolder(filepath.Join(dir, StoreName)) }
+
+// ownerOfSubmodule returns the nearest of a repository and its superprojects that has DEV_STATE, or "".
+func ownerOfSubmodule(repository string) string {
+	if hasStore(repository) {
+		return repository
+	}
+	for dir := filepath.Dir(repository); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if !receipt.HoldsRepository(dir) {
+			continue
+		}
+		name, _ := filepath.Rel(dir, repository)
+		if listsSubmodule(dir, filepath.ToSlash(name)) {
+			return ownerOfSubmodule(dir)
+		}
+		break
+	}
+	return ""
+}
+
+func listsSubmodule(repository, name string) bool {
+	file, err := OpenRegular(filepath.Join(repository, ".gitmodules"))
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	for lines := bufio.NewScanner(file); lines.Scan(); {
+		key, value, _ := strings.Cut(lines.Text(), "=")
+		if strings.TrimSpace(key) == "path" && strings.Trim(value, " \t\"") == name {
+			return true
+		}
+	}
+	return false
 }
 
 // StoreDir returns the project's DEV_STATE.
@@ -86,7 +123,17 @@ func (p Project) StoredPath(base, name string) (string, error) {
 	if name == "" || !utf8.ValidString(stored) || strings.ContainsRune(stored, 0) {
 		return "", fault.Request(code.PathInvalid, "%.200q cannot be stored as a path: it must be UTF-8 and not empty", name)
 	}
-	return stored, nil
+	return stored, refuseSecret(stored)
+}
+
+// refuseSecret is for a path that has to be stored as it is, since it will be opened again. A short
+// secret may be part of a name by chance.
+func refuseSecret(stored string) error {
+	const shortest = 16
+	if len(stored)-len(strings.ReplaceAll(receipt.Mask(stored), "[masked]", "")) >= shortest {
+		return fault.Request(code.PathInvalid, "%.200q holds a secret, which would be stored; rename it, or name the folder above it", stored)
+	}
+	return nil
 }
 
 // RootOf says where a path lies once its links are followed. It returns "." for the project,
@@ -123,7 +170,7 @@ func (p Project) CommandFolder(outerRoots []string, cwd string) (string, error) 
 	if p.RootOf(outerRoots, abs) == "" {
 		return "", fault.Request(code.CwdOutsideRoot, "cannot run in %s: it lies outside the project %s; give --cwd", abs, p.Root)
 	}
-	return p.Relative(abs), nil
+	return p.Relative(abs), refuseSecret(p.Relative(abs))
 }
 
 // CleanGlobs gives globs their one spelling, so that equal terms compare equal.
@@ -154,7 +201,7 @@ func (p Project) cleanGlob(given string) (string, error) {
 	case glob == ".":
 		return "**", nil
 	}
-	return glob, nil
+	return glob, refuseSecret(glob)
 }
 
 // outerRoots checks artifact roots that were typed in base, and returns those outside the project.

@@ -21,7 +21,7 @@ func (p Project) CleanTerms(typed receipt.Terms, cwd string, outerRoots []string
 		terms.OuterRoot = root
 	}
 	var err error
-	for _, globs := range []*[]string{&terms.Only, &terms.Also, &terms.Ignore} {
+	for _, globs := range []*[]string{&terms.Only, &terms.Also, &terms.Ignore, &terms.Rewrites} {
 		*globs, err = p.CleanGlobs(*globs)
 		if err != nil {
 			return terms, err

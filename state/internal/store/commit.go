@@ -1,8 +1,6 @@
 package store
 
 import (
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -118,16 +116,17 @@ func (t *Transaction) previousBytes() []byte {
 	return format.Encode(t.Base.Document)
 }
 
-// tidy removes what killed writers left, and keeps the sessions out of Git.
+// tidy removes what killed writers left, and keeps Git and the project's formatters away.
 func (s Store) tidy() error {
 	for _, path := range entriesOf(s.Place.Dir(), isLeftover) {
 		_ = s.Disk.Remove(path)
 	}
-	ignoreFile := filepath.Join(s.Place.StoreDir(), ".gitignore")
-	if info, err := os.Stat(ignoreFile); err == nil && info.Size() > 0 {
-		return nil
+	for _, guard := range place.MissingGuards(s.Place.StoreDir()) {
+		if err := s.Disk.Swap(guard.Path, []byte(guard.Text)); err != nil {
+			return err
+		}
 	}
-	return s.Disk.Swap(ignoreFile, []byte(place.GitIgnore))
+	return nil
 }
 
 func isLeftover(name string) bool {

@@ -26,7 +26,37 @@ func IsLocked(path string) bool {
 
 // IsLive reports whether a run has started and its process is still there.
 func (s Store) IsLive(ref *model.RunRef) bool {
-	return ref.Unfinished() && IsLocked(s.Path(RunLockName(ref.ReceiptID)))
+	return ref.Unfinished() && IsLocked(s.Home(ref).Path(RunLockName(ref.ReceiptID)))
+}
+
+// Home returns the store that has a run's lock and its receipt.
+func (s Store) Home(ref *model.RunRef) Store {
+	if ref.RunsIn == "" {
+		return s
+	}
+	return s.At(s.Place.Project().Session(ref.RunsIn, ""))
+}
+
+// Latest returns an adopted run with the result that it has since had in its own session. Any other
+// run, and nil, is returned as it is.
+func (s Store) Latest(ref *model.RunRef) *model.RunRef {
+	if !ref.Unfinished() || ref.RunsIn == "" {
+		return ref
+	}
+	source, err := s.Home(ref).Load()
+	if err != nil {
+		return ref
+	}
+	if source.CreatedAt.After(ref.StartedAt) {
+		return ref // it is another session of the same name
+	}
+	for _, theirs := range source.RunRefs() {
+		if theirs.ReceiptID == ref.ReceiptID && !theirs.Unfinished() {
+			theirs.RunsIn = ref.RunsIn
+			return theirs
+		}
+	}
+	return ref
 }
 
 // LiveRuns returns the ids of the runs that hold their locks, whether or not a state names them.
@@ -118,7 +148,7 @@ func (s Store) AwaitRun(ctx context.Context, ref *model.RunRef, timeout time.Dur
 		ctx, cancel = context.WithTimeout(ctx, timeout)
 		defer cancel()
 	}
-	err := lock.AwaitRelease(ctx, s.Path(RunLockName(ref.ReceiptID)))
+	err := lock.AwaitRelease(ctx, s.Home(ref).Path(RunLockName(ref.ReceiptID)))
 	switch {
 	case err == nil:
 		return nil

@@ -5,6 +5,7 @@ import (
 	"context"
 	"time"
 
+	"example.com/devstate.git/receipt"
 	"example.com/devstate.git/state/internal/code"
 	"example.com/devstate.git/state/internal/fault"
 	"example.com/devstate.git/state/internal/format"
@@ -147,7 +148,7 @@ func (t *Transaction) Differs() bool { return len(format.Diff(&t.Base.Content, &
 
 // Did says what the edit did, and to which items.
 func (t *Transaction) Did(summary string, itemIDs ...string) {
-	t.Event.Summary = summary
+	t.Event.Summary = receipt.Mask(summary)
 	t.Event.ItemIDs = itemIDs
 }
 

@@ -5,9 +5,9 @@ import (
 	"strings"
 )
 
-// windowsCause judges the scripts of cmd and PowerShell. With no parser for
-// either, it accepts only one command, or several joined by &&.
-func windowsCause(argv []string) cause {
+// foreignCause judges the scripts of cmd, PowerShell, fish and the like. With no parser for
+// them, it accepts only one command, or several joined by &&.
+func foreignCause(argv []string) cause {
 	for i, arg := range wrapped(argv) {
 		args := argv[i+1:]
 		switch programName(arg) {
@@ -18,6 +18,11 @@ func windowsCause(argv []string) cause {
 			})
 			if at >= 0 && hasSeparator(cmdScript(args[at:]), `"`, '^', "&|\n") {
 				return causeCmd
+			}
+		case "fish", "csh", "tcsh", "nu", "xonsh", "elvish", "yash":
+			at := slices.IndexFunc(args, func(flag string) bool { return isOneOf(flag, "-c -lc -ic -fc --command --commands") })
+			if at >= 0 && hasSeparator(strings.Join(args[at+1:], " "), `"'`, '\\', ";|&(`\n") {
+				return causeForeign
 			}
 		case "powershell", "pwsh":
 			// What follows -Command or -File belongs to the script.

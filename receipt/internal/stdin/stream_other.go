@@ -1,0 +1,13 @@
+//go:build !linux
+
+package stdin
+
+import "os"
+
+// Only Linux can copy from a pipe without taking, or say who writes to one.
+
+func fromStream(source *os.File) Offer { return shared(source) }
+
+func isInPipeline(*os.File) bool { return false }
+
+func hasEnded(*os.File) bool { return false }

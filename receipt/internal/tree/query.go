@@ -1,0 +1,79 @@
+package tree
+
+import (
+	"context"
+	"io/fs"
+	"slices"
+	"strings"
+	"time"
+)
+
+// This file has the questions about a scope that a run asks besides its fingerprint.
+
+// Touched returns the files in scope that were written since the scan before.
+//
+// A new ctime alone comes of chmod or a hard link. It also comes of moving a file away and back,
+// but then its folder has changed too.
+func (t *Tree) Touched(ctx context.Context, scope Scope) ([]string, error) {
+	parts, err := t.selectParts(ctx, scope)
+	var paths []string
+	for _, p := range parts {
+		for _, e := range p.entries {
+			if e.movedIn == t.scan && (!e.onlyCtimeMoved || t.mayHaveBeenMoved(p.path, e)) {
+				paths = append(paths, p.path+e.name)
+			}
+		}
+	}
+	slices.Sort(paths)
+	return paths, err
+}
+
+// mayHaveBeenMoved relies on a rename changing the folder no earlier than the file.
+func (t *Tree) mayHaveBeenMoved(dir string, e *entry) bool {
+	const clockTick = int64(time.Millisecond)
+	parent, err := statPath(t.Abs(dir))
+	return err != nil || e.stamp.ctime == 0 || parent.mtime >= e.stamp.ctime-clockTick
+}
+
+// Named returns the files in scope that have this name.
+func (t *Tree) Named(ctx context.Context, scope Scope, name string) (paths []string) {
+	parts, _ := t.selectParts(ctx, scope)
+	for _, p := range parts {
+		if slices.ContainsFunc(p.entries, func(e *entry) bool { return e.name == name }) {
+			paths = append(paths, p.path+name)
+		}
+	}
+	return paths
+}
+
+// Sees reports whether a change in a folder, which ends in a slash, could be noticed by a scope.
+// It says no of one that Git ignores, or in which Git ignores everything.
+func (t *Tree) Sees(ctx context.Context, scope Scope, dir string) bool {
+	isPlaceholder := func(name string) bool { return isIgnoreFile(name) || name == ".gitkeep" || name == ".keep" }
+	for _, src := range t.sources(scope) {
+		l, err := t.current(ctx, src)
+		if err != nil {
+			return true // the scope then has no fingerprint at all
+		}
+		for _, f := range l.folders {
+			isReal := func(e entry) bool { return e.kind != absent && !isPlaceholder(e.name) }
+			if strings.HasPrefix(foldCase(f.path), foldCase(dir)) && slices.ContainsFunc(f.entries, isReal) {
+				return true
+			}
+		}
+		if l.folder(dir) != nil && t.holdsOnly(dir, isPlaceholder) {
+			return true
+		}
+	}
+	return false
+}
+
+func (t *Tree) holdsOnly(dir string, allowed func(name string) bool) bool {
+	_, found, _ := t.readFolder(dir)
+	return !slices.ContainsFunc(found, func(d fs.DirEntry) bool { return !d.IsDir() && !allowed(d.Name()) })
+}
+
+// Matches reports whether one of the globs selects a path.
+func Matches(globs []string, path string) bool {
+	return slices.ContainsFunc(compileGlobs(globs), func(g glob) bool { return g.match(path) })
+}

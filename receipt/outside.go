@@ -1,0 +1,65 @@
+package receipt
+
+import (
+	"context"
+	"path/filepath"
+	"slices"
+
+	"example.com/devstate.git/receipt/internal/command"
+	"example.com/devstate.git/receipt/internal/tree"
+)
+
+// doubtScope objects to a run that works only on files which its scope does not hold.
+func (p *Project) doubtScope(ctx context.Context, line command.Line, scope tree.Scope, terms Terms) []Doubt {
+	scope.Paths = slices.Concat(scope.Paths, terms.Artifacts)
+	places := line.Places()
+	if slices.ContainsFunc(places, func(place string) bool { return p.sees(ctx, scope, place, line.Folder) }) {
+		return nil
+	}
+	if line.IsInBuildFolder(p.tree.Root) {
+		return nil
+	}
+	name, isOwn := p.nameOf(line.Folder)
+	if !isOwn || tree.HoldsRepository(line.Folder) || name == "." {
+		return []Doubt{{Code: DoubtOutsideScope, Reason: "it ran on files outside this checkout, which its scope does not hold"}}
+	}
+	return []Doubt{{Code: DoubtOutsideScope, Reason: "it ran in " + Mask(name) + ", whose files its scope does not hold", Paths: maskedPaths([]string{name})}}
+}
+
+// sees takes an ignored file that is merely named for the output of the project's own sources, if the
+// command runs among those.
+func (p *Project) sees(ctx context.Context, scope tree.Scope, place, folder string) bool {
+	name, isOwn := p.nameOf(place)
+	switch {
+	case !isOwn:
+		isAdded := func(added string) bool { return isWithin(place, p.tree.Abs(added)) }
+		return isWithin(p.tree.Root, place) || slices.ContainsFunc(scope.Paths, isAdded)
+	case name == "." || p.tree.Sees(ctx, scope, name+"/"):
+		return true
+	}
+	return place != folder && p.sees(ctx, scope, folder, folder) && !p.isInOtherCheckout(ctx, scope, place)
+}
+
+func (p *Project) isInOtherCheckout(ctx context.Context, scope tree.Scope, place string) bool {
+	for dir := place; dir != p.tree.Root && isWithin(dir, p.tree.Root); dir = filepath.Dir(dir) {
+		if name, _ := p.nameOf(dir); tree.HoldsRepository(dir) && !p.tree.Sees(ctx, scope, name+"/") {
+			return true
+		}
+	}
+	return false
+}
+
+// nameOf returns a place as the project names it. An absolute path may reach the project through a link.
+func (p *Project) nameOf(place string) (name string, isOwn bool) {
+	resolved, err := filepath.EvalSymlinks(place)
+	if err != nil || !isWithin(resolved, p.tree.Root) && isWithin(place, p.tree.Root) {
+		resolved = place
+	}
+	name, _ = filepath.Rel(p.tree.Root, resolved)
+	return filepath.ToSlash(name), isWithin(resolved, p.tree.Root)
+}
+
+func isWithin(path, folder string) bool {
+	rel, err := filepath.Rel(folder, path)
+	return err == nil && filepath.IsLocal(rel)
+}
