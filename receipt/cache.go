@@ -1,11 +1,16 @@
 package receipt
 
 import (
+	"bytes"
 	"context"
+	"encoding/binary"
+	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
+	"time"
 
 	"example.com/devstate.git/receipt/internal/command"
 	"example.com/devstate.git/receipt/internal/gosource"
@@ -22,11 +27,16 @@ func (p *Project) doubtCaches(ctx context.Context, r *Receipt, found findings, s
 			Reason: Mask("go test replayed " + nameFew(blind) + ", whose tests start programs that its cache does not follow"),
 		})
 	}
+	tool := found.line.GoesByTime()
 	r.Cache.Backdated = maskedPaths(p.backdated(found.line, before, earlier))
+	if r.Cache.Backdated == nil && found.summary != nil && isPython(found.summary.Runner) {
+		tool = "Python"
+		r.Cache.Backdated = maskedPaths(p.withOldBytecode(before, earlier))
+	}
 	if r.Cache.Backdated != nil {
 		doubts = append(doubts, Doubt{
 			Code: DoubtBackdated, Paths: r.Cache.Backdated,
-			Reason: found.line.GoesByTime() + " goes by mtime, and these changed without getting a newer one: " + nameFew(r.Cache.Backdated),
+			Reason: tool + " goes by mtime, and these changed without getting a newer one: " + nameFew(r.Cache.Backdated),
 		})
 	}
 	return doubts
@@ -74,18 +84,55 @@ func (p *Project) backdated(line command.Line, now *tree.Snapshot, earlier []*Re
 	if tool == "" || line.StartsAfresh() {
 		return nil
 	}
-	var last *Receipt
+	last, suspects := p.changedSinceLast(now, earlier, func(other *Receipt) bool { return p.lineOf(other).GoesByTime() == tool })
+	return slices.DeleteFunc(suspects, func(name string) bool {
+		info, err := os.Stat(p.tree.Abs(name))
+		return err != nil || !info.ModTime().Before(last.StartedAt) || hasExtension(name, ".md .rst")
+	})
+}
+
+// changedSinceLast returns a tool's newest receipt, and the files that its cache may not have seen change.
+func (p *Project) changedSinceLast(now *tree.Snapshot, earlier []*Receipt, isOfTool func(*Receipt) bool) (last *Receipt, changed []string) {
 	for _, other := range earlier {
-		if other.Binding != nil && (last == nil || other.StartedAt.After(last.StartedAt)) && p.lineOf(other).GoesByTime() == tool {
+		if other.Binding != nil && (last == nil || other.StartedAt.After(last.StartedAt)) && isOfTool(other) {
 			last = other
 		}
 	}
 	if last == nil {
-		return nil
+		return nil, nil
 	}
-	suspects := slices.Concat(p.objects.Modified(last.Binding.After, now), last.Cache.Backdated)
-	return slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(suspects))), func(name string) bool {
-		info, err := os.Stat(p.tree.Abs(name))
-		return err != nil || !info.ModTime().Before(last.StartedAt) || hasExtension(name, ".md .rst")
+	changed = slices.Concat(p.objects.Modified(last.Binding.After, now), last.Cache.Backdated)
+	return last, slices.Compact(slices.Sorted(slices.Values(changed)))
+}
+
+func isPython(runner string) bool { return runner == "pytest" || runner == "unittest" }
+
+// withOldBytecode returns the changed sources whose bytecode from before still passes for theirs. Python
+// compares only the size and the mtime in whole seconds, so a quick edit of one sign is enough.
+func (p *Project) withOldBytecode(now *tree.Snapshot, earlier []*Receipt) []string {
+	last, suspects := p.changedSinceLast(now, earlier, func(other *Receipt) bool { return other.Tests != nil && isPython(other.Tests.Runner) })
+	return slices.DeleteFunc(suspects, func(name string) bool {
+		return !hasExtension(name, ".py") || !hasBytecodeFrom(last.FinishedAt, p.tree.Abs(name))
+	})
+}
+
+func hasBytecodeFrom(latest time.Time, source string) bool {
+	info, err := os.Stat(source)
+	if err != nil {
+		return false
+	}
+	// The header has the version and flags, and then these.
+	stamp := binary.LittleEndian.AppendUint32(nil, uint32(info.ModTime().Unix()))
+	stamp = binary.LittleEndian.AppendUint32(stamp, uint32(info.Size()))
+	folder := filepath.Join(filepath.Dir(source), "__pycache__")
+	entries, _ := os.ReadDir(folder)
+	return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool {
+		compiled, err := entry.Info()
+		isOfSource := strings.HasPrefix(entry.Name(), strings.TrimSuffix(info.Name(), "py"))
+		if err != nil || !isOfSource || !compiled.Mode().IsRegular() || compiled.ModTime().After(latest) {
+			return false
+		}
+		code, _ := os.ReadFile(filepath.Join(folder, entry.Name()))
+		return len(code) >= 16 && bytes.Equal(code[8:16], stamp)
 	})
 }

@@ -6,6 +6,7 @@ set -eu
 cd "$(dirname "$0")/.."
 
 faults() {
+	go test -count=1 ./receipt/internal/shell -scripts 2000
 	export DEVSTATE_LONG=1
 	go test -count=1 -timeout 60m -v -run Crash ./state
 	go test -count=1 -timeout 60m -v ./selftest/faults

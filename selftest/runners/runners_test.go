@@ -57,7 +57,7 @@ func checkOut(t *testing.T, source project) checkout {
 }
 
 func (c checkout) breakSource() {
-	c.Write(c.source, strings.Replace(c.Read(c.source), "a + b", "a - b", 1))
+	c.Write(c.source, strings.Replace(c.Read(c.source), "a + b", "a - b ", 1)) // another size, for Python's sake
 }
 
 // verify runs a command for a new item, which done must then accept only if it is FRESH.
@@ -153,6 +153,13 @@ class B(unittest.TestCase):
     def test_b(self): pass
 `)
 	python.verify("skipped-class", state.Fresh, "", "--", "python3", "-m", "unittest", "test_skip")
+
+	written, err := os.Stat(python.Path(python.source))
+	python.Check(err)
+	python.verify("imported", state.Fresh, "", "--", "pytest", "-k", "adds")
+	python.Write(python.source, strings.Replace(python.Read(python.source), "a + b", "a - b", 1))
+	python.Check(os.Chtimes(python.Path(python.source), written.ModTime(), written.ModTime()))
+	python.verify("old-bytecode", state.Unknown, "Python goes by mtime", "--", "pytest", "-k", "adds")
 
 	golang := checkOut(t, goProject)
 	golang.Write("sh/sh.go", "package sh\n\nfunc F() int { return 1 }\n")

@@ -2,6 +2,7 @@ package secret
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 )
 
@@ -60,7 +61,7 @@ func isWholeLine(data []byte, start, end int) bool {
 // isCode reports an unquoted value that is a type, a call, an argument or a place in a file.
 func isCode(data []byte, value span) bool {
 	text := string(data[value.start:value.end])
-	isType := strings.Contains(" str string text bytes any varchar secretstr ", " "+strings.ToLower(text)+" ")
+	isType := slices.Contains([]string{"str", "string", "text", "bytes", "any", "varchar", "secretstr"}, strings.ToLower(text))
 	return isType || strings.ContainsAny(text, "(,") || strings.Contains(text, ".go:") || hasPrefix(data[value.end:], "(") ||
 		strings.HasPrefix(text, ":") || strings.HasPrefix(text, "=")
 }

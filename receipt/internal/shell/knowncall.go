@@ -52,6 +52,8 @@ func (v *vetting) knowsCall(call *syntax.CallExpr) bool {
 		return len(operands) > 0 && setsOnlyVariables(operands[0])
 	case "wait", "unset":
 		return !slices.ContainsFunc(operands, func(word string) bool { return strings.HasPrefix(word, "-") }) && (isLiteral || name == "wait")
+	case "[", "test":
+		return v.shell.shell() == "bash" || !slices.Contains(operands, "==")
 	case "printf", "print":
 		return len(operands) == 0 || !strings.HasPrefix(operands[0], "-v")
 	}
