@@ -19,11 +19,22 @@ linters:
           deny:
             - {pkg: example.com/devstate.git, desc: see docs/architecture.md}
           allow:
+            - example.com/devstate.git/cmd/internal/capture
             - example.com/devstate.git/cmd/internal/host
             - example.com/devstate.git/cmd/internal/ops
             - example.com/devstate.git/cmd/internal/shellword
             - example.com/devstate.git/cmd/internal/view
             - example.com/devstate.git/schemas
+            - example.com/devstate.git/state$
+        capture:
+          files: ["**/cmd/internal/capture/*.go", "!$test"]
+          list-mode: lax
+          deny:
+            - {pkg: example.com/devstate.git, desc: see docs/architecture.md}
+          allow:
+            - example.com/devstate.git/cmd/internal/host
+            - example.com/devstate.git/cmd/internal/shellword
+            - example.com/devstate.git/receipt$
             - example.com/devstate.git/state$
         install:
           files: ["**/cmd/internal/install/*.go", "!$test"]
@@ -31,6 +42,7 @@ linters:
           deny:
             - {pkg: example.com/devstate.git, desc: see docs/architecture.md}
           allow:
+            - example.com/devstate.git/cmd/internal/capture
             - example.com/devstate.git/cmd/internal/code
             - example.com/devstate.git/cmd/internal/host
             - example.com/devstate.git/cmd/internal/install/jsonedit

@@ -149,7 +149,15 @@ func (f *findings) selectedNothing(result Result, counted *testrun.Summary) bool
 	case noTests && (!f.line.Wraps() || f.line.Narrowed()):
 		return true
 	}
-	return f.line.NamesOnlyMissingPaths() || f.line.Rejected(string(f.output.Stderr))
+	return f.line.NamesOnlyMissingPaths() || f.line.Rejected(string(f.errors()))
+}
+
+// errors is stderr or, if that is empty, stdout, into which it may have gone.
+func (f *findings) errors() []byte {
+	if f.output.Stderr == nil {
+		return f.output.Stdout
+	}
+	return f.output.Stderr
 }
 
 func nameFew(paths []string) string {

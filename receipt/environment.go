@@ -8,19 +8,55 @@ import (
 	"strings"
 )
 
+const fixedSteering = "GOFLAGS GOOS GOARCH GOEXPERIMENT GOWORK PYTEST_ADDOPTS PYTHONOPTIMIZE NODE_OPTIONS RUSTFLAGS CARGO_BUILD_TARGET"
+
 // SteeringVariables returns, as NAME=value, those of this process's variables that can make a known
 // runner skip tests or build other code.
 func SteeringVariables() []string {
 	var set []string
-	for _, name := range []string{
-		"GOFLAGS", "GOOS", "GOARCH", "GOEXPERIMENT", "GOWORK", "PYTEST_ADDOPTS", "PYTHONOPTIMIZE",
-		"NODE_OPTIONS", "RUSTFLAGS", "CARGO_BUILD_TARGET",
-	} {
+	for name := range strings.FieldsSeq(fixedSteering) {
 		if value := os.Getenv(name); value != "" {
 			set = append(set, name+"="+Mask(value))
 		}
 	}
 	return set
+}
+
+// VariablesSetSince returns the other variables that may steer a run, because they differ from what its
+// shell began with. start has a line NAME=value for each of those, and so has the result, masked.
+func VariablesSetSince(start string) (asAtStart []string) {
+	if start == "" {
+		return nil
+	}
+	start = "\n" + start + "\n"
+	for _, variable := range os.Environ() {
+		name, _, _ := strings.Cut(variable, "=")
+		if strings.Contains(start, "\n"+variable+"\n") || alwaysDiffers(name) || isHarmless(name) || isWordOf(fixedSteering, name) {
+			continue
+		}
+		_, rest, _ := strings.Cut(start, "\n"+name+"=")
+		value, _, _ := strings.Cut(rest, "\n")
+		asAtStart = append(asAtStart, MaskArgs([]string{name + "=" + value})[0])
+	}
+	return asAtStart
+}
+
+// isHarmless reports a variable that says where things are or how they look, or that no shell could set.
+func isHarmless(name string) bool {
+	const names = "PATH MANPATH TMPDIR TMP TEMP TERM COLORTERM PAGER GIT_PAGER PS1 DEBUG VERBOSE NO_COLOR FORCE_COLOR CLICOLOR CLICOLOR_FORCE " +
+		"PY_COLORS RUST_BACKTRACE RUST_LOG GOTRACEBACK GOCACHE GOMODCACHE GOTMPDIR GOPROXY CARGO_TARGET_DIR CARGO_INCREMENTAL NODE_NO_WARNINGS " +
+		"PYTHONUNBUFFERED PYTHONDONTWRITEBYTECODE PYTHONPYCACHEPREFIX HTTP_PROXY HTTPS_PROXY ALL_PROXY NO_PROXY"
+	const prefixes = "_ VIRTUAL_ENV CONDA_ NVM_ CARGO_TERM_ DIRENV_"
+	name = strings.ToUpper(name)
+	isCache := strings.HasSuffix(name, "_CACHE") || strings.HasSuffix(name, "_CACHE_DIR") || strings.HasSuffix(name, "_CACHE_HOME")
+	isName := strings.Trim(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_") == ""
+	return isWordOf(names, name) || beginsWithOneOf(prefixes, name) || isCache || !isName
+}
+
+func isWordOf(list, word string) bool { return slices.Contains(strings.Fields(list), word) }
+
+func beginsWithOneOf(prefixes, name string) bool {
+	return slices.ContainsFunc(strings.Fields(prefixes), func(prefix string) bool { return strings.HasPrefix(name, prefix) })
 }
 
 // EnvironmentSHA256 is one digest of this process's variables, but for those that always differ.
@@ -42,8 +78,7 @@ func alwaysDiffers(name string) bool {
 	const names = "_ PWD OLDPWD SHLVL COLUMNS LINES RANDOM SECONDS WINDOWID STY TMUX TMUX_PANE GPG_TTY TRACEPARENT TRACESTATE " +
 		"SSH_CLIENT SSH_CONNECTION SSH_TTY SSH_AUTH_SOCK SSH_AGENT_PID XDG_SESSION_ID TERM_SESSION_ID ITERM_SESSION_ID WT_SESSION " +
 		"INVOCATION_ID JOURNAL_STREAM GIT_PREFIX GIT_EXEC_PATH GIT_EDITOR GIT_INDEX_FILE GIT_DIR CLAUDECODE"
-	const prefixes = "DEVSTATE_ GIT_AUTHOR_ CODEX_ CLAUDE_CODE_ CLAUDE_PID QWEN_CODE_ GEMINI_CLI VSCODE_ KITTY_ WEZTERM_"
-	isStart := func(prefix string) bool { return strings.HasPrefix(name, prefix) }
+	const prefixes = "DEVSTATE_ BASH_FUNC_ GIT_AUTHOR_ CODEX_ CLAUDE_CODE_ CLAUDE_PID QWEN_CODE_ GEMINI_CLI VSCODE_ KITTY_ WEZTERM_"
 	// Windows keeps each drive's folder in a variable whose name begins with an equals sign.
-	return name == "" || slices.Contains(strings.Fields(names), name) || slices.ContainsFunc(strings.Fields(prefixes), isStart)
+	return name == "" || isWordOf(names, name) || beginsWithOneOf(prefixes, name)
 }

@@ -128,3 +128,30 @@ func namesEveryFailure(shown, ran testrun.Listing) bool {
 	}
 	return len(explained) > 0
 }
+
+// FailedTests returns the names of the tests that a run failed, if those are all that it failed.
+func (p Purpose) FailedTests(r *Receipt, output Output) (names []string) {
+	listing := testrun.List(output.Stdout, output.Stderr, p.line.Folder)
+	explained := map[string]bool{}
+	for test, outcome := range listing.Tests {
+		if outcome == testrun.Failed {
+			names = append(names, test.Unit+" "+test.Name)
+			explained[test.Unit] = true
+		}
+	}
+	if r.Tests == nil || r.Tests.Failed == nil || r.Stdout.Truncated || r.Stderr.Truncated || r.Result == Interrupted || r.CauseCode != "" {
+		return nil
+	}
+	for unit, outcome := range listing.Units {
+		if outcome == testrun.Failed && !explained[unit] && !explained[""] {
+			return nil // it did not build, or did not load
+		}
+	}
+	if names == nil {
+		names = r.Tests.FirstFailures
+	}
+	if len(names) < *r.Tests.Failed {
+		return nil
+	}
+	return slices.Sorted(slices.Values(names))
+}

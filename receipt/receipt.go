@@ -48,6 +48,8 @@ type Receipt struct {
 	// EnvironmentSHA256 is one digest of all its variables, but for those that always differ.
 	EnvironmentSHA256 string `json:"environment_sha256,omitempty"`
 	TimeoutMS         int64  `json:"timeout_ms,omitempty"`
+	// Captured means that a shell function recorded it. Both streams are then in Stdout if they shared a pipe.
+	Captured bool `json:"captured,omitempty"`
 	// ReadInput means that the command read something from its stdin.
 	ReadInput bool `json:"read_input,omitempty"`
 
@@ -97,6 +99,9 @@ const (
 	CauseNoSuchProgram = "NO_SUCH_PROGRAM"
 	CauseNoInterpreter = "NO_INTERPRETER"
 )
+
+// CauseReaderLeft is the code of an attached run whose output could not all be passed on, as under "| head".
+const CauseReaderLeft = "READER_LEFT"
 
 // A Binding ties a run to the files in its scope.
 type Binding struct {

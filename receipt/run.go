@@ -28,6 +28,10 @@ type Command struct {
 	// Stdin is passed on if it has input. The command's is otherwise empty.
 	Stdin *os.File
 
+	// Attached, if set, takes the place of the timeout and the streams above.
+	Attached *Attachment
+	// Steering are more steering variables than the fixed ones, as they are to be stored.
+	Steering []string
 	// Prose are globs that leave the scope, besides those that the project ignores.
 	Prose []string
 	// Builds means that the untracked files which it writes are its artifacts.
@@ -71,6 +75,7 @@ func (p *Project) Run(ctx context.Context, c Command, terms Terms, projectIgnore
 	r.Prose = c.Prose
 	found := findings{argv: c.Argv, line: line, output: output}
 	found.readOutput(r, tests)
+	found.judgeCutRun(r)
 	if terms.JUnit != "" {
 		found.readJUnit(p.tree.Abs(terms.JUnit), terms.JUnit, r.StartedAt, junitWritten())
 	}
@@ -100,24 +105,23 @@ func (p *Project) RunUnbound(ctx context.Context, c Command) (*Receipt, Output) 
 func (p *Project) execute(ctx context.Context, c Command, terms Terms, tests *testrun.Reader) (*Receipt, Output) {
 	r := &Receipt{
 		Format: Format, Argv: MaskArgs(c.Argv), Cwd: c.Cwd, Terms: terms,
-		Environment: SteeringVariables(), TimeoutMS: c.Timeout.Milliseconds(), StartedAt: p.tree.Now().UTC(),
+		Environment: slices.Concat(SteeringVariables(), c.Steering), Captured: c.Attached != nil,
+		TimeoutMS: c.Timeout.Milliseconds(), StartedAt: p.tree.Now().UTC(),
 	}
 	var stdout, stderr logBuffer
 	exit, startErr := process.Exit{Interrupted: true}, error(nil)
 	if ctx.Err() == nil {
-		input := stdin.From(c.Stdin)
-		exit, startErr = process.Run(ctx, process.Command{
-			Argv: c.Argv, Dir: p.tree.Abs(c.Cwd), Timeout: c.Timeout, Stdin: input.File,
-			Stdout: process.Stream{Live: c.Stdout, Capture: io.MultiWriter(&stdout, tests.Stdout())},
-			Stderr: process.Stream{Live: c.Stderr, Capture: io.MultiWriter(&stderr, tests.Stderr())},
-		})
+		exit, r.ReadInput, startErr = c.start(ctx, p.tree.Abs(c.Cwd), io.MultiWriter(&stdout, tests.Stdout()), io.MultiWriter(&stderr, tests.Stderr()))
 		r.ExitCode = &exit.Code
-		r.ReadInput = input.End()
 	}
 	r.FinishedAt = p.tree.Now().UTC()
 	switch {
 	case startErr != nil:
 		recordFailedStart(r, startErr)
+	case exit.Interrupted && c.Attached != nil:
+		r.Result, r.Cause = Interrupted, "it was ended from outside"
+	case exit.ReaderLeft && (exit.WasCut || terms.accepts(exit.Code)):
+		r.Result, r.Cause, r.CauseCode = Interrupted, "its reader left before the end", CauseReaderLeft
 	case exit.Interrupted:
 		r.Result, r.Cause = Interrupted, context.Cause(ctx).Error()
 	case exit.TimedOut:
@@ -131,6 +135,19 @@ func (p *Project) execute(ctx context.Context, c Command, terms Terms, tests *te
 	output.Stdout, r.Stdout = stdout.masked()
 	output.Stderr, r.Stderr = stderr.masked()
 	return r, output
+}
+
+// start runs the command to its end, and copies its two streams to the writers.
+func (c Command) start(ctx context.Context, dir string, stdout, stderr io.Writer) (_ process.Exit, readInput bool, _ error) {
+	if c.Attached != nil {
+		return c.Attached.run(c.Argv, dir, stdout, stderr)
+	}
+	input := stdin.From(c.Stdin)
+	exit, err := process.Run(ctx, process.Command{
+		Argv: c.Argv, Dir: dir, Timeout: c.Timeout, Stdin: input.File,
+		Stdout: process.Stream{Live: c.Stdout, Capture: stdout}, Stderr: process.Stream{Live: c.Stderr, Capture: stderr},
+	})
+	return exit, input.End(), err
 }
 
 // recordFailedStart gives r the exit code that a shell would, and the cause.

@@ -139,6 +139,9 @@ func fillFrom(t *store.Transaction, inheritance *inherit.Inheritance) {
 	origin := inheritance.Source
 	origin.AdoptedAt = t.Event.At
 	t.Content = inheritance.Content
+	for i := range t.Todos {
+		t.Todos[i].Key = "" // the new conversation counts its own from the start
+	}
 	t.Generation = max(t.Generation, inheritance.Generation)
 	t.Identity = model.Identity{SessionID: t.Base.Place.ID(), CreatedAt: t.Event.At, Owner: t.Base.Place.Owner(), Origin: &origin}
 	for i, event := range inheritance.History {

@@ -52,9 +52,10 @@ func (a *Assessment) showsInterruption() bool {
 
 func (j *judge) assess(ctx context.Context, loaded *store.State) *Assessment {
 	a := &Assessment{
-		SessionID: loaded.SessionID, Generation: loaded.Generation, At: j.store.Now(), Goal: loaded.Goal, Origin: loaded.Origin,
+		SessionID: loaded.SessionID, Generation: loaded.Generation, At: j.store.Now(), Origin: loaded.Origin,
 		Notes: orEmpty(loaded.Notes), Questions: orEmpty(loaded.Questions), Files: []File{}, State: loaded.Bytes, judge: j,
 	}
+	a.Goal, a.GoalIsPrompt = loaded.ShownGoal()
 	a.Subagents = subagents(j.store, a.At)
 	// Effects come before the slow look at the files, so that their locks are probed soon after the load.
 	a.Effects = j.effects(loaded.Effects)
@@ -63,7 +64,12 @@ func (j *judge) assess(ctx context.Context, loaded *store.State) *Assessment {
 		a.Files = append(a.Files, j.file(ctx, authority, ""))
 	}
 	j.addItems(ctx, a, loaded.Document)
-	a.Problems = j.problems()
+	if j.files != nil {
+		a.Changes = j.changesSince(ctx, loaded.Opening)
+	}
+	failed, harmless := j.unrecordedRuns(loaded.Document)
+	a.Problems = append(j.problems(), failed...)
+	a.Unrecorded = slices.Concat(failed, harmless)
 	a.summarize(loaded)
 	return a
 }
@@ -108,6 +114,11 @@ func (j *judge) addItems(ctx context.Context, a *Assessment, d *model.Document) 
 	itemPositions := d.Items.Positions()
 	for _, id := range d.Ready() {
 		a.Items[itemPositions[id]].Ready = true
+	}
+	for _, todo := range d.Todos {
+		if position, exists := itemPositions[todo.ItemID]; exists {
+			a.Items[position].IsTodo = true
+		}
 	}
 }
 

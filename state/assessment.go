@@ -31,15 +31,21 @@ type Assessment struct {
 	Problems []Diagnostic `json:"-"`
 
 	Summary
-	Goal      string     `json:"goal"`
-	Notes     []Note     `json:"notes"`
-	Items     []Item     `json:"items"`
-	Checks    []Check    `json:"checks"`
-	Questions []Question `json:"unresolved"`
-	Files     []File     `json:"files"`
-	Effects   []Effect   `json:"once"`
-	Subagents []Subagent `json:"subagents"`
-	Origin    *Origin    `json:"origin,omitempty"`
+	Goal string `json:"goal"`
+	// GoalIsPrompt means that no goal is declared, and Goal is the start of the user's first request.
+	GoalIsPrompt bool `json:"goal_is_prompt,omitempty"`
+	// Changes is nil unless the session began in a project that had opted in to capture.
+	Changes *Changes `json:"since_start,omitempty"`
+	// Unrecorded are captured runs that the session could not take. Those that did not pass are among Problems too.
+	Unrecorded []Diagnostic `json:"unrecorded,omitempty"`
+	Notes      []Note       `json:"notes"`
+	Items      []Item       `json:"items"`
+	Checks     []Check      `json:"checks"`
+	Questions  []Question   `json:"unresolved"`
+	Files      []File       `json:"files"`
+	Effects    []Effect     `json:"once"`
+	Subagents  []Subagent   `json:"subagents"`
+	Origin     *Origin      `json:"origin,omitempty"`
 	// State is current.json as it is stored.
 	State json.RawMessage `json:"state,omitempty"`
 
@@ -56,7 +62,9 @@ type Item struct {
 	CheckIDs       []string `json:"check_ids"`
 	After          []string `json:"after"`
 	// Ready means not started, with all that it comes after done.
-	Ready         bool           `json:"ready"`
+	Ready bool `json:"ready"`
+	// IsTodo means that it mirrors an entry of the host's todo list.
+	IsTodo        bool           `json:"is_todo,omitempty"`
 	DelegatedTo   string         `json:"delegated_to,omitempty"`
 	StartedAt     time.Time      `json:"started_at,omitzero"`
 	Unverified    string         `json:"unverified,omitempty"` // why done was forced

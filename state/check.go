@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"example.com/devstate.git/receipt"
+	"example.com/devstate.git/state/internal/model"
 	"example.com/devstate.git/state/internal/verdict"
 )
 
@@ -39,6 +40,8 @@ type Check struct {
 	Prose []string `json:"prose,omitempty"`
 	// Flaky means that it has both passed and failed on the bytes of its last run.
 	Flaky bool `json:"flaky"`
+	// Preexisting means that it fails, and only in the way in which it did before the agent began.
+	Preexisting bool `json:"preexisting"`
 	// Replayed means that its tool took some of the result from a cache of its own.
 	Replayed         bool      `json:"replayed"`
 	ChangedDuringRun bool      `json:"changed_during_run"`
@@ -51,15 +54,16 @@ type Check struct {
 	standing *verdict.Standing
 	duty     verdict.Duty
 	purpose  receipt.Purpose
+	steering model.List[model.Variable]
 }
 
-func (j *judge) newCheck(standing *verdict.Standing, duty verdict.Duty) Check {
+func (j *judge) newCheck(standing *verdict.Standing, duty verdict.Duty, steering model.List[model.Variable]) Check {
 	deciding := verdict.Deciding(standing, duty)
 	track, facts := standing.Tracks()[deciding], standing.Facts[deciding]
 	c := Check{
 		ID: standing.ID, Argv: standing.Argv, Cwd: standing.Cwd, Terms: facts.Terms, Running: facts.Live, Receipt: facts.Receipt,
 		ChangedPaths: []string{}, ItemIDs: orEmpty(duty.ItemIDs), Required: duty.Required, Counts: duty.Counts,
-		standing: standing, duty: duty, purpose: j.purpose(standing.Argv, standing.Cwd),
+		standing: standing, duty: duty, steering: steering, purpose: j.purpose(standing.Argv, standing.Cwd),
 	}
 	c.Kind = c.purpose.Kind()
 	if c.Kind == "" && standing.RunnerSeen && standing.IsProjectCheck {
@@ -95,6 +99,7 @@ func (j *judge) newCheck(standing *verdict.Standing, duty verdict.Duty) Check {
 			c.setChanged(facts.Drift.Paths, len(facts.Drift.Paths))
 		}
 	}
+	c.Preexisting = c.Verdict != Fresh && c.failsOnlyAsBefore()
 	c.Reason = checkReason(c, facts)
 	return c
 }

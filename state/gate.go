@@ -70,11 +70,16 @@ func (s *Session) Check(ctx context.Context, strict bool) (_ *Assessment, _ *Gat
 }
 
 // StopGate is what an agent should see to before it stops: the gate of Check, without what is still
-// running. Each unmet check in it names only those of its items that are marked done.
+// running or was failing before the agent began. Each unmet check in it names only those of its items that are marked done.
 func (a *Assessment) StopGate() *Gate {
-	gate := a.renewer().gate(a.At, func(c Check) bool { return c.duty.Binds && !c.Running })
+	gate := a.renewer().gate(a.At, func(c Check) bool { return c.duty.Binds && !c.Running && !c.Preexisting })
 	for i, check := range gate.Checks {
 		gate.Checks[i].ItemIDs = orEmpty(check.duty.ClaimedBy)
+	}
+	for _, problem := range a.Problems {
+		if problem.Code == code.RunUnrecorded {
+			gate.Problems = append(gate.Problems, problem)
+		}
 	}
 	return gate
 }

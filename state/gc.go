@@ -87,6 +87,11 @@ func (p *Project) gc(ctx context.Context, request GCRequest, ownID string) (*Col
 		}
 	}
 	c.RemoveLeftovers(p.place)
+	chats := p.session(ownID).store
+	c.Remove(chats.ExpiredChats()...)
+	for _, opening := range store.Jotted[model.Opening](chats, store.Openings) {
+		c.Receipts = append(c.Receipts, opening.Receipt())
+	}
 	return c.finish()
 }
 

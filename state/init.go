@@ -11,7 +11,8 @@ import (
 	"example.com/devstate.git/state/internal/store"
 )
 
-// Init creates the session. Asking again for what is already there changes nothing.
+// Init creates the session. Asking again for what is already there changes nothing. A session
+// that capture or a hook has created is taken up as it is.
 func (s *Session) Init(ctx context.Context, request Settings) (_ *Outcome, err error) {
 	defer asRefusal(&err)
 	var batch model.Batch
@@ -29,6 +30,7 @@ func (s *Session) Init(ctx context.Context, request Settings) (_ *Outcome, err e
 	if err := s.rehearseInit(where, request.over(batch)); err != nil {
 		return nil, err
 	}
+	opening := s.openingIfNew(ctx, s.newJudge(where, s.look(where, false)))
 	t, err := s.store.At(where).BeginOrCreate(ctx, s.writeOf("init"))
 	if err != nil {
 		return nil, err
@@ -38,15 +40,19 @@ func (s *Session) Init(ctx context.Context, request Settings) (_ *Outcome, err e
 	if err != nil {
 		return nil, err
 	}
+	if description != "" {
+		description = "; " + description
+	}
 	t.Roots = model.SortedSet(append(t.Roots, outerRoots...))
 	inAnotherProject := len(givenRoots) > 0 && t.Base.Place.Project() != where.Project()
 	switch {
 	case t.IsNew():
 		t.Identity = model.Identity{SessionID: s.ID(), CreatedAt: t.Event.At, Owner: where.Owner(), Roots: t.Roots}
-		if description != "" {
-			description = "; " + description
-		}
+		t.Opening = opening
 		t.Did("created session "+s.ID()+description, batch.ItemIDs()...)
+	case t.Opening != nil && t.Opening.Unasked:
+		t.Opening.Unasked = false
+		t.Did("took up session "+s.ID()+description, batch.ItemIDs()...)
 	case t.Differs() || inAnotherProject:
 		return nil, fault.New(fault.Mismatch, code.StateAlreadyExists,
 			"session %s already exists, with other contents; change it with update, or give another --session", s.ID()).Try("status")

@@ -23,6 +23,8 @@ type judge struct {
 	files     *receipt.Project
 	config    config.Config
 	configErr error
+	// unrecorded are the captured runs that the session could not take.
+	unrecorded []unrecordedRun
 	// These hold what has been read, so that nothing is read twice.
 	receipts   map[receiptKey]receiptReading
 	outputs    map[*receipt.Receipt]receipt.Output
@@ -42,6 +44,9 @@ func (s *Session) newJudge(where place.Place, files *receipt.Project) *judge {
 		receipts: map[receiptKey]receiptReading{}, outputs: map[*receipt.Receipt]receipt.Output{}, fileHashes: map[string]string{},
 	}
 	j.config, j.configErr = config.Load(where.Project())
+	if where.Native() {
+		j.unrecorded = store.Jotted[unrecordedRun](j.store, store.Unrecorded, where.ID())
+	}
 	return j
 }
 
@@ -69,7 +74,7 @@ func (j *judge) checks(ctx context.Context, d *model.Document) []Check {
 	}
 	checks := make([]Check, len(standings))
 	for i, duty := range verdict.Duties(d.Items, standings) {
-		checks[i] = j.newCheck(&standings[i], duty)
+		checks[i] = j.newCheck(&standings[i], duty, d.Steering)
 	}
 	return checks
 }
@@ -118,20 +123,16 @@ func (j *judge) purpose(argv []string, cwd string) receipt.Purpose {
 	return receipt.PurposeOf(argv, j.store.Place.Project().Abs(cwd))
 }
 
-// environment says which of a check's tracks a run by this process is on. Under --root there is one.
-func (j *judge) environment() []string {
-	if !j.store.Place.Native() {
-		return nil
-	}
-	return receipt.SteeringVariables()
-}
-
 func (j *judge) facts(ctx context.Context, check *model.Check, track *model.Track) verdict.Facts {
 	facts := verdict.Facts{Terms: check.Terms, Run: track.Run, Live: j.store.IsLive(track.Run)}
 	if required := j.config.RequirementFor(check.Command); required != nil {
 		facts.Terms = required.Terms
 	}
-	if track.Run.Pinned() {
+	if track.Run.Pinned() && track.Run.Result == receipt.Pass && j.hasUnrecordedFailure(check.Command, track.Run.StartedAt) {
+		facts.Run = new(*track.Run)
+		facts.Run.Distrusted = "a later run did not pass, and could not be recorded"
+	}
+	if facts.Run.Pinned() {
 		facts.Receipt, facts.ReceiptErr = j.receipt(track.Run)
 	}
 	if facts.Receipt != nil {

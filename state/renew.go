@@ -3,7 +3,6 @@ package state
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"example.com/devstate.git/receipt"
 	"example.com/devstate.git/state/internal/model"
@@ -34,18 +33,12 @@ type Step struct {
 // rerun names an item only where that cannot keep the check from being covered.
 func (j *judge) rerun(c Check, position int) Step {
 	track := c.standing.Tracks()[position]
-	step := Step{CheckID: c.ID, Argv: c.Argv, Cwd: c.Cwd, ItemIDs: c.duty.DeclaredFor, Set: track.Environment}
+	step := Step{CheckID: c.ID, Argv: c.Argv, Cwd: c.Cwd, ItemIDs: c.duty.DeclaredFor}
 	if c.Kind == "" && !c.Required {
 		step.ItemIDs = c.duty.ItemIDs
 	}
 	step.ItemIDs = step.ItemIDs[:min(len(step.ItemIDs), 1)]
-	// The reader may be a hook, whose variables are not those of the shell. The other tracks hint at those.
-	mayBeSet := j.environment()
-	for _, other := range c.standing.Tracks() {
-		mayBeSet = append(mayBeSet, other.Environment...)
-	}
-	kept := variableNames(track.Environment)
-	step.Clear = slices.DeleteFunc(variableNames(mayBeSet), func(name string) bool { return slices.Contains(kept, name) })
+	step.Set, step.Clear = j.variablesFor(c, track)
 	if last := c.standing.Facts[position].Receipt; last != nil {
 		bypassCaches(&step, c, last)
 	}
@@ -65,14 +58,6 @@ func bypassCaches(step *Step, c Check, last *receipt.Receipt) {
 	default:
 		step.CleansGoCache = true
 	}
-}
-
-func variableNames(environment []string) (names []string) {
-	for _, variable := range environment {
-		name, _, _ := strings.Cut(variable, "=")
-		names = append(names, name)
-	}
-	return model.SortedSet(names)
 }
 
 // A need is a track that must end up FRESH or covered, with the run that sees to it.
@@ -112,9 +97,13 @@ type renewer struct {
 func (r renewer) steps(wanted func(Check) bool) []Step {
 	var open, fresh []*need
 	for _, n := range r.needs(wanted) {
-		if n.isFresh() {
+		isSameRun := func(other *need) bool {
+			return other.check == n.check && slices.Equal(other.pass.environment, n.pass.environment)
+		}
+		switch {
+		case n.isFresh():
 			fresh = append(fresh, n)
-		} else {
+		case !slices.ContainsFunc(open, isSameRun): // as it is for runs that overlapped
 			open = append(open, n)
 		}
 	}

@@ -69,6 +69,10 @@ func (s *Session) Report(ctx context.Context) (_ *Report, err error) {
 		return nil, err
 	}
 	a.State = nil
+	if a.GoalIsPrompt { // a report is for others, and the user did not write the prompt for them
+		a.Goal = ""
+		a.GoalIsPrompt = false
+	}
 	r := &Report{Assessment: a, Timelines: map[string]*Timeline{}, Events: []Event{}, Drops: []Event{}}
 	for _, check := range a.Checks {
 		r.Timelines[check.ID] = &Timeline{Runs: []PastRun{}}

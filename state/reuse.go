@@ -20,10 +20,11 @@ func (v *verification) takeExisting(ctx context.Context, awaited string) (*Execu
 		return nil, err
 	}
 	j := v.session.newJudge(v.where, v.session.look(v.where, false))
-	check, track := v.find(j, loaded.Document)
-	if track == nil || v.wanted.redefines || !track.Run.Pinned() {
+	check, tracks := v.find(j, loaded.Document)
+	if len(tracks) != 1 || v.wanted.redefines || !tracks[0].Run.Pinned() {
 		return nil, nil
 	}
+	track := tracks[0]
 	facts := j.facts(ctx, check, track)
 	found, _ := verdict.Decide(facts)
 	execution := &Execution{Receipt: facts.Receipt}
@@ -58,10 +59,11 @@ func (v *verification) take(ctx context.Context, j *judge, execution *Execution,
 	if err := v.resolve(t.Document, t.Base.Place); err != nil {
 		return nil, err
 	}
-	check, track := v.find(j, t.Document)
-	if track == nil || v.wanted.redefines || track.Run.SHA256 != taken.SHA256 {
+	check, tracks := v.find(j, t.Document)
+	if len(tracks) != 1 || v.wanted.redefines || tracks[0].Run.SHA256 != taken.SHA256 {
 		return nil, nil
 	}
+	track := tracks[0]
 	check.Revive(track)
 	v.attach(j, t, check)
 	v.covered = settlement{judge: j, document: t.Document, check: check, track: track, reused: true}.settle(ctx)

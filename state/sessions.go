@@ -20,7 +20,8 @@ type Listing struct {
 	Current      bool      `json:"current"`
 	// Failing counts the checks that keep its gates closed with a failure, whatever has changed since.
 	Failing int `json:"failing_checks"`
-	// Unfinished means that it has such a check, an item that is not done, or a goal and no plan yet.
+	// Unfinished means that it has such a check, unless that failed before the agent began; an item that is
+	// not done; or a declared goal and no plan yet.
 	Unfinished bool `json:"unfinished"`
 	// Status is OK, or MISMATCH or INVALID with the cause in Problem. No file is looked at.
 	Status  Status `json:"status"`
@@ -72,7 +73,7 @@ func (l *Listing) describe(s *Session) {
 		return
 	}
 	l.Host = loaded.Owner.Host
-	l.Goal = loaded.Goal
+	l.Goal, _ = loaded.ShownGoal()
 	l.Generation = loaded.Generation
 	l.LastActivity = loaded.UpdatedAt
 	l.Items = len(loaded.Items)
@@ -84,7 +85,9 @@ func (l *Listing) describe(s *Session) {
 	for _, check := range s.newJudge(loaded.Place, nil).checks(context.Background(), loaded.Document) {
 		if check.duty.Binds && check.standing.IsProjectCheck && check.showsFailure() {
 			l.Failing++
+			l.Unfinished = l.Unfinished || !check.Preexisting
 		}
 	}
-	l.Unfinished = l.Failing > 0 || l.ItemsDone < l.Items || l.Items == 0 && !loaded.Blank()
+	awaitsPlan := l.Items == 0 && !loaded.Blank() && (loaded.Opening == nil || !loaded.Opening.Unasked || loaded.Goal != "")
+	l.Unfinished = l.Unfinished || l.ItemsDone < l.Items || awaitsPlan
 }

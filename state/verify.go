@@ -37,6 +37,8 @@ type verification struct {
 	obstacle   model.JoinObstacle
 	activeItem string
 	covered    []string
+	// onOpeningBytes means that the run began on the files as they were before the agent.
+	onOpeningBytes bool
 }
 
 // Verify runs a check and records its receipt. If another process is running it, Verify
@@ -118,15 +120,17 @@ func (v *verification) run(ctx context.Context) (*Execution, error) {
 		return nil, err
 	}
 	j := v.session.newJudge(v.where, v.session.look(v.where, false))
-	known, track := v.find(j, t.Document)
-	if track != nil && v.session.store.IsLive(track.Run) {
-		return nil, alreadyRunning{track.Run}
+	known, tracks := v.find(j, t.Document)
+	for _, track := range tracks {
+		if v.session.store.IsLive(track.Run) {
+			return nil, alreadyRunning{track.Run}
+		}
 	}
 	lease, err := t.StartRun(ctx)
 	if err != nil {
 		return nil, err
 	}
-	command := v.command(j, t.Document, track)
+	command := v.command(j, t.Document, tracks)
 	if known != nil || j.files.Startable(command) {
 		v.noteStart(j, t, lease)
 	} else {
@@ -136,6 +140,7 @@ func (v *verification) run(ctx context.Context) (*Execution, error) {
 		return nil, err
 	}
 
+	v.onOpeningBytes = j.isAsOpened(ctx, t.Opening, v.wanted.terms)
 	r, output := j.files.Run(ctx, command, v.wanted.terms, v.wanted.config.Ignore)
 	ctx = context.WithoutCancel(ctx)
 	j = v.session.newJudge(v.where, j.files) // the config may have changed meanwhile
@@ -152,21 +157,25 @@ func (v *verification) run(ctx context.Context) (*Execution, error) {
 	return execution, nil
 }
 
-// find returns the wanted check, and its track for this process's variables. Either may be nil.
-func (v *verification) find(j *judge, d *model.Document) (*model.Check, *model.Track) {
+// find returns the wanted check, or nil, and its tracks for this process's variables. There are
+// several only after captured runs have overlapped.
+func (v *verification) find(j *judge, d *model.Document) (*model.Check, []*model.Track) {
 	check := d.CheckFor(v.wanted.Command)
 	if check == nil {
 		return nil, nil
 	}
 	j.complete(check)
-	return check, check.TrackFor(j.environment())
+	return check, check.TracksFor(j.environment(d.Steering))
 }
 
-func (v *verification) command(j *judge, d *model.Document, track *model.Track) receipt.Command {
+func (v *verification) command(j *judge, d *model.Document, tracks []*model.Track) receipt.Command {
 	command := v.request.command(v.request.Argv, v.wanted.Cwd)
+	command.Steering = steeredBy(d.Steering)
 	purpose := j.purpose(command.Argv, command.Cwd)
 	command.Builds = purpose.Builds() && v.where.Native()
-	command.Previous = j.receiptOf(track)
+	if len(tracks) > 0 {
+		command.Previous = j.receiptOf(tracks[0])
+	}
 	for _, other := range d.Tracks() {
 		if r := j.receiptOf(other); r != nil && v.where.Native() {
 			command.Earlier = append(command.Earlier, r)
@@ -178,25 +187,36 @@ func (v *verification) command(j *judge, d *model.Document, track *model.Track) 
 	return command
 }
 
-func (v *verification) noteStart(j *judge, t *store.Transaction, lease *store.Lease) {
+func (v *verification) noteStart(j *judge, t *store.Transaction, lease *store.Lease) (displaced []model.Track) {
 	check := t.DefineCheck(v.wanted.Command, v.wanted.terms)
-	check.Begin(j.environment(), &lease.Start)
+	displaced = check.Begin(j.environment(t.Steering), &lease.Start, j.store.IsLive)
 	v.attach(j, t, check)
 	t.Did("began "+v.wanted.label(check), t.ItemsOf(check.ID)...)
 	t.Event.CheckID = check.ID
+	return displaced
+}
+
+// trackOf returns the check, and the track that awaits a run. That is nil if the check was dropped meanwhile.
+func (v *verification) trackOf(d *model.Document, receiptID string) (*model.Check, *model.Track) {
+	check := d.CheckFor(v.wanted.Command)
+	if check == nil {
+		return nil, nil
+	}
+	return check, check.TrackOf(receiptID)
 }
 
 func (v *verification) noteResult(ctx context.Context, j *judge, t *store.Transaction, ref *model.RunRef, isNew bool) {
 	r, _ := j.receipt(ref)
 	t.Did(fmt.Sprintf("%s %s", r.Result, v.wanted.Text()))
-	check, track := v.find(j, t.Document)
+	check, track := v.trackOf(t.Document, r.ID)
 	switch {
-	case track == nil || track.Run.ReceiptID != r.ID:
+	case track == nil:
 		// The check was dropped while it ran.
 	case isNew && r.Result == receipt.ExecError && len(check.Others) == 0:
 		t.RemoveCheck(check.ID)
 	default:
 		check.Record(track, ref, r)
+		j.notePreexisting(t.Document, track, v.onOpeningBytes)
 		// Only now may its output have shown it to be a project check.
 		if v.obstacle == model.ActiveItemHasCheck && v.activeItem == t.ActiveItem {
 			v.attach(j, t, check)
@@ -204,6 +224,7 @@ func (v *verification) noteResult(ctx context.Context, j *judge, t *store.Transa
 		v.covered = settlement{judge: j, document: t.Document, check: check, track: track}.settle(ctx)
 		t.Did(fmt.Sprintf("%s %s%s%s", r.Result, check.Label(), caveatOf(r), describeCovered(v.covered)), t.ItemsOf(check.ID)...)
 		t.Event.CheckID = check.ID
+		t.RetireOldChecks(func(command model.Command) bool { return j.configErr != nil || j.config.RequirementFor(command) != nil })
 	}
 }
 

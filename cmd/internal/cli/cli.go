@@ -14,6 +14,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"example.com/devstate.git/cmd/internal/capture"
 	"example.com/devstate.git/cmd/internal/ops"
 	"example.com/devstate.git/state"
 )
@@ -42,6 +43,9 @@ type app struct {
 
 // Main runs a command line and returns its exit code.
 func Main(args []string, stdin io.Reader, stdout, stderr *os.File) int {
+	if len(args) > 1 && args[0] == capture.Command {
+		return capture.Run(args[1:], now) // before the commands are built, since an agent waits for this each time
+	}
 	cobra.MousetrapHelpText = "" // its check costs Windows a walk of all processes
 	cobra.EnableCommandSorting = false
 	a := &app{stdin: stdin, stdout: stdout, stderr: stderr}
@@ -134,7 +138,7 @@ which claims the files on disk still support.`,
 		{"Evidence", []*cobra.Command{a.newVerify(), a.newObserve(), a.newOnce(), a.newConfig()}},
 		{"Read", []*cobra.Command{a.newStatus(), a.newCheck(), a.newShow(), a.newLog(), a.newReport(), a.newSessions()}},
 		{"Hand-over and repair", []*cobra.Command{a.newAdopt(), a.newValidate(), a.newReconcile(), a.newRecover(), a.newGC()}},
-		{"Agent hosts", []*cobra.Command{a.newInstall(), a.newUninstall(), a.newDoctor(), a.newHook()}},
+		{"Agent hosts", []*cobra.Command{a.newInstall(), a.newUninstall(), a.newDoctor(), a.newHook(), a.newShellInit()}},
 		{"Other", []*cobra.Command{a.newSelftest(), a.newSchema()}},
 	} {
 		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title + ":"})

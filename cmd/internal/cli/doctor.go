@@ -13,8 +13,8 @@ func (a *app) newDoctor() *cobra.Command {
 	return &cobra.Command{
 		Use:   "doctor",
 		Short: "Say which project and session apply here, and test the set-up",
-		Long: `Say which project and session a command here would use and why, then check Git, write access and the hosts'
-hooks. It tries each installed hook on a made-up event, which does not show that a host calls it.
+		Long: `Say which project and session a command here would use and why, then check Git, write access, capture and the
+hosts' hooks. It tries each installed hook on a made-up event, which does not show that a host calls it.
 It exits 1 if it finds an ERROR. An agent's shell differs from yours, so have the agent run it too.`,
 		Example: "  devstate doctor",
 		Args:    words(0, 0),
@@ -23,7 +23,7 @@ It exits 1 if it finds an ERROR. An agent's shell differs from yours, so have th
 			if err != nil {
 				return err
 			}
-			findings := install.Examine(a.command.Context(), w.Project.Dir(), w.Session, a.session, program)
+			findings := install.Examine(a.command.Context(), w.Project, w.Session, a.session, program)
 			result := ops.Result{Diagnostics: findings, Data: doctorData{w.Project.Dir()}}
 			if findings.Failed() {
 				result.Status = state.StatusFailed

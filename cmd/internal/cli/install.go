@@ -18,10 +18,12 @@ func (a *app) newInstall() *cobra.Command {
 		Short: "Add devstate's hooks to the project's host settings",
 		Long: `Add devstate's hooks to the project's settings for codex, claude, gemini, qwen or droid; by default for those
 that are on PATH or have a folder here. Every other byte stays, and so do hooks from an earlier install.
+With --auto, the agent's checks, first request and todo list are recorded without its typing devstate.
 It grants no permissions and writes no trust records.`,
-		Example: `  devstate install
+		Example: `  devstate install claude --auto
   devstate install codex claude --gate --dry-run`,
 	}, &request, install.Install, view.Installing)
+	cmd.Flags().BoolVar(&request.Auto, "auto", false, "opt this folder in to recording checks, the first prompt and the todo list")
 	cmd.Flags().BoolVar(&request.Gate, "gate", false, "keep the agent from stopping, once, while a done item's evidence is not FRESH")
 	cmd.Flags().BoolVar(&request.Subagents, "subagents", false, "show live sub-agents in the status")
 	return cmd
@@ -31,7 +33,7 @@ func (a *app) newUninstall() *cobra.Command {
 	return a.editsSettings(&cobra.Command{
 		Use:   "uninstall [HOST]...",
 		Short: "Take devstate's hooks out of the project's host settings",
-		Long:  "Take devstate's hooks out of the project's settings, by default for every host. The sessions in DEV_STATE stay.",
+		Long:  "Take devstate's hooks out of the project's settings, by default for every host, and undo --auto. The sessions in DEV_STATE stay.",
 		Example: `  devstate uninstall
   devstate uninstall claude --dry-run`,
 	}, new(install.Request), install.Uninstall, view.Uninstalling)
@@ -51,7 +53,7 @@ func (a *app) editsSettings(cmd *cobra.Command, request *install.Request, edit e
 	cmd.Args = cobra.ArbitraryArgs
 	cmd.Flags().BoolVar(&request.DryRun, "dry-run", false, "print the diff and write nothing")
 	cmd.RunE = a.onProject(func(w ops.Workplace, names []string) (err error) {
-		request.Project = w.Project.Dir()
+		request.Project = w.Project
 		request.Hosts = names
 		request.Program, err = thisProgram()
 		if err != nil {
@@ -61,10 +63,10 @@ func (a *app) editsSettings(cmd *cobra.Command, request *install.Request, edit e
 		if err != nil {
 			return err
 		}
-		result := ops.Result{Data: settingsData{Project: request.Project, DryRun: request.DryRun, Hosts: edits}}
+		result := ops.Result{Data: settingsData{Project: w.Project.Dir(), DryRun: request.DryRun, Hosts: edits}}
 		var text string
 		for _, e := range edits {
-			result.Changed = result.Changed || e.Diff != "" && !request.DryRun
+			result.Changed = result.Changed || (e.Diff != "" || e.Marked) && !request.DryRun
 			result.Diagnostics = append(result.Diagnostics, e.Advice...)
 			text += wording.Edited(view.SettingsEdit{Host: e.Title, File: e.File, Diff: e.Diff, Advice: e.Advice}, request.DryRun)
 		}

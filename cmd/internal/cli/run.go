@@ -14,6 +14,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"example.com/devstate.git/cmd/internal/capture"
 	"example.com/devstate.git/cmd/internal/code"
 	"example.com/devstate.git/cmd/internal/ops"
 	"example.com/devstate.git/cmd/internal/view"
@@ -89,6 +90,7 @@ type runner struct {
 
 func (a *app) newRunner(flags runFlags) *runner {
 	collectEagerly()
+	capture.Withdraw()
 	r := &runner{app: a, ctx: untilSignal(), quiet: flags.quiet}
 	r.stdout, r.stderr = a.stdout, lineTracker{a.stderr, &r.midLine}
 	stdoutFile, _ := a.stdout.Stat()

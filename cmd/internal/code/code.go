@@ -8,6 +8,7 @@ const (
 	FileUnreadable = "FILE_UNREADABLE"
 	GateUnmet      = "GATE_UNMET"
 	NoCheck        = "NO_CHECK"
+	RunUnrecorded  = "RUN_UNRECORDED"
 	StateAbsent    = "STATE_ABSENT"
 	StillRunning   = "STILL_RUNNING"
 	WriteFailed    = "WRITE_FAILED"
@@ -31,6 +32,10 @@ const (
 // These come from install and doctor.
 const (
 	AbsolutePath      = "ABSOLUTE_PATH"
+	Capture           = "CAPTURE"
+	CaptureOff        = "CAPTURE_OFF"
+	ProgramInProject  = "PROGRAM_IN_PROJECT"
+	TodoTool          = "TODO_TOOL"
 	Git               = "GIT"
 	GitFailed         = "GIT_FAILED"
 	HookAnswers       = "HOOK_ANSWERS"

@@ -36,13 +36,14 @@ func (c call) answer(ctx context.Context) (answer, error) {
 	if err := c.open(); err != nil {
 		return answer{}, err
 	}
+	c.deliverFunctions()
 	e := c.event
+	err := c.record(ctx)
 	switch {
 	case c.tellsStatus() && e.Name == host.SessionStart:
 		return tell(e, c.briefing(ctx)), nil
 	case c.tellsStatus():
-		status, err := ops.Status(ctx, c.session, false)
-		return tell(e, c.agent.Reminder(status.Value, err)), nil
+		return tell(e, c.reminder(ctx)), nil
 	case e.Name == c.host.StopEvent:
 		return c.stop(ctx)
 	case e.Name == host.SubagentStart && e.AgentID != "":
@@ -50,11 +51,39 @@ func (c call) answer(ctx context.Context) (answer, error) {
 	case e.Name == host.SubagentStop && e.AgentID != "":
 		return answer{}, ops.SubagentStopped(c.session, e.AgentID)
 	}
-	return answer{}, nil
+	return answer{}, err
+}
+
+// record keeps what an event says of the work, in a project that has opted in.
+func (c call) record(ctx context.Context) error {
+	e := c.event
+	if e.AgentID != "" || e.SessionID == host.RehearsedSession || !c.session.OptedIn() {
+		return nil
+	}
+	c.noteLineage()
+	change, isTodoChange := c.todoChange()
+	switch {
+	case e.Name == c.host.PromptEvent, e.Name == "UserPromptSubmit":
+		return ops.Prompted(ctx, c.session, e.Prompt)
+	case e.Name == host.SessionStart && c.host.PromptEvent == "" && e.Source == "startup":
+		return ops.Prompted(ctx, c.session, "")
+	case e.Name == c.host.TodoEvent && isTodoChange:
+		return ops.MirrorTodos(ctx, c.session, change)
+	}
+	return nil
+}
+
+func (c call) reminder(ctx context.Context) string {
+	status, err := ops.Status(ctx, c.session, false)
+	if ops.IsAbsent(err) && c.session.OptedIn() {
+		return c.agent.ChatReminder(c.session.Chat(ctx))
+	}
+	return c.agent.Reminder(status.Value, err)
 }
 
 // open looks where the agent is, and failing that where the host was started.
 func (c *call) open() error {
+	c.address.Host = c.host.Name
 	here, err := ops.Open(ops.Target{Address: c.address})
 	if err != nil {
 		return err
@@ -66,11 +95,11 @@ func (c *call) open() error {
 	}
 	atStart := c.address
 	atStart.WorkDir = os.Getenv(c.host.ProjectVariable)
-	if atStart.WorkDir == "" || hasBegun(here) {
+	if atStart.WorkDir == "" || hasBegun(here) || here.OptedIn() {
 		return nil
 	}
 	there, err := ops.Open(ops.Target{Address: atStart})
-	if err == nil && hasBegun(there) {
+	if err == nil && (hasBegun(there) || there.OptedIn()) {
 		c.session = there
 		c.agent.WorkDir = ""
 		c.agent.Elsewhere = there.Project()
@@ -97,7 +126,11 @@ func (c call) briefing(ctx context.Context) string {
 	status, err := ops.Status(ctx, c.session, false)
 	if ops.IsAbsent(err) {
 		others := ops.OtherSessions(c.session, sessionsRead)
-		return c.agent.Invitation(slices.DeleteFunc(others, func(l state.Listing) bool { return !l.Unfinished }))
+		unfinished := slices.DeleteFunc(others, func(l state.Listing) bool { return !l.Unfinished })
+		if chat := c.session.Chat(ctx); chat != nil {
+			return c.agent.ChatBriefing(chat, unfinished)
+		}
+		return c.agent.Invitation(unfinished)
 	}
 	if err != nil {
 		return c.agent.Trouble(ops.RefusalOf(err))

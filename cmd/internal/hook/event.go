@@ -13,14 +13,21 @@ const maxInputBytes = 8 << 20
 
 // An event is the part of a host's message that we act on.
 type event struct {
-	Name           string `json:"hook_event_name"`
-	SessionID      string `json:"session_id"`
-	Cwd            string `json:"cwd"`
-	Source         string `json:"source,omitempty"`
-	AgentID        string `json:"agent_id,omitempty"`
-	AgentType      string `json:"agent_type,omitempty"`
-	StopHookActive bool   `json:"stop_hook_active,omitempty"`
-	EnvFile        string `json:"CLAUDE_ENV_FILE,omitempty"`
+	Name            string `json:"hook_event_name"`
+	SessionID       string `json:"session_id"`
+	Cwd             string `json:"cwd"`
+	Source          string `json:"source,omitempty"`
+	AgentID         string `json:"agent_id,omitempty"`
+	AgentType       string `json:"agent_type,omitempty"`
+	StopHookActive  bool   `json:"stop_hook_active,omitempty"`
+	EnvFile         string `json:"CLAUDE_ENV_FILE,omitempty"`
+	Prompt          string `json:"prompt,omitempty"`
+	Transcript      string `json:"transcript_path,omitempty"`
+	PreviousSession string `json:"previous_session_id,omitempty"`
+	Tool            string `json:"tool_name,omitempty"`
+	// These differ from tool to tool.
+	ToolInput    json.RawMessage `json:"tool_input,omitempty"`
+	ToolResponse json.RawMessage `json:"tool_response,omitempty"`
 }
 
 // readEvent returns as soon as the object is complete, since a host may never close the stream.

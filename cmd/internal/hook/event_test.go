@@ -3,6 +3,7 @@ package hook
 import (
 	"bytes"
 	"encoding/json"
+	"reflect"
 	"strings"
 	"testing"
 )
@@ -42,7 +43,7 @@ func FuzzReadEvent(f *testing.F) {
 			return
 		}
 		encoded, _ := json.Marshal(first)
-		if second, err := readEvent(bytes.NewReader(encoded)); err != nil || second != first {
+		if second, err := readEvent(bytes.NewReader(encoded)); err != nil || !reflect.DeepEqual(second, first) {
 			t.Errorf("%+v came back as %+v, %v", first, second, err)
 		}
 	})

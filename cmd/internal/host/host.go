@@ -29,7 +29,31 @@ type Host struct {
 	StopEvent        string
 	ReminderEvent    string // stands in for the SessionStart that the host omits after a compaction
 	ReportsSubagents bool
+
+	// These serve install --auto.
+	Delivery    Delivery
+	PromptEvent string // empty if the host may send none
+	TodoEvent   string
+	TodoTools   string // as the host's matcher spells them
+	TodoSwitch  string // how the user gets the host to offer that tool
+	// ProcessVariable names the host's process to a hook, whose parent it otherwise is.
+	ProcessVariable string
+	// SharesProcess means that one process serves many conversations, so it ties none to another.
+	SharesProcess bool
 }
+
+// A Delivery is how the shell functions reach a host's shell.
+type Delivery int
+
+// The deliveries.
+const (
+	ByProfile Delivery = iota
+	ByEnvFile
+	ByConfig
+)
+
+// RehearsedSession is the id in doctor's made-up event, for which a hook writes nothing.
+const RehearsedSession = "devstate-doctor"
 
 // ExportedSessionVariable is what our hook exports on a host that names the session to hooks only.
 const ExportedSessionVariable = "DEVSTATE_HOST_SESSION"
@@ -52,39 +76,50 @@ func All() []Host {
 			SettingsFile: ".codex/hooks.json", HooksKey: "hooks", HookTimeout: 10,
 			TrustStep:       "start codex here and accept both dialogs, for the folder and for its hooks; until then it skips them silently",
 			SessionVariable: "CODEX_SESSION_ID",
-			StopEvent:       "Stop", ReportsSubagents: true,
+			Delivery:        ByConfig, PromptEvent: "UserPromptSubmit", TodoEvent: "PostToolUse", TodoTools: "update_plan", SharesProcess: true,
+			TodoSwitch: "put enabled = true under [tools.update_plan] in .codex/config.toml",
+			StopEvent:  "Stop", ReportsSubagents: true,
 		},
 		{
 			Name: "claude", Title: "Claude Code",
 			SettingsFile: ".claude/settings.json", HooksKey: "hooks", HookTimeout: 10, ReadsBOM: true, ReadsUTF16: true,
 			TrustStep:       "start claude in this folder, not below it, and accept its trust dialog",
-			SessionVariable: "CLAUDE_CODE_SESSION_ID", ProjectVariable: "CLAUDE_PROJECT_DIR",
-			StopEvent: "Stop", ReportsSubagents: true,
+			SessionVariable: "CLAUDE_CODE_SESSION_ID", ProjectVariable: "CLAUDE_PROJECT_DIR", ProcessVariable: "CLAUDE_PID",
+			Delivery: ByEnvFile, PromptEvent: "UserPromptSubmit", TodoEvent: "PostToolUse", TodoTools: "TodoWrite|TaskCreate|TaskUpdate",
+			TodoSwitch: `put "env": {"CLAUDE_CODE_ENABLE_TODO_TOOLS": "1"} into .claude/settings.json`,
+			StopEvent:  "Stop", ReportsSubagents: true,
 		},
 		{
 			Name: "gemini", Title: "Gemini CLI",
 			SettingsFile: ".gemini/settings.json", HooksKey: "hooks", HookTimeout: 10_000, ReadsComments: true, UsesPowerShell: true,
 			TrustStep:      "start gemini in this folder, not below it, and trust the folder; --skip-trust runs no hooks",
 			MarkerVariable: "GEMINI_CLI",
-			StopEvent:      "AfterAgent", ReminderEvent: "BeforeAgent",
+			PromptEvent:    "BeforeAgent", TodoEvent: "AfterTool", TodoTools: "write_todos", TodoSwitch: "use a Gemini 2 model; there is no switch",
+			StopEvent: "AfterAgent", ReminderEvent: "BeforeAgent",
 		},
 		{
 			Name: "qwen", Title: "Qwen Code",
 			SettingsFile: ".qwen/settings.json", HooksKey: "hooks", HookTimeout: 10, ReadsComments: true, ReadsBOM: true,
 			TrustStep:       "start qwen in this folder; if you have turned folder trust on, trust it",
 			SessionVariable: "QWEN_CODE_SESSION_ID",
-			StopEvent:       "Stop", ReportsSubagents: true,
+			PromptEvent:     "UserPromptSubmit", TodoEvent: "PostToolUse", TodoTools: "todo_write",
+			TodoSwitch: `put "tools": {"todoWrite": {"enabled": true}} into .qwen/settings.json`,
+			StopEvent:  "Stop", ReportsSubagents: true,
 		},
 		{
 			Name: "droid", Title: "Droid",
 			SettingsFile: ".factory/hooks.json", OverriddenFile: ".factory/settings.json", HookTimeout: 10, ReadsComments: true,
 			TrustStep:       "start droid in this folder",
 			SessionVariable: ExportedSessionVariable,
-			MarkerVariable:  "FACTORY_DISABLE_SETTINGS_PERSISTENCE", // set by droid exec; Droid has no marker meant as one
-			StopEvent:       "Stop",
+			TodoEvent:       "PostToolUse", TodoTools: "TodoWrite", TodoSwitch: "use a model to which it offers TodoWrite; there is no switch",
+			MarkerVariable: "FACTORY_DISABLE_SETTINGS_PERSISTENCE", // set by droid exec; Droid has no marker meant as one
+			StopEvent:      "Stop",
 		},
 	}
 }
+
+// Process names one of the host's processes by its id.
+func (h Host) Process(pid string) string { return h.Name + " " + pid }
 
 // Names lists the hosts as the command line spells them.
 func Names() []string {

@@ -28,8 +28,17 @@ type Change struct {
 	Advice Findings
 
 	settings settings
-	path     string
-	before   string
+	// name is the file's path in the project.
+	name, path string
+	before     string
+	after      editedFile
+}
+
+// An editedFile is a file's contents after an edit.
+type editedFile interface {
+	Exists() bool
+	Text() string
+	Bytes() ([]byte, error)
 }
 
 // detect lists the hosts whose folder is in the project or whose program is on PATH.
@@ -96,7 +105,7 @@ func plan(h host.Host, project, program string, edit func(settings) error) (Chan
 	if err != nil {
 		return Change{}, err
 	}
-	change := Change{settings: s, path: settingsPath(h, project), before: s.document.Text()}
+	change := Change{settings: s, name: h.SettingsFile, path: settingsPath(h, project), before: s.document.Text(), after: s.document}
 	if err := edit(s); err != nil {
 		return Change{}, fmt.Errorf("%s: %w", h.SettingsFile, err)
 	}
@@ -116,10 +125,19 @@ func readSettings(h host.Host, project, program string) (settings, error) {
 }
 
 func readDocument(path string) (*jsonedit.Document, error) {
+	data, err := readSettingsFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return new(jsonedit.Document), nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	return jsonedit.Parse(data)
+}
+
+func readSettingsFile(path string) ([]byte, error) {
 	info, err := os.Stat(path)
 	switch {
-	case errors.Is(err, fs.ErrNotExist):
-		return new(jsonedit.Document), nil
 	case err != nil:
 		return nil, err
 	case !info.Mode().IsRegular():
@@ -127,20 +145,15 @@ func readDocument(path string) (*jsonedit.Document, error) {
 	case info.Size() > maxSettingsBytes:
 		return nil, fmt.Errorf("larger than %d MiB", maxSettingsBytes>>20)
 	}
-	data, err := lock.ReadFile(path)
-	if err != nil {
-		return nil, err
-	}
-	return jsonedit.Parse(data)
+	return lock.ReadFile(path)
 }
 
 // Needed reports whether the file would differ.
-func (c Change) Needed() bool { return c.before != c.settings.document.Text() }
+func (c Change) Needed() bool { return c.before != c.after.Text() }
 
 // Diff shows the change as a unified diff.
 func (c Change) Diff() string {
-	name := c.settings.host.SettingsFile
-	return string(diff.Diff("a/"+name, []byte(c.before), "b/"+name, []byte(c.settings.document.Text())))
+	return string(diff.Diff("a/"+c.name, []byte(c.before), "b/"+c.name, []byte(c.after.Text())))
 }
 
 // obstacle says why the host would not read the file, or returns "".
@@ -174,10 +187,10 @@ func (c Change) Apply() error {
 	if err != nil {
 		return err
 	}
-	if !c.settings.document.Exists() {
+	if !c.after.Exists() {
 		return removeWithEmptyFolder(target, filepath.Dir(c.path))
 	}
-	data, err := c.settings.document.Bytes()
+	data, err := c.after.Bytes()
 	if err != nil {
 		return err
 	}

@@ -43,14 +43,16 @@ func (f *Findings) Failed() bool {
 
 // Examine looks at all that stands between an agent in this folder and its session.
 // s is nil if that is uncertain. sessionFlag is the value of --session, and program is from Program.
-func Examine(ctx context.Context, project string, s *state.Session, sessionFlag, program string) Findings {
+func Examine(ctx context.Context, p *state.Project, s *state.Session, sessionFlag, program string) Findings {
 	var f Findings
+	project := p.Dir()
 	f.examineProject(project)
 	f.examineSession(ctx, s, sessionFlag)
 	f.examineGit(ctx, project)
 	f.examineWriting(project)
 	f = append(f, ExamineTools(project)...)
 	f.examineHosts(ctx, project, program)
+	f.examineCapture(p, program)
 	return f
 }
 

@@ -101,7 +101,7 @@ func (f *Findings) examineLine(ctx context.Context, h host.Host, project, line, 
 func rehearse(ctx context.Context, h host.Host, project, line string) error {
 	ctx, cancel := context.WithTimeout(ctx, 10*time.Second)
 	defer cancel()
-	input, err := json.Marshal(map[string]string{"hook_event_name": host.SessionStart, "session_id": "devstate-doctor", "cwd": project, "source": "startup"})
+	input, err := json.Marshal(map[string]string{"hook_event_name": host.SessionStart, "session_id": host.RehearsedSession, "cwd": project, "source": "startup"})
 	if err != nil {
 		return err
 	}

@@ -14,7 +14,7 @@ import (
 
 // A Request asks for our hooks to be put into a project's settings, or taken out.
 type Request struct {
-	Project string
+	Project *state.Project
 	// Program is how the settings should call devstate. It comes from the function Program.
 	Program string
 	// Hosts are names. Without any, install takes those that it finds, and uninstall takes all.
@@ -29,46 +29,100 @@ type Edit struct {
 	Title string `json:"-"`
 	File  string `json:"file"`
 	Diff  string `json:"diff"` // empty if the file is already as it should be
+	// Marked means that the project's opting in for the host has changed.
+	Marked bool `json:"-"`
 	// Advice is what is left for the user to do or to know.
 	Advice Findings `json:"-"`
 }
 
-// Install adds our hooks.
+// Install adds our hooks and, with Auto, capture.
 func Install(r Request) ([]Edit, error) {
-	return r.carryOut(detect(r.Project), func(h host.Host) (Change, error) { return planInstall(h, r.Project, r.Program, r.Features) })
-}
-
-// Uninstall takes our hooks out.
-func Uninstall(r Request) ([]Edit, error) {
-	return r.carryOut(host.All(), func(h host.Host) (Change, error) { return planUninstall(h, r.Project, r.Program) })
-}
-
-func (r Request) carryOut(defaultHosts []host.Host, planFor func(host.Host) (Change, error)) ([]Edit, error) {
-	hosts, err := r.hosts(defaultHosts)
+	dir := r.Project.Dir()
+	hosts, err := r.hosts(detect(dir))
 	if err != nil {
 		return nil, err
 	}
+	binary := ""
+	if r.Auto {
+		binary, err = CaptureProgram(dir)
+		if err != nil {
+			return nil, err
+		}
+	}
+	edits, err := r.carryOut(hosts, func(h host.Host) ([]Change, error) {
+		hooks, err := planInstall(h, dir, r.Program, r.Features)
+		if err != nil || !r.Auto {
+			return []Change{hooks}, err
+		}
+		return planCapture(hooks, dir, binary)
+	})
+	if err != nil || !r.Auto {
+		return edits, err
+	}
+	return edits, r.mark(edits, true)
+}
+
+// Uninstall takes out all that Install has put in.
+func Uninstall(r Request) ([]Edit, error) {
+	dir := r.Project.Dir()
+	hosts, err := r.hosts(host.All())
+	if err != nil {
+		return nil, err
+	}
+	edits, err := r.carryOut(hosts, func(h host.Host) ([]Change, error) {
+		hooks, err := planUninstall(h, dir, r.Program)
+		if err != nil {
+			return nil, err
+		}
+		return planCaptureRemoval(hooks, dir)
+	})
+	if err != nil {
+		return nil, err
+	}
+	return edits, r.mark(edits, false)
+}
+
+// mark opts the project in or out, for the hosts that were edited.
+func (r Request) mark(edits []Edit, optIn bool) error {
+	hosts := r.Project.OptedInHosts()
+	changed := false
+	for i, edit := range edits {
+		edits[i].Marked = slices.Contains(hosts, edit.Host) != optIn
+		changed = changed || edits[i].Marked
+		hosts = slices.DeleteFunc(hosts, func(name string) bool { return name == edit.Host })
+		if optIn {
+			hosts = append(hosts, edit.Host)
+		}
+	}
+	if r.DryRun || !changed {
+		return nil
+	}
+	return r.Project.OptIn(hosts)
+}
+
+func (r Request) carryOut(hosts []host.Host, planFor func(host.Host) ([]Change, error)) (edits []Edit, _ error) {
 	// Refuse before any file is written.
 	for _, h := range hosts {
 		if _, err := planFor(h); err != nil {
 			return nil, unusableSettings(err)
 		}
 	}
-	var edits []Edit
 	for _, h := range hosts {
 		// Each is planned again, since two hosts' settings may be links to one file.
-		change, err := planFor(h)
+		changes, err := planFor(h)
 		if err != nil {
 			return nil, unusableSettings(err)
 		}
-		if !r.DryRun {
-			err = change.Apply()
+		for _, change := range changes {
+			if !r.DryRun {
+				err = change.Apply()
+			}
+			if err != nil {
+				return nil, &state.Refusal{Class: state.WriteFault, Code: code.WriteFailed, Message: fmt.Sprintf(
+					"cannot write %s: %v; make it writable, or run this outside the agent's sandbox", change.name, err)}
+			}
+			edits = append(edits, Edit{Host: h.Name, Title: h.Title, File: change.name, Diff: change.Diff(), Advice: change.Advice})
 		}
-		if err != nil {
-			return nil, &state.Refusal{Class: state.WriteFault, Code: code.WriteFailed, Message: fmt.Sprintf(
-				"cannot write %s: %v; make it writable, or run this outside the agent's sandbox", h.SettingsFile, err)}
-		}
-		edits = append(edits, Edit{Host: h.Name, Title: h.Title, File: h.SettingsFile, Diff: change.Diff(), Advice: change.Advice})
 	}
 	return edits, nil
 }
@@ -90,7 +144,7 @@ func (r Request) hosts(defaultHosts []host.Host) ([]host.Host, error) {
 	if len(hosts) == 0 {
 		return nil, &state.Refusal{
 			Class: state.BadRequest, Code: code.NoHost, Remedy: []string{"install", "HOST"},
-			Message: "no agent host is on PATH or has a folder in " + r.Project + "; name one of " + strings.Join(host.Names(), ", "),
+			Message: "no agent host is on PATH or has a folder in " + r.Project.Dir() + "; name one of " + strings.Join(host.Names(), ", "),
 		}
 	}
 	return hosts, nil

@@ -13,6 +13,7 @@ import (
 type Features struct {
 	Gate      bool
 	Subagents bool
+	Auto      bool
 }
 
 // eventsFor lists the events that the host must call us for, in the order in which they are installed.
@@ -27,12 +28,19 @@ func eventsFor(h host.Host, features Features) []string {
 	if features.Subagents && h.ReportsSubagents {
 		events = append(events, host.SubagentStart, host.SubagentStop)
 	}
+	if features.Auto && h.PromptEvent != "" && h.PromptEvent != h.ReminderEvent {
+		events = append(events, h.PromptEvent)
+	}
+	if features.Auto {
+		events = append(events, h.TodoEvent)
+	}
 	return events
 }
 
-// A hookGroup has no matcher: a list of sources would miss new ones, and Gemini reads a list as one name.
+// A hookGroup has a matcher only for tools: a list of sources would miss new ones, and Gemini reads a list as one name.
 type hookGroup struct {
-	Hooks []hookHandler `json:"hooks"`
+	Matcher string        `json:"matcher,omitempty"`
+	Hooks   []hookHandler `json:"hooks"`
 }
 
 type hookHandler struct {
@@ -125,15 +133,19 @@ func (s settings) install(features Features) error {
 			return err
 		}
 	}
-	group, err := encodeJSON(hookGroup{[]hookHandler{{"command", s.command, s.host.HookTimeout}}})
-	if err != nil {
-		return err
-	}
 	for _, event := range eventsFor(s.host, features) {
 		if hasEvent(entries, event) {
 			continue
 		}
-		if err := s.document.Append(below(s.eventsPath(), event), group); err != nil {
+		group := hookGroup{Hooks: []hookHandler{{"command", s.command, s.host.HookTimeout}}}
+		if event == s.host.TodoEvent {
+			group.Matcher = s.host.TodoTools
+		}
+		encoded, err := encodeJSON(group)
+		if err != nil {
+			return err
+		}
+		if err := s.document.Append(below(s.eventsPath(), event), encoded); err != nil {
 			return err
 		}
 	}

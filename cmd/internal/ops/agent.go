@@ -37,6 +37,9 @@ func objectionKey(gate *state.Gate) string {
 	for _, check := range gate.Checks {
 		fmt.Fprintln(&key, check.ID, check.Verdict, check.StartedAt.UnixNano(), check.ItemIDs)
 	}
+	for _, problem := range gate.Problems {
+		fmt.Fprintln(&key, problem.Summary)
+	}
 	return key.String()
 }
 
@@ -47,6 +50,33 @@ func SubagentStarted(s *state.Session, id, agentType string) error {
 
 // SubagentStopped takes a sub-agent out of the status.
 func SubagentStopped(s *state.Session, id string) error { return unlessAbsent(s.SubagentStopped(id)) }
+
+// Prompted notes the user's prompt, in a project that has opted in.
+func Prompted(ctx context.Context, s *state.Session, prompt string) error {
+	return unlessAbsent(s.Prompted(ctx, requestIn(prompt)))
+}
+
+// requestIn returns what a user has asked for, and "" for a prompt that is no request.
+func requestIn(prompt string) string {
+	prompt = strings.TrimSpace(prompt)
+	// Gemini puts the hooks' own answers in front.
+	for strings.HasPrefix(prompt, "<hook_context>") {
+		_, prompt, _ = strings.Cut(prompt, "</hook_context>")
+		prompt = strings.TrimSpace(prompt)
+	}
+	isFromHost := slices.ContainsFunc([]string{"<task-notification", "<system-reminder", "<local-command", "<command-", "<bash-"}, func(tag string) bool {
+		return strings.HasPrefix(prompt, tag)
+	})
+	if isBareCommand := strings.HasPrefix(prompt, "/") && len(strings.Fields(prompt)) == 1; isFromHost || isBareCommand {
+		return ""
+	}
+	return prompt
+}
+
+// MirrorTodos makes the plan follow the host's todo list, in a project that has opted in.
+func MirrorTodos(ctx context.Context, s *state.Session, change state.TodoChange) error {
+	return unlessAbsent(s.MirrorTodos(ctx, change))
+}
 
 // unlessAbsent keeps hooks quiet in a conversation that does not use devstate.
 func unlessAbsent(err error) error {

@@ -39,17 +39,21 @@ func (agent Agent) Briefing(a *state.Assessment, compacted bool) string {
 // Invitation is the briefing for an agent without a session. It names other sessions but shows
 // nothing of them, since they may be another agent's work.
 func (agent Agent) Invitation(unfinished []state.Listing) string {
-	const sessionsNamed = 2
 	begin := "devstate keeps your plan and test evidence across compactions. For work of several steps, begin with: " + agent.Command("init", "--goal", "GOAL") + "\n"
 	steps := "Then, for each step: " + strings.Join([]string{
 		agent.Command("add", "ID", "SUMMARY"), agent.Command("start", "ID"), agent.Command("verify", "--", "CMD"), agent.Command("done", "ID"),
 	}, "; ") + "\n"
-	var pointer string
-	if len(unfinished) > 0 {
-		pointer = fmt.Sprintf("Unfinished sessions: %s. Only if asked to continue one: %s\n",
-			recentSessions(first(unfinished, sessionsNamed), agent.Now), agent.Command("adopt", unfinished[0].ID))
-	}
+	pointer := agent.pointerTo(unfinished)
 	return linesWithin(invitationLimit-len(pointer), begin, agent.whereToRun(), steps) + pointer
+}
+
+func (agent Agent) pointerTo(unfinished []state.Listing) string {
+	const sessionsNamed = 2
+	if len(unfinished) == 0 {
+		return ""
+	}
+	return fmt.Sprintf("Unfinished sessions: %s. Only if asked to continue one: %s\n",
+		recentSessions(first(unfinished, sessionsNamed), agent.Now), agent.Command("adopt", unfinished[0].ID))
 }
 
 // Trouble is the briefing for an agent whose session cannot be read.
@@ -94,6 +98,9 @@ func (agent Agent) Objection(gate *state.Gate) string {
 		opening = "devstate: evidence does not support all that is marked done. Renew it, or tell the user what is unverified.\n"
 	}
 	lines := []string{opening}
+	for _, problem := range gate.Problems {
+		lines = append(lines, agent.problemLine(problem, plainText)+"\n")
+	}
 	for _, check := range gate.Checks {
 		claimed := plain.Labelled("Done: ", plain.Clip(strings.Join(check.ItemIDs, ", "), 200))
 		lines = append(lines, plain.Joined("\n", claimed, agent.unmetCheck(gate, check))+"\n")

@@ -96,6 +96,9 @@ func remarks(c state.Check) string {
 	if c.Flaky {
 		parts = append(parts, "flaky: it has passed and failed on the same bytes")
 	}
+	if c.Preexisting {
+		parts = append(parts, "pre-existing: it failed so before the session began")
+	}
 	if c.Required {
 		parts = append(parts, "required")
 	}

@@ -138,8 +138,11 @@ func (c claims) worstFirst() []state.Check {
 var noteLabels = map[state.NoteKind]string{state.Rule: "Rule", state.Decision: "Decision", state.DeadEnd: "Dead end", state.Plain: "Note"}
 
 func (s Style) problemLine(p state.Diagnostic, limit int) string {
-	if p.Code == code.ConfigInvalid {
+	switch p.Code {
+	case code.ConfigInvalid:
 		return "Problem: " + plain.Clip(p.Summary, limit)
+	case code.RunUnrecorded:
+		return "Not recorded, so run it again: " + plain.Clip(p.Summary, limit)
 	}
 	return "INVALID: " + plain.Clip(p.Summary, limit) + ". To repair: " + s.Command("recover")
 }

@@ -37,7 +37,7 @@ func Compact(a *state.Assessment, style Style, limit int) string {
 func (c claims) compact(limit, unit int) (text string, whole bool) {
 	var head plain.Page
 	head.Line("devstate session %s, generation %d: %s. A record of progress, not permission to act.", c.SessionID, c.Generation, c.headline())
-	head.Field("Goal: ", plain.Clip(c.Goal, 3*unit))
+	head.Field("Goal: ", plain.Clip(c.Goal, 3*unit)+c.goalMark())
 	head.Field("Phase: ", plain.Clip(c.Phase, unit/2))
 	head.Field("Next: ", plain.Clip(c.NextAction, 3*unit))
 	for _, it := range c.Items {
@@ -52,7 +52,7 @@ func (c claims) compact(limit, unit int) (text string, whole bool) {
 	if len(failures.entries) > 0 {
 		rules.ceiling = max(failureOffset-head.Len(), 1)
 	}
-	sections := slices.Concat([]*section{rules, failures, c.liveWork(unit), c.doubtful(unit), c.wayBack()}, c.planSections(unit))
+	sections := slices.Concat([]*section{rules, failures, c.liveWork(unit), c.doubtful(unit), c.wayBack(), c.changes(unit)}, c.planSections(unit))
 	body, leftOut := fit(sections, limit-head.Len(), c.Command("status", "--full"))
 	return head.String() + body, !leftOut && (len(failures.entries) == 0 || head.Len() < failureOffset)
 }
@@ -63,6 +63,15 @@ func (c claims) itemText(it state.Item, unit int) string {
 		text += " (" + evidence + ")"
 	}
 	return text
+}
+
+// doneText has only the id of an item that the agent has named. That of a todo says nothing.
+func (c claims) doneText(it state.Item, unit int) string {
+	name := it.ID
+	if it.IsTodo {
+		name += " " + plain.Clip(it.Summary, unit/2)
+	}
+	return fmt.Sprintf("%s (%s)", name, c.evidence(it, unit))
 }
 
 // rules are shown word for word or not at all: half of one may say the opposite.
@@ -119,6 +128,9 @@ func (c claims) liveWork(unit int) *section {
 	for _, agent := range c.Subagents {
 		s.add("sub-agent", subagentLine(agent, c.At))
 	}
+	for _, run := range c.harmlessUnrecorded() {
+		s.add("run", c.problemLine(run, 2*unit))
+	}
 	for _, e := range slices.Backward(c.Effects) {
 		s.add("once key", effectLine(e, c.At, unit))
 	}
@@ -158,6 +170,14 @@ func (c claims) wayBack() *section {
 	return s
 }
 
+func (c claims) changes(unit int) *section {
+	s := &section{share: 500}
+	if c.Changes != nil {
+		s.add("line", changesLine(c.Changes, unit))
+	}
+	return s
+}
+
 func (c claims) planSections(unit int) []*section {
 	blockers, ready, later := &section{share: 300}, &section{share: 400}, &section{share: 100}
 	lessons, other := &section{share: 400}, &section{share: 250}
@@ -167,9 +187,9 @@ func (c claims) planSections(unit int) []*section {
 	for _, it := range c.Items {
 		switch standing := c.standing(it); {
 		case standing == "done" && it.Unverified == "" && len(it.DroppedChecks) == 0 && (it.Evidence == state.Fresh || it.Evidence == state.NoEvidence):
-			soundlyDone = append(soundlyDone, entry{noun: "item", text: fmt.Sprintf("%s (%s)", it.ID, c.evidence(it, unit))})
+			soundlyDone = append(soundlyDone, entry{noun: "item", text: c.doneText(it, unit)})
 		case standing == "done":
-			done.add("item", fmt.Sprintf("%s (%s)", it.ID, c.evidence(it, unit)))
+			done.add("item", c.doneText(it, unit))
 		case c.active(it) || asked[it.ID]:
 		case standing == "blocked":
 			blockers.add("item", "Blocked: "+c.itemText(it, unit))

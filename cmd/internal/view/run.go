@@ -50,7 +50,7 @@ func Verified(e *state.Execution, style Style) string {
 		covers := plain.Labelled("covers ", plain.Cut(strings.Join(e.Covered, " "), plainText))
 		detail = plain.Joined(", ", "passed on "+plain.Plural(r.Binding.Files, "file"), testCounts(r.Tests), covers)
 	case !isThisRun:
-		detail = fmt.Sprintf("this run ended in %s, but one with other variables is worse: %s", r.Result, detail)
+		detail = fmt.Sprintf("this run ended in %s, but one beside it, or with other variables, is worse: %s", r.Result, detail)
 	}
 	if remarks := remarks(*c); remarks != "" {
 		detail += " [" + remarks + "]"

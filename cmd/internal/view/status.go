@@ -32,12 +32,13 @@ func Status(a *state.Assessment, style Style, full bool) string {
 	for _, problem := range a.Problems {
 		p.Line("%s", p.problemLine(problem, unlimited))
 	}
-	p.Field("Goal:  ", p.text(a.Goal, "       "))
+	p.Field("Goal:  ", p.text(a.Goal, "       ")+p.goalMark())
 	p.Field("Phase: ", p.text(a.Phase, "       "))
 	p.Field("Next:  ", p.text(a.NextAction, "       "))
 	if a.Origin != nil {
 		p.Line("From:  session %s, adopted %s", plain.OneLine(a.Origin.SessionID), plain.Ago(a.Origin.AdoptedAt, a.At))
 	}
+	p.Field("", changesLine(a.Changes, plainText))
 	p.list("Rules", p.noteLines(p.notes(state.Rule)))
 	if len(a.Items) == 0 {
 		p.Line("\nNo plan yet: %s", p.Command("add", "ID", "SUMMARY"))
@@ -171,6 +172,9 @@ func (p *statusPage) questionLines() (lines []string) {
 func (c claims) workLines() (lines []string) {
 	for _, agent := range c.Subagents {
 		lines = append(lines, "  "+subagentLine(agent, c.At))
+	}
+	for _, run := range c.harmlessUnrecorded() {
+		lines = append(lines, "  "+c.problemLine(run, unlimited))
 	}
 	for _, e := range c.Effects {
 		lines = append(lines, "  "+effectLine(e, c.At, unlimited))

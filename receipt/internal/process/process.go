@@ -36,7 +36,11 @@ type Command struct {
 type Exit struct {
 	Code        int // 128+N after signal N
 	TimedOut    bool
-	Interrupted bool // by the context
+	Interrupted bool // by the context or, if it was attached, from outside
+	// The rest is for a command that was attached.
+	Signal     syscall.Signal // the one that it died of
+	ReaderLeft bool           // some of its output could not be passed on
+	WasCut     bool           // so its own pipe was closed
 }
 
 // Find returns the file that a shell in dir would run for a program's name.

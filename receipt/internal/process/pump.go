@@ -28,6 +28,9 @@ type pump struct {
 
 	mutex  sync.Mutex
 	stream Stream
+
+	// passage is nil unless the command is attached.
+	passage *passage
 }
 
 func startPump(stream Stream) (*pump, error) {
@@ -35,9 +38,13 @@ func startPump(stream Stream) (*pump, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &pump{in: in, out: out, stream: stream, drained: make(chan struct{}), closed: make(chan struct{})}
+	return pumpBetween(in, out, stream, nil), nil
+}
+
+func pumpBetween(in, out *os.File, stream Stream, attached *passage) *pump {
+	p := &pump{in: in, out: out, stream: stream, passage: attached, drained: make(chan struct{}), closed: make(chan struct{})}
 	go p.copy()
-	return p, nil
+	return p
 }
 
 func (p *pump) copy() {
@@ -64,6 +71,10 @@ func (p *pump) copy() {
 			held = copy(buffer, data[whole:])
 		}
 		if err != nil {
+			p.passage.handOver(p.out, err)
+			return
+		}
+		if marker == nil && p.passage.mustClose(n) {
 			return
 		}
 	}
@@ -80,6 +91,7 @@ func (p *pump) emit(data []byte) {
 		return
 	}
 	if _, err := live.Write(data); err != nil {
+		p.passage.noteReaderLeft()
 		p.mutex.Lock()
 		p.stream.Live = nil
 		p.mutex.Unlock()
@@ -104,6 +116,9 @@ func (p *pump) finish(ctx context.Context) {
 	select {
 	case <-p.closed:
 	case <-time.After(lateOutput):
+		if p.passage != nil && p.out.SetReadDeadline(time.Now()) == nil {
+			<-p.closed
+		}
 	}
 	p.mutex.Lock()
 	p.stream = Stream{}

@@ -56,6 +56,24 @@ func From(source *os.File) Offer {
 	}}
 }
 
+// Watch gives the command the source itself, whatever it holds. Of input that has yet to come, only
+// what is left over shows that it was not read.
+func Watch(source *os.File) Offer {
+	start, seekErr := source.Seek(0, io.SeekCurrent)
+	switch {
+	case !Waiting(source):
+		return Offer{File: source}
+	case seekErr == nil:
+		return Offer{File: source, end: func() bool {
+			position, _ := source.Seek(0, io.SeekCurrent)
+			return position != start
+		}}
+	case unread(source) == 0:
+		return Offer{File: source, end: func() bool { return unread(source) == 0 }}
+	}
+	return shared(source)
+}
+
 // shared lets the command read the stream itself. A writer may refill a full one unseen, so that
 // counts as read.
 func shared(source *os.File) Offer {

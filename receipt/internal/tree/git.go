@@ -53,7 +53,7 @@ func (w workTree) git(ctx context.Context, stdin string, args ...string) (string
 	cmd := exec.CommandContext(ctx, "git", append([]string{"-c", "core.fsmonitor=false"}, args...)...)
 	cmd.Dir = w.dir
 	cmd.Env = append(slices.DeleteFunc(os.Environ(), misleadsGit),
-		"GIT_OPTIONAL_LOCKS=0", "LC_ALL=C", "GIT_DISCOVERY_ACROSS_FILESYSTEM=1",
+		"GIT_OPTIONAL_LOCKS=0", "GIT_NO_LAZY_FETCH=1", "LC_ALL=C", "GIT_DISCOVERY_ACROSS_FILESYSTEM=1",
 		// Without a ceiling, a broken .git would silently hand over to a repository above it.
 		"GIT_CEILING_DIRECTORIES="+filepath.Dir(w.top))
 	var stdout blocks

@@ -94,6 +94,7 @@ const (
 	ItemNotReady   = "ITEM_NOT_READY"
 	InputUnused    = "INPUT_UNUSED"
 	OutputLost     = "OUTPUT_LOST"
+	RunUnrecorded  = "RUN_UNRECORDED"
 	Ready          = "READY"
 	SessionSkipped = "SESSION_SKIPPED"
 )

@@ -42,6 +42,9 @@ type Content struct {
 	Authorities List[ObservedFile] `json:"authority_refs,omitempty"`
 	Checks      List[Check]        `json:"checks,omitempty"`
 	Effects     List[Effect]       `json:"once,omitempty"`
+	Opening     *Opening           `json:"opening,omitempty"`
+	Steering    List[Variable]     `json:"steering,omitempty"`
+	Todos       []MirroredTodo     `json:"todos,omitempty"`
 }
 
 // An Identity says whose session this is, and where it came from.
@@ -88,6 +91,7 @@ type Counters struct {
 	Receipts  int `json:"receipts,omitempty"`
 	Notes     int `json:"notes,omitempty"`
 	Questions int `json:"questions,omitempty"`
+	Todos     int `json:"todos,omitempty"`
 }
 
 func nextID(prefix string, counter *int) string {

@@ -7,7 +7,7 @@ import (
 )
 
 // A Track is a check's runs under one set of steering variables. A pass under one set says nothing
-// of another, so a check keeps a track for each.
+// of another, so a check keeps a track for each. Runs that overlap have a track each too, until the next.
 type Track struct {
 	Environment []string `json:"environment,omitempty"`
 	// Run is the one that started last.
@@ -20,6 +20,10 @@ type Track struct {
 	SelectedSomething bool `json:"selected_something,omitempty"`
 	// CoveredBy is the check that has since passed, and ran all that this one did.
 	CoveredBy string `json:"covered_by,omitempty"`
+	// Preexisting means that its last failure was there before the agent.
+	Preexisting bool `json:"preexisting,omitempty"`
+	// PreexistingTests stand for the names of the tests that failed then. A pass forgets them.
+	PreexistingTests []string `json:"preexisting_tests,omitempty"`
 }
 
 // A Trial is how a check has ended on one set of bytes.
@@ -50,25 +54,32 @@ func (d *Document) Tracks() []*Track {
 	return tracks
 }
 
-// TrackFor returns the track that has run with these variables, or nil.
-func (c *Check) TrackFor(environment []string) *Track {
+// TracksFor returns those that have run with these variables, newest first.
+func (c *Check) TracksFor(environment []string) []*Track {
+	return slices.DeleteFunc(c.Tracks(), func(track *Track) bool { return track.Run == nil || !slices.Equal(track.Environment, environment) })
+}
+
+// TrackOf returns the track whose last run is this one, or nil.
+func (c *Check) TrackOf(receiptID string) *Track {
 	for _, track := range c.Tracks() {
-		if track.Run != nil && slices.Equal(track.Environment, environment) {
+		if track.Run != nil && track.Run.ReceiptID == receiptID {
 			return track
 		}
 	}
 	return nil
 }
 
-// Begin records the start of a run.
-func (c *Check) Begin(environment []string, start *RunRef) {
+// Begin records the start of a run. It takes the place of those with the same variables that have
+// ended, and returns their tracks.
+func (c *Check) Begin(environment []string, start *RunRef, isLive func(*RunRef) bool) (displaced []Track) {
 	begun := Track{Environment: environment}
 	var others []Track
 	for _, track := range c.Tracks() {
 		switch {
 		case track.Run == nil:
-		case slices.Equal(track.Environment, environment):
-			begun = *track
+		case slices.Equal(track.Environment, environment) && !isLive(track.Run):
+			displaced = append(displaced, *track)
+			begun.continueFrom(*track)
 		default:
 			others = append(others, *track)
 		}
@@ -77,6 +88,37 @@ func (c *Check) Begin(environment []string, start *RunRef) {
 	c.Track = begun
 	c.Others = others
 	c.Revive(&c.Track)
+	return displaced
+}
+
+func (t *Track) continueFrom(earlier Track) {
+	for _, trial := range earlier.Trials {
+		t.addTrial(trial)
+	}
+	t.SelectedSomething = t.SelectedSomething || earlier.SelectedSomething
+	t.PreexistingTests = SortedSet(slices.Concat(t.PreexistingTests, earlier.PreexistingTests))
+	if ReceiptNumber(earlier.LastFailure) > ReceiptNumber(t.LastFailure) {
+		t.LastFailure = earlier.LastFailure
+	}
+	t.Preexisting = t.Preexisting || earlier.Preexisting
+}
+
+// TakeBack undoes Begin, for a run that has no result.
+func (c *Check) TakeBack(receiptID string, displaced []Track) {
+	var tracks []Track
+	for _, track := range c.Tracks() {
+		if track == c.TrackOf(receiptID) {
+			tracks = append(tracks, displaced...)
+		} else {
+			tracks = append(tracks, *track)
+		}
+	}
+	c.Track = Track{}
+	c.Others = nil
+	if len(tracks) > 0 {
+		c.Track = tracks[0]
+		c.Others = append(c.Others, tracks[1:]...)
+	}
 }
 
 // Revive makes a check that is asked for again stand for itself.

@@ -14,6 +14,7 @@ const (
 	maxItems  = 10_000
 	maxNotes  = 10_000
 	maxChecks = 1_000
+	maxTodos  = 500
 )
 
 // ValidateLimits refuses a document that holds too much.
@@ -25,6 +26,14 @@ func (d *Document) ValidateLimits() error {
 		return fault.Request(code.LimitExceeded, "a session holds at most 10,000 notes").Try("drop", "--note", "ID")
 	case len(d.Tracks()) > maxChecks:
 		return fault.Request(code.LimitExceeded, "a session holds at most 1,000 checks").Try("drop", "--check", "ID")
+	}
+	return nil
+}
+
+// ValidateTodoCount refuses a list that is too long to be matched with the last in a hook's time.
+func ValidateTodoCount(count int) error {
+	if count > maxTodos {
+		return fault.Request(code.LimitExceeded, "a todo list is mirrored only up to 500 entries")
 	}
 	return nil
 }

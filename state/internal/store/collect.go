@@ -144,6 +144,9 @@ func (c *Collector) removeLocked(s Store, release func()) error {
 
 func (s Store) receiptsOfChecks(d *model.Document) []*receipt.Receipt {
 	var receipts []*receipt.Receipt
+	if d.Opening != nil {
+		receipts = append(receipts, d.Opening.Receipt())
+	}
 	for _, track := range d.Tracks() {
 		if !track.Run.Pinned() {
 			continue

@@ -121,7 +121,11 @@ func (s Store) tidy() error {
 	for _, path := range entriesOf(s.Place.Dir(), isLeftover) {
 		_ = s.Disk.Remove(path)
 	}
-	for _, guard := range place.MissingGuards(s.Place.StoreDir()) {
+	return s.guard(s.Place.StoreDir())
+}
+
+func (s Store) guard(storeDir string) error {
+	for _, guard := range place.MissingGuards(storeDir) {
 		if err := s.Disk.Swap(guard.Path, []byte(guard.Text)); err != nil {
 			return err
 		}

@@ -35,6 +35,9 @@ func (s Store) makeHookFolder() error {
 	if !place.Exists(s.Path(place.CurrentName)) {
 		return s.Place.Absent()
 	}
+	if err := place.RefuseLinks(s.Place); err != nil {
+		return fault.CannotWrite(err)
+	}
 	if err := s.Disk.Mkdir(s.Path(place.HooksName)); err != nil {
 		return fault.CannotWrite(err)
 	}
@@ -70,6 +73,9 @@ func (s Store) Remember(topic Topic, key string, fact []byte) error {
 
 // Forget removes the fact under a key, if there is one.
 func (s Store) Forget(topic Topic, key string) error {
+	if err := place.RefuseLinks(s.Place); err != nil {
+		return fault.CannotWrite(err)
+	}
 	if err := s.Disk.Remove(s.factFile(topic, key)); err != nil {
 		return fault.CannotWrite(err)
 	}

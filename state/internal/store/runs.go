@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"path/filepath"
@@ -74,6 +75,8 @@ func (s Store) LiveRuns() []string {
 type Lease struct {
 	// Start is the reference that the document holds until the run ends.
 	Start model.RunRef
+	// Wait limits the wait for the lock to record the result. Zero is no limit.
+	Wait time.Duration
 
 	store     Store
 	operation string
@@ -112,9 +115,9 @@ func isHeld(path string) bool {
 func (l *Lease) Release() { l.lock.release() }
 
 // BeginResult begins the transaction that records a run's receipt, and returns the reference
-// that pins it. It waits for the lock however long that takes, and whatever ended the command.
+// that pins it. It waits for the lock whatever ended the command.
 func (l *Lease) BeginResult(ctx context.Context, r *receipt.Receipt, output receipt.Output) (*Transaction, *model.RunRef, error) {
-	t, err := l.store.Begin(context.WithoutCancel(ctx), Write{Operation: l.operation, Wait: forever})
+	t, err := l.store.Begin(context.WithoutCancel(ctx), Write{Operation: l.operation, Wait: cmp.Or(l.Wait, forever)})
 	if err != nil {
 		return nil, nil, err
 	}

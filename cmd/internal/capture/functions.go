@@ -1,0 +1,111 @@
+// Package capture records the checks that an agent types, by shell functions that call devstate in place
+// of each tool. functions.go writes the functions, and run_unix.go is what they call.
+package capture
+
+import (
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"example.com/devstate.git/cmd/internal/host"
+	"example.com/devstate.git/cmd/internal/shellword"
+	"example.com/devstate.git/receipt"
+)
+
+// Command is the first argument by which a function calls devstate. Only the functions use it.
+const Command = "capture"
+
+// helper is the function that all the others call. Claude Code would drop one that begins with _.
+const helper = "devstate_capture"
+
+// The variables between the functions and devstate. No program gets them.
+const (
+	presentVariable = "DEVSTATE_FUNCTIONS"
+	shellVariable   = "DEVSTATE_SHELL" // the ids of the shell and of its parent
+	startVariable   = "DEVSTATE_SHELL_START"
+)
+
+// helperBody is the same for bash and zsh. A script that has inherited the functions drops them, so that
+// its own children get none. The shell's first variables are kept from set -x, since they may be secret.
+const helperBody = `{
+  case " ${FUNCNAME[*]-} ${ZSH_SCRIPT:+main} " in *" main "*)
+    unset -f NAMES
+    command "$@"; return ;;
+  esac
+  case " ${FUNCNAME[*]-} :${ZSH_EVAL_CONTEXT-}:" in *" source "* | *:file:*) command "$@"; return ;; esac
+  if [ ! -x PROGRAM ]; then command "$@"; return; fi
+  if [ -n "${ZSH_VERSION-}" ]; then whence -p -- "$1"; else type -P -- "$1"; fi >/dev/null 2>&1 || { command "$@"; return; }
+  if [ "$1" = nohup ] && [ "${BASH_SUBSHELL-${ZSH_SUBSHELL-0}}" != 0 ]; then trap '' HUP; fi
+  { local -x ` + startVariable + `="${devstate_start-}" ` + shellVariable + `="$$ $PPID"; } 2>/dev/null
+  PROGRAM ` + Command + ` "$@"
+}`
+
+func helperFor(program string, names []string) string {
+	return strings.NewReplacer("PROGRAM", shellword.Single(program), "NAMES", strings.Join(names, " ")).Replace(helperBody)
+}
+
+// Script defines the functions in bash or zsh. program is the absolute path of devstate. A function of the
+// user's own stays as it is.
+func Script(program string) string {
+	names := receipt.Programs()
+	for _, h := range host.All() {
+		if h.Delivery == host.ByProfile {
+			names = append(names, h.Name) // it reads no profile itself, so it is handed the functions
+		}
+	}
+	return `# devstate: record the checks that an agent runs in a project that has opted in.
+{ devstate_start=$(command env); [ "${#devstate_start}" -lt 100000 ] || devstate_start=; } 2>/dev/null
+export ` + presentVariable + `=1
+function ` + helper + ` ` + helperFor(program, []string{`"$1"`}) + `
+for devstate_name in ` + strings.Join(names, " ") + `; do
+  case ${SHELLOPTS-}:$devstate_name in *posix*:*[-./]*) continue ;; esac
+  typeset -f "$devstate_name" >/dev/null || eval "function $devstate_name { ` + helper + ` $devstate_name \"\$@\"; }"
+done
+unset devstate_name
+`
+}
+
+// An Export is a function in the form in which bash takes it from its environment.
+type Export struct{ Variable, Value string }
+
+// Exports returns the functions for a host that can only set variables. bash takes none with a slash in its
+// name. Run as sh, it complains of any name that is no identifier.
+func Exports(program string) []Export {
+	importable := regexp.MustCompile(`^[\w.-]+$`)
+	if sh, _ := filepath.EvalSymlinks("/bin/sh"); !strings.HasSuffix(sh, "dash") && !strings.HasSuffix(sh, "busybox") {
+		importable = regexp.MustCompile(`^\w+$`)
+	}
+	names := slices.DeleteFunc(receipt.Programs(), func(name string) bool { return !importable.MatchString(name) })
+	exports := []Export{{exported(helper), "() " + helperFor(program, names)}}
+	for _, name := range names {
+		exports = append(exports, Export{exported(name), "() { " + helper + " " + name + ` "$@"; }`})
+	}
+	return exports
+}
+
+func exported(function string) string { return "BASH_FUNC_" + function + "%%" }
+
+// InThisShell reports whether the shell that started this process has the functions.
+func InThisShell() bool { return os.Getenv(presentVariable) != "" || os.Getenv(exported(helper)) != "" }
+
+// Withdraw takes the functions out of this process's environment, so that what it runs is not captured again.
+func Withdraw() {
+	for _, variable := range os.Environ() {
+		name, value, _ := strings.Cut(variable, "=")
+		isFunction := strings.HasPrefix(name, "BASH_FUNC_") && strings.Contains(name+value, helper)
+		if isFunction || name == presentVariable || name == shellVariable || name == startVariable {
+			_ = os.Unsetenv(name)
+		}
+	}
+}
+
+// IsInside reports whether a program lies in a project, where an agent could replace it.
+func IsInside(program, project string) bool {
+	resolved, _ := filepath.EvalSymlinks(program)
+	return slices.ContainsFunc([]string{program, resolved}, func(path string) bool {
+		rel, err := filepath.Rel(project, path)
+		return err == nil && filepath.IsLocal(rel)
+	})
+}

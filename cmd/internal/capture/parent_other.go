@@ -1,0 +1,5 @@
+//go:build !linux && !windows
+
+package capture
+
+func endWithParent() {}

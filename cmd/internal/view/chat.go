@@ -1,0 +1,108 @@
+package view
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"example.com/devstate.git/cmd/internal/code"
+	"example.com/devstate.git/cmd/internal/view/plain"
+	"example.com/devstate.git/state"
+)
+
+// fromPrompt marks a goal that nobody has declared.
+const fromPrompt = " [the user's first request]"
+
+// ChatBriefing is for an agent without a session, in a project that has opted in.
+func (agent Agent) ChatBriefing(chat *state.Chat, unfinished []state.Listing) string {
+	var p plain.Page
+	p.Line("devstate records your tests, builds and linters by itself, and tells you after a compaction which results still hold. None is recorded yet.")
+	if chat.Prompt != "" {
+		p.Line("Goal: %s%s", plain.Clip(chat.Prompt, 2*plainText), fromPrompt)
+	}
+	p.Field("", changesLine(chat.Changes, plainText))
+	for _, run := range first(chat.Unrecorded, 2) {
+		p.Line("%s", agent.problemLine(run, plainText))
+	}
+	if chat.Predecessor != nil {
+		p.WriteString(agent.predecessorLines(chat.Predecessor, plainText))
+	} else {
+		p.WriteString(agent.pointerTo(unfinished))
+	}
+	return p.String() + agent.whereToRun()
+}
+
+// ChatReminder is Reminder for the same agent. It names a predecessor, since Gemini drops the briefing after /clear.
+func (agent Agent) ChatReminder(chat *state.Chat) string {
+	text := fmt.Sprintf("devstate session %s: not begun.\nAfter a compaction, run: %s\n", agent.Session, agent.Command("status", "--compact"))
+	if chat != nil && chat.Predecessor != nil {
+		text += agent.predecessorLines(chat.Predecessor, plainText/2)
+	}
+	return text + agent.whereToRun()
+}
+
+// predecessorLines point to the session from before a /clear or a fork. The user may have moved on to other work.
+func (agent Agent) predecessorLines(before *state.Assessment, limit int) string {
+	const runsNamed = 3
+	var p plain.Page
+	p.Line("This conversation follows session %s%s", before.SessionID, plain.Labelled(", whose goal was: ", plain.Clip(before.Goal, limit)))
+	var running []string
+	for _, check := range before.Checks {
+		if check.Running {
+			running = append(running, commandOf(check.Argv, check.Cwd, limit/3))
+		}
+	}
+	for _, effect := range before.Effects {
+		if effect.Running {
+			running = append(running, commandOf(effect.Argv, "", limit/3))
+		}
+	}
+	p.Field("RUNNING there, so do not start it again: ", strings.Join(first(running, runsNamed), "; "))
+	p.Line("Only if you are to continue that work, and before you run any check: %s", agent.Command("adopt", before.SessionID))
+	return p.String()
+}
+
+// changesLine says what has happened to the project since the session began. limit bounds each of its lists.
+func changesLine(changes *state.Changes, limit int) string {
+	if changes == nil {
+		return ""
+	}
+	commits := "no commit"
+	if changes.CommitCount > 0 {
+		commits = fmt.Sprintf("%s (%s)", plain.Plural(changes.CommitCount, "commit"), someOf(changes.Commits, changes.CommitCount, "; ", limit))
+	}
+	files := ""
+	switch {
+	case changes.PathCount == nil:
+	case *changes.PathCount == 0:
+		files = "no file changed"
+	default:
+		files = fmt.Sprintf("%s changed (%s)", plain.Plural(*changes.PathCount, "file"), someOf(changes.Paths, *changes.PathCount, ", ", limit))
+	}
+	return "Since the start" + plain.Labelled(", on branch ", plain.Clip(changes.Branch, limit/2)) + ": " + plain.Joined("; ", commits, files)
+}
+
+// someOf lists the first of count names, as far as they fit.
+func someOf(names []string, count int, separator string, limit int) string {
+	text := plain.Clip(names[0], limit)
+	shown := 1
+	for ; shown < len(names) && len(text)+len(names[shown]) <= limit; shown++ {
+		text += separator + plain.OneLine(names[shown])
+	}
+	if count > shown {
+		text += fmt.Sprintf(" and %d more", count-shown)
+	}
+	return text
+}
+
+func (c claims) goalMark() string {
+	if c.GoalIsPrompt {
+		return fromPrompt
+	}
+	return ""
+}
+
+// harmlessUnrecorded are the runs that could not be recorded, and are not among the problems.
+func (c claims) harmlessUnrecorded() []state.Diagnostic {
+	return slices.DeleteFunc(slices.Clone(c.Unrecorded), func(run state.Diagnostic) bool { return run.Severity != code.Info })
+}

@@ -1,0 +1,46 @@
+package receipt
+
+import (
+	"context"
+
+	"example.com/devstate.git/receipt/internal/tree"
+)
+
+// A Moment is how a project stood at one time.
+type Moment struct {
+	GitHead string `json:"git_head,omitempty"`
+	// Fingerprint is empty if the files could not be read in time.
+	Fingerprint   string   `json:"fingerprint,omitempty"`
+	ProjectIgnore []string `json:"project_ignore,omitempty"`
+}
+
+// Moment looks at the whole project, and keeps in the cache what names later changes.
+func (p *Project) Moment(ctx context.Context, projectIgnore []string) Moment {
+	moment := Moment{GitHead: tree.Head(ctx, p.tree.Root), ProjectIgnore: projectIgnore}
+	snapshot, err := p.tree.Snapshot(ctx, Terms{}.scope(projectIgnore))
+	if err == nil {
+		moment.Fingerprint = snapshot.Fingerprint
+		p.objects.Keep(snapshot)
+		p.SaveCache()
+	}
+	return moment
+}
+
+// Receipt returns the moment in the form that Drift and the cache's upkeep take. It is no evidence.
+func (m Moment) Receipt() *Receipt {
+	if m.Fingerprint == "" {
+		return &Receipt{}
+	}
+	return &Receipt{ProjectIgnore: m.ProjectIgnore, Binding: &Binding{Before: m.Fingerprint, After: m.Fingerprint}}
+}
+
+// Commits returns the present branch, and the hash and subject of at most 1,000 commits since a moment,
+// newest first.
+func (p *Project) Commits(ctx context.Context, since Moment) (branch string, commits []string) {
+	found := make(chan string, 1)
+	go func() { found <- tree.Branch(ctx, p.tree.Root) }()
+	for _, commit := range tree.CommitsSince(ctx, p.tree.Root, since.GitHead) {
+		commits = append(commits, maskedName(commit))
+	}
+	return maskedName(<-found), commits
+}

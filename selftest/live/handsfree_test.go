@@ -1,0 +1,113 @@
+//go:build live && linux
+
+package live_test
+
+import (
+	"os/exec"
+	"slices"
+	"strings"
+	"testing"
+)
+
+// goProject gives the project a module whose go vet fails and whose go test passes.
+func (a *agent) goProject() {
+	a.write("project/go.mod", "module m\n\ngo 1.22\n")
+	a.write("project/m.go", "package m\n\ntype T struct {\n\tA int `json:a`\n}\n")
+	a.write("project/m_test.go", "package m\n\nimport \"testing\"\n\nfunc TestA(t *testing.T) {}\n")
+	// Codex's sandbox may write to the temporary folder, and not to the usual cache.
+	a.project.env = append(a.project.env, "GOCACHE="+a.base+"/tmp/go")
+	a.sh("git add . && git commit -qm Module")
+}
+
+// todos switches the host's todo tool on, and returns the step that writes a list. It is nil if there is no such tool.
+func (a *agent) todos() []step {
+	call := reply{}
+	switch a.name {
+	case "claude":
+		a.project.env = append(a.project.env, "CLAUDE_CODE_ENABLE_TODO_TOOLS=1", "CLAUDE_CODE_ENABLE_TASKS=0")
+		call = reply{tool: "TodoWrite", arguments: `{"todos":[{"content":"Mend the tag","status":"in_progress","activeForm":"a"},{"content":"Tell the user","status":"pending","activeForm":"b"}]}`}
+	case "codex":
+		a.sh(`printf '[tools.update_plan]\nenabled = true\n' >>"$HOME/.codex/config.toml"`)
+		call = reply{tool: "exec", freeform: true, arguments: `await tools.update_plan({plan:[{step:"Mend the tag",status:"in_progress"},{step:"Tell the user",status:"pending"}]})`}
+	case "gemini":
+		call = reply{tool: "write_todos", arguments: `{"todos":[{"description":"Mend the tag","status":"in_progress"},{"description":"Tell the user","status":"pending"}]}`}
+	case "qwen":
+		a.write("project/.qwen/settings.json", `{"tools":{"todoWrite":{"enabled":true}}}`)
+		call = reply{tool: "todo_write", arguments: `{"todos":[{"id":"1","content":"Mend the tag","status":"in_progress"},{"id":"2","content":"Tell the user","status":"pending"}]}`}
+	default:
+		return nil
+	}
+	return []step{func(string) reply { return call }}
+}
+
+func (a *agent) checksAndAnEdit() []step {
+	return []step{a.shell("go vet ./... 2>&1 | tail -5"), a.shell("go test ./... 2>&1 | tail -5"), a.shell("echo again >> src/greeting.txt")}
+}
+
+var handsFreeStatus = []string{"Goal: carry on", "t1, Mend the tag", "t2, Tell the user", "FAILED c1 go vet ./...", "STALE c2 go test ./...", "src/greeting.txt"}
+
+// Codex runs these commands in its sandbox.
+func TestHandsFreeAfterACompaction(t *testing.T) {
+	onHosts(t, "codex claude", func(t *testing.T, a *agent) {
+		a.goProject()
+		plan := a.todos()
+		a.sh("devstate install --auto " + a.name)
+		c := a.start(slices.Concat(plan, a.checksAndAnEdit(), a.bulk(), []step{a.overflow})...)
+		wantShown(t, c.afterCompaction(t).first(), handsFreeStatus...)
+		wantShown(t, a.resume(a.onlySession(), a.shell("devstate doctor")).last(), "capture works in this shell")
+	})
+}
+
+func TestHandsFreeInClaudesSandbox(t *testing.T) {
+	if _, err := exec.LookPath("bwrap"); err != nil {
+		t.Skip("the sandbox needs bwrap")
+	}
+	onHosts(t, "claude", func(t *testing.T, a *agent) {
+		a.write("home/.claude/settings.json", `{"sandbox":{"enabled":true}}`)
+		a.sh("devstate install --auto claude")
+		a.start(a.shell("sh -n src/greeting.txt"))
+		wantShown(t, a.resume(a.onlySession()).first(), "FRESH c1 sh -n")
+	})
+}
+
+// These hosts get the functions from the shell that starts them.
+func TestHandsFreeThroughTheProfile(t *testing.T) {
+	onHosts(t, "gemini qwen droid", func(t *testing.T, a *agent) {
+		a.goProject()
+		plan := a.todos()
+		a.sh("devstate install --auto " + a.name)
+		line := a.commandLine()
+		profile := `PATH=$(dirname "$0"):$PATH; eval "$(devstate shell-init)"; ` + a.name + ` "$@"`
+		a.prompt(slices.Concat([]string{"bash", "-c", profile}, line), slices.Concat(plan, a.checksAndAnEdit()))
+		want := handsFreeStatus
+		if a.name == "droid" {
+			want = want[3:] // it sends no prompt, and offers no todo tool
+		}
+		wantShown(t, a.sh("devstate status --compact --session "+a.onlySession()), want...)
+	})
+}
+
+func TestTheUsersRulesActAsTheyDid(t *testing.T) {
+	onHosts(t, "codex claude", func(t *testing.T, a *agent) {
+		a.goProject()
+		if a.name == "claude" {
+			a.flags = []string{"--permission-mode", "manual"}
+			a.write("home/.claude/settings.json", `{"permissions":{"allow":["Bash(go vet:*)"],"deny":["Bash(go test:*)"]}}`)
+		} else {
+			a.write("home/.codex/rules/default.rules", `prefix_rule(pattern=["go", "vet"], decision="allow")`+"\n"+
+				`prefix_rule(pattern=["go", "test"], decision="forbidden")`+"\n")
+		}
+		outcomes := func() [2]bool {
+			shown := a.start(a.shell("go vet ./..."), a.shell("go test ./...")).last()
+			return [2]bool{strings.Contains(shown, "struct field tag"), strings.Contains(shown, "ok  \tm")}
+		}
+		before := outcomes()
+		a.sh("devstate install --auto " + a.name)
+		if after := outcomes(); before != [2]bool{true, false} || after != before {
+			t.Errorf("whether go vet and go test ran: %v without capture, %v with it", before, after)
+		}
+		status := a.sh("devstate status --compact --session " + a.onlySession())
+		wantShown(t, status, "FAILED c1 go vet")
+		wantHidden(t, status, "go test")
+	})
+}

@@ -1,0 +1,84 @@
+package store
+
+import (
+	"encoding/json"
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"example.com/devstate.git/state/internal/format"
+	"example.com/devstate.git/state/internal/model"
+	"example.com/devstate.git/state/internal/place"
+)
+
+// What is known of a conversation apart from its session lies in DEV_STATE/chats, one file to a fact.
+// It needs neither a session nor a lock, and it expires as a hook's memory does.
+
+// The topics of chats.
+const (
+	Openings     Topic = "opening-"
+	Predecessors Topic = "follows-"
+	Processes    Topic = "process-"
+	// Unrecorded has the session's key, and then one more for each run.
+	Unrecorded Topic = "unrecorded-"
+)
+
+func chatsDir(project place.Project) string {
+	return filepath.Join(project.StoreDir(), place.ChatsName)
+}
+
+func chatFile(topic Topic, keys []string) string {
+	name := string(topic)
+	for _, key := range keys {
+		name += model.Hash([]byte(key))[:24]
+	}
+	return name
+}
+
+// Jot keeps a fact as JSON.
+func (s Store) Jot(fact any, topic Topic, keys ...string) error {
+	dir := chatsDir(s.Place.Project())
+	if err := s.Disk.Mkdir(dir); err != nil {
+		return err
+	}
+	if !isRealFolder(dir) {
+		return errors.New(dir + " is a link or a file")
+	}
+	return s.Disk.Swap(filepath.Join(dir, chatFile(topic, keys)), format.JSON(fact, ""))
+}
+
+// Erase removes a fact, if it is there.
+func (s Store) Erase(topic Topic, keys ...string) {
+	_ = s.Disk.Remove(filepath.Join(chatsDir(s.Place.Project()), chatFile(topic, keys)))
+}
+
+// Jotted returns the facts whose keys begin with these, and that have not expired.
+func Jotted[Fact any](s Store, topic Topic, keys ...string) (facts []Fact) {
+	prefix := chatFile(topic, keys)
+	for _, path := range entriesOf(chatsDir(s.Place.Project()), func(name string) bool { return strings.HasPrefix(name, prefix) }) {
+		if s.hasExpired(path) {
+			continue
+		}
+		var fact Fact
+		data, _ := os.ReadFile(path)
+		if err := json.Unmarshal(data, &fact); err == nil {
+			facts = append(facts, fact)
+		}
+	}
+	return facts
+}
+
+func (s Store) hasExpired(path string) bool {
+	info, err := os.Lstat(path)
+	return err != nil || !info.Mode().IsRegular() || s.Now().Sub(info.ModTime()) > hookMemoryAge
+}
+
+// ExpiredChats returns the files of the facts that are no longer read.
+func (s Store) ExpiredChats() []string {
+	dir := chatsDir(s.Place.Project())
+	if !isRealFolder(dir) {
+		return nil
+	}
+	return entriesOf(dir, func(name string) bool { return s.hasExpired(filepath.Join(dir, name)) })
+}
