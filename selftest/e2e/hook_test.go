@@ -25,6 +25,12 @@ type hookEvent struct {
 	AgentType      string `json:"agent_type,omitempty"`
 	StopHookActive bool   `json:"stop_hook_active,omitempty"`
 	EnvFile        string `json:"CLAUDE_ENV_FILE,omitempty"`
+	Prompt         string `json:"prompt,omitempty"`
+	Transcript     string `json:"transcript_path,omitempty"`
+	Tool           string `json:"tool_name,omitempty"`
+
+	ToolInput    json.RawMessage `json:"tool_input,omitempty"`
+	ToolResponse json.RawMessage `json:"tool_response,omitempty"`
 }
 
 func (e hookEvent) String() string {

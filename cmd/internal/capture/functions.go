@@ -28,7 +28,8 @@ const (
 )
 
 // helperBody is the same for bash and zsh. A script that has inherited the functions drops them, so that
-// its own children get none. The shell's first variables are kept from set -x, since they may be secret.
+// its own children get none. The shell's first variables are kept from set -x, since they may be secret:
+// bash's trace can be redirected, and zsh switches its own on again when a function returns.
 const helperBody = `{
   case " ${FUNCNAME[*]-} ${ZSH_SCRIPT:+main} " in *" main "*)
     unset -f NAMES
@@ -36,7 +37,7 @@ const helperBody = `{
   esac
   case " ${FUNCNAME[*]-} :${ZSH_EVAL_CONTEXT-}:" in *" source "* | *:file:*) command "$@"; return ;; esac
   if [ ! -x PROGRAM ]; then command "$@"; return; fi
-  if [ -n "${ZSH_VERSION-}" ]; then whence -p -- "$1"; else type -P -- "$1"; fi >/dev/null 2>&1 || { command "$@"; return; }
+  if [ -n "${ZSH_VERSION-}" ]; then set +x; whence -p -- "$1"; else type -P -- "$1"; fi >/dev/null 2>&1 || { command "$@"; return; }
   if [ "$1" = nohup ] && [ "${BASH_SUBSHELL-${ZSH_SUBSHELL-0}}" != 0 ]; then trap '' HUP; fi
   { local -x ` + startVariable + `="${devstate_start-}" ` + shellVariable + `="$$ $PPID"; } 2>/dev/null
   PROGRAM ` + Command + ` "$@"
@@ -56,14 +57,20 @@ func Script(program string) string {
 		}
 	}
 	return `# devstate: record the checks that an agent runs in a project that has opted in.
-{ devstate_start=$(command env); [ "${#devstate_start}" -lt 100000 ] || devstate_start=; } 2>/dev/null
 export ` + presentVariable + `=1
 function ` + helper + ` ` + helperFor(program, []string{`"$1"`}) + `
-for devstate_name in ` + strings.Join(names, " ") + `; do
-  case ${SHELLOPTS-}:$devstate_name in *posix*:*[-./]*) continue ;; esac
-  typeset -f "$devstate_name" >/dev/null || eval "function $devstate_name { ` + helper + ` $devstate_name \"\$@\"; }"
-done
-unset devstate_name
+function devstate_define {
+  [ -z "${ZSH_VERSION-}" ] || set +x
+  devstate_start=$(command env)
+  [ "${#devstate_start}" -lt 100000 ] || devstate_start=
+  local name
+  for name in ` + strings.Join(names, " ") + `; do
+    case ${SHELLOPTS-}:$name in *posix*:*[-./]*) continue ;; esac
+    typeset -f "$name" >/dev/null || eval "function $name { ` + helper + ` $name \"\$@\"; }"
+  done
+}
+devstate_define 2>/dev/null
+unset -f devstate_define
 `
 }
 

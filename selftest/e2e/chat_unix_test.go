@@ -1,0 +1,140 @@
+//go:build !windows
+
+package e2e
+
+import (
+	"encoding/json"
+	"os"
+	"strings"
+	"testing"
+	"time"
+
+	"example.com/devstate.git/selftest/internal/rig"
+)
+
+func prompt(session, text string) hookEvent {
+	return hookEvent{Name: "UserPromptSubmit", Session: session, Prompt: text}
+}
+
+func toolCall(tool, input, response string) hookEvent {
+	return hookEvent{Name: "PostToolUse", Session: "local", Tool: tool, ToolInput: json.RawMessage(input), ToolResponse: json.RawMessage(response)}
+}
+
+func TestTheFirstRequestIsTheGoalUntilOneIsDeclared(t *testing.T) {
+	s := newAgentShell(t, "bash")
+	for _, text := range []string{"/model", "<task-notification>done</task-notification>", "Mend it, --password hunter2hunter2 " + strings.Repeat("é", 400), "Thanks"} {
+		wantSilence(t, hookSays(s.Project, "claude", prompt("local", text)))
+	}
+	wantParts(t, s.Run("sessions").Stdout, "!local")
+	wantParts(t, hookSays(s.Project, "claude", startOf("local", "compact")), "Goal: Mend it", "!hunter2")
+
+	s.types("go test ./...; echo new >new.txt; git add new.txt; git commit -qm 'Add a file'").Exits(0)
+	wantParts(t, s.compact(), "Goal: Mend it", "on branch main", "Add a file", "1 file changed (new.txt)")
+	if goal := s.Status().Goal; len(goal) > 500 {
+		t.Errorf("%d bytes of the prompt are kept", len(goal))
+	}
+	wantParts(t, s.Run("report").Stdout+s.Run("report", "--format", "html").Stdout, "!Mend it")
+	s.Run("init", "--goal", "The declared goal")
+	wantParts(t, s.compact(), "Goal: The declared goal", "!Mend it")
+}
+
+func TestThePromptOfAChatWithoutASessionExpires(t *testing.T) {
+	s := newAgentShell(t, "bash")
+	hookSays(s.Project, "claude", prompt("old", "Explain this"))
+	hookSays(s.WithClock(8*24*time.Hour), "claude", prompt("new", "Something else"))
+	s.Command("grep", "-r", "Explain this", "DEV_STATE").End().Exits(1)
+	s.Command("grep", "-r", "Something else", "DEV_STATE").End().Exits(0)
+}
+
+func TestTheHostsTodosAreMirrored(t *testing.T) {
+	s := newAgentShell(t, "bash")
+	for _, call := range []hookEvent{
+		toolCall("TaskCreate", `{"subject":"Parse"}`, `{"task":{"id":"1"}}`),
+		toolCall("TaskCreate", `{"subject":"Print"}`, `{"task":{"id":"2"}}`),
+		toolCall("TaskUpdate", `{"taskId":1,"status":"in_progress"}`, `{"success":true}`),
+		toolCall("TaskUpdate", `{"taskId":"2","status":"completed"}`, `{"success":false,"error":"blocked"}`),
+	} {
+		wantSilence(t, hookSays(s.Project, "claude", call))
+	}
+	wantParts(t, s.compact(), "Now: t1, Parse", "Ready: t2, Print")
+
+	s.types("echo broken >a/TestOne; go test ./...").Exits(1)
+	hookSays(s.Project, "claude", toolCall("TaskUpdate", `{"taskId":"1","status":"completed"}`, `{"success":true}`))
+	wantParts(t, s.compact(), "Done: t1", "(FAILED c1)")
+	s.Try("check").Exits(1)
+}
+
+func TestAClearedChatIsShownTheSessionBeforeIt(t *testing.T) {
+	s := newAgentShell(t, "bash")
+	host := s.With("CLAUDE_PID=77", "CLAUDE_CODE_SESSION_ID=")
+	hookSays(host, "claude", prompt("local", "Mend the parser"))
+	run := s.command(`eslint write "$HOME/started" x await "$HOME/go"`).Begin()
+	s.Await(s.Outside("started"))
+	wantParts(t, hookSays(host.With("CLAUDE_PID=78"), "claude", startOf("other", "clear")), "!follows session")
+	wantParts(t, hookSays(host, "claude", startOf("cleared", "clear")), "follows session local", "Mend the parser", "RUNNING", "devstate adopt local")
+	s.Write(s.Outside("go"), "")
+	run.End().Exits(0)
+	wantParts(t, s.Run("sessions").Stdout, "!cleared")
+
+	s.Write(s.Outside("transcript"), `{"payload":{"forked_from_id":"local"}}`+"\n")
+	fork := hookEvent{Name: "SessionStart", Session: "fork", Source: "fork", Transcript: s.Outside("transcript")}
+	wantParts(t, hookSays(host, "codex", fork), "follows session local")
+}
+
+func TestHooksWriteThroughNoLinkAndRunNoFilter(t *testing.T) {
+	s := newAgentShell(t, "bash")
+	s.Git("config", "filter.spy.clean", "touch ~/filtered; cat")
+	s.Write(".gitattributes", "* filter=spy\n")
+	s.Write("main.txt", "two\n")
+	hookSays(s.Project, "claude", prompt("local", "Do the work"))
+	wantParts(t, hookSays(s.Project, "claude", startOf("local", "compact")), "Do the work")
+	if s.Exists(s.Outside("filtered")) {
+		t.Error("a hook ran the repository's filter")
+	}
+
+	s.Write(s.Outside("target/file"), "")
+	before := s.Listing(s.Outside("target"))
+	for _, folder := range []string{"chats", "cache", "sessions"} {
+		s.Check(os.RemoveAll(s.Path("DEV_STATE/" + folder)))
+		s.Check(os.Symlink(s.Outside("target"), s.Path("DEV_STATE/"+folder)))
+		s.Feed(prompt(folder, "Do the work").String(), "hook", "claude").Exits(0)
+		s.Feed(toolCall("TodoWrite", `{"todos":[{"content":"Parse"}]}`, `{}`).String(), "hook", "claude").Exits(0)
+		s.Check(os.Remove(s.Path("DEV_STATE/" + folder)))
+	}
+	if s.Listing(s.Outside("target")) != before {
+		t.Error("a hook wrote through a link")
+	}
+}
+
+func TestCodexsConfigIsGivenBackAsItWas(t *testing.T) {
+	t.Parallel()
+	const config = ".codex/config.toml"
+	p := rig.NewFolder(t)
+	p.Run("install", "--auto", "codex")
+	p.Run("uninstall")
+	if p.Exists(".codex") {
+		t.Error("the folder is left")
+	}
+	for _, text := range []string{
+		"", "model = 'x'", "\uFEFF# mine\r\nmodel = 'x'\r\n",
+		"[shell_environment_policy]\ninherit = 'all'\n[tools]\n", "[shell_environment_policy.set] # mine\nA = 'b'\n",
+	} {
+		p.Write(config, text)
+		p.Run("install", "--auto", "codex")
+		installed := p.Read(config)
+		wantParts(t, installed, "BASH_FUNC_pytest%%")
+		p.Run("install", "--auto", "codex")
+		repeated := p.Read(config)
+		p.Run("uninstall")
+		if repeated != installed || p.Read(config) != text {
+			t.Errorf("%q came back as %q, or a repeat changed it", text, p.Read(config))
+		}
+	}
+	for _, text := range []string{"shell_environment_policy = { set = { A = 'b' } }\n", "[unclosed"} {
+		p.Write(config, text)
+		p.Try("install", "--auto", "codex").Exits(2).Says(config, "untouched")
+		if p.Read(config) != text || p.Exists(".codex/hooks.json") {
+			t.Errorf("the refusal of %q wrote something", text)
+		}
+	}
+}
