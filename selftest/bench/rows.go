@@ -81,6 +81,18 @@ func (b *bench) smallRows() {
 	b.pair("the hook, on the same", hook, "the same", version, 1.5, 10*b.runs)
 }
 
+// captureRows compare two shells that have the functions, each running its command 50 times.
+func (b *bench) captureRows() {
+	dir := b.tree(100)
+	b.run(in(dir, "devstate install --auto claude"))
+	loop := func(line string) command {
+		return shell(dir, `export CLAUDE_CODE_SESSION_ID=agent; eval "$(devstate shell-init)"; for _ in {1..50}; do `+line+`; done`)
+	}
+	b.pair("50 times `env echo`, which is no check, through its function", loop("env echo ran").saying("ran"),
+		"`devstate --version` as often", loop("devstate --version"), 1.2, b.runs)
+	b.run(in(dir, "devstate uninstall"))
+}
+
 func (b *bench) receiptsRows() {
 	dir := b.tree(100)
 	for session, receipts := range map[string]int{"long": 10_000, "short": 10} {

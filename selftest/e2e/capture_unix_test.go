@@ -82,6 +82,7 @@ func TestCaptureIsInvisible(t *testing.T) {
 		`eslint child 4 await "$HOME/$$" out late out early; touch "$HOME/$$"`,
 		`pytest-that-is-not-there 2>/dev/null; echo $?; PATH=/nowhere mypy 2>/dev/null`,
 		`{ sh -c 'eslint; kill -SEGV $$'; echo $?; } 2>/dev/null`,
+		`which eslint go`,
 		`env | grep -i '^devstate_s'`,
 	}
 	inEachShell(t, func(t *testing.T, s agentShell) {

@@ -48,7 +48,7 @@ func helperFor(program string, names []string) string {
 }
 
 // Script defines the functions in bash or zsh. program is the absolute path of devstate. A function of the
-// user's own stays as it is.
+// user's own stays as it is. zsh's which is a builtin, so it is made to look past ours.
 func Script(program string) string {
 	names := receipt.Programs()
 	for _, h := range host.All() {
@@ -68,6 +68,9 @@ function devstate_define {
     case ${SHELLOPTS-}:$name in *posix*:*[-./]*) continue ;; esac
     typeset -f "$name" >/dev/null || eval "function $name { ` + helper + ` $name \"\$@\"; }"
   done
+  if [ -n "${ZSH_VERSION-}" ] && ! typeset -f which >/dev/null; then
+    eval 'function which { ( for name; do [[ ${functions[$name]-} != *` + helper + `* ]] || unset -f -- "$name"; done; builtin which "$@" ) }'
+  fi
 }
 devstate_define 2>/dev/null
 unset -f devstate_define

@@ -9,7 +9,7 @@ import (
 // usual paths to those that live in a project.
 func Programs() []string {
 	const (
-		others      = "python3 py.test tox nox dash"
+		others      = "python3 python3.9 python3.10 python3.11 python3.12 python3.13 python3.14 python3.15 py.test tox nox dash"
 		ofProject   = "gradlew mvnw manage.py test.sh check.sh lint.sh build.sh run_tests.sh run-tests.sh"
 		scripts     = "test.sh check.sh lint.sh build.sh test check lint"
 		python      = "python python3 pytest mypy ruff black isort flake8 pylint pyright ty tox nox coverage"
