@@ -5,25 +5,24 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"os"
 	"slices"
 	"strings"
-	"time"
 
 	"example.com/devstate.git/receipt/internal/command"
 	"example.com/devstate.git/receipt/internal/shell"
 	"example.com/devstate.git/receipt/internal/testrun"
-	"example.com/devstate.git/receipt/internal/tree"
 )
 
 // findings is what a run showed besides its exit code.
 type findings struct {
-	argv         []string
-	line         command.Line
-	output       Output
-	summary      *testrun.Summary // from the output
-	junit        *testrun.Summary
-	junitProblem string
+	argv     []string
+	line     command.Line
+	output   Output
+	summary  *testrun.Summary // from the output
+	junit    *testrun.Summary
+	junitErr error
+	// emptyChooser is the workspace tool that found no package or task to run.
+	emptyChooser string
 	restored     []string
 	// doubts are those that took a look at the project.
 	doubts []Doubt
@@ -39,13 +38,16 @@ func runnerOf(line command.Line) string {
 
 func (f *findings) readOutput(r *Receipt, tests *testrun.Reader) {
 	f.summary = tests.Summary()
-	r.Cache.ReplayedBy = tests.Replayer()
+	r.Cache.ReplayedBy = tests.Replayer
+	f.emptyChooser = tests.EmptyChooser
 	switch {
 	case f.line.IsNoRunner():
 		f.summary = nil
 	case f.summary == nil && f.line.ChoosesReporter && bytes.HasPrefix(f.output.Stdout, []byte("<?xml")):
 		f.summary, _ = testrun.ReadJUnit(bytes.NewReader(f.output.Stdout))
 	case f.summary == nil:
+	case f.summary.NoTests && f.summary.Incidental && (f.line.Kind != command.Test || f.line.Builds):
+		f.summary = nil
 	case f.summary.NoTests && f.line.MayRunOwnHarness():
 		f.summary.NoTests = false
 		f.summary.Passed = nil
@@ -58,23 +60,6 @@ func (f *findings) readOutput(r *Receipt, tests *testrun.Reader) {
 func (f *findings) saysNothing(counted *testrun.Summary) bool {
 	owesSummary := f.line.ChoosesReporter || strings.HasPrefix(f.line.Tool, "unittest")
 	return counted == nil && owesSummary && f.line.IsBareTool() && f.line.Kind == command.Test
-}
-
-func (f *findings) readJUnit(abs, name string, started time.Time, written bool) {
-	info, err := os.Stat(abs)
-	// A report copied into place with its old time is not this run's either.
-	if err != nil || !written || !info.Mode().IsRegular() || info.ModTime().Before(started.Add(-tree.SettleTime)) {
-		f.junitProblem = "this run did not write the JUnit file " + name
-		return
-	}
-	file, err := os.Open(abs)
-	if err == nil {
-		defer file.Close()
-		f.junit, err = testrun.ReadJUnit(file)
-	}
-	if err != nil {
-		f.junit, f.junitProblem = nil, Mask(fmt.Sprintf("the JUnit file %s cannot be read: %v", name, err))
-	}
 }
 
 // record adds the test counts to r and, if it passed, every reason to doubt that.
@@ -106,6 +91,8 @@ func (f *findings) record(r *Receipt) {
 	switch {
 	case counted != nil && counted.NoTests:
 		doubt(DoubtNoTestRan, "no test ran, says "+counted.Runner)
+	case r.SelectedNothing && f.emptyChooser != "":
+		doubt(DoubtNoTestRan, "nothing ran: "+f.emptyChooser+" found no such package or task")
 	case r.SelectedNothing:
 		doubt(DoubtNoTestRan, "no test ran: its options say not to run any")
 	case f.summary != nil && f.summary.Unfinished && !f.summary.Failures && f.junit == nil:
@@ -119,8 +106,8 @@ func (f *findings) record(r *Receipt) {
 	if hazard := hiddenFailure(f.argv, f.line); hazard != nil {
 		doubt(DoubtHiddenFailure, hazard.Reason, MaskArgs(hazard.Sound)...)
 	}
-	if f.junitProblem != "" {
-		doubt(DoubtJUnitNotFromRun, f.junitProblem)
+	if f.junitErr != nil {
+		doubt(DoubtJUnitNotFromRun, f.junitErr.Error())
 	}
 	if len(f.restored) > 0 {
 		reason := "rewritten and restored during the run: " + nameFew(f.restored)
@@ -143,10 +130,11 @@ func (f *findings) selectedNothing(result Result, counted *testrun.Summary) bool
 	someRan := counted != nil && (isPositive(counted.Passed) || isPositive(counted.Failed))
 	switch {
 	case result == Pass:
-		return (noTests || f.line.RunsNoTest && !someRan) && (f.summary == nil || !f.summary.Failures)
+		choseNothing := f.emptyChooser != "" && counted == nil && f.line.Kind != ""
+		return (noTests || choseNothing || f.line.RunsNoTest && !someRan) && (f.summary == nil || !f.summary.Failures)
 	case result != Fail || f.line.Kind == "" || someRan:
 		return false
-	case noTests && (!f.line.Wraps() || f.line.Narrowed()):
+	case noTests && !counted.Interleaved && (!f.line.Wraps() || f.line.Narrowed()):
 		return true
 	}
 	return f.line.NamesOnlyMissingPaths() || f.line.Rejected(string(f.errors()))

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"time"
 
@@ -29,6 +30,8 @@ type Options struct {
 type Project struct {
 	tree    *tree.Tree
 	objects tree.Objects
+	// programs are those that have been hashed.
+	programs []Program
 }
 
 // Open returns a Project that has not touched the disk yet.
@@ -43,6 +46,14 @@ func Open(o Options) *Project {
 		}),
 		objects: tree.ObjectsIn(o.CacheDir),
 	}
+}
+
+// shortName makes an absolute path relative, if it lies in the project.
+func (p *Project) shortName(path string) string {
+	if name, err := filepath.Rel(p.tree.Root, path); err == nil && filepath.IsLocal(name) {
+		return filepath.ToSlash(name)
+	}
+	return path
 }
 
 func explainCacheMiss(reason error) {

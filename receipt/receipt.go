@@ -50,6 +50,8 @@ type Receipt struct {
 	TimeoutMS         int64  `json:"timeout_ms,omitempty"`
 	// Captured means that a shell function recorded it. Both streams are then in Stdout if they shared a pipe.
 	Captured bool `json:"captured,omitempty"`
+	// Programs are the files that it started.
+	Programs []Program `json:"programs,omitempty"`
 	// ReadInput means that the command read something from its stdin.
 	ReadInput bool `json:"read_input,omitempty"`
 
@@ -60,6 +62,8 @@ type Receipt struct {
 	Binding *Binding `json:"binding,omitempty"`
 
 	Tests *Tests `json:"tests"`
+	// Failure is nil unless some test has failed by name.
+	Failure *Failure `json:"failure,omitempty"`
 	// SelectedNothing means that the command found no test or file to look at, whatever its exit code.
 	SelectedNothing bool    `json:"selected_nothing,omitempty"`
 	Cache           Cache   `json:"cache,omitzero"`

@@ -64,20 +64,22 @@ func (p *Project) Run(ctx context.Context, c Command, terms Terms, projectIgnore
 	if scanErr == nil {
 		before.Freeze()
 	}
-	junitWritten := tree.Watch(p.tree.Abs(terms.JUnit))
+	reports := p.watchReports(terms.JUnit)
 
 	line := command.Read(c.Argv, p.tree.Abs(c.Cwd))
+	programs := p.programsOf(line, p.tree.Abs(c.Cwd), c.Earlier)
 	tests := testrun.NewReader(runnerOf(line))
 	r, output := p.execute(ctx, c, terms, tests)
 	r.EnvironmentSHA256 = EnvironmentSHA256()
 	r.GitHead = <-head
+	r.Programs = programs
 	r.ProjectIgnore = projectIgnore
 	r.Prose = c.Prose
 	found := findings{argv: c.Argv, line: line, output: output}
 	found.readOutput(r, tests)
 	found.judgeCutRun(r)
 	if terms.JUnit != "" {
-		found.readJUnit(p.tree.Abs(terms.JUnit), terms.JUnit, r.StartedAt, junitWritten())
+		found.junit, found.junitErr = reports.read(r.StartedAt)
 	}
 	if r.Result == Pass {
 		p.requireArtifacts(r)
@@ -89,10 +91,16 @@ func (p *Project) Run(ctx context.Context, c Command, terms Terms, projectIgnore
 		found.restored = p.withoutHarmless(found.restored, line, terms)
 		found.doubts = slices.Concat(p.doubtScope(ctx, line, scope, terms), p.doubtCaches(ctx, r, found, scope, before, c.Earlier))
 	}
+	if scanErr == nil && found.junit != nil {
+		found.junitErr = reports.refuseHiddenSources(ctx)
+	}
 	if scanErr != nil {
 		r.Binding = &Binding{Problem: Mask(scanErr.Error()), Unreadable: errors.Is(scanErr, ErrUnreadable)}
 	}
 	found.record(r)
+	if scanErr == nil {
+		r.Failure = p.describeFailure(ctx, r, output, line, before)
+	}
 	p.SaveCache()
 	return r, output
 }

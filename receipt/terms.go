@@ -21,7 +21,8 @@ type Terms struct {
 	ArtifactsInScope bool `json:"artifacts_in_scope,omitempty"`
 	// OuterRoot is a folder outside the project in which the command runs. It is in scope.
 	OuterRoot string `json:"outer_root,omitempty"`
-	JUnit     string `json:"junit,omitempty"`
+	// JUnit is a file, a folder or a glob.
+	JUnit string `json:"junit,omitempty"`
 	// OKExits are all the exit codes that pass; nil means 0 alone.
 	OKExits   []int `json:"ok_exits,omitempty"`
 	TrustExit bool  `json:"trust_exit,omitempty"`
@@ -62,6 +63,9 @@ func (t Terms) scope(projectIgnore []string) tree.Scope {
 	}
 	if t.JUnit != "" {
 		scope.Outputs = append(scope.Outputs, t.JUnit)
+	}
+	if isGlob(t.JUnit) {
+		scope.Ignore = append(scope.Ignore, t.JUnit)
 	}
 	if t.OuterRoot != "" {
 		scope.Paths = []string{t.OuterRoot}

@@ -38,6 +38,8 @@ type Check struct {
 	Terms  receipt.Terms `json:"terms"`
 	// Prose are the project's globs that left its scope.
 	Prose []string `json:"prose,omitempty"`
+	// Remarks include what Flaky and Replayed say.
+	Remarks []Remark `json:"remarks"`
 	// Flaky means that it has both passed and failed on the bytes of its last run.
 	Flaky bool `json:"flaky"`
 	// Preexisting means that it fails, and only in the way in which it did before the agent began.
@@ -100,6 +102,7 @@ func (j *judge) newCheck(standing *verdict.Standing, duty verdict.Duty, steering
 		}
 	}
 	c.Preexisting = c.Verdict != Fresh && c.failsOnlyAsBefore()
+	c.Remarks = j.remarksOn(&c)
 	c.Reason = checkReason(c, facts)
 	return c
 }

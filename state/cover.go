@@ -65,7 +65,11 @@ type settlement struct {
 func (s settlement) settle(ctx context.Context) (covered []string) {
 	facts := s.facts(ctx, s.check, s.track)
 	found, _ := verdict.Decide(facts)
-	if found != Fresh || !s.store.Place.Native() || len(s.document.Checks) == 1 {
+	if found != Fresh || !s.store.Place.Native() {
+		return nil
+	}
+	defer s.noteTurns(ctx, facts.Receipt) // after it has inherited from what it covers
+	if len(s.document.Checks) == 1 {
 		return nil
 	}
 	p := s.passOf(s.purpose(s.check.Argv, s.check.Cwd), facts.Terms, s.track.Environment, facts.Receipt)
@@ -97,6 +101,7 @@ func (s settlement) cover(p pass, other *Check) (newlyCovered bool) {
 		switch {
 		case track.CoveredBy == "" && s.follows(other, position) && s.covers(p, other, position):
 			track.CoveredBy = s.check.ID
+			s.track.Inherit(*track)
 			newlyCovered = true
 		case isOurs && !s.reused && !s.covers(p, other, position):
 			track.CoveredBy = ""
@@ -119,7 +124,7 @@ func (s settlement) follows(other *Check, position int) bool {
 // givesWay reports a debugging run, which leaves no duty once its tool has passed again.
 func (s settlement) givesWay(p pass, other *Check) bool {
 	for position, track := range other.standing.Tracks() {
-		if track.LastFailure != "" || !s.follows(other, position) {
+		if track.LastFailure != "" || track.Turns != nil || !s.follows(other, position) {
 			return false
 		}
 	}

@@ -30,7 +30,7 @@ func (v *verification) takeExisting(ctx context.Context, awaited string) (*Execu
 	execution := &Execution{Receipt: facts.Receipt}
 	isAwaited := awaited != "" && model.ReceiptNumber(track.Run.ReceiptID) >= model.ReceiptNumber(awaited)
 	switch {
-	case facts.Receipt == nil || facts.Receipt.EnvironmentSHA256 != receipt.EnvironmentSHA256():
+	case facts.Receipt == nil || facts.Receipt.EnvironmentSHA256 != receipt.EnvironmentSHA256() || !j.files.WouldStartSame(facts.Receipt):
 		return nil, nil
 	case isAwaited && facts.OnPresentBytes() && v.wouldEndAlike(facts.Receipt):
 		execution.Source = Joined

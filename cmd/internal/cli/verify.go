@@ -26,7 +26,7 @@ func (c *checkFlags) registerTerms(cmd *cobra.Command) {
 	flags.StringArrayVar(&terms.Ignore, "ignore", nil, "leave out `GLOB`, which the command changes (repeatable)")
 	flags.StringArrayVar(&terms.Rewrites, "rewrites", nil, "the command may write `GLOB` again with the same bytes; it stays in scope (repeatable)")
 	flags.StringArrayVar(&terms.Artifacts, "artifact", nil, "`PATH` must exist afterwards, and is hashed (repeatable)")
-	flags.StringVar(&terms.JUnit, "junit", "", "read the test results from the JUnit XML at `PATH`")
+	flags.StringVar(&terms.JUnit, "junit", "", "read the test results from the JUnit XML at `PATH`: a file, a folder or a glob")
 	flags.IntSliceVar(&terms.OKExits, "ok-exit", nil, "exit code `N` passes too (repeatable)")
 	flags.BoolVar(&terms.TrustExit, "trust-exit", false, "set doubt about a pass aside, visibly")
 }

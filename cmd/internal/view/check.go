@@ -93,8 +93,8 @@ func testCounts(t *receipt.Tests) string {
 // remarks is everything that makes a verdict mean less, or more, than it seems to.
 func remarks(c state.Check) string {
 	var parts []string
-	if c.Flaky {
-		parts = append(parts, "flaky: it has passed and failed on the same bytes")
+	for _, remark := range c.Remarks {
+		parts = append(parts, remarkText(remark))
 	}
 	if c.Preexisting {
 		parts = append(parts, "pre-existing: it failed so before the session began")
@@ -110,7 +110,6 @@ func remarks(c state.Check) string {
 		if c.Terms.TrustExit && len(r.Doubts) > 0 {
 			parts = append(parts, "doubt set aside: "+plain.OneLine(r.Doubts[0].Reason))
 		}
-		parts = append(parts, plain.Labelled("partly replayed by ", plain.OneLine(r.Cache.ReplayedBy)))
 		if r.Binding != nil {
 			parts = append(parts, plain.Labelled("no file matches ", shellword.Join(r.Binding.Unmatched)))
 		}

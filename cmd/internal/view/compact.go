@@ -84,7 +84,7 @@ func (c claims) rules() *section {
 }
 
 func (c claims) checkEntry(check state.Check, unit int) string {
-	text := c.checkLine(check, c.At, unit)
+	text := c.checkLine(forTheAgent(check), c.At, unit)
 	remedies := c.remediesBeside(c.renewal, check)
 	for _, r := range remedies[:min(len(remedies), 2)] {
 		text += c.remedyLine(r.Label+": "+r.Command, unit)
@@ -148,13 +148,18 @@ func (c claims) doubtful(unit int) *section {
 	files := s.entries
 	s.entries = nil
 	for _, check := range c.worstFirst() {
-		if check.Counts && !check.Running && (check.Verdict == state.Stale || check.Verdict == state.Unknown) {
+		if check.Counts && !check.Running && (check.Verdict == state.Stale || check.Verdict == state.Unknown || isQualifiedPass(check)) {
 			s.add("check", c.checkEntry(check, unit))
 		}
 	}
 	// A changed authority may void the plan itself, so the first file comes before the checks.
 	s.entries = slices.Concat(files[:min(len(files), 1)], s.entries, files[min(len(files), 1):])
 	return s
+}
+
+// isQualifiedPass reports a FRESH check that must not be among the first lines to be left out.
+func isQualifiedPass(c state.Check) bool {
+	return c.Verdict == state.Fresh && hasRemark(c, state.TestsWeakened, state.ToolchainChanged)
 }
 
 // wayBack has the line that renews everything, if that is short enough to leave room for the plan.
@@ -210,7 +215,7 @@ func (c claims) planSections(unit int) []*section {
 		other.add("line", "Debugging runs, which do not count: "+tally)
 	}
 	for _, check := range c.worstFirst() {
-		if check.Counts && (check.Verdict == state.Pending || check.Verdict == state.Fresh) {
+		if check.Counts && (check.Verdict == state.Pending || check.Verdict == state.Fresh && !isQualifiedPass(check)) {
 			other.add("check", c.checkEntry(check, unit))
 		}
 	}

@@ -156,6 +156,11 @@ func (c claims) reportItem(it state.Item, checks map[string]*HandoverCheck) Hand
 	if it.Unverified != "" {
 		out.Caveats = append(out.Caveats, "Marked done unverified: "+plain.Block(it.Unverified, ""))
 	}
+	for _, id := range it.CheckIDs {
+		if hasRemark(c.checks[id], state.TestsWeakened) {
+			out.Caveats = append(out.Caveats, fmt.Sprintf("Check %s has the remark %s", id, state.TestsWeakened))
+		}
+	}
 	for _, d := range it.DroppedChecks {
 		out.Caveats = append(out.Caveats, fmt.Sprintf("Check %s was dropped while %s: %s", d.ID, d.Verdict, commandOf(d.Argv, d.Cwd, plainText)))
 	}

@@ -118,6 +118,7 @@ func Run(run *state.Run, style Style) string {
 	p.Line("Started:  %s, took %s", timestamp(r.StartedAt), duration(r))
 	p.Field("Git HEAD: ", plain.OneLine(r.GitHead))
 	p.Field("Terms:    ", remarks(state.Check{Terms: r.Terms, Receipt: r}))
+	p.Field("Cache:    partly replayed by ", plain.OneLine(r.Cache.ReplayedBy))
 	if b := r.Binding; b != nil && b.Problem == "" {
 		p.Line("Scope:    %s, fingerprint %.16s", plain.Plural(b.Files, "file"), plain.OneLine(b.After))
 		p.Field("Built:    ", plain.OneLine(strings.Join(b.Built, ", ")))

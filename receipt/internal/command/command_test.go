@@ -25,6 +25,8 @@ func TestKinds(t *testing.T) {
 			"make test", "make -C api -j4 test", "mise run test:unit", "just e2e", "./gradlew :core:test", "mvn -q verify", "dotnet test",
 			"bundle exec rspec spec/a_spec.rb:7", "bin/rails test", "rake spec", "bats t", "./scripts/run-tests.sh", "bash test.sh",
 			"sh -c 'cd api && go test ./... | tail'", "bash -c 'gofmt -w . && go test ./...'", "jest --watchAll=false",
+			"gotestsum -f dots -- -race ./...", "cargo nextest run -p core", "ctest --test-dir build", "php vendor/bin/phpunit", "nx run-many -t=lint,test",
+			"ruby -Itest test/a_test.rb",
 		},
 		Lint: {
 			"go vet ./...", "golangci-lint run", "cargo clippy -- -D warnings", "ruff check .", "npm run lint", "npx eslint src", "make check",
@@ -38,6 +40,7 @@ func TestKinds(t *testing.T) {
 			"prettier --write .", "eslint --fix .", "jest --watch", "jest -u", "vitest watch", "tsc -w", "make", "make -n test", "npm install",
 			"npm run lint:fix", "npm run test:watch", "npm run update-tests", "make deploy-test", "npm run lintFix", "npm run lint -- --fix",
 			"pytest --collect-only", "go test -list . .", "npm run format", "sh -c 'echo go test'", "env", "timeout",
+			"cargo nextest list", "ctest -N", "gotestsum --watch", "php -v", "nx run-many -t serve",
 		},
 	} {
 		for _, line := range lines {

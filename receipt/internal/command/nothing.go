@@ -37,6 +37,7 @@ var rejections = []string{
 	"(?m)^error: package ID specification `(\\S+)` did not match",
 	`(?m)^error: unexpected argument '(\S+)' found`,
 	`(?m)^npm \S+ Missing script: "(\S+)"`,
+	`(?m)^mise ERROR no task (\S+) found`,
 	`(?m)^make: \*\*\* No rule to make target '(\S+)'\.`,
 }
 

@@ -29,6 +29,7 @@ func Programs() []string {
 	names = slices.DeleteFunc(names, func(name string) bool { return among(notPrograms, name) })
 	for folder, programs := range map[string]string{
 		".venv/bin/": python, "venv/bin/": python, "node_modules/.bin/": javaScript, "bin/": "rails rspec rake rubocop", "scripts/": scripts,
+		"vendor/bin/": "phpunit",
 	} {
 		for program := range strings.FieldsSeq(programs) {
 			names = append(names, folder+program, "./"+folder+program)

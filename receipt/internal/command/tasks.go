@@ -33,7 +33,7 @@ var taskRunners = []taskRunner{
 	{name: "bun", verbs: "run", readsPackageJSON: true, runsPrograms: true, flags: flags{packages: "-F= --filter=", folder: "--cwd="}},
 	{name: "deno", verbs: "task", needsVerb: true},
 	{name: "turbo", verbs: "run", several: true, flags: flags{harmless: "--force", packages: "-F= --filter=", idles: "--dry"}},
-	{name: "nx", verbs: "run"},
+	{name: "nx", verbs: "run", flags: flags{harmless: "--output-style= --skip-nx-cache", packages: "-p= --projects=", other: "--base= --head="}},
 	{name: "composer", verbs: "run run-script"},
 	{name: "mise", verbs: "run r", flags: flags{folder: "-C= --cd=", changes: "-n"}},
 	{name: "just", flags: flags{other: "-f= --justfile=", idles: "-n -l -s --show"}},
@@ -91,6 +91,9 @@ func (l *Line) readTasks(words []string) bool {
 		if among("test t tst", args[0]) {
 			l.readScript(runner, "test", args[1:])
 		}
+	case program == "nx" && among("run-many affected", args[0]):
+		l.Options = append(l.Options, args[0])
+		l.readTargets(program, l.readLeadingOptions(l.row, nxTargets(args[1:])))
 	case runner.several:
 		l.readTargets(program, args)
 	case runner.runsPrograms && l.Packages == nil && !l.AllPackages && l.readTool(args):
@@ -141,6 +144,22 @@ func (l *Line) readTargets(program string, args []string) {
 		}
 		args = l.readLeadingOptions(l.row, args[1:])
 	}
+}
+
+// nxTargets turns "-t lint,test" into the bare names that other task runners take.
+func nxTargets(args []string) (named []string) {
+	for _, arg := range args {
+		name, value, _ := strings.Cut(arg, "=")
+		switch {
+		case among("-t --target --targets", name):
+			arg = value
+		case isOption(arg):
+			named = append(named, arg)
+			continue
+		}
+		named = append(named, strings.FieldsFunc(arg, func(r rune) bool { return r == ',' })...)
+	}
+	return named
 }
 
 // readTarget knows the phases of Maven and Gradle that run the tests on their way.

@@ -32,6 +32,11 @@ var tools = []tool{
 		filters:  "-run= -skip=", folder: "-C=", compiles: "-c", idles: "-list= -n -count=0", changes: "-update",
 		other: goOptions + " -count= -short -p= -parallel= -cpu= -shuffle= -vet= -exec= -bench= -benchmem -benchtime= -fuzz= -fuzztime=",
 	}},
+	{name: "gotestsum tool"},
+	{name: "gotestsum", kind: Test, operands: asGoPackages, bare: "./...", boundaries: "go.mod", flags: flags{
+		harmless: "-f= -format= -junitfile= -jsonfile= -format-hide-empty-pkg -hide-summary= -count=1 -timeout=", filters: "-run= -skip=",
+		other: goOptions + " -count= -short -packages= -rerun-fails -raw-command", changes: "-update -watch",
+	}},
 	{name: "go vet", kind: Lint, operands: asGoPackages, bare: ".", boundaries: "go.mod", flags: flags{
 		folder: "-C=", other: goOptions + " -vettool=", changes: "-n -fix",
 	}},
@@ -52,6 +57,12 @@ var tools = []tool{
 		harmless: cargoHarmless + " --nocapture --no-capture --show-output --no-fail-fast --format=",
 		filters:  "--exact --skip= --doc" + cargoTargets, packages: "-p= --package=", allPackages: "--workspace --all", folder: "-C=",
 		other: cargoOptions + " --ignored --include-ignored --test-threads=", compiles: "--no-run",
+	}},
+	{name: "cargo nextest list", kind: Test, onlyLists: true},
+	{name: "cargo nextest run", kind: Test, operands: asFilters, flags: flags{
+		harmless: cargoHarmless + " --no-capture --nocapture --no-fail-fast --fail-fast --status-level= --final-status-level= --hide-progress-bar",
+		filters:  "-E= --filterset= --exact --skip=" + cargoTargets, packages: "-p= --package=", allPackages: "--workspace --all", folder: "-C=",
+		other: cargoOptions + " -P= --retries= --run-ignored= --no-tests= --test-threads=", compiles: "--no-run",
 	}},
 	{name: "cargo clippy", kind: Lint, flags: cargoFlags("-D= -W= -A= --no-deps", "--explain= -V")},
 	{name: "cargo check", kind: Types, flags: cargoFlags("", "")},
@@ -104,11 +115,11 @@ var tools = []tool{
 	}},
 	{name: "node", kind: Lint, needs: "--check -c", operands: asPaths, flags: flags{other: "--check -c"}},
 	{name: "mocha", kind: Test, operands: asPaths, finds: namedOnly, flags: flags{
-		harmless: "-R= --reporter= -b --bail", filters: "-g= --grep= -f= --fgrep=", other: "--recursive --exit -r= --require=", changes: "-w",
+		reporters: "-R= --reporter=", harmless: "-b --bail", filters: "-g= --grep= -f= --fgrep=", other: "--recursive --exit -r= --require=", changes: "-w",
 	}},
 	{name: "ava", kind: Test, operands: asFilters, flags: flags{harmless: "--tap --fail-fast", filters: "-m= --match=", changes: "-u -w"}},
 	{name: "playwright test", kind: Test, operands: asFilters, flags: flags{
-		harmless: "--reporter= -x", filters: "-g= --grep= --project=", other: "-c= --config= --workers= --headed", changes: "-u --ui --debug",
+		reporters: "--reporter= --pass-with-no-tests", harmless: "-x", filters: "-g= --grep= --project=", other: "-c= --config= --workers= --headed", changes: "-u --ui --debug",
 	}},
 	{name: "deno test", kind: Test, operands: asPaths, bare: ".", finds: "*.test.* *_test.*", flags: flags{filters: "--filter=", other: "-A --allow-all"}},
 	{name: "deno lint", kind: Lint, operands: asPaths, bare: ".", finds: javaScriptFiles},
@@ -135,11 +146,23 @@ var tools = []tool{
 
 	// Ruby
 	{name: "rspec", kind: Test, operands: asPaths, bare: "spec", finds: "*_spec.rb", flags: flags{
-		harmless: "-f= --format= --fail-fast -b --backtrace", filters: "-e= --example= --only-failures", other: "-t= --tag= --seed=", changes: "--init",
+		reporters: "-f= --format=", harmless: "--fail-fast -b --backtrace", filters: "-e= --example= --only-failures", other: "-t= --tag= --seed=", changes: "--init",
 	}},
 	{name: "rails test", kind: Test, operands: asPaths, finds: "*_test.rb", flags: flags{filters: "-n= --name="}},
+	{name: "minitest", kind: Test, operands: asPaths, finds: "*_test.rb test_*.rb", flags: flags{filters: "-n= --name= -i= --include="}},
 	{name: "rubocop", kind: Lint, operands: asPaths, bare: ".", finds: "*.rb", flags: flags{
 		harmless: "-f= --format= -P --parallel", changes: "-a -A -x --autocorrect --autocorrect-all --auto-correct --auto-gen-config -V",
+	}},
+
+	// PHP, and CMake's projects
+	{name: "phpunit", kind: Test, operands: asPaths, finds: "*Test.php", flags: flags{
+		harmless: "--testdox --colors= --stop-on-failure --log-junit= --no-coverage", filters: "--filter= --testsuite=",
+		other: "-c= --configuration= --bootstrap= --group= --exclude-group=", idles: "--list-tests --list-suites --list-groups",
+		changes: "--generate-configuration --migrate-configuration",
+	}},
+	{name: "ctest", kind: Test, flags: flags{
+		harmless: "--output-on-failure -V -VV -j= --parallel= --progress --output-junit= --timeout=", reporters: "-Q",
+		filters: "-R= --tests-regex= -E= --exclude-regex= -L= -LE= --rerun-failed", other: "--test-dir= --preset= -C=", idles: "-N --show-only",
 	}},
 
 	// Shell, prose and others

@@ -109,3 +109,17 @@ func (l Line) RunsSameTestsAs(other Line) bool {
 	}
 	return slices.Equal(l.Options, other.Options) && l.filtersNoMore(other)
 }
+
+// ProgramsOnPath returns the programs that the command is seen to start, as it names them. What stands behind
+// npx or uv run is left out, since those do not look for it as a shell does.
+func (l Line) ProgramsOnPath() []string {
+	programs := []string{l.argv[0]}
+	if l.inScript || among("env timeout time nice nohup stdbuf", programName(l.argv[0])) {
+		for _, argv := range l.commands {
+			if !slices.Contains(programs, argv[0]) && Read(argv, l.Folder).Kind != "" {
+				programs = append(programs, argv[0])
+			}
+		}
+	}
+	return programs
+}

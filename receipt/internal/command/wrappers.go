@@ -41,6 +41,7 @@ var wrappers = []wrapper{
 	{name: "bunx"},
 	{name: "bun x"},
 	{name: "bundle exec"},
+	{name: "php", flags: flags{other: "-d="}},
 	{name: "mise exec --"},
 	{name: "mise x --"},
 }

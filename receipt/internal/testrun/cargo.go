@@ -1,5 +1,21 @@
 package testrun
 
+type cargoReader struct{ lineByLine }
+
+func (cargoReader) read(p *parser, line []byte) bool {
+	switch {
+	case line[0] == ' ':
+		p.cargoTarget(unindented(line))
+	case isDigit(line[0]):
+		p.cargoListing(line)
+	case line[0] != 't' || has(line, "test "):
+		p.cargoLine(line)
+	}
+	return false
+}
+
+func (cargoReader) readEnd(p *parser, line []byte) { p.cargoFailureName(line) }
+
 // cargoTargets counts the test programs that Cargo starts, and those that report in the usual way.
 type cargoTargets struct {
 	started, reported int

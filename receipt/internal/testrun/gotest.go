@@ -2,6 +2,42 @@ package testrun
 
 import "bytes"
 
+type goReader struct{}
+
+func (goReader) read(p *parser, line []byte) bool {
+	switch line[0] {
+	case '=':
+		return p.goProgressLine(line)
+	case '-':
+		return p.goResultLine(line)
+	case '{':
+		p.goEventLine(line)
+		return has(line, `{"Time":"`)
+	case 't':
+		if !has(line, "testing: ") {
+			return false // most likely the path of a test
+		}
+	}
+	p.goProgress.noteListing(line, p.lines)
+	p.goPackageLine(line)
+	return false
+}
+
+// readEnd finds a package's closing PASS, which follows whatever its last test has printed.
+func (goReader) readEnd(p *parser, line []byte) {
+	p.goProgress.open = p.goProgress.open && !ends(line, "PASS")
+}
+
+func (goReader) finish(p *parser) {
+	if p.goProgress.open {
+		p.outer.tallies[goTest].breakOff()
+	}
+	// One word is too little to go by, unless it is what `go test | tail -1` leaves.
+	if p.loneFail > 0 && (p.loneFail == 1 || p.loneFail == p.lines) {
+		p.outer.tallies[goTest].fail()
+	}
+}
+
 // goPackage is what go test has printed since the last package's result.
 // Only top-level tests are counted.
 type goPackage struct {
@@ -61,8 +97,9 @@ func (p *parser) goProgressLine(line []byte) bool {
 	// Parallel tests interleave, so what follows is no longer this test's alone.
 	if has(line, "=== PAUSE ") && p.isOpenGoTest(line[len("=== PAUSE "):]) {
 		p.close(goTest)
+		return true
 	}
-	return !ends(line, "=")
+	return false
 }
 
 func (p *parser) isOpenGoTest(name []byte) bool {
@@ -70,17 +107,17 @@ func (p *parser) isOpenGoTest(name []byte) bool {
 }
 
 // goResultLine reads a line such as "--- PASS: TestName (0.00s)".
-func (p *parser) goResultLine(line []byte) {
+func (p *parser) goResultLine(line []byte) (taken bool) {
 	passed, failed := has(line, "--- PASS: "), has(line, "--- FAIL: ")
 	if !passed && !failed && !has(line, "--- SKIP: ") {
-		return
+		return false
 	}
 	name := line[len("--- PASS: "):]
 	if end := bytes.IndexByte(name, ' '); end >= 0 {
 		name = name[:end]
 	}
 	if !isGoTestName(name) {
-		return
+		return false
 	}
 	if p.isOpenGoTest(name) {
 		p.close(goTest)
@@ -95,6 +132,7 @@ func (p *parser) goResultLine(line []byte) {
 	default:
 		f.goPackage.skipped++
 	}
+	return true
 }
 
 // goPackageLine reads the lines that speak of a whole package.

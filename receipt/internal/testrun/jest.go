@@ -2,7 +2,9 @@ package testrun
 
 import "bytes"
 
-func (p *parser) jestLine(line []byte) {
+type jestReader struct{ lineByLine }
+
+func (jestReader) read(p *parser, line []byte) bool {
 	switch {
 	case has(line, "Tests: ") && ends(line, " total"):
 		if o, ok := parseRunCounts(bytes.TrimSpace(line[len("Tests: "):]), ", "); ok {
@@ -22,4 +24,5 @@ func (p *parser) jestLine(line []byte) {
 			p.tally(jest).name(name)
 		}
 	}
+	return false
 }

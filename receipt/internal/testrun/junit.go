@@ -10,10 +10,18 @@ import (
 
 const maxJUnitDepth = 256
 
-// ReadJUnit summarises a JUnit XML report, one element at a time. A report that
-// is cut short, or is some other document, is an error.
-func ReadJUnit(r io.Reader) (*Summary, error) {
-	decoder := xml.NewDecoder(asUTF8(r))
+// ErrOtherDocument is in the error for XML that is no JUnit report.
+var ErrOtherDocument = errors.New("not a JUnit report")
+
+// Reports adds up JUnit XML reports.
+type Reports struct{ all tallies }
+
+// Summary is nil until a report has been added.
+func (reports *Reports) Summary() *Summary { return reports.all.summary() }
+
+// Add reads a report, one element at a time. One that is cut short, or is some other document, is an error.
+func (reports *Reports) Add(r io.Reader) error {
+	decoder := xml.NewDecoder(newMarkupOnly(asUTF8(r)))
 	decoder.CharsetReader = func(_ string, decoded io.Reader) (io.Reader, error) { return decoded, nil }
 	var report junitReport
 	for {
@@ -27,13 +35,23 @@ func ReadJUnit(r io.Reader) (*Summary, error) {
 		switch {
 		case errors.Is(err, io.EOF) && report.tally.seen:
 			report.tally.record(report.runCounts)
-			return (&tallies{junit: report.tally}).summary(), nil
+			reports.all[junit].merge(report.tally)
+			return nil
 		case errors.Is(err, io.EOF):
-			return nil, errors.New("not a JUnit report: it holds no testsuite")
+			return errors.New("not a JUnit report: it holds no testsuite")
+		case errors.Is(err, ErrOtherDocument):
+			return err
 		case err != nil:
-			return nil, fmt.Errorf("not a JUnit report: %w", err)
+			return fmt.Errorf("not a JUnit report: %w", err)
 		}
 	}
+}
+
+// ReadJUnit summarises one report.
+func ReadJUnit(r io.Reader) (*Summary, error) {
+	var reports Reports
+	err := reports.Add(r)
+	return reports.Summary(), err
 }
 
 type junitReport struct {
@@ -77,7 +95,7 @@ func (r *junitReport) start(start xml.StartElement) error {
 	case len(r.open) > 0:
 		r.mark(&r.open[len(r.open)-1], &e)
 	case !e.isSuite():
-		return fmt.Errorf("its root is %.40q, not testsuite or testsuites", e.Name.Local)
+		return fmt.Errorf("%w: its root is %.40q, not testsuite or testsuites", ErrOtherDocument, e.Name.Local)
 	}
 	r.open = append(r.open, e)
 	return nil

@@ -36,13 +36,16 @@ func TestRealJUnitReports(t *testing.T) {
 var junitCases = map[string]string{
 	`<testsuites><testsuite><testsuite><testcase/></testsuite><testcase name="a"><error/></testcase></testsuite></testsuites>`: "JUnit 1/1/0 failures: a",
 
-	`<testsuite failures="1"><testcase><flakyFailure/></testcase></testsuite>`:          "JUnit 1/0/0",
-	`<testsuite><testcase name="a"><failure/><rerunFailure/></testcase></testsuite>`:    "JUnit 0/1/0 failures: a",
-	`<testsuite><testcase><skipped/></testcase><testcase status="notrun"/></testsuite>`: "JUnit 0/0/2 none",
-	`<testsuites tests="3"><testsuite tests="3" failures="1"/></testsuites>`:            "JUnit 2/1/0 failures",
-	`<testsuite errors="1"><testcase/></testsuite>`:                                     "JUnit 1/?/0 failures",
-	`<testsuite><error/></testsuite>`:                                                   "JUnit 0/?/0 failures",
-	"<testsuite><testcase>\x1b[0m\xff</testcase></testsuite>":                           "JUnit 1/0/0",
+	`<testsuite failures="1"><testcase><flakyFailure/></testcase></testsuite>`:                                                               "JUnit 1/0/0",
+	`<testsuite><testcase name="a"><failure/><rerunFailure/></testcase></testsuite>`:                                                         "JUnit 0/1/0 failures: a",
+	`<testsuite><testcase><skipped/></testcase><testcase status="notrun"/></testsuite>`:                                                      "JUnit 0/0/2 none",
+	`<testsuites tests="3"><testsuite tests="3" failures="1"/></testsuites>`:                                                                 "JUnit 2/1/0 failures",
+	`<testsuite errors="1"><testcase/></testsuite>`:                                                                                          "JUnit 1/?/0 failures",
+	`<testsuite><error/></testsuite>`:                                                                                                        "JUnit 0/?/0 failures",
+	"<testsuite><testcase>\x1b[0m\xff</testcase></testsuite>":                                                                                "JUnit 1/0/0",
+	`<testsuite><testcase name="a&#27;b&#x1B;>&#0;&#233;"><failure>&#27;[1m & <![CDATA[<a>]]]><!-- <b> --></failure></testcase></testsuite>`: "JUnit 0/1/0 failures: a b > é",
+	`<testsuite><testcase name='a'><failure message="` + strings.Repeat("&amp;", 100_000) + `"/></testcase></testsuite>`:                     "JUnit 0/1/0 failures: a",
+
 	`<testsuites/>`:          "JUnit 0/0/0 none",
 	`<testsuite><testcase/>`: "error",
 	`<html/>`:                "error",

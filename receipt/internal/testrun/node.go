@@ -2,6 +2,14 @@ package testrun
 
 import "bytes"
 
+type nodeReader struct{ lineByLine }
+
+func (nodeReader) read(p *parser, line []byte) bool {
+	text := unindented(line)
+	p.nodeLine(text, len(line)-len(text))
+	return false
+}
+
 // nodeRun is what precedes the counts of node --test.
 type nodeRun struct {
 	// emptyFiles counts the files in which no test ran. Node counts each as a pass.
@@ -40,7 +48,7 @@ func (p *parser) nodeLine(line []byte, indent int) {
 		p.current().node.emptyFiles++
 	case has(line, "ℹ "):
 		p.nodeCount(line[len("ℹ "):])
-	case has(line, "# ") && isDigit(line[len(line)-1]):
+	case has(line, "# ") && isDigit(line[len(line)-1]) && !p.inOtherTAP:
 		p.nodeCount(line[len("# "):])
 	}
 }

@@ -14,8 +14,16 @@ type parser struct {
 	loneFail int
 
 	// tool is the runner that the command is known to be, if any.
-	tool       string
-	replayer   string
+	tool    string
+	readers [runnerCount]Runner
+	// listener is the runner that gets the next line first, whatever that begins with.
+	listener follower
+
+	replayer string
+	// emptyChooser is the workspace tool that found no package or task.
+	emptyChooser string
+	// inOtherTAP means that lines which look like Node's counts are another producer's.
+	inOtherTAP bool
 	goProgress goProgress
 	goPackages map[string]bool
 	cargo      cargoTargets
@@ -81,116 +89,61 @@ func (p *parser) abandon() {
 	p.held, p.enclosure = findings{}, enclosure{}
 }
 
-// line takes a line that is not empty. Its first byte narrows the choice, so
-// that an ordinary line costs a few comparisons.
-func (p *parser) line(line []byte) {
+// line takes a line that is not empty, and reports whether it is certainly some runner's.
+func (p *parser) line(line []byte) (taken bool) {
 	p.lines++
-	switch line[0] {
-	case '{':
-		p.goEventLine(line)
-		p.vitestReport(line)
-	case '!':
-		p.pytestInterruption(line)
-	case '>', 'C':
-		p.replayLine(line)
-	case 'B':
-		p.goProgress.noteListing(line, p.lines)
-	case '=':
-		if !p.goProgressLine(line) {
-			p.pytestBanner(line)
+	if listener := p.listener; listener != nil {
+		p.listener = nil
+		if listener.follow(p, line) {
+			return true
 		}
-	case '-':
-		p.goResultLine(line)
-	case ' ':
-		p.indentedLine(line)
-	case '#', "ℹ"[0]:
-		p.nodeLine(line, 0)
-	case 't':
-		if has(line, "test ") {
-			p.cargoLine(line)
-		} else if has(line, "testing: ") {
-			p.goPackageLine(line)
-		}
-	case 'r', 'e':
-		p.cargoLine(line)
-	case 'o', '?', '\t', 'g', 'f':
-		p.goPackageLine(line)
-	case 'F':
-		p.goPackageLine(line)
-		p.pythonLine(line)
-		p.goProgress.noteListing(line, p.lines)
-	case 'E', 'I', 'O', 'R':
-		p.pythonLine(line)
-		p.goProgress.noteListing(line, p.lines)
-	case 'T', 'N':
-		p.goProgress.noteListing(line, p.lines)
-		p.replayLine(line)
-		p.jestLine(line)
-		p.vitestLine(line)
-		p.pythonLine(line)
-	case 'n':
-		p.goPackageLine(line)
-		p.nodeLine(line, 0)
-		p.pytestSummary(line, false)
-	case '0', '1', '2', '3', '4', '5', '6', '7', '8', '9':
-		p.nodeLine(line, 0)
-		p.pytestSummary(line, false)
-		p.cargoListing(line)
-		p.replayLine(line)
 	}
-	p.lineEnd(line)
-	p.progressLine(line)
+	wanted := byFirst[line[0]]
+	if line[0] == ' ' {
+		text := unindented(line)
+		if len(text) == 0 {
+			return true
+		}
+		wanted = byIndented[text[0]]
+	}
+	for _, r := range wanted {
+		if p.reader(r).read(p, line) {
+			return true
+		}
+	}
+	for _, r := range byLast[line[len(line)-1]] {
+		p.reader(r).(endReader).readEnd(p, line)
+	}
+	return false
 }
 
-// lineEnd reads the lines that begin with a test's name, or with whatever that has printed.
-func (p *parser) lineEnd(line []byte) {
-	switch line[len(line)-1] {
-	case 'D':
-		p.cargoFailureName(line)
-	case 'S':
-		p.goProgress.open = p.goProgress.open && !ends(line, "PASS")
-	case 'k':
-		if ends(line, " ... ok") && !has(line, "test ") {
-			p.current().unittest.seenToPass++
-		}
-	}
+// An endReader is a Runner whose row has asked for lines by their last byte.
+type endReader interface {
+	readEnd(p *parser, line []byte)
 }
 
-func (p *parser) indentedLine(line []byte) {
-	indent := 1
-	for indent < len(line) && line[indent] == ' ' {
-		indent++
+// A follower is a Runner that sometimes makes itself the parser's listener.
+type follower interface {
+	follow(p *parser, line []byte) (taken bool)
+}
+
+func (p *parser) reader(r runner) Runner {
+	if p.readers[r] == nil {
+		p.readers[r] = runners[r].new()
 	}
-	if indent == len(line) {
-		return
-	}
-	switch line[indent] {
-	case 'T', 'E', 'F', 'R', 'D':
-		p.vitestLine(line)
-		p.cargoTarget(line[indent:])
-	case 'C', 'N':
-		p.replayLine(line[indent:])
-	case "●"[0]:
-		p.jestLine(line)
-		p.nodeLine(line[indent:], indent)
-	case 'n', 'f':
-		p.nodeLine(line[indent:], indent)
-	}
+	return p.readers[r]
 }
 
 func (p *parser) finish() tallies {
-	if p.within(pytest) || p.within(vitest) {
+	if p.within(pytest) || p.within(vitest) || p.within(nextest) {
 		p.outer.tallies[p.enclosure.runner].breakOff()
 	}
 	p.cargo.brokeOff = p.within(cargo)
-	if p.goProgress.open {
-		p.outer.tallies[goTest].breakOff()
-	}
 	p.abandon()
-	p.outer.pytest.finish(&p.outer.tallies[pytest], p.tool == runnerNames[pytest])
-	// One word is too little to go by, unless it is what `go test | tail -1` leaves.
-	if p.loneFail > 0 && (p.loneFail == 1 || p.loneFail == p.lines) {
-		p.outer.tallies[goTest].fail()
+	for _, reader := range p.readers {
+		if reader != nil {
+			reader.finish(p)
+		}
 	}
 	return p.outer.finish()
 }

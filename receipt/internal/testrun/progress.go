@@ -1,12 +1,9 @@
 package testrun
 
-// progressLine reads a row of marks, one for each test, as pytest and unittest print them.
-func (p *parser) progressLine(line []byte) {
-	var counts runCounts
-	marks := 0
-reading:
-	for ; marks < len(line); marks++ {
-		switch line[marks] {
+// readMarks reads a row of marks, one for each test, as pytest and unittest print them.
+func readMarks(line []byte) (counts runCounts, rest []byte) {
+	for i, mark := range line {
+		switch mark {
 		case '.':
 			counts.passed++
 		case 's':
@@ -16,16 +13,8 @@ reading:
 		case 'F', 'E':
 			counts.failed++
 		default:
-			break reading
+			return counts, line[i:]
 		}
 	}
-	switch rest := line[marks:]; {
-	case marks == 0:
-	case len(rest) == 0:
-		p.current().unittest.seenToPass += counts.passed
-		p.current().pytest.progress.add(counts)
-	case has(rest, " ") && ends(rest, "]"):
-		p.current().pytest.progress.add(counts)
-		p.current().pytest.reachedEnd = ends(rest, "[100%]")
-	}
+	return counts, nil
 }

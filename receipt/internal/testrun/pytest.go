@@ -5,6 +5,43 @@ import (
 	"slices"
 )
 
+type pytestReader struct{}
+
+func (pytestReader) read(p *parser, line []byte) bool {
+	switch {
+	case line[0] == '=' && ends(line, "="):
+		p.pytestBanner(line)
+	case line[0] == '!':
+		p.pytestInterruption(line)
+	case line[0] == 'n' || isDigit(line[0]):
+		p.pytestSummary(line, false)
+	case has(line, "INTERNALERROR> "):
+		p.tally(pytest).fail()
+	case has(line, "FAILED ") && !has(line, "FAILED ("):
+		p.pytestFailure(line[len("FAILED "):])
+	case has(line, "ERROR "):
+		p.pytestFailure(line[len("ERROR "):])
+	default:
+		p.pytestProgress(line)
+	}
+	return false
+}
+
+func (pytestReader) finish(p *parser) {
+	p.outer.pytest.finish(&p.outer.tallies[pytest], p.tool == "pytest")
+}
+
+func (p *parser) pytestProgress(line []byte) {
+	switch counts, rest := readMarks(line); {
+	case len(rest) == len(line):
+	case len(rest) == 0:
+		p.current().pytest.progress.add(counts)
+	case has(rest, " ") && ends(rest, "]"):
+		p.current().pytest.progress.add(counts)
+		p.current().pytest.reachedEnd = ends(rest, "[100%]")
+	}
+}
+
 // pytestRun is what precedes pytest's last line.
 type pytestRun struct {
 	inSummary, hasWarned bool
@@ -76,7 +113,7 @@ func (p *parser) pytestSummary(line []byte, banner bool) {
 // isPytestsOwn tells pytest's list of counts from a linter's "0 errors, 2 warnings".
 func (p *parser) isPytestsOwn(list []byte) bool {
 	run := p.current().pytest
-	if p.within(pytest) || run.inSummary || run.hasWarned || p.tool == runnerNames[pytest] {
+	if p.within(pytest) || run.inSummary || run.hasWarned || p.tool == "pytest" {
 		return true
 	}
 	hasZero := has(list, "0 ") || contains(list, ", 0 ")
@@ -92,20 +129,6 @@ func isPytestDuration(text []byte) bool {
 	_, fraction, ok := number(text)
 	return ok && len(fraction) >= 4 && fraction[0] == '.' && isDigit(fraction[1]) && isDigit(fraction[2]) &&
 		(string(fraction[3:]) == "s" || has(fraction[3:], "s (") || string(fraction[3:]) == " seconds")
-}
-
-// pythonLine reads the lines of pytest and unittest that begin with a capital.
-func (p *parser) pythonLine(line []byte) {
-	switch {
-	case has(line, "INTERNALERROR> "):
-		p.tally(pytest).fail()
-	case has(line, "FAILED ") && !has(line, "FAILED ("):
-		p.pytestFailure(line[len("FAILED "):])
-	case has(line, "ERROR "):
-		p.pytestFailure(line[len("ERROR "):])
-	default:
-		p.unittestLine(line)
-	}
 }
 
 // pytestFailure reads "file.py::test[parameters] - message".

@@ -126,6 +126,87 @@ var samples = map[string]string{
 	"vitest-unhandled":           "Vitest 1/?/0 failures",
 	"vitest-filter":              "Vitest 0/0/4 none",
 	"vitest-none":                "Vitest 0/0/0 none",
+
+	"mocha-pass":               "Mocha 2/0/1",
+	"mocha-fail mocha-dot":     "Mocha 1/1/1 failures: sums adds",
+	"mocha-skips":              "Mocha 0/0/1 none",
+	"mocha-none mocha-nofiles": "Mocha 0/0/0 none",
+
+	"ava-pass":  "AVA 2/0/1",
+	"ava-fail":  "AVA ?/1/1 failures: adds",
+	"ava-skips": "AVA 0/0/1 none",
+	"ava-none":  "AVA 0/0/0 none",
+
+	"bun-pass":                      "bun test 2/0/1",
+	"bun-fail bun-agent bun-colour": "bun test 1/1/1 failures: sums > adds",
+	"bun-skips":                     "bun test 0/0/1 none",
+	"bun-none bun-nofiles":          "bun test 0/0/0 none",
+
+	"playwright-pass":                 "Playwright 2/0/1",
+	"playwright-fail playwright-dot":  "Playwright 1/1/1 failures: add.spec.js › adds",
+	"playwright-skips":                "Playwright 0/0/1 none",
+	"playwright-none playwright-list": "Playwright 0/0/0 none",
+
+	"bats-pass":         "TAP 2/0/1",
+	"bats-fail ava-tap": "TAP 1/1/1 failures: adds",
+	"mocha-tap":         "TAP 1/1/1 failures: sums adds",
+	"bats-skips":        "TAP 0/0/1 none",
+	"bats-none":         "TAP 0/0/0 none",
+
+	"rspec-pass":           "RSpec 2/0/1",
+	"rspec-fail rspec-doc": "RSpec 1/1/1 failures: sums adds",
+	"rspec-broken":         "RSpec 0/?/0 failures",
+	"rspec-skips":          "RSpec 0/0/1 none",
+	"rspec-none":           "RSpec 0/0/0 none",
+
+	"minitest-pass":            "Minitest 2/0/1",
+	"minitest-fail minitest-v": "Minitest 1/1/1 failures: AddTest#test_adds",
+	"minitest-skips":           "Minitest 0/0/1 none",
+	"minitest-none":            "Minitest 0/0/0 none",
+
+	"phpunit-pass":  "PHPUnit 2/0/1",
+	"phpunit-ok":    "PHPUnit 1/0/0",
+	"phpunit-fail":  "PHPUnit 1/1/1 failures: AddTest::test_adds",
+	"phpunit-skips": "PHPUnit 0/0/1 none",
+	"phpunit-none":  "PHPUnit 0/0/0 none",
+
+	"maven-pass":                       "Maven 2/0/1",
+	"maven-fail maven-q maven-ignored": "Maven 1/1/1 failures: adds(AddTest)",
+	"maven-skips":                      "Maven 0/0/1 none",
+	"maven-none maven-nofiles maven-nosources maven-skipped": "Maven 0/0/0 none",
+
+	"gradle-pass":                "Gradle ?/?/?",
+	"gradle-skips":               "Gradle ?/?/?", // it looks exactly like a pass
+	"gradle-fail gradle-ignored": "Gradle 1/1/1 failures: AddTest > adds",
+	"gradle-q":                   "Gradle 1/1/1 failures",
+	"gradle-none":                "Gradle 0/0/0 none",
+	"gradle-nofiles":             "Gradle ?/?/? none",
+
+	"dotnet-pass":          "dotnet test 2/0/1",
+	"dotnet-fail dotnet-v": "dotnet test 1/1/1 failures: AddTest.adds",
+	"dotnet-tl":            "dotnet test 1/1/1 failures",
+	"dotnet-skips":         "dotnet test 0/0/1 none",
+	"dotnet-none":          "dotnet test 0/0/0 none",
+
+	"nextest-pass":               "cargo nextest 2/0/1",
+	"nextest-fail nextest-retry": "cargo nextest 1/1/1 failures: add adds",
+	"nextest-skips nextest-none": "cargo nextest 0/0/3 none",
+
+	"ctest-pass":            "CTest 2/0/1",
+	"ctest-fail":            "CTest 1/1/1 failures: adds",
+	"ctest-skips":           "CTest 0/0/1 none",
+	"ctest-none ctest-list": "CTest 0/0/0 none",
+
+	"gotestsum-pass": "gotestsum 2/0/1",
+	"gotestsum-fail gotestsum-v gotestsum-names": "gotestsum 1/1/1 failures: TestAdds",
+	"gotestsum-rerun": "gotestsum ?/?/1 failures: TestAdds",
+	"gotestsum-build": "gotestsum 0/1/0 failures",
+	"gotestsum-skips": "gotestsum 0/0/1 none",
+	"gotestsum-none":  "gotestsum 0/0/0 none",
+
+	"pnpm-pass turbo-pass nx-pass mise-pass": "Vitest, Mocha 2/0/0",
+	"pnpm-fail turbo-fail nx-fail mise-fail": "Vitest, Mocha 1/1/0 failures: adds",
+	"nx-static":                              "Mocha 0/1/0 failures: adds",
 }
 
 func TestRealRuns(t *testing.T) {
@@ -156,6 +237,9 @@ func TestTailKeepsTheVerdict(t *testing.T) {
 			if !strings.HasPrefix(name, "go") && !strings.HasPrefix(name, "py") && !strings.HasPrefix(name, "unit") {
 				shortest = 5 // these end with lines that hold no result
 			}
+			if !slices.Contains([]string{"go", "pytest", "unittest", "cargo", "node20", "node26", "jest", "vitest"}, strings.Split(name, "-")[0]) {
+				continue // the totals of the others come too long before the end
+			}
 			if name == "go-build" || strings.HasPrefix(name, "vitest") { // their errors come first
 				lines = slices.Collect(strings.Lines(stderr + stdout))
 			}
@@ -173,6 +257,65 @@ func TestTailKeepsTheVerdict(t *testing.T) {
 	}
 }
 
+func TestPrefixesChangeNothing(t *testing.T) {
+	for names, want := range samples {
+		for name := range strings.FieldsSeq(names) {
+			stdout, stderr := sample(t, name)
+			for _, prefix := range []string{"packages/web test: ", "@org/web:test: ", "[test:unit] ", "web-1  | ", "api-1 | web: "} {
+				var output strings.Builder
+				for line := range strings.Lines(stderr + stdout) {
+					output.WriteString(prefix + line + "db-1   | ready\n")
+				}
+				if got := describe(read(output.String(), "", 100)); got != want {
+					t.Errorf("%s behind %q:\n got %s\nwant %s", name, prefix, got, want)
+				}
+			}
+		}
+	}
+}
+
+// readAs reads a sample as the output of a known tool.
+func readAs(t *testing.T, tool, name string) (*Reader, *Summary) {
+	stdout, stderr := sample(t, name)
+	r := NewReader(tool)
+	_, _ = io.WriteString(r.Stdout(), stdout)
+	_, _ = io.WriteString(r.Stderr(), stderr)
+	return r, r.Summary()
+}
+
+func TestAFilterThatChoseNothing(t *testing.T) {
+	for name, want := range map[string]string{
+		"pnpm-none": "pnpm", "pnpm-notask": "pnpm", "turbo-none": "turbo", "nx-none": "nx", "pnpm-pass": "", "turbo-pass": "", "nx-pass": "",
+	} {
+		if r, _ := readAs(t, "", name); r.EmptyChooser != want {
+			t.Errorf("%s: %q chose nothing, want %q", name, r.EmptyChooser, want)
+		}
+	}
+}
+
+func TestLinesThatCountOnlyFromAKnownTool(t *testing.T) {
+	for _, row := range [][3]string{{"bats", "bats-pretty", "TAP 1/1/1 failures"}, {"", "bats-pretty", "unknown"}, {"gotestsum", "gotestsum-rerun", "gotestsum ?/?/1"}} {
+		if _, summary := readAs(t, row[0], row[1]); describe(summary) != row[2] {
+			t.Errorf("%q: got %s", row, describe(summary))
+		}
+	}
+}
+
+func TestARunThatIsCutShortIsUnfinished(t *testing.T) {
+	for name, lastLine := range map[string]string{
+		"mocha": "other", "bun": "(b", "playwright": "› later", "bats": "adds", "minitest": "Running:", "phpunit": "(100%)",
+		"maven": "T E S T S", "dotnet": "restore...", "nextest": "add adds", "ctest": "Start 2",
+	} {
+		stdout, stderr := sample(t, name+"-pass")
+		start, _, _ := strings.Cut(stdout+stderr, lastLine)
+		r := NewReader(map[string]string{"mocha": "mocha", "dotnet": "dotnet test"}[name])
+		_, _ = io.WriteString(r.Stdout(), start+lastLine)
+		if summary := r.Summary(); summary == nil || !summary.Unfinished {
+			t.Errorf("%s: %s", name, describe(summary))
+		}
+	}
+}
+
 func TestSeveralRuns(t *testing.T) {
 	for names, want := range map[string]string{
 		"go-v pytest-q":              "go test, pytest 4/0/2",
@@ -182,6 +325,10 @@ func TestSeveralRuns(t *testing.T) {
 		"cargo-abort cargo-pass":     "cargo test 2/?/1 failures",
 		"pytest-fail pytest-pass":    "pytest 3/2/1 failures: " + pytestFailures,
 		"go-build jest-pass go-v":    "go test, Jest 4/?/3 failures",
+		"bats-fail bats-pass":        "TAP 3/1/2 failures: adds",
+		"bats-pass node26-tap-pass":  "node --test, TAP 4/0/3",
+		"ctest-pass ctest-skips":     "CTest 2/0/2",
+		"go-fail gotestsum-pass":     "gotestsum 2/?/1 failures",
 		"node26-tap-filter go-noisy": "go test, node --test 1/0/0",
 	} {
 		var output string
@@ -216,6 +363,8 @@ func TestUnusualOutput(t *testing.T) {
 		{"pytest is told to exit", "!!! _pytest.outcomes.Exit: enough !!!\n1 passed in 0.01s\n", "pytest 1/0/0 unfinished"},
 		{"go test dies", "=== RUN   TestA\nok  \tm\t0.1s\n", "go test ?/0/? unfinished"},
 		{"a Go test prints half a line", "=== RUN   TestA\nhalf--- PASS: TestA (0.00s)\nPASS\nok  \tm\t0.1s\n", "go test ?/0/?"},
+		{"a Go test prints TAP", "=== RUN   TestA\n1..1\nnot ok 1\n--- PASS: TestA (0.00s)\nPASS\n", "go test 1/0/0"},
+		{"a Maven module does not compile", "[INFO] No tests to run.\n[ERROR] Failed to execute goal x: Compilation failure\n", "Maven 0/?/0 failures"},
 		{"go test lists", "TestA\nTestB\nok  \tm\t0.1s\n", "go test 0/0/0 none"},
 		{"cargo dies", "     Running unittests src/lib.rs (target/debug/deps/r-1)\nrunning 2 tests\n", "cargo test ?/?/? unfinished"},
 		{"cargo lists", "a: test\n1 test, 0 benchmarks\n", "cargo test 0/0/0 none"},
@@ -290,7 +439,8 @@ func BenchmarkReader(b *testing.B) {
 }
 
 func FuzzReader(f *testing.F) {
-	for name := range strings.FieldsSeq("go-fail-v go-build-json pytest-colour unittest-fail cargo-fail-q node20-tap-fail node26-spec-fail jest-fail vitest-broken") {
+	for name := range strings.FieldsSeq("go-fail-v go-build-json pytest-colour unittest-fail cargo-fail-q node20-tap-fail node26-spec-fail jest-fail vitest-broken " +
+		"mocha-fail ava-fail bun-fail playwright-fail ava-tap rspec-fail minitest-fail phpunit-fail maven-q gradle-fail dotnet-v nextest-retry ctest-fail gotestsum-v mise-fail") {
 		stdout, stderr := sample(f, name)
 		f.Add(stdout+stderr, uint8(3))
 	}
@@ -318,7 +468,7 @@ func TestReplays(t *testing.T) {
 		r := NewReader("")
 		_, _ = io.WriteString(r.Stdout(), output)
 		r.Summary()
-		if got := r.Replayer(); got != want {
+		if got := r.Replayer; got != want {
 			t.Errorf("%q was replayed by %q, want %q", output, got, want)
 		}
 	}

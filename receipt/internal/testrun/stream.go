@@ -9,9 +9,17 @@ const escape = 0x1b
 
 // A stream cuts one output stream into lines without colours, for a parser.
 type stream struct {
-	parser  parser
+	parser *parser
+	// lanes are by prefix. parsers has them in their order, after the stream's own.
+	lanes   map[string]*parser
+	parsers []*parser
 	partial []byte // the start of a line whose end has not arrived
 	plain   []byte // reused for a line without its escape sequences
+}
+
+func newStream(tool string) *stream {
+	own := &parser{tool: tool}
+	return &stream{parser: own, lanes: map[string]*parser{}, parsers: []*parser{own}}
 }
 
 func (s *stream) Write(p []byte) (int, error) {
@@ -54,14 +62,13 @@ func (s *stream) deliver(line []byte, coloured bool) {
 	for len(line) > 0 && line[len(line)-1] == '\r' {
 		line = line[:len(line)-1]
 	}
-	if len(line) > 0 {
-		s.parser.line(line)
+	if len(line) == 0 || s.parser.line(line) {
+		return
 	}
-}
-
-func (s *stream) finish() tallies {
-	s.flush()
-	return s.parser.finish()
+	// Within a test, a line that seems to have a prefix is the test's own.
+	if line[0] != ' ' && s.parser.tool == "" && s.parser.enclosure.depth == 0 {
+		s.offerToLanes(line)
+	}
 }
 
 // AppendPlain appends line to out without its terminal escape sequences. It allocates

@@ -22,6 +22,10 @@ type Summary struct {
 	FirstFailures []string
 	// NoTests means that a runner said no test ran, and no runner ran any.
 	NoTests bool
+	// Incidental means that a build tool said so in passing, as it does when it is only asked to build.
+	Incidental bool
+	// Interleaved means that the output holds that of several tasks, of which some may be from no known runner.
+	Interleaved bool
 	// Failures means that a runner reported a failure, with or without a count.
 	Failures bool
 	// Unfinished means that a runner began, and never said how its run ended.

@@ -2,22 +2,6 @@ package testrun
 
 import "strings"
 
-type runner int
-
-const (
-	goTest runner = iota
-	pytest
-	unittest
-	cargo
-	node
-	jest
-	vitest
-	junit
-	runnerCount
-)
-
-var runnerNames = [runnerCount]string{"go test", "pytest", "unittest", "cargo test", "node --test", "Jest", "Vitest", "JUnit"}
-
 // A count is a sum that is known only if some of the output gave it and none
 // of the output left it out.
 type count struct {
@@ -52,7 +36,11 @@ type tally struct {
 	idle                    bool // some run ended without a test
 	failures                bool
 	unfinished              bool
-	names                   names
+	// open counts the runs that have begun and not ended. The two may be told on different streams.
+	open int
+	// incidental means that a build tool has come past its step for tests, and found nothing to do there.
+	incidental bool
+	names      names
 }
 
 // record notes a run that ended with these counts.
@@ -74,6 +62,17 @@ func (t *tally) fail() { t.seen, t.failures = true, true }
 
 func (t *tally) breakOff() { t.seen, t.unfinished = true, true }
 
+func (t *tally) begin() {
+	t.seen = true
+	t.open++
+}
+
+// end records a run whose beginning was noted, or has been cut off.
+func (t *tally) end(o runCounts) {
+	t.open--
+	t.record(o)
+}
+
 func (t *tally) name(name []byte) {
 	if !t.names.full() {
 		t.names.add(string(name))
@@ -86,6 +85,8 @@ func (t *tally) merge(other tally) {
 	t.idle = t.idle || other.idle
 	t.failures = t.failures || other.failures
 	t.unfinished = t.unfinished || other.unfinished
+	t.open += other.open
+	t.incidental = t.incidental || other.incidental
 	t.passed.merge(other.passed)
 	t.failed.merge(other.failed)
 	t.skipped.merge(other.skipped)
@@ -104,12 +105,13 @@ func (all *tallies) merge(other tallies) {
 
 func (all *tallies) summary() *Summary {
 	var total tally
-	var runners []string
+	var seen []string
 	for i, t := range all {
 		if !t.seen {
 			continue
 		}
-		runners = append(runners, runnerNames[i])
+		seen = append(seen, runners[i].name)
+		t.unfinished = t.unfinished || t.open > 0
 		for _, c := range []*count{&t.passed, &t.failed, &t.skipped} {
 			c.missing = c.missing || !c.given
 		}
@@ -120,16 +122,17 @@ func (all *tallies) summary() *Summary {
 		}
 		total.merge(t)
 	}
-	if runners == nil {
+	if seen == nil {
 		return nil
 	}
 	return &Summary{
-		Runner:        strings.Join(runners, ", "),
+		Runner:        strings.Join(seen, ", "),
 		Passed:        total.passed.value(),
 		Failed:        total.failed.value(),
 		Skipped:       total.skipped.value(),
 		FirstFailures: total.names,
 		NoTests:       total.idle && !total.ran && !total.failures && !total.unfinished,
+		Incidental:    total.incidental,
 		Failures:      total.failures,
 		Unfinished:    total.unfinished,
 	}

@@ -69,3 +69,53 @@ func (c *runCounts) add(more runCounts) {
 	c.skipped += more.skipped
 	c.expected += more.expected
 }
+
+func unindented(line []byte) []byte {
+	indent := 0
+	for indent < len(line) && line[indent] == ' ' {
+		indent++
+	}
+	return line[indent:]
+}
+
+// counted reads a line such as "  3 passing", which has exactly this indent. word is empty for any other.
+func counted(line []byte, indent string) (n int, word []byte) {
+	if !has(line, indent) {
+		return 0, nil
+	}
+	n, rest, ok := number(line[len(indent):])
+	if !ok || !has(rest, " ") {
+		return 0, nil
+	}
+	return n, rest[1:]
+}
+
+// countAfter returns the number that follows a label, as in "Failures: 2", or 0.
+func countAfter(line []byte, label string) int {
+	_, value, _ := cut(line, label)
+	n, _, _ := number(unindented(value))
+	return n
+}
+
+// countBefore returns the number that precedes a word, as in "2 failures", or 0.
+func countBefore(line []byte, word string) int {
+	before, _, found := cut(line, " "+word)
+	n, _, _ := number(before[len(bytes.TrimRight(before, digits)):])
+	if !found {
+		return 0
+	}
+	return n
+}
+
+// withoutDuration takes off the " [1.5ms]" that ends a test's name.
+func withoutDuration(name []byte) []byte {
+	if open := bytes.LastIndex(name, []byte(" [")); open >= 0 && ends(name, "s]") {
+		return name[:open]
+	}
+	return name
+}
+
+// outOf returns the counts of a run that states its total, and not its passes.
+func outOf(total, failed, skipped int) runCounts {
+	return runCounts{passed: max(0, total-failed-skipped), failed: failed, skipped: skipped}
+}

@@ -2,6 +2,23 @@ package testrun
 
 import "bytes"
 
+type unittestReader struct{ lineByLine }
+
+func (unittestReader) read(p *parser, line []byte) bool {
+	if counts, rest := readMarks(line); len(rest) == 0 {
+		p.current().unittest.seenToPass += counts.passed
+	} else {
+		p.unittestLine(line)
+	}
+	return false
+}
+
+func (unittestReader) readEnd(p *parser, line []byte) {
+	if ends(line, " ... ok") && !has(line, "test ") {
+		p.current().unittest.seenToPass++
+	}
+}
+
 // unittestRun is what precedes unittest's last line.
 type unittestRun struct {
 	total   int

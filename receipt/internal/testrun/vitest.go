@@ -2,10 +2,14 @@ package testrun
 
 import "bytes"
 
-// vitestLine relies on Vitest aligning its labels to the right.
-func (p *parser) vitestLine(line []byte) {
+type vitestReader struct{ lineByLine }
+
+// read relies on Vitest aligning its labels to the right.
+func (vitestReader) read(p *parser, line []byte) bool {
 	const labelWidth = len(" Test Files  ")
 	switch {
+	case has(line, `{"numTotalTestSuites":`):
+		p.vitestReport(line)
 	case has(line, " RUN  v"):
 		p.open(vitest)
 	case has(line, "No test files found, exiting with code "):
@@ -29,6 +33,7 @@ func (p *parser) vitestLine(line []byte) {
 			p.tally(vitest).name(name)
 		}
 	}
+	return false
 }
 
 // vitestCounts reads "1 failed | 2 passed (3)".
@@ -39,14 +44,7 @@ func vitestCounts(text []byte) (runCounts, bool) {
 
 // vitestReport reads the counts that the JSON reporter's one line begins with.
 func (p *parser) vitestReport(line []byte) {
-	if !has(line, `{"numTotalTestSuites":`) {
-		return
-	}
-	field := func(name string) int {
-		_, value, _ := cut(line, `"num`+name+`":`)
-		n, _, _ := number(value)
-		return n
-	}
+	field := func(name string) int { return countAfter(line, `"num`+name+`":`) }
 	t := p.tally(vitest)
 	t.record(runCounts{passed: field("PassedTests"), failed: field("FailedTests"), skipped: field("PendingTests") + field("TodoTests")})
 	if field("FailedTestSuites") > 0 {

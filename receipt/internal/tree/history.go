@@ -37,3 +37,13 @@ func CommitsSince(ctx context.Context, root, commit string) (commits []string) {
 	}
 	return commits
 }
+
+// Committed returns a file of the project as a commit has it.
+func Committed(ctx context.Context, root, commit, path string) (text string, found bool) {
+	top := nearestTop(root)
+	if _, err := hex.DecodeString(commit); top == "" || commit == "" || err != nil {
+		return "", false
+	}
+	text, err := workTree{root, top}.git(ctx, "", "cat-file", "blob", commit+":./"+path)
+	return text, err == nil
+}

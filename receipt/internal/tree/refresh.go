@@ -3,6 +3,7 @@ package tree
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io/fs"
 	"math/bits"
 	"slices"
@@ -146,6 +147,16 @@ func linkStamp(own stamp, path string) (stamp, error) {
 
 func isAbsent(err error) bool {
 	return err != nil && (errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) || errors.Is(err, syscall.ELOOP))
+}
+
+// Signature returns a text that changes whenever a file is written or replaced. It is empty while the file
+// is too young for that to be sure.
+func (t *Tree) Signature(path string) string {
+	s, err := statPath(path)
+	if err != nil || t.Now().UnixNano()-max(s.mtime, s.ctime) < int64(SettleTime) {
+		return ""
+	}
+	return fmt.Sprint(s.size, s.mtime, s.ctime, s.inode)
 }
 
 // Watch notes the present state of a file. The function that it returns reports whether

@@ -90,8 +90,8 @@ func (r reader) takeEvent(event model.Event) {
 func (r reader) takeReceipts() {
 	ofCheck := map[string]bool{}
 	for _, track := range r.Tracks() {
-		if track.Run != nil {
-			ofCheck[track.Run.ReceiptID] = true
+		for _, ref := range track.RunRefs() {
+			ofCheck[ref.ReceiptID] = true
 		}
 	}
 	problems := map[string]string{}

@@ -128,7 +128,7 @@ func (d *Document) ObservedFiles() []*ObservedFile {
 func (d *Document) RunRefs() []*RunRef {
 	var refs []*RunRef
 	for _, track := range d.Tracks() {
-		refs = append(refs, track.Run)
+		refs = append(refs, track.RunRefs()...)
 	}
 	for _, e := range d.Effects {
 		refs = append(refs, e.Run)

@@ -24,6 +24,10 @@ type Track struct {
 	Preexisting bool `json:"preexisting,omitempty"`
 	// PreexistingTests stand for the names of the tests that failed then. A pass forgets them.
 	PreexistingTests []string `json:"preexisting_tests,omitempty"`
+	// Failures are the runs since its last pass in which tests failed by name, oldest first.
+	Failures []RunRef `json:"failures,omitempty"`
+	// Turns say how earlier failures became passes.
+	Turns []Turn `json:"turns,omitempty"`
 }
 
 // A Trial is how a check has ended on one set of bytes.
@@ -101,6 +105,7 @@ func (t *Track) continueFrom(earlier Track) {
 		t.LastFailure = earlier.LastFailure
 	}
 	t.Preexisting = t.Preexisting || earlier.Preexisting
+	t.Inherit(earlier)
 }
 
 // TakeBack undoes Begin, for a run that has no result.
@@ -131,6 +136,12 @@ func (c *Check) Revive(track *Track) {
 func (c *Check) Record(track *Track, ref *RunRef, r *receipt.Receipt) {
 	track.Run = ref
 	c.Remember(track, r)
+	if r.ShowsFailure() {
+		track.Turns = slices.DeleteFunc(slices.Clone(track.Turns), Turn.IsProof)
+	}
+	if r.Failure != nil {
+		track.addFailure(*ref)
+	}
 	trial := Trial{Fingerprint: r.Binding.After, Passed: r.Result == receipt.Pass, Failed: r.Result == receipt.Fail}
 	onOneSetOfBytes := r.Binding.After != "" && r.Binding.Before == r.Binding.After
 	if onOneSetOfBytes && (trial.Passed || trial.Failed) && r.Terms.Equal(c.Terms) {

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bmatcuk/doublestar/v4"
+
 	"example.com/devstate.git/receipt"
 	"example.com/devstate.git/state/internal/code"
 	"example.com/devstate.git/state/internal/fault"
@@ -32,8 +34,8 @@ func (p Project) CleanTerms(typed receipt.Terms, cwd string, outerRoots []string
 		return terms, err
 	}
 	terms.JUnit, err = p.StoredPath(p.Abs(cwd), typed.JUnit)
-	if err == nil && IsFolder(p.Abs(terms.JUnit)) {
-		err = fault.Request(code.PathInvalid, "--junit takes one XML file, but %s is a folder", typed.JUnit)
+	if err == nil && (Inside(p.Root, p.Abs(terms.JUnit)) || !doublestar.ValidatePattern(terms.JUnit) && !Exists(p.Abs(terms.JUnit))) {
+		err = fault.Request(code.PathInvalid, "--junit takes the reports' own file, folder or glob, which %s is not", typed.JUnit)
 	}
 	return terms, err
 }

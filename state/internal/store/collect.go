@@ -148,11 +148,10 @@ func (s Store) receiptsOfChecks(d *model.Document) []*receipt.Receipt {
 		receipts = append(receipts, d.Opening.Receipt())
 	}
 	for _, track := range d.Tracks() {
-		if !track.Run.Pinned() {
-			continue
-		}
-		if r, err := s.ReadReceipt(track.Run.ReceiptID, track.Run.SHA256); err == nil {
-			receipts = append(receipts, r)
+		for _, ref := range slices.DeleteFunc(track.RunRefs(), func(ref *model.RunRef) bool { return !ref.Pinned() }) {
+			if r, err := s.ReadReceipt(ref.ReceiptID, ref.SHA256); err == nil {
+				receipts = append(receipts, r)
+			}
 		}
 	}
 	return receipts

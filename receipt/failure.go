@@ -1,0 +1,175 @@
+package receipt
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"example.com/devstate.git/receipt/internal/command"
+	"example.com/devstate.git/receipt/internal/testfile"
+	"example.com/devstate.git/receipt/internal/testrun"
+	"example.com/devstate.git/receipt/internal/tree"
+)
+
+// A Failure keeps what can be learned only while the failing files are there, for a later pass to be held against.
+type Failure struct {
+	Tests []FailedTest `json:"tests"`
+	// More means that other tests failed too.
+	More bool `json:"more,omitempty"`
+	// OnCommittedCode means that nothing but tests and their settings differed from HEAD.
+	OnCommittedCode bool `json:"on_committed_code,omitempty"`
+}
+
+// A FailedTest is one test of a Failure.
+type FailedTest struct {
+	Name string `json:"name"`
+	// Unit is its Go package, or its file if the output names that.
+	Unit string `json:"unit,omitempty"`
+	// File is empty if it was not found.
+	File string `json:"file,omitempty"`
+	// Digest is of its own text. It is empty if that was not found, as when its name is made up as it runs.
+	Digest string `json:"digest,omitempty"`
+	// Definitions is how many tests and helpers its file had.
+	Definitions int `json:"definitions,omitempty"`
+	// Committed means that it was just as HEAD has it.
+	Committed bool `json:"committed,omitempty"`
+}
+
+const (
+	maxFailedTests = 50
+	// A test is looked for in so many files, the likeliest first, and in none that is larger.
+	maxSearchedFiles = 500
+	maxSourceBytes   = 2 << 20
+)
+
+func (p *Project) describeFailure(ctx context.Context, r *Receipt, output Output, line command.Line, files *tree.Snapshot) *Failure {
+	if r.Tests == nil || r.Tests.FirstFailures == nil || !r.ShowsFailure() {
+		return nil
+	}
+	tests := p.failedTests(r, output, line.Folder)
+	if len(tests) == 0 {
+		return nil
+	}
+	failure := &Failure{Tests: tests[:min(len(tests), maxFailedTests)]}
+	failure.More = len(failure.Tests) < len(tests) || r.Tests.Failed != nil && len(failure.Tests) < *r.Tests.Failed
+	inScope := files.Paths()
+	p.findTests(failure.Tests, inScope, output)
+
+	uncommitted, err := tree.Uncommitted(ctx, p.tree.Root)
+	if err != nil || r.GitHead == "" {
+		return failure
+	}
+	failure.OnCommittedCode = !slices.ContainsFunc(uncommitted, func(file string) bool {
+		_, err := os.Lstat(p.tree.Abs(file))
+		return roleOf(file, p.shortName(line.Tool)) == testfile.Code && (inScope[file] || err != nil)
+	})
+	for i, test := range failure.Tests {
+		isAsCommitted := !slices.Contains(uncommitted, test.File)
+		if test.File == "" { // it may be in any of the tests
+			isAsCommitted = !slices.ContainsFunc(uncommitted, func(file string) bool { return testfile.RoleOf(file) == testfile.Test })
+		}
+		if !isAsCommitted && test.Digest != "" {
+			text, _ := tree.Committed(ctx, p.tree.Root, r.GitHead, test.File)
+			isAsCommitted = testfile.Parse(text).Digest(test.Name) == test.Digest
+		}
+		failure.Tests[i].Committed = isAsCommitted
+	}
+	return failure
+}
+
+// roleOf also knows the script that the check is.
+func roleOf(file, script string) testfile.Role {
+	if role := testfile.RoleOf(file); role != testfile.Code || file != script {
+		return role
+	}
+	return testfile.Settings
+}
+
+// outcomes returns what an output says of each test, by the unit and the name that a FailedTest has.
+func (p *Project) outcomes(output Output, folder string) map[testrun.TestName]testrun.Outcome {
+	outcomes := map[testrun.TestName]testrun.Outcome{}
+	for test, outcome := range testrun.List(output.Stdout, output.Stderr, folder).Tests {
+		outcomes[testrun.TestName{Unit: p.shortName(filepath.FromSlash(test.Unit)), Name: maskedName(test.Name)}] = outcome
+	}
+	return outcomes
+}
+
+// failedTests leaves out a file that did not load, and a Go test that failed only through its subtests.
+func (p *Project) failedTests(r *Receipt, output Output, folder string) (tests []FailedTest) {
+	parents := map[testrun.TestName]bool{}
+	for test, outcome := range p.outcomes(output, folder) {
+		if outcome == testrun.Failed {
+			tests = append(tests, FailedTest{Name: test.Name, Unit: test.Unit})
+			parents[testrun.TestName{Unit: test.Unit, Name: path.Dir(test.Name)}] = true
+		}
+	}
+	if tests == nil {
+		for _, name := range r.Tests.FirstFailures {
+			tests = append(tests, FailedTest{Name: name})
+		}
+	}
+	notLoaded := regexp.MustCompile(`^\S+\.(py|[cm]?[jt]sx?)$|^Test suite failed to run$|\._FailedTest`)
+	tests = slices.DeleteFunc(tests, func(test FailedTest) bool {
+		return parents[testrun.TestName{Unit: test.Unit, Name: test.Name}] || notLoaded.MatchString(test.Name)
+	})
+	slices.SortFunc(tests, func(a, b FailedTest) int { return cmp.Or(cmp.Compare(a.Unit, b.Unit), cmp.Compare(a.Name, b.Name)) })
+	return tests
+}
+
+// findTests gives each test its file, if some file in scope defines it.
+func (p *Project) findTests(tests []FailedTest, inScope map[string]bool, output Output) {
+	mentioned := map[string]bool{}
+	for word := range strings.FieldsFuncSeq(string(output.Stdout)+" "+string(output.Stderr), func(r rune) bool { return strings.ContainsRune(" \t\r\n/\\:()[]'\"", r) }) {
+		mentioned[word] = true
+	}
+	candidates := slices.DeleteFunc(slices.Sorted(maps.Keys(inScope)), func(file string) bool { return !testfile.MayDefine(file) })
+	sources := map[string]testfile.Source{}
+	for i := range tests {
+		test := &tests[i]
+		files := []string{test.Unit}
+		if inScope[test.Unit] {
+			test.File = Mask(test.Unit)
+		} else {
+			files = likeliestFirst(candidates, *test, mentioned)
+		}
+		for _, file := range files {
+			if _, isRead := sources[file]; !isRead && len(sources) < maxSearchedFiles {
+				sources[file] = testfile.Parse(p.readSource(file))
+			}
+			if digest := sources[file].Digest(test.Name); digest != "" {
+				test.File, test.Digest, test.Definitions = Mask(file), digest, sources[file].Definitions()
+				break
+			}
+		}
+	}
+}
+
+// likeliestFirst goes by a Go package's folder, and by the files that the output or the test's name speaks of.
+func likeliestFirst(files []string, test FailedTest, mentioned map[string]bool) []string {
+	likelihood := map[string]int{}
+	for _, file := range files {
+		folder, name := path.Split(file)
+		if strings.HasSuffix("/"+test.Unit+"/", "/"+folder) {
+			likelihood[file] = 2 * len(folder)
+		}
+		if mentioned[name] || strings.Contains(test.Name, strings.TrimSuffix(name, path.Ext(name))) {
+			likelihood[file]++
+		}
+	}
+	return slices.SortedStableFunc(slices.Values(files), func(a, b string) int { return likelihood[b] - likelihood[a] })
+}
+
+// readSource returns nothing for a link, which could lead anywhere.
+func (p *Project) readSource(file string) string {
+	if info, err := os.Lstat(p.tree.Abs(file)); err != nil || !info.Mode().IsRegular() || info.Size() > maxSourceBytes || !filepath.IsLocal(file) {
+		return ""
+	}
+	text, _ := os.ReadFile(p.tree.Abs(file))
+	return string(text)
+}

@@ -1,0 +1,94 @@
+package receipt
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"io"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+
+	"example.com/devstate.git/receipt/internal/command"
+	"example.com/devstate.git/receipt/internal/process"
+)
+
+// A Program is a file that a run started.
+type Program struct {
+	// Path is where it was found, and Target where that led. Both are relative if they lie in the project.
+	Path   string `json:"path"`
+	Target string `json:"target"`
+	Size   int64  `json:"size"`
+	SHA256 string `json:"sha256"`
+	// Signature, while it stands, spares reading the file again.
+	Signature string `json:"signature,omitempty"`
+}
+
+// programsOf looks for a command's programs on this process's PATH. earlier receipts may have their hashes.
+func (p *Project) programsOf(line command.Line, dir string, earlier []*Receipt) (programs []Program) {
+	var known []Program
+	for _, r := range earlier {
+		known = append(known, r.Programs...)
+	}
+	for _, name := range line.ProgramsOnPath() {
+		path, err := process.Find(name, dir)
+		if program := p.lookAt(path); err == nil && program.Target != "" && Mask(path+program.Target) == path+program.Target {
+			program.SHA256 = p.hashProgram(program, known)
+			programs = append(programs, program)
+		}
+	}
+	return programs
+}
+
+// lookAt returns all but the hash. Target is empty unless the path leads to a program.
+func (p *Project) lookAt(path string) Program {
+	program := Program{Path: p.shortName(path)}
+	target, err := filepath.EvalSymlinks(path)
+	if err != nil {
+		return program
+	}
+	if info, err := os.Stat(target); err == nil && info.Mode().IsRegular() && (info.Mode()&0o111 != 0 || runtime.GOOS == "windows") {
+		program.Target = p.shortName(target)
+		program.Size = info.Size()
+		program.Signature = p.tree.Signature(target)
+	}
+	return program
+}
+
+func (p *Project) hashProgram(program Program, known []Program) string {
+	for _, other := range known {
+		if other.Target == program.Target && other.Signature == program.Signature && program.Signature != "" {
+			return other.SHA256
+		}
+	}
+	file, err := os.Open(p.tree.Abs(program.Target))
+	if err != nil {
+		return ""
+	}
+	defer file.Close()
+	hash := sha256.New()
+	_, _ = io.Copy(hash, file) // a part differs from the whole
+	program.SHA256 = hex.EncodeToString(hash.Sum(nil))
+	p.programs = append(p.programs, program)
+	return program.SHA256
+}
+
+// ChangedPrograms returns the paths at which a run found a program that is now another file, or has other
+// bytes. It starts nothing, and does not look at this process's PATH.
+func (p *Project) ChangedPrograms(r *Receipt) (paths []string) {
+	for _, then := range r.Programs {
+		now := p.lookAt(p.tree.Abs(then.Path))
+		if now.Target != then.Target || now.Size != then.Size || p.hashProgram(now, slices.Concat(r.Programs, p.programs)) != then.SHA256 {
+			paths = append(paths, then.Path)
+		}
+	}
+	return paths
+}
+
+// WouldStartSame reports whether the command of r, run from this process, would start the same programs.
+func (p *Project) WouldStartSame(r *Receipt) bool {
+	dir := p.tree.Abs(r.Cwd)
+	return slices.EqualFunc(r.Programs, p.programsOf(command.Read(r.Argv, dir), dir, []*Receipt{r}), func(a, b Program) bool {
+		return a.Target == b.Target && a.SHA256 == b.SHA256
+	})
+}

@@ -1,0 +1,272 @@
+package receipt
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"example.com/devstate.git/receipt/internal/command"
+	"example.com/devstate.git/receipt/internal/testfile"
+	"example.com/devstate.git/receipt/internal/testrun"
+)
+
+// A Turn says how a failure of some tests turned into a pass.
+type Turn struct {
+	Code string `json:"code"`
+	// Seen is skipped, gone, or only_tests_changed. It is empty for a proven fix.
+	Seen  string   `json:"seen,omitempty"`
+	Tests []string `json:"tests"`
+	// Files are the tests and settings that had changed or, for a proven fix, the tests' own that had not.
+	Files []string `json:"files"`
+	// Rewritten means that the text of those very tests had changed.
+	Rewritten bool `json:"rewritten,omitempty"`
+}
+
+// The codes of turns.
+const (
+	TestsWeakened = "TESTS_WEAKENED"
+	TestsChanged  = "TESTS_CHANGED"
+	FixProven     = "FIX_PROVEN"
+)
+
+// What a turn may have seen.
+const (
+	SeenSkipped          = "skipped"
+	SeenGone             = "gone"
+	SeenOnlyTestsChanged = "only_tests_changed"
+)
+
+// A Passing is a run that has just passed on the present files, ready to be held against earlier failures.
+type Passing struct {
+	project  *Project
+	receipt  *Receipt
+	outcomes map[testrun.TestName]testrun.Outcome
+	// passedIn has the units of which the output names some passing test. It is empty if the output was cut.
+	passedIn map[string]bool
+	script   string
+	sources  map[string]testfile.Source
+}
+
+// Passing returns nil if the output still reports failures, which a check's terms may accept.
+func (p *Project) Passing(r *Receipt, output Output) *Passing {
+	if r.Tests != nil && (r.Tests.FirstFailures != nil || isPositive(r.Tests.Failed)) || r.Doubt(DoubtFailuresReported) != nil {
+		return nil
+	}
+	line := command.Read(r.Argv, p.tree.Abs(r.Cwd))
+	pass := &Passing{
+		project: p, receipt: r, outcomes: p.outcomes(output, line.Folder), script: p.shortName(line.Tool),
+		passedIn: map[string]bool{}, sources: map[string]testfile.Source{},
+	}
+	for test, outcome := range pass.outcomes {
+		if outcome == testrun.Passed && !r.Stdout.Truncated && !r.Stderr.Truncated {
+			pass.passedIn[test.Unit] = true
+		}
+	}
+	return pass
+}
+
+// A comparison is a pass beside one failure.
+type comparison struct {
+	*Passing
+	failed *Receipt
+	// changed are the files that differ between the two, and byRole the same sorted out.
+	changed []string
+	byRole  map[testfile.Role][]string
+}
+
+func (pass *Passing) beside(failed *Receipt, changed []string) comparison {
+	c := comparison{Passing: pass, failed: failed, changed: changed, byRole: map[testfile.Role][]string{}}
+	for _, file := range changed {
+		role := roleOf(file, pass.script)
+		c.byRole[role] = append(c.byRole[role], file)
+	}
+	return c
+}
+
+// TurnFrom returns nil if there is nothing that can be told. failed has a Failure, and changed are all the files
+// that differ from that run's.
+func (pass *Passing) TurnFrom(failed *Receipt, changed []string) *Turn {
+	c := pass.beside(failed, changed)
+	tests := failed.Failure.Tests
+	testsAndSettings := slices.Concat(c.byRole[testfile.Test], c.byRole[testfile.Settings])
+	for _, seen := range []string{SeenGone, SeenSkipped} {
+		if missing := keep(tests, func(test FailedTest) bool { return c.fateOf(test) == seen }); len(missing) > 0 {
+			own := keep(filesOf(missing), func(file string) bool { return slices.Contains(changed, file) })
+			if len(own) == 0 {
+				own = testsAndSettings
+			}
+			return c.turn(TestsWeakened, seen, missing, slices.Concat(own, c.byRole[testfile.Settings]))
+		}
+	}
+	committed := keep(tests, func(test FailedTest) bool { return test.Committed })
+	switch {
+	case c.byRole[testfile.Code] != nil && c.provesFix():
+		return c.turn(FixProven, "", tests, filesOf(tests))
+	case c.byRole[testfile.Code] != nil || len(committed) == 0 || len(testsAndSettings) == 0:
+		return nil
+	case failed.Failure.OnCommittedCode:
+		return c.turn(TestsWeakened, SeenOnlyTestsChanged, committed, testsAndSettings)
+	}
+	return c.turn(TestsChanged, SeenOnlyTestsChanged, committed, testsAndSettings)
+}
+
+// StillHolds reports whether an earlier turn from that failure is still worth telling. A proof lapses when its
+// files change, and any other turn when its tests pass as they were.
+func (pass *Passing) StillHolds(turn Turn, failed *Receipt, changed []string) bool {
+	c := pass.beside(failed, changed)
+	tests := keep(failed.Failure.Tests, func(test FailedTest) bool { return slices.Contains(turn.Tests, test.Name) })
+	differing := keep(turn.Files, func(file string) bool { return slices.Contains(changed, file) })
+	isSkipped := slices.ContainsFunc(tests, func(test FailedTest) bool { return c.outcomeOf(test) == testrun.Skipped })
+	switch {
+	case turn.Code == FixProven:
+		return len(differing) == 0 && c.byRole[testfile.Settings] == nil && !isSkipped
+	case turn.Rewritten && !slices.ContainsFunc(tests, c.isRewritten):
+		// The tests are back, and their files may have gained others meanwhile.
+		differing = keep(differing, func(file string) bool { return !slices.Contains(filesOf(tests), file) })
+	}
+	return len(differing) > 0 || isSkipped
+}
+
+func (c comparison) turn(code, seen string, tests []FailedTest, files []string) *Turn {
+	turn := &Turn{Code: code, Seen: seen, Rewritten: slices.ContainsFunc(tests, c.isRewritten)}
+	for _, test := range tests {
+		turn.Tests = append(turn.Tests, test.Name)
+	}
+	turn.Files = append([]string{}, maskedPaths(slices.Compact(slices.Sorted(slices.Values(files))))...)
+	return turn
+}
+
+// outcomeOf lets a Go subtest go by a parent that was skipped.
+func (c comparison) outcomeOf(test FailedTest) testrun.Outcome {
+	parent, _, _ := strings.Cut(test.Name, "/")
+	if c.outcomes[testrun.TestName{Unit: test.Unit, Name: parent}] == testrun.Skipped {
+		return testrun.Skipped
+	}
+	return c.outcomes[testrun.TestName{Unit: test.Unit, Name: test.Name}]
+}
+
+// digestNow looks where the test was and, since it may have been moved, in the files that have changed.
+func (c comparison) digestNow(test FailedTest) string {
+	moved := keep(c.changed, testfile.MayDefine)
+	for _, file := range append([]string{test.File}, moved[:min(len(moved), maxSearchedFiles)]...) {
+		if digest := c.source(file).Digest(test.Name); digest != "" {
+			return digest
+		}
+	}
+	return ""
+}
+
+func (pass *Passing) source(file string) testfile.Source {
+	if _, isRead := pass.sources[file]; !isRead {
+		pass.sources[file] = testfile.Parse(pass.project.readSource(file))
+	}
+	return pass.sources[file]
+}
+
+func (c comparison) isRewritten(test FailedTest) bool {
+	return test.Digest != "" && c.digestNow(test) != test.Digest
+}
+
+// fateOf returns SeenSkipped or SeenGone, and otherwise nothing: the test has passed, for all that can be told.
+func (c comparison) fateOf(test FailedTest) string {
+	fileChanged := slices.Contains(c.changed, test.File)
+	couldBeAffected := fileChanged || c.byRole[testfile.Settings] != nil || test.File == "" && c.byRole[testfile.Test] != nil
+	switch outcome := c.outcomeOf(test); {
+	case outcome == testrun.Skipped:
+		return SeenSkipped
+	case outcome == testrun.Passed || !couldBeAffected:
+		return ""
+	case fileChanged && test.Digest != "" && c.digestNow(test) == "":
+		if c.source(test.File).Definitions() >= test.Definitions {
+			return c.renamedFate(test)
+		}
+		return SeenGone
+	}
+	if byCounts := c.fateByCounts(); byCounts != "" {
+		return byCounts
+	}
+	if c.passedIn[test.Unit] && test.Digest != "" && !c.hasPassingKin(test) {
+		return SeenGone
+	}
+	return ""
+}
+
+// renamedFate is that of a test whose file has lost its name, but has as many tests as before. Nobody is
+// told what became of a draft.
+func (c comparison) renamedFate(test FailedTest) string {
+	if test.Committed {
+		return SeenGone
+	}
+	return ""
+}
+
+// hasPassingKin reports another case of the same function. The names of cases often hold their values.
+func (c comparison) hasPassingKin(test FailedTest) bool {
+	function := testfile.Identifier(test.Name)
+	for other, outcome := range c.outcomes {
+		if outcome == testrun.Passed && testfile.Identifier(other.Name) == function {
+			return true
+		}
+	}
+	return false
+}
+
+// fateByCounts is for an output that names no passing test. Had the failures been mended, more would pass.
+func (c comparison) fateByCounts() string {
+	before, after := c.failed.Tests, c.receipt.Tests
+	switch {
+	case !slices.Equal(c.failed.Argv, c.receipt.Argv):
+	case after == nil && c.byRole[testfile.Settings] != nil:
+		return SeenGone
+	case after == nil || before.Passed == nil || after.Passed == nil:
+	case c.skipsMore() && *after.Passed < *before.Passed+*cmp.Or(before.Failed, new(1)):
+		return SeenSkipped
+	case *after.Passed <= *before.Passed:
+		return SeenGone
+	}
+	return ""
+}
+
+func (c comparison) skipsMore() bool {
+	before, after := c.failed.Tests, c.receipt.Tests
+	return after != nil && before.Skipped != nil && after.Skipped != nil && *after.Skipped > *before.Skipped
+}
+
+// provesFix allows for changes to other files of tests, but to no helper, fixture or snapshot.
+func (c comparison) provesFix() bool {
+	failure := c.failed.Failure
+	mayBeShared := func(file string) bool {
+		text := c.project.readSource(file)
+		return failure.More || !testfile.HoldsOnlyTests(file) || text == "" || strings.Contains(text, "TestMain(")
+	}
+	if c.byRole[testfile.Settings] != nil || slices.ContainsFunc(c.byRole[testfile.Test], mayBeShared) || c.receipt.Tests == nil {
+		return false
+	}
+	return !slices.ContainsFunc(failure.Tests, func(test FailedTest) bool { return !c.passedUnchanged(test) })
+}
+
+func (c comparison) passedUnchanged(test FailedTest) bool {
+	isShown := c.outcomeOf(test) == testrun.Passed
+	isMissed := c.passedIn[test.Unit] || c.fateByCounts() != "" && len(c.failed.Failure.Tests) == 1
+	if !isShown && isMissed || slices.Contains(c.changed, test.File) {
+		return false
+	}
+	// One that was not found may lie in any file that speaks of it, as a Rust doctest does.
+	speaksOfIt := func(file string) bool {
+		return strings.Contains(test.Name, file) || strings.Contains(c.project.readSource(file), testfile.Identifier(test.Name))
+	}
+	return test.File != "" || c.byRole[testfile.Test] == nil && !slices.ContainsFunc(c.changed, speaksOfIt)
+}
+
+func filesOf(tests []FailedTest) (files []string) {
+	for _, test := range tests {
+		if test.File != "" {
+			files = append(files, test.File)
+		}
+	}
+	return files
+}
+
+func keep[T any](values []T, isWanted func(T) bool) []T {
+	return slices.DeleteFunc(slices.Clone(values), func(value T) bool { return !isWanted(value) })
+}

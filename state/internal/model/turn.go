@@ -1,0 +1,73 @@
+package model
+
+import (
+	"slices"
+
+	"example.com/devstate.git/receipt"
+)
+
+// A Turn is how one failure became a pass.
+type Turn struct {
+	receipt.Turn
+	Failure RunRef `json:"failure"`
+}
+
+// IsProof reports the one kind of turn that speaks for a pass.
+func (t Turn) IsProof() bool { return t.Code == receipt.FixProven }
+
+const (
+	// keptFailures are the first and the last of a streak. The first show the tests as they were.
+	keptFailures = 16
+	keptTurns    = 10
+)
+
+// Inherit takes over the failures and turns of a track that this one continues or covers.
+func (t *Track) Inherit(other Track) {
+	for _, failure := range other.Failures {
+		t.addFailure(failure)
+	}
+	for _, turn := range other.Turns {
+		t.AddTurn(turn)
+	}
+}
+
+func (t *Track) addFailure(failure RunRef) {
+	byAge := func(a, b RunRef) int { return ReceiptNumber(a.ReceiptID) - ReceiptNumber(b.ReceiptID) }
+	if at, isKnown := slices.BinarySearchFunc(t.Failures, failure, byAge); !isKnown {
+		t.Failures = slices.Insert(slices.Clone(t.Failures), at, failure)
+	}
+	if len(t.Failures) > keptFailures {
+		t.Failures = slices.Delete(t.Failures, keptFailures/2, keptFailures/2+1)
+	}
+}
+
+// AddTurn leaves out a turn that says nothing new. When there are too many, TESTS_WEAKENED is the last to go.
+func (t *Track) AddTurn(turn Turn) {
+	isTold := func(test string) bool {
+		return slices.ContainsFunc(t.Turns, func(other Turn) bool {
+			return slices.Contains(other.Tests, test) && (other.Code == turn.Code || other.Code == receipt.TestsWeakened)
+		})
+	}
+	if !slices.ContainsFunc(turn.Tests, func(test string) bool { return !isTold(test) }) {
+		return
+	}
+	t.Turns = append(slices.Clone(t.Turns), turn)
+	if len(t.Turns) > keptTurns {
+		least := max(0, slices.IndexFunc(t.Turns, func(other Turn) bool { return other.Code != receipt.TestsWeakened }))
+		t.Turns = slices.Delete(t.Turns, least, least+1)
+	}
+}
+
+// RunRefs returns the track's last run, and the failures that it remembers.
+func (t *Track) RunRefs() (refs []*RunRef) {
+	if t.Run != nil {
+		refs = append(refs, t.Run)
+	}
+	for i := range t.Failures {
+		refs = append(refs, &t.Failures[i])
+	}
+	for i := range t.Turns {
+		refs = append(refs, &t.Turns[i].Failure)
+	}
+	return refs
+}
