@@ -167,9 +167,14 @@ func likeliestFirst(files []string, test FailedTest, mentioned map[string]bool) 
 
 // readSource returns nothing for a link, which could lead anywhere.
 func (p *Project) readSource(file string) string {
-	if info, err := os.Lstat(p.tree.Abs(file)); err != nil || !info.Mode().IsRegular() || info.Size() > maxSourceBytes || !filepath.IsLocal(file) {
+	root, err := os.OpenRoot(p.tree.Root)
+	if err != nil {
 		return ""
 	}
-	text, _ := os.ReadFile(p.tree.Abs(file))
+	defer root.Close()
+	if info, err := root.Lstat(file); err != nil || !info.Mode().IsRegular() || info.Size() > maxSourceBytes {
+		return ""
+	}
+	text, _ := root.ReadFile(file)
 	return string(text)
 }

@@ -27,7 +27,8 @@ for file in test_*.py; do
 		esac
 		if grep -q "$name" pytest.ini || { [ "$1" = -k ] && [ "$2" != "$name" ]; }; then continue; fi
 		case $outcome in PASSED) passed=$((passed + 1)) ;; SKIPPED) skipped=$((skipped + 1)) ;; *) failed=$((failed + 1)) ;; esac
-		if [ "$1" = -v ]; then echo "$file::$name $outcome"; elif [ $outcome = FAILED ]; then echo "FAILED $file::$name"; fi
+		if [ "$1" = -v ]; then echo "$file::$name $outcome"; fi
+		if [ $outcome = FAILED ]; then echo "FAILED $file::$name"; fi
 	done <"$file"
 done
 echo "== $failed failed, $passed passed, $skipped skipped in 0.01s =="

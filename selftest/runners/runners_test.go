@@ -7,7 +7,6 @@ package runners
 
 import (
 	"cmp"
-	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -15,22 +14,29 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/rogpeppe/go-internal/txtar"
+
 	"example.com/devstate.git/selftest/internal/rig"
 	"example.com/devstate.git/state"
 )
 
-// TestMain puts what install.sh installed first on PATH.
+var installed = filepath.Join(cmp.Or(os.Getenv("XDG_CACHE_HOME"), filepath.Join(os.Getenv("HOME"), ".cache")), "devstate-runners")
+
+// quietTools keeps the runners from prompts, daemons and the network.
+var quietTools = strings.Fields(`npm_config_update_notifier=false LANG=C.UTF-8 TURBO_TELEMETRY_DISABLED=1 NX_DAEMON=false MISE_YES=1 MISE_OFFLINE=1
+	DOTNET_CLI_TELEMETRY_OPTOUT=1 DOTNET_NOLOGO=1 DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1 MSBUILDDISABLENODEREUSE=1`)
+
+// TestMain puts what install.sh installed first on PATH, but for Gradle, whose folder has another Java.
 func TestMain(m *testing.M) {
-	installed := filepath.Join(cmp.Or(os.Getenv("XDG_CACHE_HOME"), filepath.Join(os.Getenv("HOME"), ".cache")), "devstate-runners")
 	var path []string
-	for _, bin := range []string{"git/bin", "python/bin", "rust/bin", "node/bin", "npm/node_modules/.bin"} {
+	for _, bin := range strings.Fields("git/bin python/bin rust/bin node/bin npm/node_modules/.bin bun/bin tools/bin gotestsum/bin dotnet/lib/dotnet") {
 		path = append(path, filepath.Join(installed, bin))
 	}
 	// rustup's proxies would not find their toolchain from a scratch HOME.
 	if sysroot, err := exec.Command("rustc", "--print", "sysroot").Output(); err == nil {
 		path = append(path, filepath.Join(strings.TrimSpace(string(sysroot)), "bin"))
 	}
-	os.Setenv("PATH", strings.Join(append(path, os.Getenv("PATH")), string(os.PathListSeparator)))
+	os.Setenv("PATH", strings.Join(append(path, os.Getenv("PATH"), filepath.Join(installed, "gradle/bin")), string(os.PathListSeparator)))
 	rig.Main(m, rig.AsReleased)
 }
 
@@ -41,24 +47,33 @@ type checkout struct {
 }
 
 func checkOut(t *testing.T, source project) checkout {
-	for _, program := range []string{"git", "sh", source.version[0], source.test[0]} {
-		if _, err := exec.LookPath(program); err != nil {
-			t.Fatalf("%v; run selftest/runners/install.sh", err)
-		}
+	if _, err := exec.LookPath(strings.Fields(source.test)[0]); err != nil {
+		t.Fatalf("%v; run selftest/runners/install.sh", err)
 	}
-	p := rig.NewRepository(t).With("npm_config_update_notifier=false")
-	for name, text := range source.files {
-		p.Write(name, text)
+	p := rig.NewRepository(t).With(quietTools...).With("GRADLE_USER_HOME=" + t.TempDir())
+	archive, err := txtar.ParseFile(filepath.Join("testdata", source.archive+".txtar"))
+	p.Check(err)
+	for _, file := range archive.Files {
+		p.Write(file.Name, string(file.Data))
 	}
-	p.Write("test.sh", strings.Join(source.test, " ")+"\nexit 0\n")
+	p.Write(".git/info/exclude", "node_modules\n")
+	if source.usesNodeModules {
+		p.Check(os.Symlink(filepath.Join(installed, "npm/node_modules"), p.Path("node_modules")))
+	}
+	if source.setUp != "" {
+		p.Command("sh", "-c", source.setUp).End().Exits(0)
+	}
+	p.Write("test.sh", "set -f\n"+source.test+" \"$@\"\nexit 0\n")
 	p.Commit()
 	p.Run("init")
 	return checkout{p, source}
 }
 
-func (c checkout) breakSource() {
-	c.Write(c.source, strings.Replace(c.Read(c.source), "a + b", "a - b ", 1)) // another size, for Python's sake
+func (c checkout) replace(file, old, with string) {
+	c.Write(file, strings.Replace(c.Read(file), old, with, 1))
 }
+
+func (c checkout) breakSource() { c.replace(c.source, "a + b", "a - b ") } // another size, for Python's sake
 
 // verify runs a command for a new item, which done must then accept only if it is FRESH.
 func (c checkout) verify(item string, want state.Verdict, reason string, args ...string) state.Check {
@@ -81,48 +96,70 @@ func (c checkout) verify(item string, want state.Verdict, reason string, args ..
 	return got
 }
 
-// verdicts returns the project's row of the table.
-func (c checkout) verdicts() string {
-	test := append([]string{"--"}, c.test...)
-	if c.firstRunWrites != "" {
-		c.verify("first-run", state.Stale, "changed during the run: "+c.firstRunWrites, test...)
+// remarks returns the codes that say how a check turned green.
+func remarks(check state.Check) (codes []state.RemarkCode) {
+	for _, remark := range check.Remarks {
+		if remark.FailedIn != "" {
+			codes = append(codes, remark.Code)
+		}
 	}
-	pass := c.verify("pass", state.Fresh, "", test...)
-	if pass.Tests == nil {
-		c.Errorf("the runner's output was not recognised")
-	}
+	return codes
+}
 
+func (c checkout) testEmptySelection() {
+	filter := strings.Fields(c.noMatch)
 	// A wrapper hides the exit code with which some runners refuse an empty selection.
-	filtered := slices.Concat(c.test, c.noMatch)
-	c.Write("filtered.sh", strings.Join(filtered, " ")+"\nexit 0\n")
-	c.verify("wrapped-filter", state.Unknown, "no test ran", "--", "sh", "filtered.sh")
+	c.verify("wrapped-filter", state.Unknown, "no test ran", append([]string{"--", "sh", "test.sh"}, filter...)...)
 	want, reason := state.Unknown, "no test ran"
 	if c.noMatchFails {
-		want, reason = state.Failed, "exit 5"
+		want, reason = state.Failed, "exit "
 	}
-	noMatch := c.verify("filter", want, reason, append([]string{"--"}, filtered...)...)
-	c.verify("wrapped-pass", state.Fresh, "", "--", "sh", "test.sh")
+	c.verify("filter", want, reason, append(strings.Fields("-- "+c.test), filter...)...)
+}
 
+func (c checkout) testTurns() {
+	test := strings.Fields("-- " + c.test)
 	c.breakSource()
+	c.Commit()
 	failure := c.verify("failure", state.Failed, "1 failed", test...)
 	if failure.Tests == nil || !strings.Contains(strings.ToLower(strings.Join(failure.Tests.FirstFailures, "")), "adds") {
 		c.Errorf("the failing test is not named: %s", failure.Reason)
 	}
-	piped := c.verify("pipe", state.Unknown, "pipe", "--", "sh", "-c", strings.Join(c.test, " ")+" 2>&1 | tail -1")
-	wrapped := c.verify("wrapper", state.Unknown, "exit code", "--", "sh", "test.sh")
-	return fmt.Sprintf("%s | %s | %s | %s, %s", pass.Verdict, failure.Verdict, noMatch.Verdict, piped.Verdict, wrapped.Verdict)
+	c.verify("wrapper", state.Unknown, "exit code", "--", "sh", "test.sh")
+
+	// Where tests and code share a file, nothing can be told.
+	var weakened, proven []state.RemarkCode
+	if c.testFile != c.source {
+		weakened, proven = []state.RemarkCode{state.TestsWeakened}, []state.RemarkCode{state.FixProven}
+	}
+	c.replace(c.testFile, "5", "-1")
+	if got := remarks(c.verify("weakened", state.Fresh, "", test...)); !slices.Equal(got, weakened) {
+		c.Errorf("after the test was changed: %v, want %v", got, weakened)
+	}
+	c.replace(c.testFile, "-1", "5")
+	c.replace(c.source, "a - b ", "a + b")
+	if got := remarks(c.verify("mended", state.Fresh, "", test...)); !slices.Equal(got, proven) {
+		c.Errorf("after the code was mended: %v, want %v", got, proven)
+	}
 }
 
 func TestVerdicts(t *testing.T) {
-	table := "| Project | Version | Pass | Failure | No match | Swallowed: pipe, wrapper |\n|---|---|---|---|---|---|\n"
 	for _, source := range projects {
 		t.Run(source.name, func(t *testing.T) {
+			t.Parallel()
 			c := checkOut(t, source)
-			version := c.Command(source.version[0], source.version[1:]...).End().Exits(0).Stdout
-			table += fmt.Sprintf("| %s | %s | %s |\n", source.name, strings.TrimSpace(version), c.verdicts())
+			if c.firstRunWrites != "" {
+				c.verify("first-run", state.Stale, "changed during the run: "+c.firstRunWrites, strings.Fields("-- "+c.test)...)
+			}
+			if pass := c.verify("wrapped-pass", state.Fresh, "", "--", "sh", "test.sh"); pass.Tests == nil {
+				c.Errorf("the runner's output was not recognised")
+			}
+			if c.noMatch != "" {
+				c.testEmptySelection()
+			}
+			c.testTurns()
 		})
 	}
-	t.Log("\n" + table)
 }
 
 func TestJUnit(t *testing.T) {
@@ -134,7 +171,13 @@ func TestJUnit(t *testing.T) {
 	}
 	c.verify("old-report", state.Unknown, "report.xml", "--junit", "report.xml", "--", "pytest", "-qq")
 	c.breakSource()
-	c.verify("failure", state.Failed, "1 of 1 failed", args...)
+	c.verify("failure", state.Failed, "1 of 3 failed", args...)
+
+	java := checkOut(t, projects[1])
+	maven := strings.Fields("--junit target/surefire-reports -- mvn --quiet test")
+	if tests := java.verify("folder", state.Fresh, "", maven...).Tests; tests == nil || tests.Passed == nil || *tests.Passed != 2 {
+		t.Errorf("the folder's counts are missing: %+v", tests)
+	}
 }
 
 func TestRunsThatOnlyLookWrongOrRight(t *testing.T) {

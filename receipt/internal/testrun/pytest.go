@@ -11,6 +11,8 @@ func (pytestReader) read(p *parser, line []byte) bool {
 	switch {
 	case line[0] == '=' && ends(line, "="):
 		p.pytestBanner(line)
+	case line[0] == '_':
+		p.current().pytest.readHeading(line)
 	case line[0] == '!':
 		p.pytestInterruption(line)
 	case line[0] == 'n' || isDigit(line[0]):
@@ -44,10 +46,20 @@ func (p *parser) pytestProgress(line []byte) {
 
 // pytestRun is what precedes pytest's last line.
 type pytestRun struct {
-	inSummary, hasWarned bool
+	inFailures, inSummary, hasWarned bool
+	// headings name the failures, for a run whose short summary does not, as under -rs.
+	headings  names
+	hasListed bool
 	// progress counts the marks of the tests, which is all that -qq prints.
 	progress   runCounts
 	reachedEnd bool
+}
+
+// readHeading reads "____ TestA.test_a ____", but not the "_ _ _" between two frames.
+func (run *pytestRun) readHeading(line []byte) {
+	if name := bytes.Trim(line, "_"); run.inFailures && !run.headings.full() && has(name, " ") && ends(name, " ") && !has(name, " _ ") {
+		run.headings.add(string(bytes.TrimSpace(name)))
+	}
 }
 
 // finish goes by the marks if no last line came. Anything might print dots, so it must be known to be pytest.
@@ -76,6 +88,8 @@ func (p *parser) pytestBanner(line []byte) {
 	case "":
 	case "test session starts":
 		p.open(pytest)
+	case "FAILURES":
+		p.current().pytest.inFailures = true
 	case "short test summary info":
 		p.current().pytest.inSummary = true
 	case "warnings summary":
@@ -107,6 +121,11 @@ func (p *parser) pytestSummary(line []byte, banner bool) {
 	}
 	f := p.current()
 	f.tallies[pytest].record(o)
+	if !f.pytest.hasListed {
+		for _, name := range f.pytest.headings {
+			f.tallies[pytest].name([]byte(name))
+		}
+	}
 	f.pytest = pytestRun{}
 }
 
@@ -148,4 +167,5 @@ func (p *parser) pytestFailure(entry []byte) {
 	}
 	f.tallies[pytest].fail()
 	f.tallies[pytest].name(name)
+	f.pytest.hasListed = true
 }

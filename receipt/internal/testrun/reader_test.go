@@ -88,6 +88,7 @@ var samples = map[string]string{
 	"pytest-pass pytest-q pytest-v":                 "pytest 2/0/1",
 	"pytest-retry pytest-noisy":                     "pytest 1/0/0",
 	"pytest-fail pytest-colour pytest-xdist":        "pytest 1/2/0 failures: " + pytestFailures,
+	"pytest-rs":                                     "pytest 1/1/0 failures: TestA.test_bad",
 	"pytest-qq":                                     "pytest ?/?/? failures: " + pytestFailures,
 	"pytest-collect-error":                          "pytest 0/1/0 failures: test_broken.py",
 	"pytest-filter pytest-none pytest-collect-only": "pytest 0/0/0 none",

@@ -57,7 +57,7 @@ const symbol = "\xe2"
 var runners = [runnerCount]row{
 	goTest:     {name: "go test", first: "=-{o?\tgfFtnBET", last: "S", new: fresh[goReader]},
 	gotestsum:  {name: "gotestsum", first: "=D", new: fresh[gotestsumReader]},
-	pytest:     {name: "pytest", first: "=!IFEn.sxXuR" + digits, new: fresh[pytestReader]},
+	pytest:     {name: "pytest", first: "=!_IFEn.sxXuR" + digits, new: fresh[pytestReader]},
 	unittest:   {name: "unittest", first: "RFEON.sxu", last: "k", new: fresh[unittestReader]},
 	cargo:      {name: "cargo test", first: "tre" + digits, indented: "RDE", last: "D", new: fresh[cargoReader]},
 	nextest:    {name: "cargo nextest", indented: "SFT", new: fresh[nextestReader]},
