@@ -245,17 +245,11 @@ func (c comparison) provesFix() bool {
 	return !slices.ContainsFunc(failure.Tests, func(test FailedTest) bool { return !c.passedUnchanged(test) })
 }
 
+// passedUnchanged claims nothing for a test whose file was not found: any of the changed files may be that test.
 func (c comparison) passedUnchanged(test FailedTest) bool {
 	isShown := c.outcomeOf(test) == testrun.Passed
 	isMissed := c.passedIn[test.Unit] || c.fateByCounts() != "" && len(c.failed.Failure.Tests) == 1
-	if !isShown && isMissed || slices.Contains(c.changed, test.File) {
-		return false
-	}
-	// One that was not found may lie in any file that speaks of it, as a Rust doctest does.
-	speaksOfIt := func(file string) bool {
-		return strings.Contains(test.Name, file) || strings.Contains(c.project.readSource(file), testfile.Identifier(test.Name))
-	}
-	return test.File != "" || c.byRole[testfile.Test] == nil && !slices.ContainsFunc(c.changed, speaksOfIt)
+	return (isShown || !isMissed) && test.File != "" && !slices.Contains(c.changed, test.File)
 }
 
 func filesOf(tests []FailedTest) (files []string) {

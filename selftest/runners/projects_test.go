@@ -108,7 +108,7 @@ var projects = []project{
 		name: "CTest", archive: "ctest", source: "add.sh", testFile: "add.sh",
 		setUp: "cmake -B build", test: "ctest --test-dir build", noMatch: "-R no_such_test",
 	},
-	workspace("pnpm", "pnpm -r --no-bail test", "--filter no_such_package"),
+	workspace("pnpm", "pnpm -r --no-bail test", ""),
 	workspace("turbo", "turbo run test --continue", "--filter=!*"),
 	workspace("nx", "nx run-many -t test --output-style=stream", "--exclude=a,b"),
 	workspace("mise", "mise run -c test:*", ""),

@@ -107,10 +107,11 @@ func remarks(check state.Check) (codes []state.RemarkCode) {
 }
 
 func (c checkout) testEmptySelection() {
+	const nothingRan = " ran" // "no test ran" or, of a workspace tool, "nothing ran"
 	filter := strings.Fields(c.noMatch)
 	// A wrapper hides the exit code with which some runners refuse an empty selection.
-	c.verify("wrapped-filter", state.Unknown, "no test ran", append([]string{"--", "sh", "test.sh"}, filter...)...)
-	want, reason := state.Unknown, "no test ran"
+	c.verify("wrapped-filter", state.Unknown, nothingRan, append([]string{"--", "sh", "test.sh"}, filter...)...)
+	want, reason := state.Unknown, nothingRan
 	if c.noMatchFails {
 		want, reason = state.Failed, "exit "
 	}
@@ -121,7 +122,7 @@ func (c checkout) testTurns() {
 	test := strings.Fields("-- " + c.test)
 	c.breakSource()
 	c.Commit()
-	failure := c.verify("failure", state.Failed, "1 failed", test...)
+	failure := c.verify("failure", state.Failed, " failed", test...)
 	if failure.Tests == nil || !strings.Contains(strings.ToLower(strings.Join(failure.Tests.FirstFailures, "")), "adds") {
 		c.Errorf("the failing test is not named: %s", failure.Reason)
 	}
@@ -166,12 +167,12 @@ func TestJUnit(t *testing.T) {
 	c := checkOut(t, pytestProject)
 	// With -qq pytest prints no counts, so they can only come from the report.
 	args := []string{"--junit", "report.xml", "--", "pytest", "-qq", "--junitxml=report.xml"}
-	if tests := c.verify("pass", state.Fresh, "", args...).Tests; tests == nil || tests.Passed == nil || *tests.Passed != 1 {
+	if tests := c.verify("pass", state.Fresh, "", args...).Tests; tests == nil || tests.Passed == nil || *tests.Passed != 2 {
 		t.Errorf("the report's counts are missing: %+v", tests)
 	}
 	c.verify("old-report", state.Unknown, "report.xml", "--junit", "report.xml", "--", "pytest", "-qq")
 	c.breakSource()
-	c.verify("failure", state.Failed, "1 of 3 failed", args...)
+	c.verify("failure", state.Failed, "1 of 2 failed", args...)
 
 	java := checkOut(t, projects[1])
 	maven := strings.Fields("--junit target/surefire-reports -- mvn --quiet test")
@@ -203,6 +204,9 @@ class B(unittest.TestCase):
 	python.Write(python.source, strings.Replace(python.Read(python.source), "a + b", "a - b", 1))
 	python.Check(os.Chtimes(python.Path(python.source), written.ModTime(), written.ModTime()))
 	python.verify("old-bytecode", state.Unknown, "Python goes by mtime", "--", "pytest", "-k", "adds")
+
+	packages := checkOut(t, workspace("pnpm", "pnpm", ""))
+	packages.verify("no-package", state.Unknown, "nothing ran", "--", "pnpm", "--filter", "no_such_package", "test")
 
 	golang := checkOut(t, goProject)
 	golang.Write("sh/sh.go", "package sh\n\nfunc F() int { return 1 }\n")

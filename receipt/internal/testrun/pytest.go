@@ -116,16 +116,16 @@ func (p *parser) pytestSummary(line []byte, banner bool) {
 	if !p.isPytestsOwn(list) && !collectedOnly {
 		return
 	}
+	if f := p.current(); !f.pytest.hasListed {
+		for _, name := range f.pytest.headings {
+			f.tallies[pytest].name([]byte(name))
+		}
+	}
 	if banner {
 		p.close(pytest)
 	}
 	f := p.current()
 	f.tallies[pytest].record(o)
-	if !f.pytest.hasListed {
-		for _, name := range f.pytest.headings {
-			f.tallies[pytest].name([]byte(name))
-		}
-	}
 	f.pytest = pytestRun{}
 }
 
