@@ -30,8 +30,8 @@ type Options struct {
 type Project struct {
 	tree    *tree.Tree
 	objects tree.Objects
-	// programs are those that have been hashed.
-	programs []Program
+	// programs are those that have been hashed. The pointer keeps a Project comparable, as it was released.
+	programs *[]Program
 }
 
 // Open returns a Project that has not touched the disk yet.
@@ -40,6 +40,7 @@ func Open(o Options) *Project {
 		o.Now = time.Now
 	}
 	return &Project{
+		programs: new([]Program),
 		tree: tree.New(tree.Options{
 			Root: o.Root, CacheDir: o.CacheDir, Private: o.Private,
 			Distrust: o.ReadAll, Progress: o.Progress, Now: o.Now, CacheMiss: explainCacheMiss,

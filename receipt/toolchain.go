@@ -20,8 +20,8 @@ type Program struct {
 	Target string `json:"target"`
 	Size   int64  `json:"size"`
 	SHA256 string `json:"sha256"`
-	// Signature, while it stands, spares reading the file again.
-	Signature string `json:"signature,omitempty"`
+	// Signature, while it stands, spares reading the file again. A file that was too young has none.
+	Signature string `json:"signature"`
 }
 
 // programsOf looks for a command's programs on this process's PATH. earlier receipts may have their hashes.
@@ -69,7 +69,7 @@ func (p *Project) hashProgram(program Program, known []Program) string {
 	hash := sha256.New()
 	_, _ = io.Copy(hash, file) // a part differs from the whole
 	program.SHA256 = hex.EncodeToString(hash.Sum(nil))
-	p.programs = append(p.programs, program)
+	*p.programs = append(*p.programs, program)
 	return program.SHA256
 }
 
@@ -78,7 +78,7 @@ func (p *Project) hashProgram(program Program, known []Program) string {
 func (p *Project) ChangedPrograms(r *Receipt) (paths []string) {
 	for _, then := range r.Programs {
 		now := p.lookAt(p.tree.Abs(then.Path))
-		if now.Target != then.Target || now.Size != then.Size || p.hashProgram(now, slices.Concat(r.Programs, p.programs)) != then.SHA256 {
+		if now.Target != then.Target || now.Size != then.Size || p.hashProgram(now, slices.Concat(r.Programs, *p.programs)) != then.SHA256 {
 			paths = append(paths, then.Path)
 		}
 	}

@@ -40,7 +40,7 @@ func (j *judge) remarksOn(c *Check) []Remark {
 	// A covered track has handed its turns to its cover.
 	for _, position := range c.duty.OpenTracks {
 		for _, turn := range c.standing.Tracks()[position].Turns {
-			if !turn.IsProof() || c.Verdict == Fresh || c.Verdict == Stale && !isAmong(turn.Files, c.ChangedPaths) {
+			if !turn.IsProof() || c.Verdict == Fresh { // a proof is of certain bytes
 				remarks = append(remarks, Remark{Code: RemarkCode(turn.Code), Seen: turn.Seen, Tests: turn.Tests, FailedIn: turn.Failure.ReceiptID, Files: turn.Files})
 			}
 		}
@@ -60,8 +60,4 @@ func (j *judge) remarksOn(c *Check) []Remark {
 		}
 	}
 	return remarks
-}
-
-func isAmong(some, others []string) bool {
-	return slices.ContainsFunc(some, func(one string) bool { return slices.Contains(others, one) })
 }
