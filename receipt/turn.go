@@ -181,6 +181,9 @@ func (c comparison) fateOf(test FailedTest) string {
 			return c.renamedFate(test)
 		}
 		return SeenGone
+	case c.skipsMore() && c.isRewritten(test) && c.source(test.File).SpeaksOfSkipping(test.Name):
+		// A wider run may skip other tests too, so its count alone would not do.
+		return SeenSkipped
 	}
 	if byCounts := c.fateByCounts(); byCounts != "" {
 		return byCounts

@@ -89,6 +89,8 @@ func TestHowACheckTurnedGreen(t *testing.T) {
 		{"4; pytest; tests test_add=4; pytest; tests test_add=5 test_new=5; code 5; pytest", ""},
 		{"4; pytest; tests; code 3; pytest", gone},
 		{"4; pytest; tests test_add=skip; code 3; pytest", skipped},
+		{"4; pytest -k test_add; tests test_add=skip; code 3; pytest", skipped},
+		{"4; pytest -k test_add; tests test_add=3 test_new=skip; code 3; pytest", ""},
 		{"4; pytest -v; tests test_add=skip; code 3; pytest -v", skipped},
 		{"4; pytest; echo test_add >pytest.ini; code 3; pytest", "TESTS_WEAKENED gone [test_add] [pytest.ini]"},
 		{"4; pytest -k test_add; tests; pytest", gone},

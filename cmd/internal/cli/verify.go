@@ -89,7 +89,7 @@ not record, 126 or 127 if the command could not start, 128+N after signal N.`,
 	}
 	cmd.Flags().StringArrayVar(&request.ItemIDs, "item", nil, "attach the check to the item `ID` (repeatable)")
 	cmd.Flags().BoolVar(&request.NoItem, "no-item", false, "do not attach it to the active item")
-	cmd.Flags().BoolVar(&request.Reuse, "reuse", false, "skip the run if the check is FRESH")
+	cmd.Flags().BoolVar(&request.Reuse, "reuse", false, "skip the run if the check is FRESH, with the same environment and programs")
 	cmd.Flags().String("spec", "", "take the check from the JSON spec in `FILE`, or - for stdin")
 	check.register(cmd)
 	run.register(cmd)

@@ -48,6 +48,24 @@ func (s Source) Definitions() int { return len(s.definitions) }
 
 // Digest returns a hash of the text of a test, given the name that its runner prints. It is empty if the test is not here.
 func (s Source) Digest(printedName string) string {
+	text := s.textOfTest(printedName)
+	if text == "" {
+		return ""
+	}
+	hash := sha256.Sum256([]byte(text))
+	return hex.EncodeToString(hash[:])[:16]
+}
+
+var skipPattern = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)skip|xfail|\b(?:ignore|disabled|pending|todo|fixme|xit|xtest)\b`)
+})
+
+// SpeaksOfSkipping reports whether a test holds one of the words by which runners are told to leave it out.
+func (s Source) SpeaksOfSkipping(printedName string) bool {
+	return skipPattern().MatchString(s.textOfTest(printedName))
+}
+
+func (s Source) textOfTest(printedName string) string {
 	function := Identifier(printedName)
 	best := slices.DeleteFunc(slices.Clone(s.definitions), func(d definition) bool {
 		return !d.isTitled || printedName != d.name && !strings.HasSuffix(printedName, " "+d.name)
@@ -55,14 +73,11 @@ func (s Source) Digest(printedName string) string {
 	if len(best) == 0 {
 		best = slices.DeleteFunc(slices.Clone(s.definitions), func(d definition) bool { return d.isTitled || d.name != function })
 	}
-	if len(best) == 0 {
-		return ""
-	}
-	hash := sha256.New()
+	var text strings.Builder
 	for _, d := range best { // namesakes in several classes cannot be told apart
-		hash.Write([]byte(s.textOf(d)))
+		text.WriteString(s.textOf(d))
 	}
-	return hex.EncodeToString(hash.Sum(nil))[:16]
+	return text.String()
 }
 
 // textOf takes the annotations above a definition, and what is indented below it.
