@@ -179,4 +179,7 @@ func recordFailedStart(r *Receipt, err error) {
 	if errors.Is(err, syscall.ENOEXEC) {
 		r.CauseCode = CauseNoInterpreter
 	}
+	if errors.Is(err, exec.ErrDot) {
+		r.Cause += "; give its path, as in ." + string(os.PathSeparator) + r.Argv[0]
+	}
 }

@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"syscall"
 	"time"
@@ -58,6 +59,10 @@ func Find(program, dir string) (string, error) {
 		if path, err := exec.LookPath(inDir(filepath.Join(folder, program))); err == nil {
 			return path, nil
 		}
+	}
+	// cmd.exe would run a program of the working folder, and PowerShell would not. So the caller must say.
+	if _, err := exec.LookPath(inDir(program)); err == nil && runtime.GOOS == "windows" {
+		return "", &exec.Error{Name: program, Err: exec.ErrDot}
 	}
 	return "", &exec.Error{Name: program, Err: exec.ErrNotFound}
 }

@@ -1,3 +1,7 @@
+//go:build !windows
+
+// Windows does not remove a folder that has an open file.
+
 package e2e
 
 import (
@@ -10,9 +14,7 @@ import (
 
 // replaceSession removes the session as "git clean -x" does, and begins another of the same name.
 func replaceSession(p *rig.Project) {
-	if err := os.RemoveAll(p.Path("DEV_STATE")); err != nil {
-		p.Skipf("this system does not remove a folder with an open file: %v", err)
-	}
+	p.Check(os.RemoveAll(p.Path("DEV_STATE")))
 	p.Run("init")
 	p.Run("add", "a", "First")
 }
