@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"maps"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -57,14 +58,14 @@ func (w reportWatch) files() (files []string, err error) {
 		if len(files) == maxReports {
 			return fmt.Errorf("--junit %s names more than %d files", w.term, maxReports)
 		}
-		path := filepath.Join(folder, name)
+		file := filepath.Join(folder, name)
 		if entry.IsDir() {
-			inside, err := reportWatch{project: w.project, term: filepath.ToSlash(path)}.files()
+			inside, err := reportWatch{project: w.project, term: filepath.ToSlash(file)}.files()
 			files = append(files, inside...)
 			return err
 		}
 		if entry.Type().IsRegular() && filepath.Ext(name) == ".xml" {
-			files = append(files, path)
+			files = append(files, file)
 		}
 		return nil
 	}, doublestar.WithNoFollow())
@@ -80,12 +81,10 @@ func (w reportWatch) read(started time.Time) (*testrun.Summary, error) {
 	isOneFile := slices.Equal(files, []string{w.project.tree.Abs(w.term)})
 	var reports testrun.Reports
 	for _, file := range files {
-		// A report that was copied into place with its old time is not this run's either.
-		info, err := os.Stat(file)
-		if written := w.written[file]; err != nil || written != nil && !written() || info.ModTime().Before(started.Add(-tree.SettleTime)) {
+		if !w.isFromRun(file, started) {
 			continue
 		}
-		err = addReport(&reports, file)
+		err := addReport(&reports, file)
 		if err != nil && (isOneFile || !errors.Is(err, testrun.ErrOtherDocument)) {
 			return nil, fmt.Errorf("the JUnit file %s cannot be read: %w", w.project.shortName(file), err)
 		}
@@ -96,8 +95,17 @@ func (w reportWatch) read(started time.Time) (*testrun.Summary, error) {
 	return reports.Summary(), nil
 }
 
-func addReport(reports *testrun.Reports, path string) error {
-	file, err := os.Open(path)
+// isFromRun is false too for a report that was copied into place with its old time.
+func (w reportWatch) isFromRun(file string, started time.Time) bool {
+	if written := w.written[file]; written != nil && !written() {
+		return false
+	}
+	info, err := os.Stat(file)
+	return err == nil && !info.ModTime().Before(started.Add(-tree.SettleTime))
+}
+
+func addReport(reports *testrun.Reports, name string) error {
+	file, err := os.Open(name)
 	if err != nil {
 		return err
 	}
@@ -106,7 +114,7 @@ func addReport(reports *testrun.Reports, path string) error {
 }
 
 // refuseHiddenSources is for a term so wide that more than reports would leave the scope with it.
-func (w reportWatch) refuseHiddenSources(ctx context.Context) error {
+func (w reportWatch) refuseHiddenSources(ctx context.Context, started time.Time) error {
 	if info, err := os.Stat(w.project.tree.Abs(w.term)); err == nil && !info.IsDir() {
 		return nil
 	}
@@ -114,13 +122,34 @@ func (w reportWatch) refuseHiddenSources(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	for _, name := range slices.Sorted(maps.Keys(hidden.Paths())) {
-		// Surefire and Gradle put text and binary results beside their XML.
-		isReport := hasExtension(name, ".txt .bin .idx .dump .dumpstream") ||
-			hasExtension(name, ".xml") && !errors.Is(addReport(&testrun.Reports{}, w.project.tree.Abs(name)), testrun.ErrOtherDocument)
-		if !isReport {
-			return fmt.Errorf("--junit %s also takes %s out of the scope, which is no report; name the reports alone", w.term, name)
+	paths := hidden.Paths()
+	names := slices.Sorted(maps.Keys(paths))
+	untracked, err := w.project.tree.Untracked(ctx, names)
+	if err != nil {
+		return err
+	}
+	for _, name := range names {
+		file := w.project.tree.Abs(name)
+		_, isUntracked := slices.BinarySearch(untracked, name)
+		isReport := standsBesideReports(name, paths) ||
+			hasExtension(name, ".xml") && !errors.Is(addReport(&testrun.Reports{}, file), testrun.ErrOtherDocument)
+		// A tracked file that the run left alone may be a fixture, whatever it looks like.
+		if !isReport || !isUntracked && !w.isFromRun(file, started) {
+			return fmt.Errorf("--junit %s also takes %s out of the scope, which is no report of this run; name the reports alone", w.term, name)
 		}
 	}
 	return nil
+}
+
+// standsBesideReports knows the text that Surefire writes for each report, its dumps, and Gradle's binary results.
+func standsBesideReports(name string, others map[string]bool) bool {
+	folder, base := path.Split(name)
+	switch path.Ext(base) {
+	case ".txt":
+		class := strings.TrimSuffix(strings.TrimSuffix(base, ".txt"), "-output")
+		return others[folder+"TEST-"+class+".xml"]
+	case ".bin", ".idx":
+		return path.Base(folder) == "binary"
+	}
+	return hasExtension(name, ".dump .dumpstream") && strings.HasSuffix(folder, "-reports/")
 }

@@ -92,7 +92,7 @@ func (p *Project) Run(ctx context.Context, c Command, terms Terms, projectIgnore
 		found.doubts = slices.Concat(p.doubtScope(ctx, line, scope, terms), p.doubtCaches(ctx, r, found, scope, before, c.Earlier))
 	}
 	if scanErr == nil && found.junit != nil {
-		found.junitErr = reports.refuseHiddenSources(ctx)
+		found.junitErr = reports.refuseHiddenSources(ctx, r.StartedAt)
 	}
 	if scanErr != nil {
 		r.Binding = &Binding{Problem: Mask(scanErr.Error()), Unreadable: errors.Is(scanErr, ErrUnreadable)}
