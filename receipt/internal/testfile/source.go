@@ -56,8 +56,10 @@ func (s Source) Digest(printedName string) string {
 	return hex.EncodeToString(hash[:])[:16]
 }
 
+// skipPattern wants a whole word that no quote precedes on its line, so that a test's name or title is none.
 var skipPattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)skip|xfail|\b(?:ignore|disabled|pending|todo|fixme|xit|xtest)\b`)
+	const words = `skip(?:if|unless|test|now|f)?|importorskip|markTestSkipped|xfail|ignore|disabled|pending|todo|fixme|xit|xtest`
+	return regexp.MustCompile("(?im)^[^\"'`\n]*" + `\b(?:` + words + `)\b`)
 })
 
 // SpeaksOfSkipping reports whether a test holds one of the words by which runners are told to leave it out.

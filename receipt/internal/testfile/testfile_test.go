@@ -42,3 +42,22 @@ func TestATestIsFoundByItsPrintedName(t *testing.T) {
 		}
 	}
 }
+
+func TestANameThatSpeaksOfSkippingIsNoSkip(t *testing.T) {
+	for _, row := range []struct {
+		name, source string
+		skips        bool
+	}{
+		{"test_a", "@pytest.mark.skip(reason='x')\ndef test_a(): pass", true},
+		{"TestA", "func TestA(t *testing.T) {\n\tt.Skipf(\"x\")\n}", true},
+		{"adds", "it.skip('adds', () => {})", true},
+		{"adds", "#[test]\n#[ignore]\nfn adds() {}", true},
+		{"test_skip_blank", "def test_skip_blank(): assert skipped == 1", false},
+		{"can skip a pending job", "it('can skip a pending job', () => {})", false},
+		{"test_a", "def test_a(): pass\n\n@pytest.mark.skip\ndef test_b(): pass", false},
+	} {
+		if got := Parse(row.source).SpeaksOfSkipping(row.name); got != row.skips {
+			t.Errorf("got %v for %s in:\n%s", got, row.name, row.source)
+		}
+	}
+}
