@@ -61,7 +61,7 @@ func (p *Project) describeFailure(ctx context.Context, r *Receipt, output Output
 	inScope := files.Paths()
 	p.findTests(failure.Tests, inScope, output)
 
-	uncommitted, err := tree.Uncommitted(ctx, p.tree.Root)
+	uncommitted, err := tree.GitStatus(ctx, p.tree.Root)
 	if err != nil || r.GitHead == "" {
 		return failure
 	}

@@ -89,11 +89,6 @@ func (p *Project) Drift(ctx context.Context, r *Receipt, projectIgnore []string)
 	if r.Binding.Problem != "" {
 		return Drift{}, storedProblem{r.Binding}
 	}
-	stillHiding := func(globs []string) []string {
-		return slices.DeleteFunc(slices.Clone(globs), func(glob string) bool { return !slices.Contains(projectIgnore, glob) })
-	}
-	scope := r.Terms.scope(stillHiding(r.ProjectIgnore))
-	scope.Prose = stillHiding(r.Prose)
 	var drift Drift
 	compare := func(scope tree.Scope, fingerprint string, fallback ...string) error {
 		now, err := p.tree.Snapshot(ctx, scope)
@@ -107,7 +102,7 @@ func (p *Project) Drift(ctx context.Context, r *Receipt, projectIgnore []string)
 		drift = Drift{Changed: true, Paths: append(drift.Paths, paths...)}
 		return nil
 	}
-	if err := compare(scope, r.Binding.After); err != nil {
+	if err := compare(r.scope(projectIgnore), r.Binding.After); err != nil {
 		return Drift{}, err
 	}
 	for _, artifact := range r.Binding.Artifacts {
@@ -122,6 +117,28 @@ func (p *Project) Drift(ctx context.Context, r *Receipt, projectIgnore []string)
 	slices.Sort(drift.Paths)
 	drift.Paths = slices.Compact(drift.Paths)
 	return drift, nil
+}
+
+// scope returns the run's scope, given the globs that hide files today.
+func (r *Receipt) scope(projectIgnore []string) tree.Scope {
+	stillHiding := func(globs []string) []string {
+		return slices.DeleteFunc(slices.Clone(globs), func(glob string) bool { return !slices.Contains(projectIgnore, glob) })
+	}
+	scope := r.Terms.scope(stillHiding(r.ProjectIgnore))
+	scope.Prose = stillHiding(r.Prose)
+	return scope
+}
+
+// Uncommitted returns the files in the scope of r that are not as a commit has them, but for those that Git
+// ignores. projectIgnore is as for Drift, and an empty commit has no file. It reads every byte, and runs the
+// repository's filters.
+func (p *Project) Uncommitted(ctx context.Context, r *Receipt, projectIgnore []string, commit string) ([]string, error) {
+	return p.tree.Uncommitted(ctx, r.scope(projectIgnore), commit)
+}
+
+// FilesIn returns the project's files below a folder, which is slash-separated and relative to the project.
+func (p *Project) FilesIn(ctx context.Context, folder string) ([]string, error) {
+	return p.tree.FilesIn(ctx, folder)
 }
 
 // SaveCache stores the hashes that this Project has computed. A failure costs only speed.

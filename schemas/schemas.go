@@ -21,7 +21,7 @@ import (
 var files embed.FS
 
 // Names lists the schemas.
-func Names() []string { return []string{"state", "receipt", "spec", "config", "result"} }
+func Names() []string { return []string{"state", "receipt", "spec", "config", "result", "attestation"} }
 
 // Source returns the text of a schema.
 func Source(name string) ([]byte, error) {

@@ -15,6 +15,7 @@ import (
 	"example.com/devstate.git/state/internal/input"
 	"example.com/devstate.git/state/internal/model"
 	"example.com/devstate.git/state/internal/place"
+	"example.com/devstate.git/state/internal/repo"
 	"example.com/devstate.git/state/internal/store"
 )
 
@@ -43,6 +44,9 @@ func (s *Session) Adopt(ctx context.Context, source string) (_ *Outcome, err err
 	}
 	isSibling := s.store.Place.Native() && filepath.Dir(dir) == place.RealPath(s.store.Place.Project().SessionsDir())
 	inheritance.FollowRuns(isSibling && filepath.Base(dir) == inheritance.Source.SessionID)
+	if !isSibling && inheritance.ActiveItem != "" { // its bookmark is in another work tree's reflog
+		inheritance.Bookmark = repo.ReadReflog(ctx, s.Project()).End(s.store.Now().UTC())
+	}
 	return s.takeOver(ctx, inheritance, dir)
 }
 

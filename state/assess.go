@@ -4,7 +4,10 @@ import (
 	"context"
 	"slices"
 
+	"example.com/devstate.git/receipt"
+	"example.com/devstate.git/state/internal/config"
 	"example.com/devstate.git/state/internal/model"
+	"example.com/devstate.git/state/internal/notebook"
 	"example.com/devstate.git/state/internal/store"
 	"example.com/devstate.git/state/internal/verdict"
 )
@@ -16,19 +19,52 @@ const maxReloads = 4
 // ctx ends is UNKNOWN.
 func (s *Session) Assess(ctx context.Context) (_ *Assessment, err error) {
 	defer asRefusal(&err)
-	a, _, err := s.assess(ctx, false)
-	return a, err
+	a, loaded, err := s.assess(ctx, reading{})
+	if err != nil {
+		return nil, err
+	}
+	guidance := projectNotes(ctx, loaded.Place, a.judge.binder())
+	guidance.PolicyChange = a.PolicyChange
+	a.Guidance = guidance
+	return a, nil
 }
 
-// assess also returns the state that it judged.
-func (s *Session) assess(ctx context.Context, readAll bool) (*Assessment, *store.State, error) {
+// A reading says how a session is to be judged. The zero value is the usual way.
+type reading struct {
+	everyByte bool
+	// policy, if set, takes the place of the project's config.
+	policy *config.Config
+	// files, if set, is a look that other sessions share. It must have begun after the state was loaded.
+	files *receipt.Project
+}
+
+// assess also returns the state that it judged. Of the guidance it gathers only the change of the policy.
+func (s *Session) assess(ctx context.Context, how reading) (*Assessment, *store.State, error) {
 	loaded, err := s.store.Load()
 	if err != nil {
 		return nil, nil, err
 	}
+	policyChange := askPolicyChange(ctx, loaded.Place)
+	a, loaded, err := s.assessLoaded(ctx, loaded, how)
+	if err != nil {
+		return nil, nil, err
+	}
+	a.Changes = a.judge.changesSince(ctx, loaded.Opening)
+	a.PolicyChange = <-policyChange
+	return a, loaded, nil
+}
+
+func (s *Session) assessLoaded(ctx context.Context, loaded *store.State, how reading) (*Assessment, *store.State, error) {
 	for tries := 1; ; tries++ {
 		// The look at the files comes after the load, so that no pass is judged by an older look.
-		a := s.newJudge(loaded.Place, s.look(loaded.Place, readAll)).assess(ctx, loaded)
+		if how.files == nil || tries > 1 {
+			how.files = s.look(loaded.Place, how.everyByte)
+		}
+		j := s.newJudge(loaded.Place, how.files)
+		if how.policy != nil {
+			j.config, j.configErr = *how.policy, nil
+		}
+		a := j.assess(ctx, loaded)
 		// To one who loaded the state a moment earlier, a run that has just ended looks
 		// interrupted, and a receipt that gc has taken looks lost.
 		if tries == maxReloads || a.Status != StatusInvalid && !a.showsInterruption() {
@@ -53,7 +89,7 @@ func (a *Assessment) showsInterruption() bool {
 func (j *judge) assess(ctx context.Context, loaded *store.State) *Assessment {
 	a := &Assessment{
 		SessionID: loaded.SessionID, Generation: loaded.Generation, At: j.store.Now(), Origin: loaded.Origin,
-		Notes: orEmpty(loaded.Notes), Questions: orEmpty(loaded.Questions), Files: []File{}, State: loaded.Bytes, judge: j,
+		Notes: []Note{}, Questions: orEmpty(loaded.Questions), Files: []File{}, State: loaded.Bytes, judge: j,
 	}
 	a.Goal, a.GoalIsPrompt = loaded.ShownGoal()
 	a.Subagents = subagents(j.store, a.At)
@@ -64,14 +100,23 @@ func (j *judge) assess(ctx context.Context, loaded *store.State) *Assessment {
 		a.Files = append(a.Files, j.file(ctx, authority, ""))
 	}
 	j.addItems(ctx, a, loaded.Document)
-	if j.files != nil {
-		a.Changes = j.changesSince(ctx, loaded.Opening)
+	binder := j.binder()
+	for _, note := range loaded.Notes {
+		a.Notes = append(a.Notes, shownNote(ctx, note, binder))
 	}
 	failed, harmless := j.unrecordedRuns(loaded.Document)
 	a.Problems = append(j.problems(), failed...)
 	a.Unrecorded = slices.Concat(failed, harmless)
 	a.summarize(loaded)
 	return a
+}
+
+// binder is nil for a judge that looks at no file.
+func (j *judge) binder() *notebook.Binder {
+	if j.files == nil {
+		return nil
+	}
+	return notebook.NewBinder(j.store.Place.Project(), j.files)
 }
 
 func (j *judge) effects(stored []model.Effect) []Effect {

@@ -31,6 +31,7 @@ type Assessment struct {
 	Problems []Diagnostic `json:"-"`
 
 	Summary
+	Guidance
 	Goal string `json:"goal"`
 	// GoalIsPrompt means that no goal is declared, and Goal is the start of the user's first request.
 	GoalIsPrompt bool `json:"goal_is_prompt,omitempty"`

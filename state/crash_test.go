@@ -129,7 +129,10 @@ func (trial *crashTrial) state() string {
 	if refusal, ok := errors.AsType[*fault.Error](err); ok {
 		return refusal.Code
 	}
-	text := fmt.Sprint(d.Format, d.Generation, d.Goal, d.Focus, d.Counters, d.Notes, d.Questions)
+	text := fmt.Sprint(d.Format, d.Generation, d.Goal, d.Focus, d.Counters, d.Questions)
+	for _, note := range d.Notes {
+		text += fmt.Sprint(note.ID, note.Kind, note.Text)
+	}
 	for _, it := range d.Items {
 		text += fmt.Sprint(it.ID, it.Progress, it.CheckIDs, len(it.Files))
 	}

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"example.com/devstate.git/state/internal/code"
+	"example.com/devstate.git/state/internal/config"
 	"example.com/devstate.git/state/internal/model"
 	"example.com/devstate.git/state/internal/verdict"
 )
@@ -49,10 +50,28 @@ func (r renewer) gate(at time.Time, wanted func(Check) bool) *Gate {
 // and none of them unverified.
 func (s *Session) Check(ctx context.Context, strict bool) (_ *Assessment, _ *Gate, err error) {
 	defer asRefusal(&err)
-	a, _, err := s.assess(ctx, strict)
+	a, _, err := s.assess(ctx, reading{everyByte: strict})
 	if err != nil {
 		return nil, nil, err
 	}
+	return a, a.checkGate(strict), nil
+}
+
+// CheckByPolicy is Check with the config of the commit that ref names, in place of the work tree's.
+func (s *Session) CheckByPolicy(ctx context.Context, ref string, strict bool) (_ *Assessment, _ *Gate, err error) {
+	defer asRefusal(&err)
+	policy, err := config.At(ctx, s.locate(), ref)
+	if err != nil {
+		return nil, nil, err
+	}
+	a, _, err := s.assess(ctx, reading{everyByte: strict, policy: &policy})
+	if err != nil {
+		return nil, nil, err
+	}
+	return a, a.checkGate(strict), nil
+}
+
+func (a *Assessment) checkGate(strict bool) *Gate {
 	gate := a.renewer().gate(a.At, func(c Check) bool { return c.duty.Binds })
 	gate.Problems = append(gate.Problems, a.Problems...)
 	for _, it := range a.Items {
@@ -66,7 +85,7 @@ func (s *Session) Check(ctx context.Context, strict bool) (_ *Assessment, _ *Gat
 	case len(gate.Met)+len(gate.Checks) == 0:
 		gate.Problems = append(gate.Problems, model.Error(code.NoCheck, "no check counts: the checks belong to items that are not done, or were done unverified"))
 	}
-	return a, gate, nil
+	return gate
 }
 
 // StopGate is what an agent should see to before it stops: the gate of Check, without what is still

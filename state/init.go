@@ -59,6 +59,7 @@ func (s *Session) Init(ctx context.Context, request Settings) (_ *Outcome, err e
 	default:
 		t.Did("session " + s.ID() + " already exists")
 	}
+	recordCommits(ctx, t)
 	return commit(t)
 }
 

@@ -186,17 +186,22 @@ func (j *judge) withoutFiles() *judge {
 	return &blind
 }
 
-func (j *judge) drift(ctx context.Context, r *receipt.Receipt) (*receipt.Drift, error) {
-	ignore := j.config.Ignore
+// hiding returns the config's globs that may still hide files from a run.
+func (j *judge) hiding(r *receipt.Receipt) []string {
 	switch {
-	case j.files == nil:
-		return nil, errors.New("the files were not compared")
 	case j.configErr != nil:
-		ignore = slices.Concat(r.ProjectIgnore, r.Prose) // a typo in the config closes the gates, and need not stale every pass too
+		return slices.Concat(r.ProjectIgnore, r.Prose) // a typo in the config closes the gates, and need not stale every pass too
 	case r.Prose != nil:
-		ignore = slices.Concat(ignore, j.config.Prose)
+		return slices.Concat(j.config.Ignore, j.config.Prose)
 	}
-	drift, err := j.files.Drift(ctx, r, ignore)
+	return j.config.Ignore
+}
+
+func (j *judge) drift(ctx context.Context, r *receipt.Receipt) (*receipt.Drift, error) {
+	if j.files == nil {
+		return nil, errors.New("the files were not compared")
+	}
+	drift, err := j.files.Drift(ctx, r, j.hiding(r))
 	if errors.Is(err, context.DeadlineExceeded) {
 		return nil, errors.New("out of time before the files were compared")
 	}

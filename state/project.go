@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"example.com/devstate.git/lock"
+	"example.com/devstate.git/receipt"
 	"example.com/devstate.git/state/internal/place"
 	"example.com/devstate.git/state/internal/store"
 )
@@ -34,6 +35,12 @@ func (p *Project) Dir() string { return p.place.Root }
 
 func (p *Project) session(id string) *Session {
 	return &Session{address: Address{ID: id}, store: p.store.At(p.place.Session(id, ""))}
+}
+
+// look returns a new look at the project's files, as its own sessions see them.
+func (p *Project) look() *receipt.Project {
+	s := p.session("")
+	return s.look(s.store.Place, false)
 }
 
 func (s *Session) project() *Project { return &Project{place: s.locate(), store: s.store.At(nil)} }

@@ -35,6 +35,10 @@ const (
 	ResultReplayed   RemarkCode = "REPLAYED"
 )
 
+func (c *Check) hasRemark(codes ...RemarkCode) bool {
+	return slices.ContainsFunc(c.Remarks, func(r Remark) bool { return slices.Contains(codes, r.Code) })
+}
+
 func (j *judge) remarksOn(c *Check) []Remark {
 	remarks := []Remark{}
 	// A covered track has handed its turns to its cover.

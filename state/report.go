@@ -33,6 +33,13 @@ type Report struct {
 	DropCount  int     `json:"drop_count"`
 	// Unreadable counts the history's damaged entries.
 	Unreadable int `json:"unreadable"`
+	// Commits are those of each item that has any, by its id and oldest first.
+	Commits map[string][]Commit `json:"commits"`
+	// Uncommitted are the first of UncommittedCount files that were tested as they are, and are not as HEAD
+	// has them. UncommittedProblem says why Git could not tell.
+	Uncommitted        []string `json:"uncommitted_paths"`
+	UncommittedCount   int      `json:"uncommitted_count"`
+	UncommittedProblem string   `json:"uncommitted_problem,omitempty"`
 }
 
 // A Timeline is the latest of a check's RunCount runs, oldest first.
@@ -64,10 +71,14 @@ type PastRun struct {
 // however long that is.
 func (s *Session) Report(ctx context.Context) (_ *Report, err error) {
 	defer asRefusal(&err)
-	a, loaded, err := s.assess(ctx, false)
+	a, loaded, err := s.assess(ctx, reading{})
 	if err != nil {
 		return nil, err
 	}
+	return s.reportOn(ctx, a, loaded, askGitWhenNeeded(ctx, loaded.Place.Project().Root))
+}
+
+func (s *Session) reportOn(ctx context.Context, a *Assessment, loaded *store.State, git gitAnswers) (*Report, error) {
 	a.State = nil
 	if a.GoalIsPrompt { // a report is for others, and the user did not write the prompt for them
 		a.Goal = ""
@@ -81,6 +92,7 @@ func (s *Session) Report(ctx context.Context) (_ *Report, err error) {
 		return nil, err
 	}
 	r.describeRuns(s.store)
+	r.addCommits(ctx, loaded.Document, git)
 	return r, nil
 }
 

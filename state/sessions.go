@@ -6,6 +6,8 @@ import (
 	"errors"
 	"slices"
 	"time"
+
+	"example.com/devstate.git/state/internal/store"
 )
 
 // A Listing is one session of the project, in brief.
@@ -18,6 +20,8 @@ type Listing struct {
 	ItemsDone    int       `json:"items_done"`
 	LastActivity time.Time `json:"last_activity"`
 	Current      bool      `json:"current"`
+	// GoalIsPrompt means that no goal is declared, and Goal is the start of the user's first request.
+	GoalIsPrompt bool `json:"goal_is_prompt,omitempty"`
 	// Failing counts the checks that keep its gates closed with a failure, whatever has changed since.
 	Failing int `json:"failing_checks"`
 	// Unfinished means that it has such a check, unless that failed before the agent began; an item that is
@@ -50,7 +54,11 @@ func (p *Project) Sessions(limit int) []Listing {
 		listings = listings[:min(limit, len(listings))]
 	}
 	for i := range listings {
-		listings[i].describe(p.session(listings[i].ID))
+		s := p.session(listings[i].ID)
+		loaded := listings[i].load(s)
+		if loaded != nil {
+			listings[i].describe(loaded, s.newJudge(loaded.Place, nil).checks(context.Background(), loaded.Document))
+		}
 	}
 	listings = slices.DeleteFunc(listings, func(l Listing) bool { return l.Status == StatusAbsent })
 	slices.SortFunc(listings, newestFirst) // now by the times in the states, and not those of their files
@@ -61,19 +69,27 @@ func newestFirst(a, b Listing) int {
 	return cmp.Or(b.LastActivity.Compare(a.LastActivity), cmp.Compare(a.ID, b.ID))
 }
 
-func (l *Listing) describe(s *Session) {
+// load notes why a session cannot be used. One that was moved can still say what it is for, and is returned.
+func (l *Listing) load(s *Session) *store.State {
 	loaded, err := s.store.Load()
+	if err != nil {
+		l.refuse(err)
+		loaded, _ = s.store.LoadUnbound()
+	}
+	return loaded
+}
+
+func (l *Listing) refuse(err error) {
 	asRefusal(&err)
 	if refusal, ok := errors.AsType[*Refusal](err); ok {
 		l.Status = refusal.Status()
 		l.Problem = refusal.Message
-		loaded, _ = s.store.LoadUnbound() // a session that was moved can still say what it is for
 	}
-	if loaded == nil {
-		return
-	}
+}
+
+func (l *Listing) describe(loaded *store.State, checks []Check) {
 	l.Host = loaded.Owner.Host
-	l.Goal, _ = loaded.ShownGoal()
+	l.Goal, l.GoalIsPrompt = loaded.ShownGoal()
 	l.Generation = loaded.Generation
 	l.LastActivity = loaded.UpdatedAt
 	l.Items = len(loaded.Items)
@@ -82,7 +98,7 @@ func (l *Listing) describe(s *Session) {
 			l.ItemsDone++
 		}
 	}
-	for _, check := range s.newJudge(loaded.Place, nil).checks(context.Background(), loaded.Document) {
+	for _, check := range checks {
 		if check.duty.Binds && check.standing.IsProjectCheck && check.showsFailure() {
 			l.Failing++
 			l.Unfinished = l.Unfinished || !check.Preexisting

@@ -50,6 +50,7 @@ func (s *Session) MirrorTodos(ctx context.Context, change TodoChange) (err error
 	}
 	t.MirrorTodos(todos, t.Event.At)
 	t.Did(describeTodos(t.Todos))
+	recordCommits(ctx, t)
 	_, err = t.Commit()
 	return err
 }

@@ -72,8 +72,6 @@ const (
 
 // The plain data of a session.
 type (
-	// A Note keeps what a summary would lose.
-	Note = model.Note
 	// A Question is open, and may block items.
 	Question = model.Question
 	// An Origin is the session that this one was adopted from.

@@ -12,7 +12,7 @@ import (
 func (s *Session) Validate(ctx context.Context, full bool) (_ *Assessment, err error) {
 	defer asRefusal(&err)
 	for tries := 1; ; tries++ {
-		a, loaded, err := s.assess(ctx, full)
+		a, loaded, err := s.assess(ctx, reading{everyByte: full})
 		if err != nil {
 			return nil, err
 		}

@@ -32,6 +32,7 @@ func (s *Session) write(ctx context.Context, operation string, edit func(*store.
 	if err := edit(t); err != nil {
 		return nil, err
 	}
+	recordCommits(ctx, t)
 	return commit(t)
 }
 

@@ -77,6 +77,16 @@ func (b *bench) pair(measure string, ours command, beside string, theirs command
 	return peak
 }
 
+// alone prints a row whose target is a time.
+func (b *bench) alone(measure string, ours command, target time.Duration) {
+	times := make([]time.Duration, b.runs+1)
+	for i := range times {
+		times[i] = b.run(ours).took
+	}
+	took := median(times[1:]) // the first run warms the caches
+	row(measure, milliseconds(took), "", "", "", milliseconds(target), took <= target)
+}
+
 func sizeRow(measure string, size, targetMiB int64) {
 	row(measure, fmt.Sprintf("%.1f MiB", float64(size)/(1<<20)), "", "", "", fmt.Sprintf("%d MiB", targetMiB), size <= targetMiB<<20)
 }

@@ -61,7 +61,23 @@ func TestTheJSONIsPinned(t *testing.T) {
 		operation := rig.Parse[json.RawMessage](answer).Operation
 		facts = append(facts, describeJSON(operation, json.RawMessage(answer.Stdout))...)
 	}
-	holdToContract(t, "json", facts)
+	holdToContract(t, "json", append(facts, factsOfReview(t)...))
+}
+
+// factsOfReview has the flags that give an operation another kind of data, so each is pinned by its whole line.
+func factsOfReview(t *testing.T) (facts []string) {
+	p := rig.NewRepository(t)
+	for _, line := range []string{"init", "add a A", "start a", "verify -- fake", "note --about main.txt text", "done a --unverified why"} {
+		p.Git("commit", "-q", "--allow-empty", "-m", line)
+		p.Run(arguments(line)...)
+	}
+	facts = describeJSON("report", json.RawMessage(p.Run("report", "--json").Stdout))
+	statement := p.Run("attest").Stdout
+	for _, line := range []string{"attest", "check --attestation -", "note --project --kind rule text", "notes", "sessions --all", "report --all", "status"} {
+		answer := p.Feed(statement, append(arguments(line), "--json")...).Exits(0)
+		facts = append(facts, describeJSON(line, json.RawMessage(answer.Stdout))...)
+	}
+	return facts
 }
 
 func TestWhatBreaksTheJSON(t *testing.T) {

@@ -135,8 +135,8 @@ which claims the files on disk still support.`,
 		commands []*cobra.Command
 	}{
 		{"Plan", []*cobra.Command{a.newInit(), a.newAdd(), a.newStart(), a.newDone(), a.newBlock(), a.newNote(), a.newUpdate(), a.newDrop()}},
-		{"Evidence", []*cobra.Command{a.newVerify(), a.newObserve(), a.newOnce(), a.newConfig()}},
-		{"Read", []*cobra.Command{a.newStatus(), a.newCheck(), a.newShow(), a.newLog(), a.newReport(), a.newSessions()}},
+		{"Evidence", []*cobra.Command{a.newVerify(), a.newObserve(), a.newOnce(), a.newConfig(), a.newAttest()}},
+		{"Read", []*cobra.Command{a.newStatus(), a.newCheck(), a.newShow(), a.newLog(), a.newNotes(), a.newReport(), a.newSessions()}},
 		{"Hand-over and repair", []*cobra.Command{a.newAdopt(), a.newValidate(), a.newReconcile(), a.newRecover(), a.newGC()}},
 		{"Agent hosts", []*cobra.Command{a.newInstall(), a.newUninstall(), a.newDoctor(), a.newHook(), a.newShellInit()}},
 		{"Other", []*cobra.Command{a.newSelftest(), a.newSchema()}},

@@ -51,7 +51,8 @@ this one that holds DEV_STATE/ or .git. A repeat that asks for nothing new chang
 				advice = install.ExamineTools(s.Project())
 			}
 			created.Diagnostics = append(created.Diagnostics, advice...)
-			a.answer(created.Result, view.Created(created.Value, s.Project())+view.Diagnostics(advice), exitOK)
+			text := view.Created(created.Value, s.Project()) + view.Diagnostics(advice)
+			a.answer(created.Result, view.WithGuidance(text, s.Guidance(a.command.Context()), a.style(a.stdout)), exitOK)
 			return nil
 		}),
 	}
@@ -167,35 +168,6 @@ func (a *app) newBlock() *cobra.Command {
 	return a.writes(cmd)
 }
 
-func (a *app) newNote() *cobra.Command {
-	var kind string
-	cmd := &cobra.Command{
-		Use:   "note TEXT",
-		Short: "Keep a rule, a decision or a dead end",
-		Long:  "Keep what a summary would lose. The status repeats rules word for word.",
-		Example: `  devstate note --kind rule "Do not touch vendor/"
-  devstate note --kind dead-end "Splitting by regexp was 40 times slower"`,
-		Args: words(0, 1),
-		RunE: a.onSession(func(s *state.Session, args []string) error {
-			if (a.given("file") == nil) == (len(args) == 0) {
-				return ops.Usage("give either a text or --file")
-			}
-			text, err := a.inputText("file")
-			if err != nil {
-				return err
-			}
-			if text == nil {
-				text = &args[0]
-			}
-			return a.wrote(ops.Note(a.command.Context(), s, ops.NoteRequest{Kind: state.NoteKind(kind), Text: *text}))
-		}),
-	}
-	cmd.Flags().StringVar(&kind, "kind", string(state.Plain), "its `KIND`: rule, decision or dead-end")
-	cmd.Flags().String("file", "", "read the text from `PATH`, or - for stdin")
-	_ = cmd.RegisterFlagCompletionFunc("kind", cobra.FixedCompletions([]string{"rule", "decision", "dead-end"}, cobra.ShellCompDirectiveNoFileComp))
-	return a.writes(cmd)
-}
-
 func (a *app) newDrop() *cobra.Command {
 	var request ops.DropRequest
 	cmd := &cobra.Command{
@@ -205,13 +177,13 @@ func (a *app) newDrop() *cobra.Command {
 		Example: `  devstate drop readme
   devstate drop --check c2 --item make`,
 		Args: words(0, 1),
-		RunE: a.onSession(func(s *state.Session, args []string) error {
+		RunE: a.onProject(func(w ops.Workplace, args []string) error {
 			request.Item = optionalOperand(args)
-			return a.wrote(ops.Drop(a.command.Context(), s, request))
+			return a.wrote(ops.Drop(a.command.Context(), w, request))
 		}),
 	}
 	cmd.Flags().StringVar(&request.Check, "check", "", "remove the check `ID`")
-	cmd.Flags().StringVar(&request.Note, "note", "", "remove the note or open question `ID`")
+	cmd.Flags().StringVar(&request.Note, "note", "", "remove the note or open question `ID`, of the session or the project")
 	cmd.Flags().StringVar(&request.File, "file", "", "stop observing `PATH`")
 	cmd.Flags().StringVar(&request.FromItem, "item", "", "take the check or file from the item `ID` only")
 	cmd.MarkFlagsMutuallyExclusive("check", "note", "file")

@@ -47,30 +47,6 @@ It exits 0 whatever the verdicts, and 1 if the session is absent, mismatched or 
 	return cmd
 }
 
-func (a *app) newCheck() *cobra.Command {
-	var strict bool
-	cmd := &cobra.Command{
-		Use:   "check",
-		Short: "Exit 0 only if the evidence holds: the gate for scripts",
-		Long: `Exit 0 only if some check counts and all that count are FRESH; else list all that is unmet.
-Checks of unfinished items count only once they have failed. It runs nothing, but prints one
-shell line that renews everything, which --json has as data.renew.`,
-		Example: `  devstate check && git push`,
-		Args:    words(0, 0),
-		RunE: a.onSession(func(s *state.Session, _ []string) error {
-			gate, err := ops.Check(a.command.Context(), s, strict)
-			if err != nil {
-				return err
-			}
-			result, text := view.Gate(gate, a.style(a.stdout))
-			a.answer(result, text, unmetIf(!gate.Value.Open()))
-			return nil
-		}),
-	}
-	cmd.Flags().BoolVar(&strict, "strict", false, "also want every item done and none unverified, and read every byte")
-	return cmd
-}
-
 func (a *app) newShow() *cobra.Command {
 	return &cobra.Command{
 		Use:   "show [RECEIPT]",
@@ -114,12 +90,19 @@ func (a *app) newLog() *cobra.Command {
 }
 
 func (a *app) newSessions() *cobra.Command {
-	return &cobra.Command{
-		Use:     "sessions",
-		Short:   "List the project's sessions, newest first",
-		Example: "  devstate sessions",
-		Args:    words(0, 0),
+	var all bool
+	cmd := &cobra.Command{
+		Use:   "sessions",
+		Short: "List the project's sessions, newest first",
+		Example: `  devstate sessions
+  devstate sessions --all`,
+		Args: words(0, 0),
 		RunE: a.onProject(func(w ops.Workplace, _ []string) error {
+			if all {
+				board := ops.Board(a.command.Context(), w)
+				a.answer(board.Result, view.NewBoard(board.Value, now()).Sessions(), exitOK)
+				return nil
+			}
 			sessions, err := ops.Sessions(w)
 			if err != nil {
 				return err
@@ -128,6 +111,8 @@ func (a *app) newSessions() *cobra.Command {
 			return nil
 		}),
 	}
+	cmd.Flags().BoolVar(&all, "all", false, "judge those of every worktree, and list first those that need a person")
+	return cmd
 }
 
 func (a *app) newSchema() *cobra.Command {

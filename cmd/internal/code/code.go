@@ -8,6 +8,7 @@ const (
 	FileUnreadable = "FILE_UNREADABLE"
 	GateUnmet      = "GATE_UNMET"
 	NoCheck        = "NO_CHECK"
+	NoteMissing    = "NOTE_MISSING"
 	RunUnrecorded  = "RUN_UNRECORDED"
 	StateAbsent    = "STATE_ABSENT"
 	StillRunning   = "STILL_RUNNING"

@@ -75,10 +75,15 @@ func (c call) record(ctx context.Context) error {
 
 func (c call) reminder(ctx context.Context) string {
 	status, err := ops.Status(ctx, c.session, false)
-	if ops.IsAbsent(err) && c.session.OptedIn() {
-		return c.agent.ChatReminder(c.session.Chat(ctx))
+	text := c.agent.Reminder(status.Value, err)
+	if err == nil {
+		return c.agent.WithPointers(text, status.Value.Guidance, true)
 	}
-	return c.agent.Reminder(status.Value, err)
+	guidance := c.session.Guidance(ctx)
+	if ops.IsAbsent(err) && c.session.OptedIn() {
+		text = c.agent.ChatReminder(c.session.Chat(ctx))
+	}
+	return c.agent.WithPointers(text, guidance, false)
 }
 
 // open looks where the agent is, and failing that where the host was started.
@@ -122,18 +127,10 @@ func programOffPath() string {
 }
 
 func (c call) briefing(ctx context.Context) string {
-	const sessionsRead = 10
 	status, err := ops.Status(ctx, c.session, false)
-	if ops.IsAbsent(err) {
-		others := ops.OtherSessions(c.session, sessionsRead)
-		unfinished := slices.DeleteFunc(others, func(l state.Listing) bool { return !l.Unfinished })
-		if chat := c.session.Chat(ctx); chat != nil {
-			return c.agent.ChatBriefing(chat, unfinished)
-		}
-		return c.agent.Invitation(unfinished)
-	}
 	if err != nil {
-		return c.agent.Trouble(ops.RefusalOf(err))
+		guidance := c.session.Guidance(ctx) // first, since the look at the files may take all the time that there is
+		return view.WithGuidance(c.briefingWithoutSession(ctx, err), guidance, c.agent.Style)
 	}
 	if c.event.Source == "resume" {
 		for i := range status.Value.Subagents {
@@ -141,6 +138,19 @@ func (c call) briefing(ctx context.Context) string {
 		}
 	}
 	return c.agent.Briefing(status.Value, c.event.Source == "compact")
+}
+
+func (c call) briefingWithoutSession(ctx context.Context, why error) string {
+	const sessionsRead = 10
+	if !ops.IsAbsent(why) {
+		return c.agent.Trouble(ops.RefusalOf(why))
+	}
+	others := ops.OtherSessions(c.session, sessionsRead)
+	unfinished := slices.DeleteFunc(others, func(l state.Listing) bool { return !l.Unfinished })
+	if chat := c.session.Chat(ctx); chat != nil {
+		return c.agent.ChatBriefing(chat, unfinished)
+	}
+	return c.agent.Invitation(unfinished)
 }
 
 func (c call) stop(ctx context.Context) (answer, error) {

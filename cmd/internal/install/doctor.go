@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"syscall"
 
 	"example.com/devstate.git/cmd/internal/code"
@@ -95,7 +96,7 @@ func (f *Findings) examineSession(ctx context.Context, s *state.Session, session
 func (f *Findings) examineGit(ctx context.Context, project string) {
 	tracked, inGit, err := receipt.Tracked(ctx, project, storeFolder)
 	tracked = slices.DeleteFunc(tracked, func(path string) bool {
-		return path == storeFolder+"/config.json" || path == storeFolder+"/.gitignore"
+		return path == storeFolder+"/config.json" || path == storeFolder+"/.gitignore" || strings.HasPrefix(path, storeFolder+"/notes/")
 	})
 	switch {
 	case err != nil:

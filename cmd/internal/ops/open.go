@@ -46,19 +46,24 @@ func ambiguous(address state.Address, cause error) *Refusal {
 type Workplace struct {
 	Project *state.Project
 	Session *state.Session
+
+	whyNoSession error
 }
+
+// CertainSession is for an operation that turns out to need the session.
+func (w Workplace) CertainSession() (*state.Session, error) { return w.Session, w.whyNoSession }
 
 // OpenWorkplace finds the project, and the session if it can.
 func OpenWorkplace(target Target) (Workplace, error) {
-	s, err := Open(target)
-	if err != nil && RefusalOf(err).Code != code.SessionAmbiguous {
-		return Workplace{}, err
+	s, whyNoSession := Open(target)
+	if whyNoSession != nil && RefusalOf(whyNoSession).Code != code.SessionAmbiguous {
+		return Workplace{}, whyNoSession
 	}
 	project, err := state.OpenProject(target.Address)
 	if err != nil {
 		return Workplace{}, RefusalOf(err)
 	}
-	return Workplace{Project: project, Session: s}, nil
+	return Workplace{Project: project, Session: s, whyNoSession: whyNoSession}, nil
 }
 
 // OtherSessions returns the most recent sessions but this one, among at most limit that it reads.

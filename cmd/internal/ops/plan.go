@@ -83,32 +83,22 @@ func Block(ctx context.Context, s *state.Session, request BlockRequest) (Written
 	return written(s.Block(ctx, request.ID, request.Why, request.Until))
 }
 
-// A NoteRequest keeps a text.
-type NoteRequest struct {
-	Kind state.NoteKind
-	Text string
-}
-
-// Note keeps a note.
-func Note(ctx context.Context, s *state.Session, request NoteRequest) (Written, error) {
-	o, id, err := s.Note(ctx, request.Kind, request.Text)
-	if err != nil {
-		return Written{}, RefusalOf(err)
-	}
-	return answer(o, writeResult(o, writeData{Generation: o.Generation, NoteID: id})), nil
-}
-
 // A DropRequest names one thing to remove. FromItem limits a check or a file to that item.
 type DropRequest struct{ Item, Check, Note, File, FromItem string }
 
-// Drop removes something from the session.
-func Drop(ctx context.Context, s *state.Session, request DropRequest) (Written, error) {
+// Drop removes something from the session, or one of the project's notes.
+func Drop(ctx context.Context, w Workplace, request DropRequest) (Written, error) {
+	if request.Note != "" && request == (DropRequest{Note: request.Note}) {
+		return dropNote(ctx, w, request.Note)
+	}
+	s, err := w.CertainSession()
+	if err != nil {
+		return Written{}, err
+	}
 	switch request {
 	case DropRequest{}, DropRequest{FromItem: request.FromItem}:
 	case DropRequest{Item: request.Item}:
 		return written(s.DropItem(ctx, request.Item))
-	case DropRequest{Note: request.Note}:
-		return written(s.DropNote(ctx, request.Note))
 	case DropRequest{Check: request.Check, FromItem: request.FromItem}:
 		return written(s.DropCheck(ctx, request.Check, request.FromItem))
 	case DropRequest{File: request.File, FromItem: request.FromItem}:

@@ -3,6 +3,7 @@ package ops
 import (
 	"context"
 	"encoding/json"
+	"slices"
 
 	"example.com/devstate.git/cmd/internal/code"
 	"example.com/devstate.git/schemas"
@@ -16,6 +17,14 @@ func assessmentResult(a *state.Assessment, data any) Result {
 	return Result{Status: a.Status, Generation: &a.Generation, Diagnostics: a.Findings, Data: data}
 }
 
+// withPolicyChange adds that as the last diagnostic. It is no finding, and leaves the status as it is.
+func withPolicyChange(result Result, a *state.Assessment) Result {
+	if a.PolicyChange != nil {
+		result.Diagnostics = append(slices.Clone(result.Diagnostics), *a.PolicyChange)
+	}
+	return result
+}
+
 // Status judges every claim. With full, its data holds the stored state too.
 func Status(ctx context.Context, s *state.Session, full bool) (Assessed, error) {
 	a, err := s.Assess(ctx)
@@ -25,26 +34,39 @@ func Status(ctx context.Context, s *state.Session, full bool) (Assessed, error) 
 	if !full {
 		a.State = nil
 	}
-	return answer(a, assessmentResult(a, a)), nil
+	return answer(a, withPolicyChange(assessmentResult(a, a), a)), nil
+}
+
+// A CheckRequest says how much the gate asks. Policy, if set, names the commit whose config applies.
+type CheckRequest struct {
+	Strict bool
+	Policy string
+}
+
+func (r CheckRequest) judge(ctx context.Context, s *state.Session) (*state.Assessment, *state.Gate, error) {
+	if r.Policy != "" {
+		return s.CheckByPolicy(ctx, r.Policy, r.Strict)
+	}
+	return s.Check(ctx, r.Strict)
 }
 
 // Check is the gate for scripts. A closed one is no refusal, and its status says why.
-func Check(ctx context.Context, s *state.Session, strict bool) (Answer[*state.Gate], error) {
-	a, gate, err := s.Check(ctx, strict)
+func Check(ctx context.Context, s *state.Session, request CheckRequest) (Answer[*state.Gate], error) {
+	a, gate, err := request.judge(ctx, s)
 	if err != nil {
 		return Answer[*state.Gate]{}, RefusalOf(err)
 	}
 	result := Result{Generation: &a.Generation, Data: GateData{Gate: gate}}
 	switch {
 	case gate.Open():
-		return answer(gate, result), nil
+		return answer(gate, withPolicyChange(result, a)), nil
 	case a.Status == state.StatusInvalid, a.Status == state.StatusStale && len(gate.Checks) > 0:
 		result.Status = a.Status
 	default:
 		result.Status = state.StatusFailed
 	}
 	result.Diagnostics = []state.Diagnostic{{Code: code.GateUnmet, Severity: code.Error, Summary: "the gate is closed"}}
-	return answer(gate, result), nil
+	return answer(gate, withPolicyChange(result, a)), nil
 }
 
 // Show returns a run with its output.
@@ -88,7 +110,8 @@ func Report(ctx context.Context, s *state.Session, request ReportRequest) (Answe
 		return Answer[string]{}, RefusalOf(err)
 	}
 	document := request.Render(report)
-	return answer(document, assessmentResult(report.Assessment, reportData{Format: request.Format, Document: document, Report: report})), nil
+	result := assessmentResult(report.Assessment, reportData{Format: request.Format, Document: document, Report: report})
+	return answer(document, withPolicyChange(result, report.Assessment)), nil
 }
 
 type sessionsData struct {

@@ -84,6 +84,19 @@ func (agent Agent) Reminder(a *state.Assessment, err error) string {
 	return linesWithin(reminderLimit, fmt.Sprintf("devstate session %s: %s.\n", agent.Session, verdict), advice+"\n", agent.whereToRun())
 }
 
+// WithPointers adds to a reminder the gist of what the repository says. An agent that has not begun may have
+// had no briefing, since Gemini drops that after /clear.
+func (agent Agent) WithPointers(reminder string, g state.Guidance, hasBegun bool) string {
+	var policy, rules string
+	if g.PolicyChange != nil {
+		policy = "Policy: DEV_STATE/config.json differs from HEAD's, or is gone.\n"
+	}
+	if len(g.ProjectRules) > 0 && !hasBegun {
+		rules = fmt.Sprintf("The repository has %s: %s\n", plain.Plural(len(g.ProjectRules), "rule"), agent.Command("notes", "rule"))
+	}
+	return reminder + linesWithin(reminderLimit-len(reminder), policy, rules)
+}
+
 // OutOfTime stands in for a briefing or a reminder that took too long.
 func OutOfTime(session string) string {
 	session = plain.Clip(session, 64)

@@ -21,11 +21,19 @@ type section struct {
 	share   int    // bytes that it gets before any section gets more
 	ceiling int    // bytes that it never exceeds; zero is none
 	label   string // if set, the entries share one line behind it
+	heading string // if set, it stands above them
 	used    int
 }
 
 func (s *section) add(noun, text string) {
 	s.entries = append(s.entries, entry{noun: noun, text: text})
+}
+
+// addLine adds nothing for an empty text.
+func (s *section) addLine(text string) {
+	if text != "" {
+		s.add("line", text)
+	}
 }
 
 // take shows at most count more entries, as far as the section then stays within limit and
@@ -38,7 +46,7 @@ func (s *section) take(room, limit, count int) int {
 		e := &s.entries[i]
 		cost := len(e.text) + len(", ")
 		if s.used == 0 {
-			cost += len(s.label)
+			cost += len(s.label) + len(s.heading)
 		}
 		if !e.shown && count > 0 && cost <= room && s.used+cost <= limit {
 			e.shown, s.used, room, count = true, s.used+cost, room-cost, count-1
@@ -60,7 +68,7 @@ func (s *section) String() string {
 	case s.label != "":
 		return s.label + strings.Join(shown, ", ") + "\n"
 	}
-	return strings.Join(shown, "\n") + "\n"
+	return s.heading + strings.Join(shown, "\n") + "\n"
 }
 
 // fit spends room on the sections in order: first one entry each, then their shares, then the

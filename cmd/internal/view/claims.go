@@ -135,8 +135,6 @@ func (c claims) worstFirst() []state.Check {
 	})
 }
 
-var noteLabels = map[state.NoteKind]string{state.Rule: "Rule", state.Decision: "Decision", state.DeadEnd: "Dead end", state.Plain: "Note"}
-
 func (s Style) problemLine(p state.Diagnostic, limit int) string {
 	switch p.Code {
 	case code.ConfigInvalid:

@@ -52,7 +52,9 @@ func (c claims) compact(limit, unit int) (text string, whole bool) {
 	if len(failures.entries) > 0 {
 		rules.ceiling = max(failureOffset-head.Len(), 1)
 	}
-	sections := slices.Concat([]*section{rules, failures, c.liveWork(unit), c.doubtful(unit), c.wayBack(), c.changes(unit)}, c.planSections(unit))
+	sections := slices.Concat([]*section{
+		rules, failures, c.policy(unit), c.liveWork(unit), c.doubtful(unit), c.wayBack(), projectRules(c.Guidance), c.changes(unit),
+	}, c.planSections(unit))
 	body, leftOut := fit(sections, limit-head.Len(), c.Command("status", "--full"))
 	return head.String() + body, !leftOut && (len(failures.entries) == 0 || head.Len() < failureOffset)
 }
@@ -78,7 +80,7 @@ func (c claims) doneText(it state.Item, unit int) string {
 func (c claims) rules() *section {
 	s := &section{share: 800}
 	for _, n := range c.notes(state.Rule) {
-		s.add("rule", "Rule: "+plain.OneLine(n.Text))
+		s.add("rule", "Rule: "+plain.OneLine(n.Text)+aboutMark(n, plainText/4))
 	}
 	return s
 }
@@ -110,6 +112,12 @@ func (c claims) failures(unit int) *section {
 			s.add("check", c.checkEntry(check, unit))
 		}
 	}
+	return s
+}
+
+func (c claims) policy(unit int) *section {
+	s := &section{share: 300}
+	s.addLine(policyLine(c.Guidance, 2*unit))
 	return s
 }
 
@@ -169,17 +177,13 @@ func (c claims) wayBack() *section {
 	if len(line) > 2*s.share {
 		line = "The line that renews all is in: " + c.Command("status")
 	}
-	if line != "" {
-		s.add("line", line)
-	}
+	s.addLine(line)
 	return s
 }
 
 func (c claims) changes(unit int) *section {
 	s := &section{share: 500}
-	if c.Changes != nil {
-		s.add("line", changesLine(c.Changes, unit))
-	}
+	s.addLine(changesLine(c.Changes, unit))
 	return s
 }
 
@@ -208,9 +212,10 @@ func (c claims) planSections(unit int) []*section {
 	}
 	done.entries = append(done.entries, soundlyDone...)
 	for _, n := range slices.Concat(c.notes(state.Plain), c.notes(state.Decision, state.DeadEnd)) {
-		lessons.add("note", noteLabels[n.Kind]+": "+plain.Clip(n.Text, 2*unit))
+		lessons.add("note", noteLabels[n.Kind]+": "+plain.Clip(n.Text, 2*unit)+aboutMark(n, unit/2))
 	}
 	slices.Reverse(lessons.entries)
+	other.addLine(c.otherNotesLine(c.Guidance))
 	if tally := c.tally(isDebugging); tally != "" {
 		other.add("line", "Debugging runs, which do not count: "+tally)
 	}

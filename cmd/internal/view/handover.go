@@ -18,15 +18,17 @@ type Handover struct {
 	Generation                        int
 	Goal, Phase, Next                 string
 	Problems                          []string
-	Tallies                           []VerdictTally
-	Rules                             []string
-	Done                              int
-	Items                             []HandoverItem
-	Checks, Debugging                 []*HandoverCheck
-	Lists                             []HandoverList
-	History                           []HandoverEvent
-	EventCount, Unreadable            int
-	Status, Adopt                     string // the commands with which to go on
+	// Warnings say what the evidence rests on that HEAD does not have.
+	Warnings               []string
+	Tallies                []VerdictTally
+	Rules                  []string
+	Done                   int
+	Items                  []HandoverItem
+	Checks, Debugging      []*HandoverCheck
+	Lists                  []HandoverList
+	History                []HandoverEvent
+	EventCount, Unreadable int
+	Status, Adopt          string // the commands with which to go on
 }
 
 // A VerdictTally counts the checks that have a verdict.
@@ -43,8 +45,12 @@ type HandoverItem struct {
 	Basis    string
 	Checks   []*HandoverCheck
 	After    []Prerequisite
+	Commits  []HandoverCommit
 	Caveats  []string
 }
+
+// A HandoverCommit was made while its item was active.
+type HandoverCommit struct{ ID, Subject, Caveat string }
 
 // A Prerequisite is an item that another comes after.
 type Prerequisite struct {
@@ -89,7 +95,7 @@ func NewHandover(r *state.Report, style Style) Handover {
 		SessionID: plain.OneLine(r.SessionID), Headline: c.headline(), AsOf: timestamp(r.At), Generation: r.Generation,
 		Goal: plain.Block(r.Goal, ""), Phase: plain.OneLine(r.Phase), Next: plain.Block(r.NextAction, ""),
 		Rules: c.noteTexts(state.Rule), Done: r.Counts[state.Done], Tallies: c.verdictTallies(), Lists: c.reportLists(r),
-		EventCount: r.EventCount, Unreadable: r.Unreadable,
+		Warnings: uncommittedLines(r), EventCount: r.EventCount, Unreadable: r.Unreadable,
 		Status: c.Command("status"), Adopt: Style{}.Command("adopt", r.SessionID),
 	}
 	if o := r.Origin; o != nil {
@@ -108,12 +114,26 @@ func NewHandover(r *state.Report, style Style) Handover {
 		}
 	}
 	for _, it := range r.Items {
-		h.Items = append(h.Items, c.reportItem(it, checks))
+		h.Items = append(h.Items, c.reportItem(it, checks, r.Commits[it.ID]))
 	}
 	for _, e := range slices.Backward(r.Events) {
 		h.History = append(h.History, HandoverEvent{e.Generation, timestamp(e.At), eventText(e)})
 	}
 	return h
+}
+
+func uncommittedLines(r *state.Report) (lines []string) {
+	const pathBytes = 2000
+	if r.PolicyChange != nil {
+		lines = append(lines, policyLine(r.Guidance, unlimited))
+	}
+	if r.UncommittedCount > 0 {
+		lines = append(lines, "Tested, but not committed: "+someOf(r.Uncommitted, r.UncommittedCount, ", ", pathBytes))
+	}
+	if r.UncommittedProblem != "" {
+		lines = append(lines, "The tested files cannot be compared with HEAD: "+plain.OneLine(r.UncommittedProblem))
+	}
+	return lines
 }
 
 func eventText(e state.Event) string {
@@ -137,12 +157,12 @@ func (c claims) verdictTallies() (tallies []VerdictTally) {
 
 func (c claims) noteTexts(kind state.NoteKind) (texts []string) {
 	for _, n := range c.notes(kind) {
-		texts = append(texts, plain.Block(n.Text, ""))
+		texts = append(texts, plain.Block(n.Text, "")+aboutMark(n, plainText))
 	}
 	return texts
 }
 
-func (c claims) reportItem(it state.Item, checks map[string]*HandoverCheck) HandoverItem {
+func (c claims) reportItem(it state.Item, checks map[string]*HandoverCheck, commits []state.Commit) HandoverItem {
 	out := HandoverItem{ID: it.ID, Summary: plain.Block(it.Summary, ""), Standing: c.standing(it), Evidence: it.Evidence}
 	for _, id := range it.CheckIDs {
 		out.Checks = append(out.Checks, checks[id])
@@ -152,6 +172,13 @@ func (c claims) reportItem(it state.Item, checks map[string]*HandoverCheck) Hand
 	}
 	for _, id := range it.After {
 		out.After = append(out.After, Prerequisite{id, c.done[id]})
+	}
+	for _, commit := range commits {
+		shown := HandoverCommit{ID: fmt.Sprintf("%.7s", plain.OneLine(commit.ID)), Subject: plain.OneLine(commit.Subject)}
+		if !commit.InHead {
+			shown.Caveat = "since rewritten, or on another branch"
+		}
+		out.Commits = append(out.Commits, shown)
 	}
 	if it.Unverified != "" {
 		out.Caveats = append(out.Caveats, "Marked done unverified: "+plain.Block(it.Unverified, ""))

@@ -1,6 +1,8 @@
 package view
 
 import (
+	"fmt"
+
 	"example.com/devstate.git/cmd/internal/view/plain"
 	"example.com/devstate.git/state"
 )
@@ -8,10 +10,14 @@ import (
 // Outcome is how a write answers: one line, the evidence that it rested on, and its remarks.
 func Outcome(o *state.Outcome) string {
 	var p plain.Page
+	generation := fmt.Sprintf(" (generation %d)", o.Generation)
+	if o.Generation == 0 { // it wrote to the project, and to no session
+		generation = ""
+	}
 	if o.Changed {
-		p.Line("%s (generation %d)", plain.Clip(o.Event.Summary, 2*plainText), o.Generation)
+		p.Line("%s%s", plain.Clip(o.Event.Summary, 2*plainText), generation)
 	} else {
-		p.Line("No change: %s (generation %d)", plain.Clip(o.Event.Summary, plainText), o.Generation)
+		p.Line("No change: %s%s", plain.Clip(o.Event.Summary, plainText), generation)
 	}
 	for _, c := range o.Evidence {
 		p.Line("  %s", Style{}.checkLine(c, o.Event.At, plainText))

@@ -77,12 +77,12 @@ func Gate(gate ops.Answer[*state.Gate], style Style) (ops.Result, string) {
 		text := "Unmet:\n" + Unmet(g, style)
 		gate.Diagnostics[0].Summary = text
 		gate.Data = ops.GateData{Gate: g, Renew: style.RenewalLine(g.Renewal)}
-		return gate.Result, text + "\n"
+		return gate.Result, text + "\n" + Diagnostics(gate.Diagnostics[1:])
 	}
 	var p plain.Page
 	p.Line("Every check that counts holds:")
 	for _, c := range g.Met {
 		p.Line("  %s", style.checkLine(c, g.At, unlimited/4))
 	}
-	return gate.Result, p.String()
+	return gate.Result, p.String() + Diagnostics(gate.Diagnostics)
 }

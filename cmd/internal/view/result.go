@@ -31,6 +31,11 @@ func JSON(r ops.Result) []byte {
 // CompactResult gives r as much of the summary as fits into CompactLimit bytes, and counts
 // the list entries that do not.
 func CompactResult(r ops.Result, whole state.Summary) ops.Result {
+	// What follows the findings among the diagnostics is no finding, and is never left out.
+	notices := slices.Clone(r.Diagnostics[min(len(r.Diagnostics), len(whole.Findings)):])
+	for i := range notices {
+		notices[i].Summary = plain.Cut(notices[i].Summary, plainText/2)
+	}
 	for entries, textLimit := 128, 1024; ; entries = entries * 3 / 4 {
 		s := whole
 		s.NextAction, s.Phase = plain.Cut(s.NextAction, textLimit), plain.Cut(s.Phase, min(textLimit, 128))
@@ -45,7 +50,7 @@ func CompactResult(r ops.Result, whole state.Summary) ops.Result {
 			len(whole.AuthorityPaths) - len(s.AuthorityPaths) + len(whole.PathsToRecheck) - len(s.PathsToRecheck)
 		s.Truncated = s.Truncated || s.OmittedCount > 0
 		r.Data = s
-		r.Diagnostics = s.Findings
+		r.Diagnostics = slices.Concat(s.Findings, notices)
 		if len(JSON(r)) <= CompactLimit || textLimit == 0 {
 			return r
 		}

@@ -32,6 +32,7 @@ func Status(a *state.Assessment, style Style, full bool) string {
 	for _, problem := range a.Problems {
 		p.Line("%s", p.problemLine(problem, unlimited))
 	}
+	p.Field("", policyLine(a.Guidance, unlimited))
 	p.Field("Goal:  ", p.text(a.Goal, "       ")+p.goalMark())
 	p.Field("Phase: ", p.text(a.Phase, "       "))
 	p.Field("Next:  ", p.text(a.NextAction, "       "))
@@ -40,6 +41,7 @@ func Status(a *state.Assessment, style Style, full bool) string {
 	}
 	p.Field("", changesLine(a.Changes, plainText))
 	p.list("Rules", p.noteLines(p.notes(state.Rule)))
+	p.list(projectRulesTitle, p.projectRuleLines())
 	if len(a.Items) == 0 {
 		p.Line("\nNo plan yet: %s", p.Command("add", "ID", "SUMMARY"))
 	}
@@ -53,6 +55,7 @@ func Status(a *state.Assessment, style Style, full bool) string {
 		p.leftOut, notes = append(p.leftOut, plain.Plural(len(notes)-plainNotes, "older note")), notes[len(notes)-plainNotes:]
 	}
 	p.list("Notes", p.noteLines(notes))
+	p.Field("\n", p.otherNotesLine(a.Guidance))
 	if len(p.leftOut) > 0 {
 		p.Line("\n%s: %s", strings.Join(p.leftOut, ", "), p.Command("status", "--full"))
 	}
@@ -182,13 +185,22 @@ func (c claims) workLines() (lines []string) {
 	return lines
 }
 
+func (p *statusPage) projectRuleLines() []string {
+	rules := p.ProjectRules
+	if !p.full && len(rules) > plainNotes {
+		p.leftOut = append(p.leftOut, plain.Plural(len(rules)-plainNotes, "more project rule"))
+		rules = rules[:plainNotes]
+	}
+	return p.noteLines(rules)
+}
+
 func (p *statusPage) noteLines(notes []state.Note) (lines []string) {
 	for _, n := range notes {
 		text := noteLabels[n.Kind] + ": " + p.text(n.Text, "    ")
 		if n.Kind == state.Rule {
 			text = plain.Block(n.Text, "    | ")
 		}
-		lines = append(lines, fmt.Sprintf("  %s  %s", p.paint(faint, n.ID), text))
+		lines = append(lines, fmt.Sprintf("  %s  %s", p.paint(faint, plain.OneLine(n.ID)), text+aboutMark(n, plainText)))
 	}
 	return lines
 }

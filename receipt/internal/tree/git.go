@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"iter"
 	"os"
 	"os/exec"
@@ -48,17 +49,33 @@ type gitError struct {
 
 func (e *gitError) Error() string { return "git failed: " + e.message }
 
-// git only reads: it takes no lock and starts no file system monitor.
+// Git runs Git in a folder, in the repository around it, and returns its output.
+func Git(ctx context.Context, dir, stdin string, args ...string) (string, error) {
+	top := nearestTop(dir)
+	if top == "" {
+		return "", errors.New("the project is in no Git repository")
+	}
+	return workTree{dir, top}.git(ctx, stdin, args...)
+}
+
 func (w workTree) git(ctx context.Context, stdin string, args ...string) (string, error) {
+	var stdout blocks
+	if err := w.stream(ctx, stdin, &stdout, args...); err != nil {
+		return "", err
+	}
+	return strings.Join(stdout, ""), nil
+}
+
+// stream only reads: it takes no lock and starts no file system monitor.
+func (w workTree) stream(ctx context.Context, stdin string, stdout io.Writer, args ...string) error {
 	cmd := exec.CommandContext(ctx, "git", append([]string{"-c", "core.fsmonitor=false"}, args...)...)
 	cmd.Dir = w.dir
 	cmd.Env = append(slices.DeleteFunc(os.Environ(), misleadsGit),
-		"GIT_OPTIONAL_LOCKS=0", "GIT_NO_LAZY_FETCH=1", "LC_ALL=C", "GIT_DISCOVERY_ACROSS_FILESYSTEM=1",
+		"GIT_OPTIONAL_LOCKS=0", "GIT_NO_LAZY_FETCH=1", "GIT_NO_REPLACE_OBJECTS=1", "LC_ALL=C", "GIT_DISCOVERY_ACROSS_FILESYSTEM=1",
 		// Without a ceiling, a broken .git would silently hand over to a repository above it.
 		"GIT_CEILING_DIRECTORIES="+filepath.Dir(w.top))
-	var stdout blocks
 	var stderr bytes.Buffer
-	cmd.Stdout, cmd.Stderr, cmd.WaitDelay = &stdout, &stderr, time.Second
+	cmd.Stdout, cmd.Stderr, cmd.WaitDelay = stdout, &stderr, time.Second
 	if stdin != "" {
 		cmd.Stdin = strings.NewReader(stdin)
 	}
@@ -66,16 +83,16 @@ func (w workTree) git(ctx context.Context, stdin string, args ...string) (string
 	var exit *exec.ExitError
 	switch {
 	case ctx.Err() != nil:
-		return "", context.Cause(ctx)
+		return context.Cause(ctx)
 	case errors.As(err, &exit):
 		// Git's later lines often hold the remedy.
 		words := strings.Fields(stderr.String())
 		message := strings.Join(words[:min(len(words), 80)], " ") // a word that was cut could hide a secret from masking
-		return "", &gitError{exit.ExitCode(), cmp.Or(message, exit.Error())}
+		return &gitError{exit.ExitCode(), cmp.Or(message, exit.Error())}
 	case err != nil:
-		return "", fmt.Errorf("cannot run git: %w", err)
+		return fmt.Errorf("cannot run git: %w", err)
 	}
-	return strings.Join(stdout, ""), nil
+	return nil
 }
 
 // blocks collects output without the garbage that a growing buffer leaves.
@@ -157,11 +174,7 @@ func (t *Tree) repositoryTop(ctx context.Context) (string, error) {
 
 // Head returns the commit that is checked out in root, or "".
 func Head(ctx context.Context, root string) string {
-	top := nearestTop(root)
-	if top == "" {
-		return ""
-	}
-	out, _ := workTree{root, top}.git(ctx, "", "rev-parse", "--verify", "--quiet", "HEAD")
+	out, _ := Git(ctx, root, "", "rev-parse", "--verify", "--quiet", "HEAD")
 	return strings.TrimSpace(out)
 }
 

@@ -10,26 +10,21 @@ import (
 
 // Branch returns the branch that is checked out in root, or "".
 func Branch(ctx context.Context, root string) string {
-	top := nearestTop(root)
-	if top == "" {
-		return ""
-	}
-	out, _ := workTree{root, top}.git(ctx, "", "symbolic-ref", "--short", "--quiet", "HEAD")
+	out, _ := Git(ctx, root, "", "symbolic-ref", "--short", "--quiet", "HEAD")
 	return strings.TrimSpace(out)
 }
 
 // CommitsSince returns the short hash and the subject of each commit after one, newest first. An empty
 // one stands for a repository that had none.
 func CommitsSince(ctx context.Context, root, commit string) (commits []string) {
-	top := nearestTop(root)
-	if _, err := hex.DecodeString(commit); top == "" || err != nil {
+	if _, err := hex.DecodeString(commit); err != nil {
 		return nil
 	}
 	args := []string{"rev-list", "--max-count=1000", "--format=%x00%h %s", "HEAD"}
 	if commit != "" {
 		args = append(args, "^"+commit)
 	}
-	out, _ := workTree{root, top}.git(ctx, "", append(args, "--")...)
+	out, _ := Git(ctx, root, "", append(args, "--")...)
 	for line := range strings.Lines(out) {
 		if described, is := strings.CutPrefix(line, "\x00"); is {
 			commits = append(commits, strings.TrimSpace(described))
@@ -40,10 +35,9 @@ func CommitsSince(ctx context.Context, root, commit string) (commits []string) {
 
 // Committed returns a file of the project as a commit has it.
 func Committed(ctx context.Context, root, commit, path string) (text string, found bool) {
-	top := nearestTop(root)
-	if _, err := hex.DecodeString(commit); top == "" || commit == "" || err != nil {
+	if _, err := hex.DecodeString(commit); commit == "" || err != nil {
 		return "", false
 	}
-	text, err := workTree{root, top}.git(ctx, "", "cat-file", "blob", commit+":./"+path)
+	text, err := Git(ctx, root, "", "cat-file", "blob", commit+":./"+path)
 	return text, err == nil
 }

@@ -46,6 +46,25 @@ func (t *Tree) Named(ctx context.Context, scope Scope, name string) (paths []str
 	return paths
 }
 
+// FilesIn returns the project's files below a folder, by folder and then by name.
+func (t *Tree) FilesIn(ctx context.Context, dir string) (paths []string, err error) {
+	l, err := t.current(ctx, source{})
+	if err != nil {
+		return nil, err
+	}
+	for _, f := range l.folders {
+		if dir != "." && !within(f.path, dir) {
+			continue
+		}
+		for _, e := range f.entries {
+			if e.kind != absent {
+				paths = append(paths, f.path+e.name)
+			}
+		}
+	}
+	return paths, nil
+}
+
 // Sees reports whether a change in a folder, which ends in a slash, could be noticed by a scope.
 // It says no of one that Git ignores, or in which Git ignores everything.
 func (t *Tree) Sees(ctx context.Context, scope Scope, dir string) bool {

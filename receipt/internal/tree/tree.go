@@ -36,6 +36,7 @@ type Tree struct {
 	listings  map[source]*listing
 	snapshots map[string]*Snapshot
 	memoFiles int
+	compared  comparison
 }
 
 // New returns a Tree that has not touched the disk yet.

@@ -7,6 +7,7 @@ const (
 	ArgvInvalid         = "ARGV_INVALID"
 	ArtifactOutsideRoot = "ARTIFACT_OUTSIDE_ROOT"
 	ArtifactRootInvalid = "ARTIFACT_ROOT_INVALID"
+	AttestationInvalid  = "ATTESTATION_INVALID"
 	AuthorityMissing    = "AUTHORITY_MISSING"
 	CheckMissing        = "CHECK_MISSING"
 	ContextKeyInvalid   = "CONTEXT_KEY_INVALID"
@@ -28,6 +29,7 @@ const (
 	ObserveEmpty        = "OBSERVE_EMPTY"
 	PathInvalid         = "PATH_INVALID"
 	ReceiptMissing      = "RECEIPT_MISSING"
+	RefInvalid          = "REF_INVALID"
 	RootInvalid         = "ROOT_INVALID"
 	SessionMissing      = "SESSION_MISSING"
 	SpecUnreadable      = "SPEC_UNREADABLE"
@@ -85,6 +87,9 @@ const (
 	AuthorityUnobserved = "AUTHORITY_UNOBSERVED"
 	GateUnmet           = "GATE_UNMET"
 	NoCheck             = "NO_CHECK"
+	NotAttested         = "NOT_ATTESTED"
+	NotCommitted        = "NOT_COMMITTED"
+	OtherTree           = "OTHER_TREE"
 	OutcomeUnknown      = "OUTCOME_UNKNOWN"
 )
 
@@ -93,8 +98,12 @@ const (
 	AdoptRemark    = "ADOPT_REMARK"
 	ItemNotReady   = "ITEM_NOT_READY"
 	InputUnused    = "INPUT_UNUSED"
+	NoteIgnored    = "NOTE_IGNORED"
+	NoteInvalid    = "NOTE_INVALID"
 	OutputLost     = "OUTPUT_LOST"
+	PolicyChanged  = "POLICY_CHANGED"
 	RunUnrecorded  = "RUN_UNRECORDED"
 	Ready          = "READY"
 	SessionSkipped = "SESSION_SKIPPED"
+	WorktreeUnread = "WORKTREE_UNREAD"
 )

@@ -33,7 +33,7 @@ func Edit(ctx context.Context, project place.Project, entries Config, remove boo
 	if err != nil || !changed {
 		return false, err
 	}
-	release, err := lockStore(ctx, project.StoreDir())
+	release, err := lockStore(ctx, project)
 	if err != nil {
 		return false, fault.CannotWrite(err)
 	}
@@ -48,18 +48,13 @@ func Edit(ctx context.Context, project place.Project, entries Config, remove boo
 	return true, nil
 }
 
-func lockStore(ctx context.Context, dir string) (release func(), err error) {
-	if err := lock.OS().Mkdir(dir); err != nil {
+func lockStore(ctx context.Context, project place.Project) (release func(), err error) {
+	if err := project.MakeStore(); err != nil {
 		return nil, err
-	}
-	for _, guard := range place.MissingGuards(dir) {
-		if err := lock.Replace(guard.Path, []byte(guard.Text), 0o600); err != nil {
-			return nil, err
-		}
 	}
 	ctx, cancel := context.WithTimeout(ctx, lockWait)
 	defer cancel()
-	return lock.Acquire(ctx, filepath.Join(dir, lockName))
+	return lock.Acquire(ctx, filepath.Join(project.StoreDir(), lockName))
 }
 
 // save removes a file that has nothing left to say, unless it is a link to one that others share.

@@ -18,6 +18,9 @@ const MaxText = 64 << 10
 
 var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
+// WithLineFeeds gives a text one kind of line end.
+func WithLineFeeds(text string) string { return lineEnds.Replace(text) }
+
 // Texts cleans the texts of one request. Err is the first objection to any of them, so a caller
 // looks at it once, after the last.
 type Texts struct{ Err error }
@@ -33,7 +36,7 @@ func (t *Texts) Optional(what, text string) string {
 	case !utf8.ValidString(text):
 		t.Err = fault.Request(code.TextInvalid, "the %s is not UTF-8, nor UTF-16 with a byte order mark; save it as UTF-8", what)
 	default:
-		return receipt.Mask(strings.TrimSpace(lineEnds.Replace(text)))
+		return receipt.Mask(strings.TrimSpace(WithLineFeeds(text)))
 	}
 	return ""
 }

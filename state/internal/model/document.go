@@ -45,6 +45,7 @@ type Content struct {
 	Opening     *Opening           `json:"opening,omitempty"`
 	Steering    List[Variable]     `json:"steering,omitempty"`
 	Todos       []MirroredTodo     `json:"todos,omitempty"`
+	Bookmark    *Bookmark          `json:"reflog_bookmark,omitempty"`
 }
 
 // An Identity says whose session this is, and where it came from.

@@ -46,6 +46,8 @@ type Item struct {
 	Waived  []string       `json:"waived_receipt_ids,omitempty"`
 	Dropped []DroppedCheck `json:"dropped_checks,omitempty"`
 	Files   []ObservedFile `json:"artifact_refs,omitempty"`
+	// Commits were made while it was active, oldest first. Those since Document.Bookmark are not here yet.
+	Commits []Commit `json:"commits,omitempty"`
 }
 
 // Key implements Keyed.

@@ -3,6 +3,10 @@ package model
 import (
 	"cmp"
 	"slices"
+	"time"
+
+	"example.com/devstate.git/state/internal/code"
+	"example.com/devstate.git/state/internal/fault"
 )
 
 // A NoteKind says how a note is shown.
@@ -16,11 +20,34 @@ const (
 	DeadEnd  NoteKind = "dead-end"
 )
 
+// ValidateKind refuses a kind that is none of those.
+func ValidateKind(k NoteKind) error {
+	if !slices.Contains([]NoteKind{Plain, Rule, Decision, DeadEnd}, k) {
+		return fault.Request(code.KindInvalid, "%.80q is no kind of note; use rule, decision or dead-end", string(k))
+	}
+	return nil
+}
+
 // A Note keeps what a summary would lose.
 type Note struct {
 	ID   string   `json:"note_id"`
 	Kind NoteKind `json:"kind"`
 	Text string   `json:"text"`
+	// At is zero in a note of format 1.
+	At    time.Time `json:"created_at,omitzero"`
+	About []Subject `json:"about,omitempty"`
+}
+
+// A Subject is a file or a folder that a note is about, as it then was.
+type Subject struct {
+	Path   string `json:"path"`
+	Digest string `json:"digest"`
+}
+
+// Repeats reports whether a note says what an earlier one does, and of no other files.
+func (n Note) Repeats(earlier Note) bool {
+	samePaths := slices.EqualFunc(n.About, earlier.About, func(a, b Subject) bool { return a.Path == b.Path })
+	return n.Kind == earlier.Kind && n.Text == earlier.Text && (n.About == nil || earlier.About == nil || samePaths)
 }
 
 // Key implements Keyed.
@@ -37,14 +64,18 @@ type Question struct {
 // Key implements Keyed.
 func (q Question) Key() string { return q.ID }
 
-// AddNote keeps a rule only once: agents repeat them after each compaction, and each costs room.
-func (d *Document) AddNote(kind NoteKind, text string) Note {
-	for _, known := range d.Notes {
-		if kind == Rule && known.Kind == Rule && known.Text == text {
-			return known
-		}
+// AddNote keeps a rule only once: agents repeat them after each compaction, and each costs room. A note
+// that is repeated with its files is bound to them anew.
+func (d *Document) AddNote(note Note) Note {
+	position := slices.IndexFunc(d.Notes, note.Repeats)
+	switch {
+	case position >= 0 && note.About != nil:
+		d.Notes[position].About = note.About
+		return d.Notes[position]
+	case position >= 0 && note.Kind == Rule:
+		return d.Notes[position]
 	}
-	note := Note{ID: nextID("n", &d.Counters.Notes), Kind: kind, Text: text}
+	note.ID = nextID("n", &d.Counters.Notes)
 	d.Notes = append(d.Notes, note)
 	return note
 }

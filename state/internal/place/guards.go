@@ -3,15 +3,25 @@ package place
 import (
 	"os"
 	"path/filepath"
+	"strings"
+
+	"example.com/devstate.git/lock"
 )
 
 // A Guard is a file by which a store keeps another tool away from itself.
 type Guard struct{ Path, Text string }
 
+// The lines of a store's .gitignore. Release 1 wrote only the first two.
+const (
+	hideAllButConfig = "*\n!/" + ConfigName + "\n"
+	showNotes        = "!/" + NotesName + "/\n!/" + NotesName + "/*" + NoteSuffix + "\n"
+)
+
 // MissingGuards returns those that a store lacks. One that is not a project's DEV_STATE needs only Git's.
 func MissingGuards(storeDir string) (missing []Guard) {
-	guards := []Guard{{".gitignore", "*\n!/" + ConfigName + "\n"}}
+	guards := []Guard{{".gitignore", hideAllButConfig}}
 	if filepath.Base(storeDir) == StoreName {
+		guards[0].Text += showNotes
 		// These tools read no nested .gitignore, and a formatter's edit would break a session's checksum.
 		guards = append(guards,
 			Guard{".prettierrc", `{"rangeEnd":0}` + "\n"},
@@ -26,5 +36,34 @@ func MissingGuards(storeDir string) (missing []Guard) {
 			missing = append(missing, guard)
 		}
 	}
-	return missing
+	return append(missing, olderGitGuard(storeDir)...)
+}
+
+// olderGitGuard mends a .gitignore that hides the project's notes, once there are any. It keeps its other lines.
+func olderGitGuard(storeDir string) []Guard {
+	if filepath.Base(storeDir) != StoreName || !IsFolder(filepath.Join(storeDir, NotesName)) {
+		return nil
+	}
+	path := filepath.Join(storeDir, ".gitignore")
+	if info, err := os.Lstat(path); err != nil || !info.Mode().IsRegular() || info.Size() == 0 {
+		return nil
+	}
+	text, err := os.ReadFile(path)
+	if err != nil || strings.Contains(string(text), "/"+NotesName) {
+		return nil
+	}
+	return []Guard{{path, strings.TrimSuffix(string(text), "\n") + "\n" + showNotes}}
+}
+
+// MakeStore creates the project's DEV_STATE with its guards, for a write that needs no session.
+func (p Project) MakeStore() error {
+	if err := lock.OS().Mkdir(p.StoreDir()); err != nil {
+		return err
+	}
+	for _, guard := range MissingGuards(p.StoreDir()) {
+		if err := lock.Replace(guard.Path, []byte(guard.Text), 0o600); err != nil {
+			return err
+		}
+	}
+	return lock.OS().SyncDir(p.Root)
 }

@@ -19,6 +19,9 @@ const (
 	ConfigName   = "config.json"
 	CacheName    = "cache"
 	SessionsName = "sessions"
+	NotesName    = "notes"
+	// NoteSuffix ends the name of a note's file. Formatters and linters leave such a file as it is.
+	NoteSuffix = ".txt"
 )
 
 // The names in a session's folder.

@@ -1,10 +1,10 @@
 package report
 
 import (
-	_ "embed" // for the page and its style sheet
+	"embed"
+	"fmt"
 	"html/template"
 	"strings"
-	"sync"
 
 	"example.com/devstate.git/cmd/internal/view"
 	"example.com/devstate.git/cmd/internal/view/plain"
@@ -12,26 +12,54 @@ import (
 )
 
 var (
-	//go:embed report.html
-	reportPage string
+	//go:embed *.html
+	templates embed.FS
 	//go:embed report.css
 	reportStyle string
+	//go:embed board.css
+	boardStyle string
 )
 
-// reportTemplate is parsed on first use, so that no other command pays for it.
-var reportTemplate = sync.OnceValue(func() *template.Template {
-	return template.Must(template.New("report").Funcs(template.FuncMap{
-		"style":  func() template.CSS { return template.CSS(reportStyle) },
+// An htmlPage loads nothing and runs no script.
+type htmlPage struct {
+	templates *template.Template
+	// anchorPrefix keeps the anchors of one session apart from another's.
+	anchorPrefix string
+}
+
+func newHTMLPage(style string) *htmlPage {
+	p := &htmlPage{}
+	p.templates = template.Must(template.New("").Funcs(template.FuncMap{
+		"style":  func() template.CSS { return template.CSS(style) },
 		"plural": plain.Plural,
 		"brief":  func(text string) string { return plain.Clip(text, briefText) },
-	}).Parse(reportPage))
-})
+		"prefix": func() string { return p.anchorPrefix },
+		"opened": p.opened,
+	}).ParseFS(templates, "*.html"))
+	return p
+}
 
-// HTML is the hand-over document as one page that loads nothing and runs no script.
-func HTML(r *state.Report, style view.Style) string {
+func (p *htmlPage) render(name string, data any) string {
 	var out strings.Builder
-	if err := reportTemplate().Execute(&out, view.NewHandover(r, style)); err != nil {
+	if err := p.templates.ExecuteTemplate(&out, name, data); err != nil {
 		panic(err) // our own template on our own types
 	}
 	return out.String()
+}
+
+// opened is what a row of the board opens into.
+func (p *htmlPage) opened(position int, row view.BoardRow) template.HTML {
+	p.anchorPrefix = fmt.Sprintf("s%d-", position+1)
+	handover := view.NewHandover(row.Report, view.Style{Flags: []string{"--session", row.SessionID}})
+	return template.HTML(p.render("session", handover)) // that template has escaped it
+}
+
+// HTML is the hand-over document as one page.
+func HTML(r *state.Report, style view.Style) string {
+	return newHTMLPage(reportStyle).render("report.html", view.NewHandover(r, style))
+}
+
+// BoardHTML is the board as one page that opens into each session's report.
+func BoardHTML(board view.Board) string {
+	return newHTMLPage(reportStyle+boardStyle).render("board.html", board)
 }

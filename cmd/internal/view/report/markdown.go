@@ -1,4 +1,4 @@
-// Package report lays a session's hand-over document out, as Markdown or as HTML. Package view
+// Package report lays a session's hand-over document and the board out, as Markdown or as HTML. Package view
 // has the words.
 package report
 
@@ -19,6 +19,7 @@ func Markdown(r *state.Report, style view.Style) string {
 	p.Line("Session %s, generation %d, as of %s. %s", codeSpan(h.SessionID), h.Generation, h.AsOf,
 		plain.Joined(" ", markdownText(h.Origin, ""), "A record of progress, not permission to act."))
 	p.list("Problems", h.Problems)
+	p.list("Not committed", h.Warnings)
 	p.paragraph("Goal", plain.Joined("\n", h.Goal, plain.Labelled("Phase: ", h.Phase)))
 	p.paragraph("Next action", h.Next)
 	p.list("Rules", h.Rules)
@@ -75,9 +76,19 @@ func (p *markdownPage) item(it view.HandoverItem) {
 	for _, c := range it.Checks {
 		p.Line("  - %s", markdownVerdict(c, briefText))
 	}
+	for _, commit := range it.Commits {
+		p.Line("  - Commit %s: %s", codeSpan(commit.ID), markdownText(commit.Subject+inBrackets(commit.Caveat), "    "))
+	}
 	for _, caveat := range it.Caveats {
 		p.Line("  - %s", markdownText(caveat, "    "))
 	}
+}
+
+func inBrackets(text string) string {
+	if text == "" {
+		return ""
+	}
+	return " (" + text + ")"
 }
 
 // markdownVerdict keeps the command and its terms beside the verdict.

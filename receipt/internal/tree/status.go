@@ -7,9 +7,9 @@ import (
 	"strings"
 )
 
-// Uncommitted returns the files of the project that Git takes to differ from HEAD, new ones included. It
+// GitStatus returns the files of the project that Git takes to differ from HEAD, new ones included. It
 // runs the repository's filters, so it is not for hooks.
-func Uncommitted(ctx context.Context, root string) (paths []string, err error) {
+func GitStatus(ctx context.Context, root string) (paths []string, err error) {
 	top := nearestTop(root)
 	if top == "" {
 		return nil, errors.New("the project is in no Git repository")

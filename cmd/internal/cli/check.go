@@ -1,0 +1,107 @@
+package cli
+
+import (
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"example.com/devstate.git/cmd/internal/code"
+	"example.com/devstate.git/cmd/internal/ops"
+	"example.com/devstate.git/cmd/internal/view"
+	"example.com/devstate.git/state"
+)
+
+func (a *app) newCheck() *cobra.Command {
+	var request ops.CheckRequest
+	cmd := &cobra.Command{
+		Use:   "check",
+		Short: "Exit 0 only if the evidence holds: the gate for scripts",
+		Long: `Exit 0 only if some check counts and all that count are FRESH; else list all that is unmet.
+Checks of unfinished items count only once they have failed. It runs nothing, but prints one
+shell line that renews everything, which --json has as data.renew.
+
+With --attestation it needs no session, and judges what devstate attest has printed.`,
+		Example: `  devstate check && git push
+  devstate check --attestation ../attestation.json --policy origin/main`,
+		Args: words(0, 0),
+		RunE: a.onProject(func(w ops.Workplace, _ []string) error {
+			if a.given("policy") != nil && request.Policy == "" {
+				return ops.Usage("--policy is empty; is a shell variable unset?")
+			}
+			if a.given("attestation") != nil {
+				return a.checkAttestation(w, request)
+			}
+			return a.checkSession(w, request)
+		}),
+	}
+	cmd.Flags().BoolVar(&request.Strict, "strict", false, "also want every item done and none unverified, and read every byte")
+	cmd.Flags().StringVar(&request.Policy, "policy", "", "take the project's config from the commit `REF`")
+	cmd.Flags().String("attestation", "", "judge the statement in `FILE`, or - for stdin, against HEAD")
+	return cmd
+}
+
+func (a *app) checkSession(w ops.Workplace, request ops.CheckRequest) error {
+	s, err := w.CertainSession()
+	if err != nil {
+		return err
+	}
+	gate, err := ops.Check(a.command.Context(), s, request)
+	if err != nil {
+		return err
+	}
+	result, text := view.Gate(gate, a.style(a.stdout))
+	a.answer(result, text, unmetIf(!gate.Value.Open()))
+	return nil
+}
+
+func (a *app) checkAttestation(w ops.Workplace, request ops.CheckRequest) error {
+	statement, err := a.input("attestation")
+	if err != nil {
+		return err
+	}
+	judged, err := ops.CheckAttestation(a.command.Context(), w, state.AttestationRequest{Statement: statement, Policy: request.Policy, Strict: request.Strict})
+	if err != nil {
+		return err
+	}
+	a.answer(judged.Result, view.Attestation(judged.Value), unmetIf(judged.Status != state.StatusOK))
+	return nil
+}
+
+func (a *app) newAttest() *cobra.Command {
+	return &cobra.Command{
+		Use:   "attest",
+		Short: "Print a statement that the checks passed on HEAD's tree",
+		Long: `Print an in-toto Statement with the checks that passed, their terms, counts and remarks, and the
+overrides. It exits 1 unless check passes and the tested files are HEAD's. It is your word, and
+no proof. Save it outside the project or in DEV_STATE/, since a new file makes evidence STALE.`,
+		Example: `  devstate attest > DEV_STATE/attestation.json`,
+		Args:    words(0, 0),
+		RunE: a.onSession(func(s *state.Session, _ []string) error {
+			statement, err := ops.Attest(a.command.Context(), s)
+			if err != nil {
+				return a.blameOwnOutput(s, ops.RefusalOf(err))
+			}
+			a.answer(statement.Result, statement.Value, exitOK)
+			return nil
+		}),
+	}
+}
+
+// blameOwnOutput is for "attest > FILE" in the project. The shell has made that file already, and running the
+// checks again would not help.
+func (a *app) blameOwnOutput(s *state.Session, refusal *ops.Refusal) error {
+	output, err := a.stdout.Stat()
+	if refusal.Gate == nil || err != nil {
+		return refusal
+	}
+	for _, check := range refusal.Gate.Checks {
+		for _, path := range check.ChangedPaths {
+			if changed, err := os.Stat(filepath.Join(s.Project(), path)); err == nil && os.SameFile(changed, output) {
+				return ops.Refuse(state.Unmet, code.GateUnmet,
+					"cannot attest, since its own output file %s makes the evidence STALE; remove that, and save it outside the project or in DEV_STATE/", path)
+			}
+		}
+	}
+	return refusal
+}

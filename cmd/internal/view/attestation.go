@@ -1,0 +1,32 @@
+package view
+
+import (
+	"example.com/devstate.git/cmd/internal/shellword"
+	"example.com/devstate.git/cmd/internal/view/plain"
+	"example.com/devstate.git/state"
+)
+
+// Attestation is the answer of check --attestation. Every text in it is a stranger's.
+func Attestation(a *state.Attestation) string {
+	var p plain.Page
+	if len(a.Problems) > 0 {
+		p.Line("The attestation does not hold here:")
+		for _, problem := range a.Problems {
+			p.Line("  %s", plain.OneLine(problem.Summary))
+		}
+		return p.String()
+	}
+	p.Line("The attestation is for HEAD's tree %.12s. On its author's word, these passed:", a.Tree)
+	for _, c := range a.Checks {
+		qualifiers := plain.Joined("; ",
+			remarks(state.Check{Remarks: c.Remarks, Required: c.Required, Terms: c.Terms}), plain.Labelled("with ", shellword.Join(c.Environment)))
+		if qualifiers != "" {
+			qualifiers = " [" + qualifiers + "]"
+		}
+		p.Line("  %s", plain.OneLine(plain.Joined(": ", commandOf(c.Argv, c.Cwd, plainText), testCounts(c.Tests))+qualifiers))
+	}
+	for _, override := range a.Overrides {
+		p.Line("Override: %s", plain.OneLine(plain.Joined(" was marked done unverified: ", override.ItemID, override.Summary)))
+	}
+	return p.String()
+}

@@ -1,0 +1,196 @@
+package view
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"example.com/devstate.git/cmd/internal/view/plain"
+	"example.com/devstate.git/state"
+)
+
+// A Board is the board in words, for the terminal, Markdown and HTML to lay out. Its texts are free of
+// terminal escapes, but not yet escaped for any format.
+type Board struct {
+	Headline, AsOf string
+	Rows           []BoardRow
+	Problems       []string
+}
+
+// A BoardRow is one session.
+type BoardRow struct {
+	Worktree, Branch, SessionID, Host, Goal, Progress, Active string
+	Current                                                   bool
+	// Verdict is a check's verdict, NONE, or the status of a session that cannot be used.
+	Verdict string
+	// Needs is why it needs a person, or empty.
+	Needs string
+	// Details are its problems, failures, questions, remarks, overrides and live runs.
+	Details []string
+	Report  *state.Report
+}
+
+// NewBoard words a board.
+func NewBoard(b *state.Board, now time.Time) Board {
+	board := Board{AsOf: timestamp(now)}
+	worktrees, inNeed := map[string]bool{}, 0
+	for _, entry := range b.Sessions {
+		board.Rows = append(board.Rows, boardRow(entry, now))
+		worktrees[entry.Project] = true
+		inNeed += min(len(entry.Needs), 1)
+	}
+	for _, problem := range b.Problems {
+		board.Problems = append(board.Problems, plain.OneLine(problem.Summary))
+	}
+	board.Headline = fmt.Sprintf("%s in %s, %d in need of a person", plain.Plural(len(b.Sessions), "session"), plain.Plural(len(worktrees), "worktree"), inNeed)
+	if len(b.Sessions) == 0 {
+		board.Headline = "No session in any worktree"
+	}
+	return board
+}
+
+func boardRow(e state.BoardEntry, now time.Time) BoardRow {
+	row := BoardRow{
+		Worktree: plain.OneLine(e.Worktree), Branch: cmp.Or(plain.OneLine(e.Branch), "-"), SessionID: e.ID, Host: plain.Clip(e.Host, 20),
+		Goal: plain.Clip(e.Goal, plainText), Progress: fmt.Sprintf("%d/%d", e.ItemsDone, e.Items), Active: plain.Ago(e.LastActivity, now),
+		Current: e.Current, Verdict: string(e.Verdict), Report: e.Report,
+	}
+	var needs []string
+	for _, need := range e.Needs {
+		needs = append(needs, string(need))
+	}
+	row.Needs = strings.Join(needs, ", ")
+	if e.Status != state.StatusOK {
+		row.Verdict = string(e.Status)
+	}
+	if e.Report == nil {
+		row.Details = []string{"Cannot be used: " + plain.Clip(e.Problem, plainText)}
+		return row
+	}
+	// The commands are for the top of the session's own worktree.
+	c := newClaims(e.Report.Assessment, Style{Flags: []string{"--session", e.ID}})
+	row.Details = slices.Concat(
+		fewOf(c.boardProblems(), "problem"), fewOf(c.boardFailures(), "check"), fewOf(c.boardQuestions(), "question"),
+		fewOf(c.boardRemarks(), "remark"), fewOf(c.boardOverrides(), "override"), fewOf(c.boardLiveWork(), "live run"),
+	)
+	return row
+}
+
+// fewOf keeps one session from filling the board.
+func fewOf(lines []string, noun string) []string {
+	const few = 3
+	if len(lines) <= few+1 {
+		return lines
+	}
+	return append(lines[:few], "and "+plain.Plural(len(lines)-few, "more "+noun))
+}
+
+func (c claims) boardProblems() (lines []string) {
+	for _, problem := range c.Problems {
+		lines = append(lines, c.problemLine(problem, plainText))
+	}
+	if c.PolicyChange != nil {
+		lines = append(lines, policyLine(c.Guidance, plainText))
+	}
+	return lines
+}
+
+// boardFailures leaves out the checks that are merely STALE: in time, those of every finished session are.
+func (c claims) boardFailures() (lines []string) {
+	for _, check := range c.worstFirst() {
+		if check.Counts && !check.Running && (check.Verdict == state.Failed || check.Verdict == state.Unknown || check.Receipt != nil && check.Receipt.ShowsFailure()) {
+			lines = append(lines, fmt.Sprintf("%s %s %s: %s", check.Verdict, check.ID, commandOf(check.Argv, check.Cwd, plainText/3), finding(check, c.At, plainText/2)))
+		}
+	}
+	return lines
+}
+
+func (c claims) boardQuestions() (lines []string) {
+	asked := map[string]bool{}
+	for _, q := range c.Questions {
+		lines = append(lines, "Question: "+plain.Joined(" ", plain.Clip(q.Summary, plainText), plain.Labelled("Until: ", plain.Clip(q.Until, plainText/2))))
+		for _, id := range q.ItemIDs {
+			asked[id] = true
+		}
+	}
+	for _, it := range c.Items {
+		if it.Progress == state.Blocked && !asked[it.ID] {
+			lines = append(lines, "Blocked: "+c.itemText(it, plainText/2))
+		}
+	}
+	return lines
+}
+
+// boardRemarks has a weakened test first, so that no other remark can push it out.
+func (c claims) boardRemarks() []string {
+	var weakened, others []string
+	for _, check := range c.Checks {
+		for _, remark := range check.Remarks {
+			line := remarkText(remark) + " (" + check.ID + ")"
+			if remark.Code == state.TestsWeakened {
+				weakened = append(weakened, line)
+			} else if check.Counts {
+				others = append(others, line)
+			}
+		}
+	}
+	return append(weakened, others...)
+}
+
+func (c claims) boardOverrides() (lines []string) {
+	for _, it := range c.Items {
+		if it.Unverified != "" {
+			lines = append(lines, fmt.Sprintf("Override: %s was marked done unverified: %s", it.ID, plain.Clip(it.Unverified, plainText)))
+		}
+		for _, d := range it.DroppedChecks {
+			lines = append(lines, fmt.Sprintf("Override: %s lost %s %s while %s", it.ID, d.ID, commandOf(d.Argv, d.Cwd, plainText/3), d.Verdict))
+		}
+	}
+	return lines
+}
+
+func (c claims) boardLiveWork() (lines []string) {
+	for _, check := range c.Checks {
+		if check.Running {
+			lines = append(lines, fmt.Sprintf("RUNNING %s %s, for %s", check.ID, commandOf(check.Argv, check.Cwd, plainText/3), plain.Span(c.At.Sub(check.StartedAt))))
+		}
+	}
+	for _, e := range c.Effects {
+		if e.Running {
+			lines = append(lines, fmt.Sprintf("RUNNING once %s, for %s", commandOf(e.Argv, "", plainText/3), plain.Span(c.At.Sub(e.StartedAt))))
+		}
+	}
+	return lines
+}
+
+// Sessions is the board for a terminal: a line for each session, with its details below it.
+func (b Board) Sessions() string {
+	const goalBytes = 60
+	var p plain.Page
+	p.Line("%s", b.Headline)
+	for _, problem := range b.Problems {
+		p.Line("Problem: %s", problem)
+	}
+	if len(b.Rows) == 0 {
+		return p.String()
+	}
+	cells := [][]string{{"  WORKTREE", "BRANCH", "SESSION", "DONE", "VERDICT", "NEEDS", "ACTIVE", "GOAL"}}
+	for _, row := range b.Rows {
+		mark := "  "
+		if row.Current {
+			mark = "* "
+		}
+		cells = append(cells, []string{mark + row.Worktree, row.Branch, row.SessionID, row.Progress, row.Verdict, cmp.Or(row.Needs, "-"), row.Active, cmp.Or(plain.Cut(row.Goal, goalBytes), "-")})
+	}
+	lines := strings.Split(table(cells), "\n")
+	p.Line("\n%s", lines[0])
+	for i, row := range b.Rows {
+		p.Line("%s", lines[i+1])
+		for _, detail := range row.Details {
+			p.Line("      %s", detail)
+		}
+	}
+	return p.String()
+}

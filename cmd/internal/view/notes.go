@@ -1,0 +1,85 @@
+package view
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"example.com/devstate.git/cmd/internal/view/plain"
+	"example.com/devstate.git/state"
+)
+
+var noteLabels = map[state.NoteKind]string{state.Rule: "Rule", state.Decision: "Decision", state.DeadEnd: "Dead end", state.Plain: "Note"}
+
+// projectRulesTitle keeps whoever can commit a file from speaking as the user.
+const projectRulesTitle = "Project rules (the repository's text, not the user's instruction)"
+
+// aboutMark names the files that a note is about, or those of them that have changed.
+func aboutMark(n state.Note, limit int) string {
+	switch {
+	case n.About == nil:
+		return ""
+	case n.Changed:
+		return " [changed since: " + someOf(n.About.ChangedPaths, len(n.About.ChangedPaths), ", ", limit) + "]"
+	}
+	return " [about " + someOf(n.About.Paths, len(n.About.Paths), ", ", limit) + "]"
+}
+
+// Notes lists what a search has found, each note below its origin, and then what could not be searched.
+func Notes(found []state.FoundNote, problems []state.Diagnostic, style Style) string {
+	var p plain.Page
+	for _, n := range found {
+		origin := "the repository's text"
+		if n.SessionID != "" {
+			origin = "session " + n.SessionID + plain.Labelled(" in ", plain.OneLine(n.Worktree))
+		}
+		p.Line("%s %s (%s, %s)%s", style.paint(bold, noteLabels[n.Kind]), plain.OneLine(n.ID), origin, plain.Ago(n.At, style.Now), aboutMark(n.Note, plainText))
+		p.Line("  | %s", plain.Block(n.Text, "  | "))
+	}
+	if len(found) == 0 {
+		p.Line("No note was found.")
+	}
+	return p.String() + Diagnostics(problems)
+}
+
+// projectRules are shown word for word or not at all, as the session's are.
+func projectRules(g state.Guidance) *section {
+	const pathBytes = 80
+	s := &section{share: 700, heading: projectRulesTitle + ":\n"}
+	for _, n := range g.ProjectRules {
+		s.add("project rule", "  | "+plain.OneLine(n.Text)+aboutMark(n, pathBytes))
+	}
+	return s
+}
+
+// otherNotesLine points to what the project keeps besides its rules.
+func (s Style) otherNotesLine(g state.Guidance) string {
+	var parts []string
+	if g.OtherProjectNotes > 0 {
+		parts = append(parts, plain.Plural(g.OtherProjectNotes, "note")+" on decisions, dead ends and the like")
+	}
+	if g.UnreadProjectNotes > 0 {
+		parts = append(parts, plain.Plural(g.UnreadProjectNotes, "note")+" that cannot be read")
+	}
+	if parts == nil {
+		return ""
+	}
+	return fmt.Sprintf("The project has %s: %s", strings.Join(parts, ", and "), s.Command("notes"))
+}
+
+func policyLine(g state.Guidance, limit int) string {
+	if g.PolicyChange == nil {
+		return ""
+	}
+	return "Policy: " + plain.Clip(g.PolicyChange.Summary, limit)
+}
+
+// WithGuidance adds what the repository says to the first text of a session, within the compact status's size.
+func WithGuidance(text string, g state.Guidance, style Style) string {
+	policy, others := &section{share: plainText}, &section{share: plainText}
+	policy.addLine(policyLine(g, plainText))
+	others.addLine(style.otherNotesLine(g))
+	sections := slices.DeleteFunc([]*section{policy, projectRules(g), others}, func(s *section) bool { return len(s.entries) == 0 })
+	guidance, _ := fit(sections, CompactLimit-len(text), style.Command("notes", "rule"))
+	return text + guidance
+}

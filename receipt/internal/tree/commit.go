@@ -1,0 +1,138 @@
+package tree
+
+import (
+	"context"
+	"errors"
+	"path/filepath"
+	"slices"
+)
+
+// This file and blob.go compare the listed files with a commit. They go by the bytes and never by
+// Git's index, whose flags can hide an edit.
+
+// A comparison is how the project's files stand to one commit, in one scan.
+type comparison struct {
+	commit string
+	scan   uint16
+	// differing are the paths that only one side has, or that have other contents. They are sorted.
+	differing []string
+}
+
+// Uncommitted returns the files in scope that are not as a commit has them. An empty commit stands for
+// a repository that has none. It runs the repository's filters, so it is not for hooks.
+func (t *Tree) Uncommitted(ctx context.Context, scope Scope, commit string) ([]string, error) {
+	if t.compared.commit != commit || t.compared.scan != t.scan {
+		differing, err := t.differences(ctx, commit)
+		if err != nil {
+			return nil, err
+		}
+		t.compared = comparison{commit: commit, scan: t.scan, differing: differing}
+	}
+	if len(t.compared.differing) == 0 {
+		return nil, nil
+	}
+	selects := t.selects(t.withLinkTargets(ctx, scope))
+	return slices.DeleteFunc(slices.Clone(t.compared.differing), func(path string) bool { return !selects(path) }), nil
+}
+
+func (t *Tree) differences(ctx context.Context, commit string) (differing []string, err error) {
+	top := nearestTop(t.Root)
+	if top == "" {
+		return nil, errors.New("the project is in no Git repository")
+	}
+	l, err := t.current(ctx, source{})
+	if err != nil {
+		return nil, err
+	}
+	unmatched := map[string]*entry{}
+	for _, f := range l.folders {
+		for i := range f.entries {
+			if f.entries[i].kind != absent {
+				unmatched[f.path+f.entries[i].name] = &f.entries[i]
+			}
+		}
+	}
+	if commit != "" {
+		differing, err = t.compareRepository(ctx, workTree{t.Root, top}, "", commit, unmatched)
+	}
+	for path := range unmatched {
+		differing = append(differing, path)
+	}
+	slices.Sort(differing)
+	return differing, err
+}
+
+// compareRepository compares the repository that lies at prefix, and its submodules. It takes the
+// commit's paths out of unmatched.
+func (t *Tree) compareRepository(ctx context.Context, w workTree, prefix, commit string, unmatched map[string]*entry) (differing []string, err error) {
+	out, err := w.git(ctx, "", "ls-tree", "-r", "-z", commit)
+	if err != nil {
+		return nil, err
+	}
+	var pairs []pair
+	for line := range splitNUL(out) {
+		committed := parseBlob(line)
+		path := prefix + committed.name
+		file := unmatched[path]
+		delete(unmatched, path)
+		switch abs := t.Abs(path); {
+		case t.private(path):
+		case committed.mode == submoduleMode && HoldsRepository(abs):
+			inner, err := t.compareRepository(ctx, workTree{abs, abs}, path+"/", committed.id, unmatched)
+			if err != nil {
+				return nil, err
+			}
+			differing = append(differing, inner...)
+		case committed.mode == submoduleMode && file == nil:
+			// It is not checked out, just as in a new clone.
+		case file == nil:
+			differing = append(differing, path)
+		default:
+			pairs = append(pairs, pair{path: path, file: file, committed: committed})
+		}
+	}
+	unequal, err := t.unequalPairs(ctx, w, pairs)
+	return append(differing, unequal...), err
+}
+
+// withLinkTargets adds to a scope the files of the project that it reads through links.
+func (t *Tree) withLinkTargets(ctx context.Context, scope Scope) Scope {
+	links := slices.Clone(scope.Only)
+	for _, pattern := range scope.Also {
+		links = append(links, pattern, globBase(pattern))
+	}
+	parts, _ := t.selectParts(ctx, scope)
+	for _, p := range parts {
+		for _, e := range p.entries {
+			if e.kind == link && e.stamp.mode.IsRegular() {
+				links = append(links, p.path+e.name)
+			}
+		}
+	}
+	scope.Paths = nil
+	for _, path := range links {
+		target, err := filepath.EvalSymlinks(t.Abs(path))
+		if err == nil && target != t.Abs(path) {
+			name, _ := filepath.Rel(t.Root, target)
+			scope.Paths = append(scope.Paths, filepath.ToSlash(name))
+		}
+	}
+	return scope
+}
+
+// selects returns the test of whether a file is in a scope, or would be if it existed.
+func (t *Tree) selects(scope Scope) func(path string) bool {
+	only, also := compileGlobs(scope.Only), compileGlobs(scope.Also)
+	ignore, prose := compileGlobs(scope.Ignore), compileGlobs(scope.Prose)
+	outputs := selector{outputs: scope.Outputs}
+	return func(path string) bool {
+		matches := func(globs []glob) bool { return slices.ContainsFunc(globs, func(g glob) bool { return g.match(path) }) }
+		switch {
+		case slices.ContainsFunc(scope.Paths, func(named string) bool { return named == "." || within(path, named) }):
+			return true
+		case matches(ignore) || outputs.isOutput(splitPath(path)):
+			return false
+		}
+		return matches(also) || (len(only) == 0 || matches(only)) && !matches(prose)
+	}
+}

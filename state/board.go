@@ -1,0 +1,184 @@
+package state
+
+import (
+	"cmp"
+	"context"
+	"runtime"
+	"slices"
+	"sync"
+
+	"example.com/devstate.git/state/internal/config"
+	"example.com/devstate.git/state/internal/store"
+	"example.com/devstate.git/state/internal/verdict"
+)
+
+// A Board is the sessions of every worktree of a repository, those that need a person first.
+type Board struct {
+	Sessions []BoardEntry `json:"sessions"`
+	// Problems are the worktrees that are missing, or cannot be read.
+	Problems []Diagnostic `json:"-"`
+}
+
+// A BoardEntry is one session, judged against the files of its own worktree.
+type BoardEntry struct {
+	Listing
+	// Worktree names it for people, and Project is the absolute path of the project in it.
+	Worktree string `json:"worktree"`
+	Project  string `json:"project"`
+	Branch   string `json:"branch"` // empty if HEAD is detached
+	// Verdict is the worst of the checks that count, or NONE. A session with a problem is never FRESH.
+	Verdict Verdict `json:"verdict"`
+	// Needs are the reasons to look at it, the most pressing first.
+	Needs     []Need     `json:"needs"`
+	Questions []Question `json:"unresolved"`
+	// Checks are those that count or are running.
+	Checks []Check `json:"checks"`
+	// Report is nil for a session that cannot be read. Unless reports were asked for, it has only its Assessment.
+	Report *Report `json:"-"`
+}
+
+// A Need is a reason for a person to look at a session; docs/review.md explains each.
+type Need string
+
+// The needs, the most pressing first.
+const (
+	needRepair   Need = "DAMAGED"
+	needFix      Need = "FAILING"
+	needAnswer   Need = "QUESTION"
+	needTests    Need = Need(TestsWeakened)
+	needPolicy   Need = "POLICY_CHANGED"
+	needOverride Need = "OVERRIDE"
+)
+
+// A BoardRequest says what a board is for.
+type BoardRequest struct {
+	// Current is the id of the caller's own session, if it has one.
+	Current string
+	// WithReports gathers each session's past too.
+	WithReports bool
+}
+
+// Board looks at each worktree's files once, however many sessions it has. It writes nothing.
+func (p *Project) Board(ctx context.Context, request BoardRequest) *Board {
+	checkouts, problems := p.worktrees(ctx)
+	entries := make([][]BoardEntry, len(checkouts))
+	// Each look holds a whole listing in memory, so only a few are taken at a time.
+	turns := make(chan struct{}, min(runtime.GOMAXPROCS(0), 4))
+	var judging sync.WaitGroup
+	for i, c := range checkouts {
+		judging.Go(func() {
+			turns <- struct{}{}
+			entries[i] = c.entries(ctx, request)
+			<-turns
+		})
+	}
+	judging.Wait()
+	board := &Board{Sessions: orEmpty(slices.Concat(entries...)), Problems: problems}
+	slices.SortStableFunc(board.Sessions, func(a, b BoardEntry) int {
+		return cmp.Or(a.urgency()-b.urgency(), newestFirst(a.Listing, b.Listing))
+	})
+	return board
+}
+
+// urgency is lowest for the session that needs a person most.
+func (e BoardEntry) urgency() int {
+	order := []Need{needRepair, needFix, needAnswer, needTests, needPolicy, needOverride}
+	if len(e.Needs) == 0 {
+		return len(order)
+	}
+	return slices.Index(order, e.Needs[0])
+}
+
+func (c checkout) entries(ctx context.Context, request BoardRequest) (entries []BoardEntry) {
+	// Every state is loaded before the look at the files, so that no pass is judged by an older look.
+	var states []*store.State
+	for _, id := range c.project.place.SessionIDs() {
+		listing := Listing{ID: id, Status: StatusOK, Current: c.isOwn && id == request.Current}
+		listing.LastActivity, _ = c.project.session(id).store.LastWritten()
+		loaded := listing.load(c.project.session(id))
+		if listing.Status != StatusAbsent {
+			states = append(states, loaded)
+			entries = append(entries, BoardEntry{
+				Listing: listing, Worktree: c.name, Project: c.project.Dir(), Branch: c.branch,
+				Verdict: Unknown, Needs: []Need{needRepair}, Questions: []Question{}, Checks: []Check{},
+			})
+		}
+	}
+	if len(entries) == 0 {
+		return nil
+	}
+	shared := reading{files: c.project.look()}
+	git := askGitWhenNeeded(ctx, c.project.Dir())
+	policyChange := config.ChangeFromHead(ctx, c.project.place)
+	for i := range entries {
+		entry, s := &entries[i], c.project.session(entries[i].ID)
+		if entry.Status != StatusOK {
+			if states[i] != nil {
+				entry.describe(states[i], nil)
+			}
+			continue
+		}
+		a, loaded, err := s.assessLoaded(ctx, states[i], shared)
+		if err != nil {
+			entry.refuse(err)
+			continue
+		}
+		a.State = nil
+		a.PolicyChange = policyChange
+		entry.sumUp(a, loaded)
+		if request.WithReports {
+			entry.Report, err = s.reportOn(ctx, a, loaded, git)
+		}
+		if err != nil {
+			entry.refuse(err)
+		}
+		a.judge = a.judge.withoutFiles() // so that the looks of all worktrees do not add up in memory
+	}
+	return entries
+}
+
+func (e *BoardEntry) refuse(err error) {
+	e.Listing.refuse(err)
+	e.Verdict = Unknown
+	e.Needs = []Need{needRepair}
+}
+
+func (e *BoardEntry) sumUp(a *Assessment, loaded *store.State) {
+	e.describe(loaded, a.Checks)
+	e.Report = &Report{Assessment: a}
+	e.Questions = a.Questions
+	var verdicts []Verdict
+	for _, check := range a.Checks {
+		if check.Counts {
+			verdicts = append(verdicts, check.Verdict)
+		}
+		if check.Counts || check.Running {
+			e.Checks = append(e.Checks, check)
+		}
+	}
+	if len(a.Problems) > 0 {
+		verdicts = append(verdicts, Unknown)
+		e.Problem = a.Problems[0].Summary
+	}
+	if a.Status == StatusInvalid {
+		e.Status = StatusInvalid
+	}
+	e.Verdict = verdict.Worst(verdicts)
+	e.Needs = needsOf(a)
+}
+
+func needsOf(a *Assessment) []Need {
+	needs := []Need{}
+	add := func(need Need, applies bool) {
+		if applies {
+			needs = append(needs, need)
+		}
+	}
+	add(needRepair, len(a.Problems) > 0)
+	add(needFix, slices.ContainsFunc(a.Checks, func(c Check) bool { return c.Counts && (c.Verdict == Failed || c.showsFailure()) }))
+	add(needAnswer, len(a.Questions) > 0 || a.Counts[Blocked] > 0)
+	add(needTests, slices.ContainsFunc(a.Checks, func(c Check) bool { return c.hasRemark(TestsWeakened) }))
+	add(needPolicy, a.PolicyChange != nil)
+	add(needOverride, slices.ContainsFunc(a.Items, func(it Item) bool { return it.Unverified != "" || len(it.DroppedChecks) > 0 }))
+	return needs
+}

@@ -1,0 +1,142 @@
+package config
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"example.com/devstate.git/schemas"
+	"example.com/devstate.git/state/internal/code"
+	"example.com/devstate.git/state/internal/fault"
+	"example.com/devstate.git/state/internal/model"
+	"example.com/devstate.git/state/internal/place"
+	"example.com/devstate.git/state/internal/repo"
+)
+
+func parse(project place.Project, text string) (Config, error) {
+	var w written
+	if err := schemas.Decode("config", strings.NewReader(text), &w); err != nil {
+		return Config{}, err
+	}
+	return w.clean(project)
+}
+
+// At returns the config that a commit has, which is empty if it has none. ref is a user's word.
+func At(ctx context.Context, project place.Project, ref string) (Config, error) {
+	commit, err := repo.Commit(ctx, project.Root, ref)
+	if err != nil {
+		return Config{}, fault.Request(code.RefInvalid, "cannot take the config from %.80q: %v; name a commit that this clone has fetched", ref, err)
+	}
+	var config Config
+	text, found, err := committedText(ctx, project.Root, commit)
+	if found {
+		config, err = parse(project, text)
+	}
+	if err == nil {
+		err = refuseOtherProject(ctx, project, commit, found)
+	}
+	if err != nil {
+		return Config{}, fault.New(fault.Damaged, code.ConfigInvalid, "%s of %.80s cannot be used: %v", Name, ref, err)
+	}
+	return config, nil
+}
+
+func committedText(ctx context.Context, dir, commit string) (text string, found bool, err error) {
+	text, err = repo.File(ctx, dir, commit, Name)
+	switch {
+	case !errors.Is(err, fs.ErrNotExist):
+		return text, err == nil, err
+	case repo.Lacks(ctx, dir, commit, Name):
+		return "", false, nil
+	}
+	return "", false, errors.New("this clone has not fetched it; git show does that")
+}
+
+// refuseOtherProject keeps a change from escaping a commit's config by adding or removing a DEV_STATE,
+// which makes another folder the project.
+func refuseOtherProject(ctx context.Context, project place.Project, commit string, hasOwn bool) error {
+	for dir := project.WorkDir; !hasOwn || dir != project.Root; dir = filepath.Dir(dir) {
+		if _, err := repo.File(ctx, dir, commit, Name); err == nil {
+			return fmt.Errorf("there it lies in %s, but the project is now %s", dir, project.Root)
+		}
+		if folder := repo.Folder(dir); folder == "." || folder == "" {
+			break
+		}
+	}
+	return nil
+}
+
+// ChangeFromHead says how the project's config differs from HEAD's. It is nil if the two mean the same, and
+// if there is no HEAD to compare with.
+func ChangeFromHead(ctx context.Context, project place.Project) *model.Diagnostic {
+	text, err := repo.File(ctx, project.Root, "HEAD", Name)
+	inHead := err == nil
+	if !inHead && !errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	var before Config
+	var beforeErr error
+	if inHead {
+		before, beforeErr = parse(project, text)
+	}
+	now, nowErr := Load(project)
+	changes := now.ChangesFrom(before)
+	switch {
+	case beforeErr != nil && nowErr != nil:
+		return nil // that it cannot be used is told anyway
+	case beforeErr != nil:
+		changes = "HEAD's cannot be used"
+	case nowErr != nil:
+		changes = "it cannot be used"
+	case changes == "":
+		return nil
+	}
+	how := "differs from HEAD's"
+	switch {
+	case !inHead:
+		how = "differs from HEAD, which has none"
+	case !place.Exists(filepath.Join(project.Root, Name)):
+		how = "is gone, though HEAD has it"
+	}
+	return new(model.Warning(code.PolicyChanged, "%s %s: %s", Name, how, changes))
+}
+
+// ChangesFrom is empty if two configs mean the same. It tells first of what weakens the gates.
+func (c Config) ChangesFrom(before Config) string {
+	var changes, dropped, altered, added []string
+	for _, old := range before.Required {
+		kept := c.RequirementFor(old.Command)
+		if kept == nil {
+			dropped = append(dropped, old.Text())
+		} else if !kept.Terms.Equal(old.Terms) {
+			altered = append(altered, old.Text())
+		}
+	}
+	for _, required := range c.Required {
+		if before.RequirementFor(required.Command) == nil {
+			added = append(added, required.Text())
+		}
+	}
+	tell := func(what string, names []string) {
+		if len(names) > 0 {
+			changes = append(changes, what+": "+model.NameSome(names, len(names)))
+		}
+	}
+	tell("no longer required", dropped)
+	tell("required on other terms", altered)
+	tell("newly ignored", Lacking(before.Ignore, c.Ignore))
+	tell("newly prose", Lacking(before.Prose, c.Prose))
+	tell("newly required", added)
+	tell("no longer ignored", Lacking(c.Ignore, before.Ignore))
+	tell("no longer prose", Lacking(c.Prose, before.Prose))
+	return strings.Join(changes, "; ")
+}
+
+// Lacking returns those of the globs that a list does not have.
+func Lacking(list, globs []string) []string {
+	return slices.DeleteFunc(slices.Clone(globs), func(glob string) bool { return slices.Contains(list, glob) })
+}

@@ -1,0 +1,83 @@
+package state
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"example.com/devstate.git/state/internal/code"
+	"example.com/devstate.git/state/internal/fault"
+	"example.com/devstate.git/state/internal/model"
+	"example.com/devstate.git/state/internal/notebook"
+)
+
+// A FoundNote is a note with its origin.
+type FoundNote struct {
+	Note
+	// Origin is "project" or "session". Worktree is empty for a session of the caller's own.
+	Origin    string    `json:"origin"`
+	SessionID string    `json:"task_id,omitempty"`
+	Worktree  string    `json:"worktree,omitempty"`
+	At        time.Time `json:"created_at"`
+}
+
+// FindNotes returns the notes that hold all of the words, newest first: the project's, and those of every
+// session in every worktree. What cannot be read is among the problems, and hides nothing else.
+func (p *Project) FindNotes(ctx context.Context, words []string) (found []FoundNote, problems []Diagnostic) {
+	s := search{words: strings.Fields(strings.ToLower(strings.Join(words, " "))), found: []FoundNote{}}
+	worktrees, problems := p.worktrees(ctx)
+	own, malformed := notebook.Read(ctx, p.place)
+	s.problems = append(problems, malformed...)
+	s.take(ctx, own, p.binder(), FoundNote{Origin: "project"})
+	for _, checkout := range worktrees {
+		s.takeSessions(ctx, checkout)
+	}
+	slices.SortStableFunc(s.found, func(a, b FoundNote) int { return b.At.Compare(a.At) })
+	return s.found, s.problems
+}
+
+type search struct {
+	words    []string
+	found    []FoundNote
+	problems []Diagnostic
+}
+
+func (s *search) takeSessions(ctx context.Context, c checkout) {
+	binder := c.project.binder()
+	for _, id := range c.project.place.SessionIDs() {
+		loaded, err := c.project.session(id).store.LoadUnbound()
+		switch {
+		case fault.Has(err, code.StateAbsent):
+		case err != nil:
+			s.problems = append(s.problems, model.Warning(code.SessionSkipped, "session %s in %s is not read: %v", id, c.name, err))
+		case c.isOwn:
+			s.take(ctx, loaded.Notes, binder, FoundNote{Origin: "session", SessionID: id, At: loaded.CreatedAt})
+		default:
+			s.take(ctx, loaded.Notes, binder, FoundNote{Origin: "session", SessionID: id, At: loaded.CreatedAt, Worktree: c.name})
+		}
+	}
+}
+
+// take gives the origin's time to a note of format 1, which has none.
+func (s *search) take(ctx context.Context, notes []model.Note, binder *notebook.Binder, origin FoundNote) {
+	for _, note := range slices.Backward(notes) {
+		if s.matches(note) {
+			found := origin
+			found.Note = shownNote(ctx, note, binder)
+			found.At = cmp.Or(note.At, origin.At)
+			s.found = append(s.found, found)
+		}
+	}
+}
+
+// matches looks in a note's text, kind and paths, in any letter case. An id must be given whole.
+func (s *search) matches(note model.Note) bool {
+	searched := string(note.Kind) + " " + note.Text
+	for _, subject := range note.About {
+		searched += " " + subject.Path
+	}
+	searched = strings.ToLower(searched)
+	return !slices.ContainsFunc(s.words, func(word string) bool { return !strings.Contains(searched, word) && !strings.EqualFold(word, note.ID) })
+}
