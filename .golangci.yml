@@ -117,10 +117,20 @@ linters:
           deny:
             - {pkg: example.com/devstate.git, desc: see docs/architecture.md}
           allow:
+            - example.com/devstate.git/lock
             - example.com/devstate.git/receipt$
             - example.com/devstate.git/state/internal/code
             - example.com/devstate.git/state/internal/fault
             - example.com/devstate.git/state/internal/input
+            - example.com/devstate.git/state/internal/model
+        repo:
+          files: ["**/state/internal/repo/*.go", "!$test"]
+          list-mode: lax
+          deny:
+            - {pkg: example.com/devstate.git, desc: see docs/architecture.md}
+          allow:
+            - example.com/devstate.git/lock
+            - example.com/devstate.git/receipt$
             - example.com/devstate.git/state/internal/model
         store:
           files: ["**/state/internal/store/*.go", "!$test"]

@@ -130,8 +130,8 @@ func (r *Receipt) scope(projectIgnore []string) tree.Scope {
 }
 
 // Uncommitted returns the files in the scope of r that are not as a commit has them, but for those that Git
-// ignores. projectIgnore is as for Drift, and an empty commit has no file. It reads every byte, and runs the
-// repository's filters.
+// ignores. projectIgnore is as for Drift, and an empty commit has no file. It runs the repository's filters.
+// With Options.ReadAll it takes nothing on the word of Git's index.
 func (p *Project) Uncommitted(ctx context.Context, r *Receipt, projectIgnore []string, commit string) ([]string, error) {
 	return p.tree.Uncommitted(ctx, r.scope(projectIgnore), commit)
 }

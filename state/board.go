@@ -37,7 +37,7 @@ type BoardEntry struct {
 	Report *Report `json:"-"`
 }
 
-// A Need is a reason for a person to look at a session; docs/review.md explains each.
+// A Need is a reason for a person to look at a session; docs/board.md explains each.
 type Need string
 
 // The needs, the most pressing first.

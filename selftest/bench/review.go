@@ -19,6 +19,7 @@ func (b *bench) boardRows() {
 		b.run(in(dir, "git worktree add -q --detach "+filepath.Join(all, fmt.Sprint(i))))
 	}
 	b.settle(dir)
+	b.run(shell(all, `for worktree in *; do git -C "$worktree" status; done`))
 	for i := range worktrees * sessionsEach {
 		script := fmt.Sprintf("export DEVSTATE_SESSION=s%d; devstate init; devstate add a A; devstate start a; devstate verify -- true %d", i/worktrees, i)
 		b.run(shell(filepath.Join(all, fmt.Sprint(i%worktrees)), script).saying("FRESH"))

@@ -67,7 +67,7 @@ func TestTheJSONIsPinned(t *testing.T) {
 // factsOfReview has the flags that give an operation another kind of data, so each is pinned by its whole line.
 func factsOfReview(t *testing.T) (facts []string) {
 	p := rig.NewRepository(t)
-	for _, line := range []string{"init", "add a A", "start a", "verify -- fake", "note --about main.txt text", "done a --unverified why"} {
+	for _, line := range []string{"init", "add a A", "start a", "verify -- fake", "done a", "add b B", "note --about main.txt text", "done b --unverified why"} {
 		p.Git("commit", "-q", "--allow-empty", "-m", line)
 		p.Run(arguments(line)...)
 	}

@@ -41,6 +41,9 @@ type pair struct {
 
 // unequalPairs returns the paths of the files that are not their blobs, as they are or as Git converts them.
 func (t *Tree) unequalPairs(ctx context.Context, w workTree, pairs []pair) (unequal []string, err error) {
+	if len(pairs) == 0 {
+		return nil, nil
+	}
 	settings, err := w.settings(ctx)
 	if err != nil {
 		return nil, err

@@ -5,10 +5,11 @@ import (
 	"errors"
 	"path/filepath"
 	"slices"
+	"strings"
 )
 
-// This file and blob.go compare the listed files with a commit. They go by the bytes and never by
-// Git's index, whose flags can hide an edit.
+// This file and blob.go compare the listed files with a commit. A Tree that distrusts goes by the bytes
+// alone. Any other believes Git's index of a file, unless a flag there could hide an edit.
 
 // A comparison is how the project's files stand to one commit, in one scan.
 type comparison struct {
@@ -69,6 +70,10 @@ func (t *Tree) compareRepository(ctx context.Context, w workTree, prefix, commit
 	if err != nil {
 		return nil, err
 	}
+	vouched, err := t.vouchedByIndex(ctx, w)
+	if err != nil {
+		return nil, err
+	}
 	var pairs []pair
 	for line := range splitNUL(out) {
 		committed := parseBlob(line)
@@ -87,12 +92,29 @@ func (t *Tree) compareRepository(ctx context.Context, w workTree, prefix, commit
 			// It is not checked out, just as in a new clone.
 		case file == nil:
 			differing = append(differing, path)
-		default:
+		case !vouched[committed]:
 			pairs = append(pairs, pair{path: path, file: file, committed: committed})
 		}
 	}
 	unequal, err := t.unequalPairs(ctx, w, pairs)
 	return append(differing, unequal...), err
+}
+
+// vouchedByIndex returns the blobs that Git has looked for in the work tree, and found.
+func (t *Tree) vouchedByIndex(ctx context.Context, w workTree) (map[blob]bool, error) {
+	if t.Distrust {
+		return nil, nil
+	}
+	// Each file comes with the tag H if it has no flag, and once more with another if it differs.
+	out, err := w.git(ctx, "", "ls-files", "-z", "-v", "--stage", "--modified")
+	vouched := make(map[blob]bool, strings.Count(out, "\x00"))
+	for line := range splitNUL(out) {
+		tag, rest, _ := strings.Cut(line, " ")
+		head, name, _ := strings.Cut(rest, "\t")
+		fields := strings.Fields(head) // mode, id and stage
+		vouched[blob{mode: fields[0], id: fields[1], name: name}] = tag == "H"
+	}
+	return vouched, err
 }
 
 // withLinkTargets adds to a scope the files of the project that it reads through links.
