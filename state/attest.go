@@ -151,8 +151,8 @@ func (w attester) work(a *Assessment, loaded *store.State) (intoto.Work, error) 
 	}
 	// The history has the drops that no item remembers: of a check that belonged to none, or whose item is gone.
 	err := w.store.ReadHistory(loaded.Document, func(line format.Line) {
-		if line.Record != nil && line.Event.Operation == "drop" && line.Event.CheckID != "" {
-			add(intoto.DroppedCheck, "", line.Event.Summary)
+		if line.Record != nil && line.Operation == "drop" && line.CheckID != "" {
+			add(intoto.DroppedCheck, "", line.Summary)
 		}
 	})
 	return work, err

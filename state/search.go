@@ -29,7 +29,7 @@ func (p *Project) FindNotes(ctx context.Context, words []string) (found []FoundN
 	s := search{words: strings.Fields(strings.ToLower(strings.Join(words, " "))), found: []FoundNote{}}
 	worktrees, problems := p.worktrees(ctx)
 	own, malformed := notebook.Read(ctx, p.place)
-	s.problems = append(problems, malformed...)
+	s.problems = slices.Concat(problems, malformed)
 	s.take(ctx, own, p.binder(), FoundNote{Origin: "project"})
 	for _, checkout := range worktrees {
 		s.takeSessions(ctx, checkout)
