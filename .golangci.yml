@@ -26,6 +26,18 @@ linters:
             - example.com/devstate.git/cmd/internal/view
             - example.com/devstate.git/schemas
             - example.com/devstate.git/state$
+        mcp:
+          files: ["**/cmd/internal/mcp/*.go", "!$test"]
+          list-mode: lax
+          deny:
+            - {pkg: example.com/devstate.git, desc: see docs/architecture.md}
+            - {pkg: os, desc: no tool reads a file or runs a command}
+          allow:
+            - example.com/devstate.git/cmd/internal/host
+            - example.com/devstate.git/cmd/internal/ops
+            - example.com/devstate.git/cmd/internal/view
+            - example.com/devstate.git/schemas
+            - example.com/devstate.git/state$
         capture:
           files: ["**/cmd/internal/capture/*.go", "!$test"]
           list-mode: lax

@@ -97,6 +97,8 @@ type Subagent struct {
 	ID        string    `json:"agent_id"`
 	Type      string    `json:"agent_type"`
 	StartedAt time.Time `json:"started_at"`
+	// Task is the start of what it was asked to do, if its host has told that.
+	Task string `json:"task,omitempty"`
 	// Unconfirmed means that it has more likely ended unseen than not.
 	Unconfirmed bool `json:"unconfirmed"`
 }

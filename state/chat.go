@@ -57,6 +57,19 @@ func (s *Session) Follows(id string) {
 	}
 }
 
+// TellOnce reports true for a topic once, among all processes, in a project that has opted in. Unlike FirstTime,
+// it needs no session that exists.
+func (s *Session) TellOnce(topic string) bool {
+	return s.OptedIn() && s.mayWriteUnasked() == nil && s.store.JotFirst(store.Told, s.ID(), topic)
+}
+
+// TellAgain undoes TellOnce.
+func (s *Session) TellAgain(topic string) {
+	if s.OptedIn() && store.Jotted[bool](s.store, store.Told, s.ID(), topic) != nil && s.mayWriteUnasked() == nil {
+		s.store.Erase(store.Told, s.ID(), topic)
+	}
+}
+
 // RunsIn notes that a host's process now serves this session, in a project that has opted in. It returns
 // the session that the process served before, or "".
 func (s *Session) RunsIn(process string) (before string) {

@@ -1,6 +1,7 @@
 package state
 
 import (
+	"cmp"
 	"encoding/json"
 	"slices"
 	"time"
@@ -28,23 +29,44 @@ func (s *Session) SubagentStarted(id, agentType string) (err error) {
 	return s.store.Remember(store.Subagents, id, format.JSON(agent, ""))
 }
 
+// SubagentHasTask keeps a sub-agent's task, for as long as that is in the status. It may come before the start.
+func (s *Session) SubagentHasTask(id, task string) (err error) {
+	defer asRefusal(&err)
+	told := Subagent{ID: model.Brief(receipt.Mask(id)), Task: model.Brief(receipt.Mask(task))}
+	return s.store.Remember(store.Tasks, id, format.JSON(told, ""))
+}
+
 // SubagentStopped takes a sub-agent out of the status.
 func (s *Session) SubagentStopped(id string) (err error) {
 	defer asRefusal(&err)
-	return s.store.Forget(store.Subagents, id)
+	return cmp.Or(s.store.Forget(store.Subagents, id), s.store.Forget(store.Tasks, id))
 }
 
 // subagents returns the newest first.
 func subagents(s store.Store, now time.Time) []Subagent {
-	agents := []Subagent{}
-	for _, fact := range s.Recall(store.Subagents) {
-		var agent Subagent
-		if err := json.Unmarshal(fact, &agent); err != nil {
-			continue
-		}
-		agent.Unconfirmed = now.Sub(agent.StartedAt) > agentPatience
-		agents = append(agents, agent)
+	agents := recallSubagents(s, store.Subagents)
+	if len(agents) == 0 {
+		return agents
+	}
+	tasks := map[string]string{}
+	for _, told := range recallSubagents(s, store.Tasks) {
+		tasks[told.ID] = told.Task
+	}
+	for i, agent := range agents {
+		agents[i].Task = tasks[agent.ID]
+		agents[i].Unconfirmed = now.Sub(agent.StartedAt) > agentPatience
 	}
 	slices.SortFunc(agents, func(a, b Subagent) int { return b.StartedAt.Compare(a.StartedAt) })
+	return agents
+}
+
+func recallSubagents(s store.Store, topic store.Topic) []Subagent {
+	agents := []Subagent{}
+	for _, fact := range s.Recall(topic) {
+		var agent Subagent
+		if err := json.Unmarshal(fact, &agent); err == nil {
+			agents = append(agents, agent)
+		}
+	}
 	return agents
 }

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"example.com/devstate.git/receipt"
+	"example.com/devstate.git/state/internal/fault"
 	"example.com/devstate.git/state/internal/input"
 	"example.com/devstate.git/state/internal/place"
 	"example.com/devstate.git/state/internal/store"
@@ -28,6 +29,10 @@ type Address struct {
 	// Root, if set, is the session's own folder, as in DEV_STATE 1.1. Environment and
 	// ContextKey then name its owner.
 	Root, Environment, ContextKey string
+
+	// Confined refuses a session that could be written through a link. It is for a caller that runs outside the
+	// sandbox of whoever can change the project.
+	Confined bool
 
 	// ExpectedGeneration, if set, makes writes fail unless the session is at it.
 	ExpectedGeneration *int
@@ -60,6 +65,11 @@ func Open(address Address) (_ *Session, err error) {
 		where, err = project.place.Rooted(address.Root, caller)
 		if err != nil {
 			return nil, err
+		}
+	}
+	if address.Confined {
+		if err := place.RefuseLinks(where); err != nil {
+			return nil, fault.CannotWrite(err)
 		}
 	}
 	return &Session{address: address, store: project.store.At(where)}, nil

@@ -21,12 +21,16 @@ func (s *Session) Start(ctx context.Context, id, by string, next *string) (_ *Ou
 		return nil, texts.Err
 	}
 	return s.writeItem(ctx, "start", id, func(t *store.Transaction, it *model.Item) error {
-		t.Start(it, delegate, next, t.Event.At)
-		if delegate == "" {
-			t.Did("started "+id, id)
-		} else {
-			t.Did(fmt.Sprintf("delegated %s to %s", id, model.Brief(delegate)), id)
+		summary := "started " + id
+		if delegate != "" {
+			summary = fmt.Sprintf("delegated %s to %s", id, model.Brief(delegate))
 		}
+		if replaced := model.Brief(it.DelegatedTo); replaced != "" && it.DelegatedTo != delegate {
+			summary += ", in place of " + replaced
+			t.Remarks = append(t.Remarks, model.Warning(code.DelegateReplaced, "%s had %s, and may still be at it: stop or collect that work", replaced, id))
+		}
+		t.Start(it, delegate, next, t.Event.At)
+		t.Did(summary, id)
 		if waiting := t.UnfinishedBefore(it); len(waiting) > 0 {
 			t.Remarks = append(t.Remarks, model.Warning(code.ItemNotReady, "%s comes after %s, which is not done", id, strings.Join(waiting, ", ")))
 		}

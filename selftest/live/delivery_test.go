@@ -218,7 +218,7 @@ func TestALiveSubagentIsInTheStatus(t *testing.T) {
 			a.shell(await("begun")+"; devstate status --compact > $TMPDIR/during; touch $TMPDIR/seen"),
 			a.shell("for i in $(seq 200); do devstate status --compact | grep -q "+listed+" || break; sleep 0.1; done"),
 		)
-		wantShown(t, a.sh("cat $TMPDIR/during"), listed)
+		wantShown(t, a.sh("cat $TMPDIR/during"), listed, `on "helper"`)
 		wantHidden(t, a.sh("devstate status --compact --session "+a.onlySession()), listed)
 		wantHidden(t, strings.Join(c.of(forSubagent), ""), "Goal: "+goal)
 	})

@@ -138,7 +138,7 @@ which claims the files on disk still support.`,
 		{"Evidence", []*cobra.Command{a.newVerify(), a.newObserve(), a.newOnce(), a.newConfig(), a.newAttest()}},
 		{"Read", []*cobra.Command{a.newStatus(), a.newCheck(), a.newShow(), a.newLog(), a.newNotes(), a.newReport(), a.newSessions()}},
 		{"Hand-over and repair", []*cobra.Command{a.newAdopt(), a.newValidate(), a.newReconcile(), a.newRecover(), a.newGC()}},
-		{"Agent hosts", []*cobra.Command{a.newInstall(), a.newUninstall(), a.newDoctor(), a.newHook(), a.newShellInit()}},
+		{"Agent hosts", []*cobra.Command{a.newInstall(), a.newUninstall(), a.newDoctor(), a.newHook(), a.newMCP(), a.newShellInit()}},
 		{"Other", []*cobra.Command{a.newSelftest(), a.newSchema()}},
 	} {
 		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title + ":"})

@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"context"
+
 	"github.com/spf13/cobra"
 
 	"example.com/devstate.git/cmd/internal/code"
@@ -25,6 +27,7 @@ It grants no permissions and writes no trust records.`,
 	}, &request, install.Install, view.Installing)
 	cmd.Flags().BoolVar(&request.Auto, "auto", false, "opt this folder in to recording checks, the first prompt and the todo list")
 	cmd.Flags().BoolVar(&request.Gate, "gate", false, "keep the agent from stopping, once, while a done item's evidence is not FRESH")
+	cmd.Flags().BoolVar(&request.MCP, "mcp", false, "register devstate mcp, which offers the plan as tools")
 	cmd.Flags().BoolVar(&request.Subagents, "subagents", false, "show live sub-agents in the status")
 	return cmd
 }
@@ -33,14 +36,14 @@ func (a *app) newUninstall() *cobra.Command {
 	return a.editsSettings(&cobra.Command{
 		Use:   "uninstall [HOST]...",
 		Short: "Take devstate's hooks out of the project's host settings",
-		Long:  "Take devstate's hooks out of the project's settings, by default for every host, and undo --auto. The sessions in DEV_STATE stay.",
+		Long:  "Take devstate's hooks out of the project's settings, by default for every host, and undo --auto and --mcp. The sessions in DEV_STATE stay.",
 		Example: `  devstate uninstall
   devstate uninstall claude --dry-run`,
 	}, new(install.Request), install.Uninstall, view.Uninstalling)
 }
 
 // An editFunc is install.Install or install.Uninstall.
-type editFunc func(install.Request) ([]install.Edit, error)
+type editFunc func(context.Context, install.Request) ([]install.Edit, error)
 
 type settingsData struct {
 	Project string         `json:"project"`
@@ -59,7 +62,7 @@ func (a *app) editsSettings(cmd *cobra.Command, request *install.Request, edit e
 		if err != nil {
 			return err
 		}
-		edits, err := edit(*request)
+		edits, err := edit(cmd.Context(), *request)
 		if err != nil {
 			return err
 		}
@@ -68,7 +71,7 @@ func (a *app) editsSettings(cmd *cobra.Command, request *install.Request, edit e
 		for _, e := range edits {
 			result.Changed = result.Changed || (e.Diff != "" || e.Marked) && !request.DryRun
 			result.Diagnostics = append(result.Diagnostics, e.Advice...)
-			text += wording.Edited(view.SettingsEdit{Host: e.Title, File: e.File, Diff: e.Diff, Advice: e.Advice}, request.DryRun)
+			text += wording.Edited(view.SettingsEdit{Host: e.Title, File: e.File, Subject: e.Subject, Diff: e.Diff, Advice: e.Advice}, request.DryRun)
 		}
 		a.answer(result, text, exitOK)
 		return nil

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"os/exec"
+	"runtime"
 	"slices"
 
 	"example.com/devstate.git/cmd/internal/host"
@@ -33,12 +34,16 @@ func (c call) answer(ctx context.Context) (answer, error) {
 	if c.address.ID == "" {
 		return answer{}, errors.New("the event has no session_id")
 	}
+	if c.event.Name == c.host.BeforeToolEvent {
+		return c.nameSession(), nil
+	}
 	if err := c.open(); err != nil {
 		return answer{}, err
 	}
 	c.deliverFunctions()
 	e := c.event
 	err := c.record(ctx)
+	c.noteTasks()
 	switch {
 	case c.tellsStatus() && e.Name == host.SessionStart:
 		return tell(e, c.briefing(ctx)), nil
@@ -50,6 +55,8 @@ func (c call) answer(ctx context.Context) (answer, error) {
 		return answer{}, ops.SubagentStarted(c.session, e.AgentID, e.AgentType)
 	case e.Name == host.SubagentStop && e.AgentID != "":
 		return answer{}, ops.SubagentStopped(c.session, e.AgentID)
+	case e.Name == c.host.AfterToolEvent && err == nil:
+		return c.warnOfFill(), nil
 	}
 	return answer{}, err
 }
@@ -63,11 +70,13 @@ func (c call) record(ctx context.Context) error {
 	c.noteLineage()
 	change, isTodoChange := c.todoChange()
 	switch {
+	case e.Name == host.SessionStart && e.Source == "compact":
+		ops.Compacted(c.session)
 	case e.Name == c.host.PromptEvent, e.Name == "UserPromptSubmit":
 		return ops.Prompted(ctx, c.session, e.Prompt)
 	case e.Name == host.SessionStart && c.host.PromptEvent == "" && e.Source == "startup":
 		return ops.Prompted(ctx, c.session, "")
-	case e.Name == c.host.TodoEvent && isTodoChange:
+	case e.Name == c.host.AfterToolEvent && isTodoChange:
 		return ops.MirrorTodos(ctx, c.session, change)
 	}
 	return nil
@@ -98,6 +107,7 @@ func (c *call) open() error {
 		Style:   view.Style{Flags: c.prepareShell(), WorkDir: here.WorkDir(), Now: c.address.Now()},
 		Session: c.address.ID, Program: programOffPath(),
 	}
+	c.agent.AvoidsAngles = c.host.EscapesAngles && runtime.GOOS != "windows" // its shell is no bash there
 	atStart := c.address
 	atStart.WorkDir = os.Getenv(c.host.ProjectVariable)
 	if atStart.WorkDir == "" || hasBegun(here) || here.OptedIn() {

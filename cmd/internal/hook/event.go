@@ -25,9 +25,12 @@ type event struct {
 	Transcript      string `json:"transcript_path,omitempty"`
 	PreviousSession string `json:"previous_session_id,omitempty"`
 	Tool            string `json:"tool_name,omitempty"`
-	// These differ from tool to tool.
-	ToolInput    json.RawMessage `json:"tool_input,omitempty"`
-	ToolResponse json.RawMessage `json:"tool_response,omitempty"`
+	ToolCallID      string `json:"tool_call_id,omitempty"`
+	// These are internal to a host, or differ from tool to tool.
+	ContextWindow   json.RawMessage `json:"context_window,omitempty"`
+	BackgroundTasks json.RawMessage `json:"background_tasks,omitempty"`
+	ToolInput       json.RawMessage `json:"tool_input,omitempty"`
+	ToolResponse    json.RawMessage `json:"tool_response,omitempty"`
 }
 
 // readEvent returns as soon as the object is complete, since a host may never close the stream.
@@ -59,17 +62,24 @@ func readEvent(stdin io.Reader) (event, error) {
 
 // An answer must hold no other field: Codex drops the whole of it for one that it does not know.
 type answer struct {
-	Context  *addedContext `json:"hookSpecificOutput,omitempty"`
-	Decision string        `json:"decision,omitempty"`
-	Reason   string        `json:"reason,omitempty"`
+	Output   *eventOutput `json:"hookSpecificOutput,omitempty"`
+	Decision string       `json:"decision,omitempty"`
+	Reason   string       `json:"reason,omitempty"`
 }
 
-type addedContext struct {
+type eventOutput struct {
 	Event string `json:"hookEventName"`
-	Text  string `json:"additionalContext"`
+	Text  string `json:"additionalContext,omitempty"`
+	// These answer for a tool that is about to be called.
+	UpdatedInput     map[string]json.RawMessage `json:"updatedInput,omitempty"`
+	ToolInput        map[string]json.RawMessage `json:"tool_input,omitempty"`
+	Permission       string                     `json:"permissionDecision,omitempty"`
+	PermissionReason string                     `json:"permissionDecisionReason,omitempty"`
 }
 
-func tell(e event, text string) answer { return answer{Context: &addedContext{e.Name, text}} }
+func tell(e event, text string) answer {
+	return answer{Output: &eventOutput{Event: e.Name, Text: text}}
+}
 
 func block(reason string) answer { return answer{Decision: "block", Reason: reason} }
 

@@ -2,10 +2,9 @@ package hook
 
 import (
 	"cmp"
-	"encoding/json"
-	"io"
 	"os"
 	"strconv"
+	"strings"
 
 	"example.com/devstate.git/cmd/internal/host"
 )
@@ -15,36 +14,25 @@ func (c call) noteLineage() {
 	e := c.event
 	servedBefore := ""
 	if !c.host.SharesProcess {
-		pid := cmp.Or(os.Getenv(c.host.ProcessVariable), strconv.Itoa(os.Getppid()))
-		servedBefore = c.session.RunsIn(c.host.Process(pid))
+		servedBefore = c.session.RunsIn(c.host.Process(c.hostProcess()))
 	}
 	switch {
 	case e.Name != host.SessionStart:
 	case e.Source == "clear":
 		c.session.Follows(servedBefore)
 	case e.Source == "fork":
-		c.session.Follows(forkedFrom(e.Transcript))
+		c.session.Follows(readCodexThread(e.Transcript).ForkedFrom)
 	default:
 		c.session.Follows(e.PreviousSession)
 	}
 }
 
-// forkedFrom reads the first line of Codex's transcript.
-func forkedFrom(transcript string) string {
-	const maxLineBytes = 1 << 20
-	if info, err := os.Stat(transcript); err != nil || !info.Mode().IsRegular() {
-		return ""
+// hostProcess is the hook's parent or, if that is the shell that runs the hook's line, the one above.
+func (c call) hostProcess() string {
+	pid := os.Getppid()
+	arguments, parent := describeProcess(pid)
+	if strings.Contains(arguments, " hook "+c.host.Name) && strings.Contains(arguments, " exit 0\x00") {
+		pid = parent
 	}
-	file, err := os.Open(transcript)
-	if err != nil {
-		return ""
-	}
-	defer file.Close()
-	var line struct {
-		Payload struct {
-			ForkedFrom string `json:"forked_from_id"`
-		}
-	}
-	_ = json.NewDecoder(io.LimitReader(file, maxLineBytes)).Decode(&line) // any other line names nothing
-	return line.Payload.ForkedFrom
+	return cmp.Or(os.Getenv(c.host.ProcessVariable), strconv.Itoa(pid))
 }

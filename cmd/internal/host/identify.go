@@ -1,6 +1,9 @@
 package host
 
-import "fmt"
+import (
+	"fmt"
+	"strings"
+)
 
 // SessionOverrideVariable names the session for every command and hook that inherits it.
 const SessionOverrideVariable = "DEVSTATE_SESSION"
@@ -26,25 +29,54 @@ func Identify(flag string, getenv func(string) string) (Identity, error) {
 	}
 	found := Identity{Session: "local", Source: DefaultSource}
 	for _, h := range All() {
-		session := h.sessionIn(getenv)
+		session, variable := h.sessionIn(getenv)
 		switch {
 		case session == "" && h.marks(getenv):
 			return Identity{}, fmt.Errorf("this shell runs under %s (%s is set), which has not told it the session id", h.Title, h.MarkerVariable)
 		case session == "":
 		case found.Host == "":
-			found = Identity{Session: session, Host: h.Name, Source: h.SessionVariable}
+			found = Identity{Session: session, Host: h.Name, Source: variable}
 		case found.Session != session:
-			return Identity{}, fmt.Errorf("one agent host runs inside another: %s is %q but %s is %q", found.Source, found.Session, h.SessionVariable, session)
+			return Identity{}, fmt.Errorf("one agent host runs inside another: %s is %q but %s is %q", found.Source, found.Session, variable, session)
 		}
 	}
 	return found, nil
+}
+
+// A Caller is what one call of an MCP tool tells of where it comes from.
+type Caller struct {
+	ClientName string
+	// Meta returns the text under some members of the call's _meta, or "".
+	Meta func(members []string) string
+}
+
+// Identify picks the call's session: the one that is named, DEVSTATE_SESSION, the id in the call, or else
+// "local". Under a host it fails instead of that last, and never believes the id that the server has inherited.
+func (c Caller) Identify(named string, getenv func(string) string) (Identity, error) {
+	inherited, err := Identify(named, getenv)
+	if err == nil && inherited.Host == "" && inherited.Source != DefaultSource {
+		return inherited, nil
+	}
+	for _, h := range All() {
+		for _, key := range h.SessionKeys {
+			if session := c.Meta(strings.Split(key, ".")); session != "" {
+				return Identity{Session: session, Host: h.Name, Source: key}, nil
+			}
+		}
+	}
+	for _, h := range All() {
+		if session, _ := h.sessionIn(getenv); session != "" || h.marks(getenv) || h.ClientName != "" && strings.HasPrefix(c.ClientName, h.ClientName) {
+			return Identity{}, fmt.Errorf("%s has not said which conversation this call comes from", h.Title)
+		}
+	}
+	return inherited, nil
 }
 
 // Variables lists every variable that Identify reads.
 func Variables() []string {
 	names := []string{SessionOverrideVariable}
 	for _, h := range All() {
-		for _, name := range []string{h.SessionVariable, h.MarkerVariable} {
+		for _, name := range []string{h.SessionVariable, h.OlderSessionVariable, h.MarkerVariable} {
 			if name != "" {
 				names = append(names, name)
 			}
@@ -53,11 +85,14 @@ func Variables() []string {
 	return names
 }
 
-func (h Host) sessionIn(getenv func(string) string) string {
-	if h.SessionVariable == "" {
-		return ""
+// sessionIn takes the older variable only in the newer one's absence, since a sub-agent has its own id there.
+func (h Host) sessionIn(getenv func(string) string) (session, variable string) {
+	for _, name := range []string{h.SessionVariable, h.OlderSessionVariable} {
+		if name != "" && getenv(name) != "" {
+			return getenv(name), name
+		}
 	}
-	return getenv(h.SessionVariable)
+	return "", ""
 }
 
 func (h Host) marks(getenv func(string) string) bool {

@@ -1,11 +1,8 @@
 package install
 
 import (
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
-	"path/filepath"
 	"slices"
 
 	"example.com/devstate.git/cmd/internal/capture"
@@ -33,52 +30,30 @@ func CaptureProgram(project string) (string, error) {
 
 func profileLine(binary string) string { return `eval "$(` + shellword.Quote(binary) + ` shell-init)"` }
 
-// planCapture returns the change of a host's hooks, and any other that its functions need.
-func planCapture(hooks Change, project, binary string) ([]Change, error) {
-	h := hooks.settings.host
-	hooks.Advice.note(code.Capture, "Checks, the first request and the todo list are now recorded in this folder; each clone opts in by itself")
-	hooks.Advice.note(code.TodoTool, "%s offers a todo tool only to some models; if you want one: %s", h.Title, h.TodoSwitch)
+// withCapture adds to the change of a host's hooks any other that its functions need.
+func (u setup) withCapture(changes []Change, binary string) ([]Change, error) {
+	h, advice := u.host, &changes[0].Advice
+	advice.note(code.Capture, "Checks, the first request and the todo list are now recorded in this folder; each clone opts in by itself")
+	advice.note(code.TodoTool, "%s offers a todo tool only to some models; if you want one: %s", h.Title, h.TodoSwitch)
 	switch h.Delivery {
 	case host.ByProfile:
-		hooks.Advice.warn(code.CaptureOff, "Left to you: put this into ~/.bashrc or ~/.zshrc, and start %s from a new terminal: %s", h.Name, profileLine(binary))
+		advice.warn(code.CaptureOff, "Left to you: put this into ~/.bashrc or ~/.zshrc, and start %s from a new terminal: %s", h.Name, profileLine(binary))
 	case host.ByConfig:
-		config, err := planCodexConfig(project, capture.Exports(binary))
-		config.Advice.warn(code.AbsolutePath, "%s now names this machine's devstate; elsewhere its functions only run the program", codexConfig)
-		config.Advice.note(code.Capture, "It reaches bash only, and no path such as ./gradlew; for those and for zsh, put this into ~/.bashrc or ~/.zshrc: %s", profileLine(binary))
-		return []Change{hooks, config}, err
+		advice.warn(code.AbsolutePath, "%s now names this machine's devstate; elsewhere its functions only run the program", codexConfig)
+		advice.note(code.Capture, "That reaches bash only, and no path such as ./gradlew; for those and for zsh, put this into ~/.bashrc or ~/.zshrc: %s", profileLine(binary))
+		return u.editCodexConfig(changes, func(f tomlFile) (tomlFile, error) { return f.withFunctions(capture.Exports(binary)) })
 	}
-	return []Change{hooks}, nil
+	return changes, nil
 }
 
-func planCaptureRemoval(hooks Change, project string) ([]Change, error) {
-	if hooks.settings.host.Delivery != host.ByConfig {
-		return []Change{hooks}, nil
+func (u setup) withoutCapture(changes []Change) ([]Change, error) {
+	if u.host.Delivery != host.ByConfig {
+		return changes, nil
 	}
-	config, err := planCodexConfig(project, nil)
-	if err != nil || !config.Needed() {
-		return []Change{hooks}, err
-	}
-	return []Change{hooks, config}, nil
+	return u.editCodexConfig(changes, func(f tomlFile) (tomlFile, error) { return f.withoutFunctions(), nil })
 }
 
-// planCodexConfig puts these functions into Codex's config, in the place of any earlier ones.
-func planCodexConfig(project string, exports []capture.Export) (Change, error) {
-	path := filepath.Join(project, filepath.FromSlash(codexConfig))
-	before, err := readSettingsFile(path)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return Change{}, fmt.Errorf("%s: %w", codexConfig, err)
-	}
-	after := tomlFile{text: string(before), exists: err == nil}.withoutFunctions()
-	if exports != nil {
-		after, err = after.withFunctions(exports)
-		if err != nil {
-			return Change{}, fmt.Errorf("%s: %w", codexConfig, err)
-		}
-	}
-	return Change{name: codexConfig, path: path, before: string(before), after: after}, nil
-}
-
-func (f *Findings) examineCapture(project *state.Project, program string) {
+func (f *Findings) examineCapture(project *state.Project, where checkout, program string) {
 	hosts := project.OptedInHosts()
 	identity, err := host.Identify("", os.Getenv)
 	binary, binaryErr := CaptureProgram(project.Dir())
@@ -98,11 +73,12 @@ func (f *Findings) examineCapture(project *state.Project, program string) {
 		if !slices.Contains(hosts, h.Name) || binaryErr != nil {
 			continue
 		}
-		hooks, err := planInstall(h, project.Dir(), program, Features{Auto: true})
+		u := findSetup(h, where, program)
+		hooks, err := u.planInstall(Features{Auto: true})
 		if err != nil {
 			continue // examineHooks says why
 		}
-		changes, err := planCapture(hooks, project.Dir(), binary)
+		changes, err := u.withCapture([]Change{hooks}, binary)
 		if err != nil || slices.ContainsFunc(changes, Change.Needed) {
 			f.warn(code.CaptureOff, "%s's settings are not those that this binary writes for capture; to mend them: devstate install %s --auto", h.Title, h.Name)
 		}

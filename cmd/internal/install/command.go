@@ -26,8 +26,27 @@ func Program() (string, error) {
 	return self, nil
 }
 
+// A guard ends a hook's line, so that it succeeds for a teammate who has no devstate. Settings are shared between
+// systems, so each is valid both in a POSIX shell and in one of Windows's.
+const (
+	guardForPowerShell = "; exit 0"
+	guardForCmd        = " || exit 0"
+)
+
 // hookCommand is the line that the host hands to its shell.
 func hookCommand(h host.Host, program string) string {
+	if h.WindowsShell == host.Cmd {
+		return bareCommand(h, program) + guardForCmd
+	}
+	return bareCommand(h, program) + guardForPowerShell
+}
+
+func withoutGuard(line string) string {
+	return strings.TrimSuffix(strings.TrimSuffix(line, guardForPowerShell), guardForCmd)
+}
+
+// bareCommand is that line without its guard, as release 1 wrote it.
+func bareCommand(h host.Host, program string) string {
 	return quote(h, filepath.ToSlash(program), runtime.GOOS) + " hook " + h.Name
 }
 
@@ -37,27 +56,28 @@ func quote(h host.Host, program, goos string) string {
 		return program
 	case goos != "windows":
 		return shellword.Single(program)
-	case h.UsesPowerShell:
+	case h.WindowsShell == host.PowerShell:
 		return "& '" + strings.ReplaceAll(program, "'", "''") + "'"
 	}
 	return `"` + program + `"` // cmd and Git's bash agree on this
 }
 
-// programOf undoes hookCommand. It fails for a line that is spelt in any other way.
+// programOf undoes bareCommand. It fails for a line that is spelt in any other way.
 func programOf(h host.Host, line string) (program string, ok bool) {
 	program = strings.Trim(strings.TrimPrefix(strings.TrimSuffix(line, " hook "+h.Name), "& "), `'"`)
 	program = strings.NewReplacer(`'\''`, "'", "''", "'").Replace(program)
-	return program, hookCommand(h, program) == line
+	return program, bareCommand(h, program) == line
 }
 
 // callsOurHook recognises a line that does nothing but call some devstate binary's hook for this host.
 // A line that does more is the user's own, even if it mentions us.
 func callsOurHook(h host.Host, line string) bool {
 	const word = `(?:'[^']*'|"[^"]*"|\\.|[^\s'"\\;&|])+`
-	match := regexp.MustCompile(`^\s*(?:& )?(` + word + `)\s+hook\s+` + h.Name + `\s*$`).FindStringSubmatch(line)
-	if match == nil {
-		return false
-	}
-	name := match[1][strings.LastIndexAny(match[1], `/\`)+1:]
+	match := regexp.MustCompile(`^\s*(?:& )?(` + word + `)\s+hook\s+` + h.Name + `\s*$`).FindStringSubmatch(withoutGuard(line))
+	return match != nil && isDevstate(match[1])
+}
+
+func isDevstate(program string) bool {
+	name := program[strings.LastIndexAny(program, `/\`)+1:]
 	return strings.Contains(strings.ToLower(name), host.ProgramOnPath)
 }

@@ -11,7 +11,7 @@ import (
 )
 
 func shellCommand(ctx context.Context, h host.Host, line string) *exec.Cmd {
-	if h.UsesPowerShell {
+	if h.WindowsShell == host.PowerShell {
 		return exec.CommandContext(ctx, "powershell", "-NoProfile", "-NonInteractive", "-Command", line)
 	}
 	cmd := exec.CommandContext(ctx, cmp.Or(os.Getenv("COMSPEC"), "cmd"))

@@ -52,8 +52,9 @@ func Examine(ctx context.Context, p *state.Project, s *state.Session, sessionFla
 	f.examineGit(ctx, project)
 	f.examineWriting(project)
 	f = append(f, ExamineTools(project)...)
-	f.examineHosts(ctx, project, program)
-	f.examineCapture(p, program)
+	where := findCheckout(ctx, project)
+	f.examineHosts(ctx, where, program)
+	f.examineCapture(p, where, program)
 	return f
 }
 

@@ -16,65 +16,99 @@ import (
 	"example.com/devstate.git/lock"
 )
 
-func (f *Findings) examineHosts(ctx context.Context, project, program string) {
+func (f *Findings) examineHosts(ctx context.Context, where checkout, program string) {
 	if _, err := exec.LookPath(host.ProgramOnPath); err != nil {
 		f.warn(code.NotOnPath, "devstate is not on PATH, where agents look for it: add the folder of %s", program)
 	}
-	hosts := detect(project)
+	hosts := detect(where.project)
 	if len(hosts) == 0 {
 		f.warn(code.NoHost, "no agent host is on PATH or has settings here; to set one up: devstate install HOST")
 	}
 	for _, h := range hosts {
-		f.examineHooks(ctx, h, project, program)
+		f.examineHooks(ctx, findSetup(h, where, program))
 	}
 }
 
-func (f *Findings) examineHooks(ctx context.Context, h host.Host, project, program string) {
-	s, err := readSettings(h, project, program)
-	var entries []entry
-	if err == nil {
-		entries, err = s.entries()
-	}
-	if err != nil {
-		f.fail(code.SettingsInvalid, "%s: %v; correct it, then: devstate install %s", h.Title, err, h.Name)
+func (f *Findings) examineHooks(ctx context.Context, u setup) {
+	h := u.host
+	if target := u.target(); target.problem != nil {
+		f.fail(code.SettingsInvalid, "%s: %s: %v; correct it, then: devstate install %s", h.Title, target.name, target.problem, h.Name)
 		return
 	}
-	if obstacle := s.obstacle(); obstacle != "" {
-		f.fail(code.SettingsUnread, "%s", obstacle)
-	}
-	entries = append(entries, entriesInHome(h, project, program)...)
-	for _, event := range eventsFor(h, Features{}) {
-		if !hasEvent(entries, event) {
-			f.warn(code.HookMissing, "%s has no %s hook of ours; to add it: devstate install %s", h.Title, event, h.Name)
+	live := u.sources.live()
+	f.examineSources(u, live)
+	for _, cause := range u.sources.switchedOff(h, live) {
+		if live == nil { // whoever does not use this host here has nothing to mend
+			f.warn(code.HooksOff, "%s would run no hook of ours, since %s", h.Title, cause)
+		} else {
+			f.fail(code.HooksOff, "%s does not run our hooks, since %s", h.Title, cause)
 		}
 	}
+	for _, hook := range hooksFor(h, Features{MCP: u.hasServer()}) {
+		if !slices.ContainsFunc(live, func(e placedEntry) bool { return e.event == hook.event }) {
+			f.warn(code.HookMissing, "%s has no %s hook of ours; to add it: %s", h.Title, hook.event, u.installCommand())
+		}
+	}
+	f.examineRepeats(h, live)
 	eventsOf := map[string][]string{}
 	var lines []string
-	for i, e := range entries {
-		if hasEvent(entries[:i], e.event) {
-			f.warn(code.HookDoubled, "%s has our %s hook more than once, counting ~/%s; devstate install %s leaves one in the project", h.Title, e.event, h.SettingsFile, h.Name)
+	for _, e := range live {
+		line := withoutGuard(e.command)
+		if eventsOf[line] == nil {
+			lines = append(lines, line)
 		}
-		if eventsOf[e.command] == nil {
-			lines = append(lines, e.command)
+		eventsOf[line] = append(eventsOf[line], e.event)
+		if line == e.command && h.DeniesOnFailure && e.in.inProject && e.event == h.PromptEvent {
+			f.warn(code.HookUnguarded, "%s would refuse every prompt of a teammate who lacks devstate; to mend %s: devstate install %s", h.Title, e.in.name, h.Name)
 		}
-		eventsOf[e.command] = append(eventsOf[e.command], e.event)
 	}
 	for _, line := range lines {
-		f.examineLine(ctx, h, project, line, strings.Join(eventsOf[line], ", "))
+		f.examineLine(ctx, h, u.where.project, line, strings.Join(eventsOf[line], ", "))
 	}
 }
 
-func entriesInHome(h host.Host, project, program string) []entry {
-	home, err := os.UserHomeDir()
-	if err != nil || lock.SameFile(settingsPath(h, home), settingsPath(h, project)) {
-		return nil
+func (u setup) installCommand() string {
+	command := "devstate install " + u.host.Name
+	if u.hasServer() {
+		command += " --mcp"
 	}
-	s, err := readSettings(h, home, program)
-	if err != nil {
-		return nil
+	if u.target().FromMainCheckout && u.where.isLinked() {
+		command += ", both here and in the main checkout, " + u.where.main
 	}
-	entries, _ := s.entries()
-	return entries
+	return command
+}
+
+// examineSources tells of the files that do not do what their keeper may think.
+func (f *Findings) examineSources(u setup, live []placedEntry) {
+	target := u.target()
+	for _, s := range u.sources {
+		ours, _ := s.entries()
+		events, _ := s.document.Children(s.eventsPath())
+		switch obstacle := s.obstacle(s.name); {
+		case s.problem != nil:
+			f.warn(code.SettingsInvalid, "%s: %s: %v; so its hooks and switches are not known", u.host.Title, s.name, s.problem)
+		case obstacle != "" && (s.path == target.path || ours != nil):
+			f.fail(code.SettingsUnread, "%s", obstacle)
+		case s.unread != "" && (ours != nil && live == nil || s.Unless != "" && events != nil):
+			f.warn(code.SettingsUnread, "the hooks in %s do not run: %s", s.name, s.unread)
+		}
+	}
+}
+
+func (f *Findings) examineRepeats(h host.Host, live []placedEntry) {
+	for i, e := range live {
+		earlier := slices.IndexFunc(live[:i], func(other placedEntry) bool {
+			runsOnce := h.Sources.RunsRepeatsOnce && other.command == e.command && other.name == e.name
+			return other.event == e.event && !runsOnce
+		})
+		switch {
+		case earlier < 0:
+		case live[earlier].in.path == e.in.path:
+			f.warn(code.HookDoubled, "%s has our %s hook more than once in %s; take one out", h.Title, e.event, e.in.name)
+		default:
+			f.warn(code.HookDoubled, "%s has our %s hook more than once, in %s and in %s; take one out", h.Title, e.event, live[earlier].in.name, e.in.name)
+		}
+	}
 }
 
 // examineLine runs only this binary or the one on PATH: settings come with a clone, and may name anything.

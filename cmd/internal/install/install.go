@@ -3,6 +3,7 @@
 package install
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -28,15 +29,17 @@ type Edit struct {
 	Host  string `json:"host"`
 	Title string `json:"-"`
 	File  string `json:"file"`
-	Diff  string `json:"diff"` // empty if the file is already as it should be
+	// Subject is what it changes, if that is not hooks.
+	Subject string `json:"-"`
+	Diff    string `json:"diff"` // empty if the file is already as it should be
 	// Marked means that the project's opting in for the host has changed.
 	Marked bool `json:"-"`
 	// Advice is what is left for the user to do or to know.
 	Advice Findings `json:"-"`
 }
 
-// Install adds our hooks and, with Auto, capture.
-func Install(r Request) ([]Edit, error) {
+// Install adds our hooks and what else the features need.
+func Install(ctx context.Context, r Request) ([]Edit, error) {
 	dir := r.Project.Dir()
 	hosts, err := r.hosts(detect(dir))
 	if err != nil {
@@ -49,12 +52,16 @@ func Install(r Request) ([]Edit, error) {
 			return nil, err
 		}
 	}
-	edits, err := r.carryOut(hosts, func(h host.Host) ([]Change, error) {
-		hooks, err := planInstall(h, dir, r.Program, r.Features)
-		if err != nil || !r.Auto {
-			return []Change{hooks}, err
+	edits, err := r.carryOut(ctx, hosts, func(u setup) ([]Change, error) {
+		hooks, err := u.planInstall(r.Features)
+		changes := []Change{hooks}
+		if err == nil && r.Auto {
+			changes, err = u.withCapture(changes, binary)
 		}
-		return planCapture(hooks, dir, binary)
+		if err == nil && r.MCP {
+			changes, err = u.withServer(changes)
+		}
+		return changes, err
 	})
 	if err != nil || !r.Auto {
 		return edits, err
@@ -63,18 +70,23 @@ func Install(r Request) ([]Edit, error) {
 }
 
 // Uninstall takes out all that Install has put in.
-func Uninstall(r Request) ([]Edit, error) {
-	dir := r.Project.Dir()
+func Uninstall(ctx context.Context, r Request) ([]Edit, error) {
 	hosts, err := r.hosts(host.All())
 	if err != nil {
 		return nil, err
 	}
-	edits, err := r.carryOut(hosts, func(h host.Host) ([]Change, error) {
-		hooks, err := planUninstall(h, dir, r.Program)
+	edits, err := r.carryOut(ctx, hosts, func(u setup) ([]Change, error) {
+		changes, err := u.planUninstall()
+		if err == nil {
+			changes, err = u.withoutServer(changes)
+		}
+		if err == nil {
+			changes, err = u.withoutCapture(changes)
+		}
 		if err != nil {
 			return nil, err
 		}
-		return planCaptureRemoval(hooks, dir)
+		return append(changes[:1], slices.DeleteFunc(changes[1:], func(c Change) bool { return !c.Needed() })...), nil
 	})
 	if err != nil {
 		return nil, err
@@ -100,16 +112,17 @@ func (r Request) mark(edits []Edit, optIn bool) error {
 	return r.Project.OptIn(hosts)
 }
 
-func (r Request) carryOut(hosts []host.Host, planFor func(host.Host) ([]Change, error)) (edits []Edit, _ error) {
+func (r Request) carryOut(ctx context.Context, hosts []host.Host, planFor func(setup) ([]Change, error)) (edits []Edit, _ error) {
+	where := findCheckout(ctx, r.Project.Dir())
 	// Refuse before any file is written.
 	for _, h := range hosts {
-		if _, err := planFor(h); err != nil {
+		if _, err := planFor(findSetup(h, where, r.Program)); err != nil {
 			return nil, unusableSettings(err)
 		}
 	}
 	for _, h := range hosts {
 		// Each is planned again, since two hosts' settings may be links to one file.
-		changes, err := planFor(h)
+		changes, err := planFor(findSetup(h, where, r.Program))
 		if err != nil {
 			return nil, unusableSettings(err)
 		}
@@ -121,7 +134,7 @@ func (r Request) carryOut(hosts []host.Host, planFor func(host.Host) ([]Change, 
 				return nil, &state.Refusal{Class: state.WriteFault, Code: code.WriteFailed, Message: fmt.Sprintf(
 					"cannot write %s: %v; make it writable, or run this outside the agent's sandbox", change.name, err)}
 			}
-			edits = append(edits, Edit{Host: h.Name, Title: h.Title, File: change.name, Diff: change.Diff(), Advice: change.Advice})
+			edits = append(edits, Edit{Host: h.Name, Title: h.Title, File: change.name, Subject: change.Subject, Diff: change.Diff(), Advice: change.Advice})
 		}
 	}
 	return edits, nil
@@ -134,7 +147,7 @@ func (r Request) hosts(defaultHosts []host.Host) ([]host.Host, error) {
 		if err != nil {
 			return nil, err
 		}
-		if !slices.Contains(hosts, h) {
+		if !slices.ContainsFunc(hosts, func(known host.Host) bool { return known.Name == name }) {
 			hosts = append(hosts, h)
 		}
 	}

@@ -3,7 +3,9 @@ package install
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
 	"slices"
+	"strings"
 
 	"example.com/devstate.git/cmd/internal/host"
 	"example.com/devstate.git/cmd/internal/install/jsonedit"
@@ -14,27 +16,36 @@ type Features struct {
 	Gate      bool
 	Subagents bool
 	Auto      bool
+	MCP       bool
 }
 
-// eventsFor lists the events that the host must call us for, in the order in which they are installed.
-func eventsFor(h host.Host, features Features) []string {
-	events := []string{host.SessionStart}
-	if h.ReminderEvent != "" {
-		events = append(events, h.ReminderEvent)
+// A wantedHook is an event that the host must call us for. A matcher limits it to some tools.
+type wantedHook struct{ event, matcher string }
+
+// isServedBy reports whether an entry for its event sees all that it must.
+func (w wantedHook) isServedBy(e entry) bool {
+	return e.matcher == "" || e.matcher == "*" || w.matcher != "" && strings.Contains(e.matcher, w.matcher)
+}
+
+// hooksFor lists them in the order in which they are installed.
+func hooksFor(h host.Host, features Features) (hooks []wantedHook) {
+	want := func(isWanted bool, event, matcher string) {
+		isThere := slices.ContainsFunc(hooks, func(w wantedHook) bool { return w.event == event })
+		if isWanted && event != "" && !isThere {
+			hooks = append(hooks, wantedHook{event, matcher})
+		}
 	}
-	if features.Gate {
-		events = append(events, h.StopEvent)
-	}
-	if features.Subagents && h.ReportsSubagents {
-		events = append(events, host.SubagentStart, host.SubagentStop)
-	}
-	if features.Auto && h.PromptEvent != "" && h.PromptEvent != h.ReminderEvent {
-		events = append(events, h.PromptEvent)
-	}
-	if features.Auto {
-		events = append(events, h.TodoEvent)
-	}
-	return events
+	want(true, host.SessionStart, "")
+	want(true, h.ReminderEvent, "")
+	want(features.Gate, h.StopEvent, "")
+	want(features.Subagents && h.ReportsSubagents, host.SubagentStart, "")
+	want(features.Subagents && h.ReportsSubagents, host.SubagentStop, "")
+	want(features.Auto, h.PromptEvent, "")
+	want(features.Auto && h.TellsFill, h.AfterToolEvent, "")
+	want(features.Auto, h.AfterToolEvent, h.TodoTools)
+	want(features.Subagents && h.SpawnTools != "", h.AfterToolEvent, h.SpawnTools)
+	want(features.MCP && h.Naming != host.ByMeta, h.BeforeToolEvent, h.ServerToolPrefix+".*")
+	return hooks
 }
 
 // A hookGroup has a matcher only for tools: a list of sources would miss new ones, and Gemini reads a list as one name.
@@ -51,24 +62,25 @@ type hookHandler struct {
 
 // An entry is one of our hooks, as found in a settings file.
 type entry struct {
-	event   string
-	command string
-	group   jsonedit.Path
-	handler jsonedit.Path
+	event, matcher string
+	// name is one that the user has given it, or empty.
+	name, command  string
+	group, handler jsonedit.Path
 }
 
-// settings is a host's settings file, seen through the command line that we would install in it.
+// settings is a host's settings file, seen through the program that we would install in it.
 type settings struct {
-	host     host.Host
-	command  string
-	document *jsonedit.Document
+	host        host.Host
+	program     string
+	eventsAtTop bool
+	document    *jsonedit.Document
 }
 
 func (s settings) eventsPath() jsonedit.Path {
-	if s.host.HooksKey == "" {
+	if s.eventsAtTop {
 		return nil
 	}
-	return jsonedit.Path{s.host.HooksKey}
+	return jsonedit.Path{"hooks"}
 }
 
 func below(path jsonedit.Path, names ...string) jsonedit.Path { return slices.Concat(path, names) }
@@ -108,8 +120,10 @@ func (s settings) entriesIn(event string, group jsonedit.Path) ([]entry, error) 
 		if err != nil {
 			return nil, err
 		}
-		if command == s.command || callsOurHook(s.host, command) {
-			entries = append(entries, entry{event, command, group, handler})
+		if withoutGuard(command) == bareCommand(s.host, s.program) || callsOurHook(s.host, command) {
+			matcher, _ := s.document.String(below(group, "matcher"))
+			name, _ := s.document.String(below(handler, "name"))
+			entries = append(entries, entry{event: event, matcher: matcher, name: name, command: command, group: group, handler: handler})
 		}
 	}
 	return entries, nil
@@ -117,39 +131,72 @@ func (s settings) entriesIn(event string, group jsonedit.Path) ([]entry, error) 
 
 // install leaves one entry for each event, wanted now or before. Entries keep their places,
 // and new ones go last, because Codex ties its trust in a hook to the hook's position.
-func (s settings) install(features Features) error {
+func (s settings) install(wanted []wantedHook) error {
 	entries, err := s.entries()
 	if err != nil {
 		return err
 	}
 	for i, e := range slices.Backward(entries) {
-		switch {
-		case hasEvent(entries[:i], e.event):
+		if hasEvent(entries[:i], e.event) {
 			err = s.remove(e)
-		case e.command != s.command:
-			err = s.document.SetString(below(e.handler, "command"), s.command)
+		} else {
+			err = s.update(e, wanted)
 		}
 		if err != nil {
 			return err
 		}
 	}
-	for _, event := range eventsFor(s.host, features) {
-		if hasEvent(entries, event) {
+	for _, hook := range wanted {
+		if hasEvent(entries, hook.event) {
 			continue
 		}
-		group := hookGroup{Hooks: []hookHandler{{"command", s.command, s.host.HookTimeout}}}
-		if event == s.host.TodoEvent {
-			group.Matcher = s.host.TodoTools
-		}
-		encoded, err := encodeJSON(group)
+		encoded, err := encodeJSON(hookGroup{Matcher: hook.matcher, Hooks: []hookHandler{{"command", hookCommand(s.host, s.program), s.host.HookTimeout}}})
 		if err != nil {
 			return err
 		}
-		if err := s.document.Append(below(s.eventsPath(), event), encoded); err != nil {
+		if err := s.document.Append(below(s.eventsPath(), hook.event), encoded); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// update points an entry at our program, and lets one that an earlier install has limited to some tools see all.
+func (s settings) update(e entry, wanted []wantedHook) error {
+	command := hookCommand(s.host, s.program)
+	isTrusted := s.host.TrustsByText && e.command == bareCommand(s.host, s.program)
+	if e.command != command && !isTrusted {
+		if err := s.document.SetString(below(e.handler, "command"), command); err != nil {
+			return err
+		}
+	}
+	hasOurMatcher := e.matcher != "" && (e.matcher == s.host.TodoTools || e.matcher == s.host.SpawnTools)
+	isTooNarrow := slices.ContainsFunc(wanted, func(w wantedHook) bool { return w.event == e.event && !w.isServedBy(e) })
+	if handlers, _ := s.document.Children(below(e.group, "hooks")); hasOurMatcher && isTooNarrow && len(handlers) == 1 {
+		return s.document.Remove(below(e.group, "matcher"))
+	}
+	return nil
+}
+
+// obstacle says why the host would not read the file, or returns "".
+func (s settings) obstacle(name string) string {
+	var unread []string
+	dialect := s.document.Dialect()
+	if dialect.UTF16 && !s.host.ReadsUTF16 {
+		unread = append(unread, "UTF-16")
+	} else if dialect.BOM && !s.host.ReadsBOM {
+		unread = append(unread, "a byte order mark")
+	}
+	if dialect.Comments && !s.host.ReadsComments {
+		unread = append(unread, "comments")
+	}
+	if dialect.TrailingCommas {
+		unread = append(unread, "trailing commas")
+	}
+	if unread == nil {
+		return ""
+	}
+	return fmt.Sprintf("%s runs no hook from a file with %s: save %s as plain JSON in UTF-8", s.host.Title, strings.Join(unread, " or "), name)
 }
 
 func (s settings) uninstall() error {

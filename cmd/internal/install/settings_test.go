@@ -63,25 +63,27 @@ func (s scribe) events() string {
 	}, "SessionStart", "Stop", "AfterAgent", "SubagentStop", "PreToolUse")
 }
 
+func eventsAreAtTop(h host.Host) bool { return h.Name == "droid" }
+
 func (s scribe) file(h host.Host) string {
 	switch {
 	case rapid.IntRange(0, 9).Draw(s.t, "blank") == 9:
 		return s.gap()
-	case h.HooksKey == "":
+	case eventsAreAtTop(h):
 		return s.gap() + s.events() + s.gap()
 	}
 	return s.gap() + s.object(func(name string) string {
-		if name == h.HooksKey {
+		if name == "hooks" {
 			return s.events()
 		}
 		return `{"url": "http://a/*", "n": 1e999, "n": [ ]}`
-	}, h.HooksKey, "env", "description") + s.gap()
+	}, "hooks", "env", "description") + s.gap()
 }
 
 func editedBytes(t *rapid.T, h host.Host, data []byte, edit func(settings) error) []byte {
 	document, err := jsonedit.Parse(data)
 	if err == nil {
-		err = edit(settings{h, hookCommand(h, host.ProgramOnPath), document})
+		err = edit(settings{host: h, program: host.ProgramOnPath, eventsAtTop: eventsAreAtTop(h), document: document})
 	}
 	if err != nil || !document.Exists() {
 		t.Fatalf("editing %q: error %v, or the file is gone", data, err)
@@ -97,7 +99,7 @@ func editedBytes(t *rapid.T, h host.Host, data []byte, edit func(settings) error
 func lastGroups(t *rapid.T, h host.Host, text []byte) map[string]hookGroup {
 	plain, err := hujson.Standardize(text)
 	var wrapped struct{ Hooks map[string][]hookGroup }
-	if h.HooksKey == "" {
+	if eventsAreAtTop(h) {
 		plain = fmt.Appendf(nil, `{"hooks": %s}`, plain)
 	}
 	if err != nil || json.Unmarshal(plain, &wrapped) != nil {
@@ -125,16 +127,17 @@ func TestUninstallRestoresAnySettings(t *testing.T) {
 
 		installed := original
 		for _, features := range rapid.SliceOfN(rapid.Make[Features](), 1, 3).Draw(t, "installs") {
-			install := func(s settings) error { return s.install(features) }
+			install := func(s settings) error { return s.install(hooksFor(h, features)) }
 			installed = editedBytes(t, h, installed, install)
 			if again := editedBytes(t, h, installed, install); !slices.Equal(again, installed) {
 				t.Fatalf("a repeat changed %q to %q", installed, again)
 			}
 			decoded, _ := saved.NewDecoder().String(string(installed))
 			last := lastGroups(t, h, []byte(decoded))
-			for _, event := range eventsFor(h, features) {
-				if want := (hookHandler{"command", "devstate hook " + h.Name, h.HookTimeout}); !slices.Equal(last[event].Hooks, []hookHandler{want}) {
-					t.Fatalf("%s does not end with our hook:\n%s", event, decoded)
+			for _, hook := range hooksFor(h, features) {
+				want := hookHandler{"command", hookCommand(h, host.ProgramOnPath), h.HookTimeout}
+				if group := last[hook.event]; !slices.Equal(group.Hooks, []hookHandler{want}) || group.Matcher != "" && group.Matcher != hook.matcher {
+					t.Fatalf("%s does not end with our hook:\n%s", hook.event, decoded)
 				}
 			}
 		}
@@ -160,7 +163,7 @@ func TestUninstallKeepsWhatWasAddedSince(t *testing.T) {
 			claude, _ := host.Named("claude")
 			document, err := jsonedit.Parse([]byte(c.before))
 			if err == nil {
-				err = settings{claude, "devstate hook claude", document}.uninstall()
+				err = settings{host: claude, program: host.ProgramOnPath, document: document}.uninstall()
 			}
 			if err != nil || document.Text() != c.after {
 				t.Errorf("got %q, %v; want %q", document.Text(), err, c.after)

@@ -51,6 +51,34 @@ func SubagentStarted(s *state.Session, id, agentType string) error {
 // SubagentStopped takes a sub-agent out of the status.
 func SubagentStopped(s *state.Session, id string) error { return unlessAbsent(s.SubagentStopped(id)) }
 
+// SubagentHasTask tells the status what a sub-agent is to do. It may come before or after the start.
+func SubagentHasTask(s *state.Session, id, task string) {
+	if id != "" && task != "" {
+		_ = s.SubagentHasTask(id, task) // without it, the sub-agent is still listed
+	}
+}
+
+// The shares of a context, in percent, at which the agent is warned, and below which it has surely been compacted.
+const (
+	fullPercent    = 80
+	emptiedPercent = 50
+	fillWarning    = "context full"
+)
+
+// IsTimeToWarn reports true once for each filling of a conversation's context, and never without both figures.
+func IsTimeToWarn(s *state.Session, used, limit int64) bool {
+	switch {
+	case used <= 0 || limit <= 0:
+		return false
+	case 100*used < emptiedPercent*limit:
+		Compacted(s)
+	}
+	return 100*used >= fullPercent*limit && s.TellOnce(fillWarning)
+}
+
+// Compacted lets the next filling of the context be warned of.
+func Compacted(s *state.Session) { s.TellAgain(fillWarning) }
+
 // Prompted notes the user's prompt, in a project that has opted in.
 func Prompted(ctx context.Context, s *state.Session, prompt string) error {
 	return unlessAbsent(s.Prompted(ctx, requestIn(prompt)))

@@ -2,6 +2,7 @@
 package shellword
 
 import (
+	"fmt"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -31,6 +32,30 @@ func Quote(word string) string {
 
 func needsQuotes(r rune) bool {
 	return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("_-./:=+%", r)
+}
+
+// JoinWithoutAngles is Join for bash and zsh, with no angle bracket in the line.
+func JoinWithoutAngles(words []string) string {
+	quoted := make([]string, len(words))
+	for i, word := range words {
+		quoted[i] = Quote(word)
+		if strings.ContainsAny(word, "<>") {
+			quoted[i] = withEscapes(word)
+		}
+	}
+	return strings.Join(quoted, " ")
+}
+
+func withEscapes(word string) string {
+	var escaped strings.Builder
+	for _, b := range []byte(word) {
+		if b < ' ' || b > '~' || strings.IndexByte(`<>'\`, b) >= 0 {
+			fmt.Fprintf(&escaped, `\x%02x`, b)
+		} else {
+			escaped.WriteByte(b)
+		}
+	}
+	return "$'" + escaped.String() + "'"
 }
 
 // Join returns the command line that has these words.

@@ -97,6 +97,24 @@ func (agent Agent) WithPointers(reminder string, g state.Guidance, hasBegun bool
 	return reminder + linesWithin(reminderLimit-len(reminder), policy, rules)
 }
 
+// FillWarning asks for what a summary would lose, in at most 400 bytes.
+func (agent Agent) FillWarning(percent int, hasBegun bool) string {
+	text := fmt.Sprintf("devstate: the context is %d%% full. Save what a summary would lose. ", min(percent, 100))
+	if !hasBegun {
+		text += "First: devstate init. "
+	}
+	text += "For each of the user's rules: devstate note --kind rule TEXT; likewise decision and dead-end. Then: devstate update --next TEXT."
+	if agent.Flags != nil {
+		text += " Give each " + agent.join(agent.Flags...) + "."
+	}
+	return text + " Then go on.\n"
+}
+
+// AskForSession is the reason for which a hook refuses a call of an MCP tool.
+func AskForSession(session string) string {
+	return fmt.Sprintf("devstate needs this conversation's id. Call again, and from now on, with the argument session: %q", session)
+}
+
 // OutOfTime stands in for a briefing or a reminder that took too long.
 func OutOfTime(session string) string {
 	session = plain.Clip(session, 64)

@@ -18,7 +18,11 @@ const unlimited = 1 << 30
 
 // commandOf shows a command with its folder.
 func commandOf(argv []string, cwd string, limit int) string {
-	text := plain.Cut(shellword.Join(argv), limit)
+	return withFolder(shellword.Join(argv), cwd, limit)
+}
+
+func withFolder(command, cwd string, limit int) string {
+	text := plain.Cut(command, limit)
 	if cwd != "." && cwd != "" {
 		text += " (in " + plain.Clip(cwd, limit/2) + ")"
 	}
@@ -27,7 +31,7 @@ func commandOf(argv []string, cwd string, limit int) string {
 
 // checkLine is a verdict with all that must stand beside it. limit bounds each of its parts.
 func (s Style) checkLine(c state.Check, now time.Time, limit int) string {
-	line := fmt.Sprintf("%s %s %s", s.verdict(shownVerdict(c)), c.ID, commandOf(c.Argv, c.Cwd, limit))
+	line := fmt.Sprintf("%s %s %s", s.verdict(shownVerdict(c)), c.ID, withFolder(s.join(c.Argv...), c.Cwd, limit))
 	if c.Running {
 		return fmt.Sprintf("%s, for %s: wait for it, do not start it again", line, plain.Span(now.Sub(c.StartedAt)))
 	}
@@ -159,6 +163,9 @@ func effectLine(e state.Effect, now time.Time, limit int) string {
 
 func subagentLine(agent state.Subagent, now time.Time) string {
 	what := fmt.Sprintf("Sub-agent %s, started %s", plain.Joined(" ", plain.Clip(agent.Type, 64), plain.Clip(agent.ID, 64)), plain.Ago(agent.StartedAt, now))
+	if agent.Task != "" {
+		what += fmt.Sprintf(" on %q", plain.Clip(agent.Task, plainText/2))
+	}
 	if agent.Unconfirmed {
 		return what + ", unconfirmed: its end was never seen, so look for its work before you send that out again"
 	}

@@ -36,7 +36,7 @@ func (s Style) step(step state.Step, flags ...string) string {
 	if step.Reuse {
 		args = append(args, "--reuse")
 	}
-	return s.preparationOf(step) + variablesOf(step) + s.Command(slices.Concat(args, flags, termFlags(step.Terms, step.Cwd), []string{"--"}, step.Argv)...)
+	return s.preparationOf(step) + s.variablesOf(step) + s.Command(slices.Concat(args, flags, termFlags(step.Terms, step.Cwd), []string{"--"}, step.Argv)...)
 }
 
 // preparationOf is what has to run before a step, so that its tool's cache misses nothing.
@@ -50,13 +50,13 @@ func (s Style) preparationOf(step state.Step) string {
 		for _, path := range step.Touch {
 			touch = append(touch, from(s.WorkDir, path))
 		}
-		commands += shellword.Join(touch) + " && "
+		commands += s.join(touch...) + " && "
 	}
 	return commands
 }
 
 // variablesOf is what goes in front of a command to set and clear its steering variables.
-func variablesOf(step state.Step) string {
+func (s Style) variablesOf(step state.Step) string {
 	var prefix strings.Builder
 	if len(step.Clear) > 0 {
 		prefix.WriteString("env ")
@@ -66,7 +66,7 @@ func variablesOf(step state.Step) string {
 	}
 	for _, variable := range step.Set {
 		name, value, _ := strings.Cut(variable, "=")
-		prefix.WriteString(shellword.Quote(name) + "=" + shellword.Quote(value) + " ")
+		prefix.WriteString(shellword.Quote(name) + "=" + s.join(value) + " ")
 	}
 	return prefix.String()
 }

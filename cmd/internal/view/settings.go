@@ -1,6 +1,7 @@
 package view
 
 import (
+	"cmp"
 	"strings"
 	"unicode/utf8"
 
@@ -13,27 +14,30 @@ type EditWording struct{ done, wouldDo, needless string }
 
 // The wordings of install and uninstall.
 var (
-	Installing   = EditWording{done: "hooks written to", wouldDo: "hooks would be written to", needless: "hooks are already in"}
-	Uninstalling = EditWording{done: "hooks taken out of", wouldDo: "hooks would be taken out of", needless: "no hooks of ours in"}
+	Installing   = EditWording{done: "%s written to", wouldDo: "%s would be written to", needless: "%s already in"}
+	Uninstalling = EditWording{done: "%s taken out of", wouldDo: "%s would be taken out of", needless: "no %s of ours in"}
 )
 
 // A SettingsEdit is a change to one host's settings. Its diff is empty if none was needed.
 type SettingsEdit struct {
 	Host, File, Diff string
-	Advice           []state.Diagnostic
+	// Subject is what it changes, if that is not hooks.
+	Subject string
+	Advice  []state.Diagnostic
 }
 
 // Edited tells of one edit, and in a dry run shows it.
 func (w EditWording) Edited(edit SettingsEdit, dryRun bool) string {
 	var p plain.Page
+	subject := cmp.Or(edit.Subject, "hooks")
 	switch {
 	case edit.Diff == "":
-		p.Line("%s: %s %s", edit.Host, w.needless, edit.File)
+		p.Line("%s: "+w.needless+" %s", edit.Host, subject, edit.File)
 	case dryRun:
-		p.Line("%s: %s %s", edit.Host, w.wouldDo, edit.File)
+		p.Line("%s: "+w.wouldDo+" %s", edit.Host, subject, edit.File)
 		p.WriteString(printableDiff(edit.Diff))
 	default:
-		p.Line("%s: %s %s", edit.Host, w.done, edit.File)
+		p.Line("%s: "+w.done+" %s", edit.Host, subject, edit.File)
 	}
 	for _, advice := range edit.Advice {
 		p.Line("  %s", plain.OneLine(advice.Summary))

@@ -25,13 +25,23 @@ type Style struct {
 	// WorkDir is the reader's folder, relative to the project. Empty is the project itself.
 	WorkDir string
 	Color   bool
+	// AvoidsAngles spells commands for a host that would turn their angle brackets into entities.
+	AvoidsAngles bool
 	// Now is the present, for what has no time of its own.
 	Now time.Time
 }
 
 // Command returns a devstate command that can be pasted into a shell.
 func (s Style) Command(args ...string) string {
-	return shellword.Join(slices.Concat([]string{"devstate"}, args[:1], s.Flags, args[1:]))
+	return s.join(slices.Concat([]string{"devstate"}, args[:1], s.Flags, args[1:])...)
+}
+
+// join spells words for the reader's shell.
+func (s Style) join(words ...string) string {
+	if s.AvoidsAngles {
+		return shellword.JoinWithoutAngles(words)
+	}
+	return shellword.Join(words)
 }
 
 // from returns a stored path as it is typed in the folder dir.

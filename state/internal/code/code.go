@@ -95,15 +95,16 @@ const (
 
 // These are remarks on an operation that succeeded.
 const (
-	AdoptRemark    = "ADOPT_REMARK"
-	ItemNotReady   = "ITEM_NOT_READY"
-	InputUnused    = "INPUT_UNUSED"
-	NoteIgnored    = "NOTE_IGNORED"
-	NoteInvalid    = "NOTE_INVALID"
-	OutputLost     = "OUTPUT_LOST"
-	PolicyChanged  = "POLICY_CHANGED"
-	RunUnrecorded  = "RUN_UNRECORDED"
-	Ready          = "READY"
-	SessionSkipped = "SESSION_SKIPPED"
-	WorktreeUnread = "WORKTREE_UNREAD"
+	AdoptRemark      = "ADOPT_REMARK"
+	DelegateReplaced = "DELEGATE_REPLACED"
+	ItemNotReady     = "ITEM_NOT_READY"
+	InputUnused      = "INPUT_UNUSED"
+	NoteIgnored      = "NOTE_IGNORED"
+	NoteInvalid      = "NOTE_INVALID"
+	OutputLost       = "OUTPUT_LOST"
+	PolicyChanged    = "POLICY_CHANGED"
+	RunUnrecorded    = "RUN_UNRECORDED"
+	Ready            = "READY"
+	SessionSkipped   = "SESSION_SKIPPED"
+	WorktreeUnread   = "WORKTREE_UNREAD"
 )

@@ -10,7 +10,7 @@ import (
 // ChatsName is the folder, in DEV_STATE, of what is known of conversations that may have no session.
 const ChatsName = "chats"
 
-// RefuseLinks is for hooks and capture, which may run outside the agent's sandbox. It objects if
+// RefuseLinks is for hooks, capture and the MCP server, which may run outside the agent's sandbox. It objects if
 // anything that a session writes could lead out of DEV_STATE, or block.
 func RefuseLinks(p Place) error {
 	store := p.StoreDir()
@@ -34,5 +34,5 @@ func RefuseLinks(p Place) error {
 }
 
 func notPlain(path string) error {
-	return fmt.Errorf("%s is a link or a special file, through which hooks and capture do not write", path)
+	return fmt.Errorf("%s is a link or a special file, through which hooks, capture and MCP tools do not write", path)
 }

@@ -20,6 +20,7 @@ const (
 	Openings     Topic = "opening-"
 	Predecessors Topic = "follows-"
 	Processes    Topic = "process-"
+	Told         Topic = "told-"
 	// Unrecorded has the session's key, and then one more for each run.
 	Unrecorded Topic = "unrecorded-"
 )
@@ -46,6 +47,20 @@ func (s Store) Jot(fact any, topic Topic, keys ...string) error {
 		return errors.New(dir + " is a link or a file")
 	}
 	return s.Disk.Swap(filepath.Join(dir, chatFile(topic, keys)), format.JSON(fact, ""))
+}
+
+// JotFirst keeps the fact true, and reports whether this call was the one that did.
+func (s Store) JotFirst(topic Topic, keys ...string) bool {
+	dir := chatsDir(s.Place.Project())
+	if s.Disk.Mkdir(dir) != nil || !isRealFolder(dir) {
+		return false
+	}
+	file, err := os.OpenFile(filepath.Join(dir, chatFile(topic, keys)), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	if err != nil {
+		return false
+	}
+	_, err = file.WriteString("true")
+	return errors.Join(err, file.Close()) == nil
 }
 
 // Erase removes a fact, if it is there.

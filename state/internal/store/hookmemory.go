@@ -25,6 +25,7 @@ type Topic string
 const (
 	Seen      Topic = "seen-"
 	Subagents Topic = "agent-"
+	Tasks     Topic = "task-"
 )
 
 func (s Store) factFile(topic Topic, key string) string {

@@ -11,24 +11,34 @@ import (
 
 // Append adds a JSON value as the last element of the array at path, in the layout of the text around it.
 func (d *Document) Append(path Path, element json.RawMessage) error {
-	if d.root == nil {
-		return d.begin(nest(path, element))
+	array, err := d.find(path)
+	switch {
+	case err != nil:
+		return err
+	case array == nil:
+		return d.Add(path, json.RawMessage("["+string(element)+"]"))
+	case array.Value.Kind() != '[':
+		return fmt.Errorf("%s is not an array", path)
 	}
-	for depth := len(path); ; depth-- {
+	return d.insert(array, "", string(element))
+}
+
+// Add puts a JSON value at a path that has none, as the last member of its object.
+func (d *Document) Add(path Path, value json.RawMessage) error {
+	if d.root == nil {
+		return d.begin(nest(path, value))
+	}
+	for depth := len(path) - 1; ; depth-- {
 		container, err := d.find(path[:depth])
 		switch {
 		case err != nil:
 			return err
 		case container == nil:
 			continue
-		case depth == len(path) && container.Value.Kind() == '[':
-			return d.insert(container, "", string(element))
-		case depth == len(path):
-			return fmt.Errorf("%s is not an array", path)
 		case container.Value.Kind() != '{':
 			return fmt.Errorf("%s is not an object", path[:depth])
 		}
-		return d.insert(container, quote(path[depth])+": ", nest(path[depth+1:], element))
+		return d.insert(container, quote(path[depth])+": ", nest(path[depth+1:], value))
 	}
 }
 
@@ -46,12 +56,12 @@ func (d *Document) SetString(path Path, s string) error {
 
 func quote(s string) string { return string(hujson.String(s)) }
 
-// nest wraps an element in an array, and that in one object for each name.
-func nest(names Path, element json.RawMessage) string {
+// nest wraps a value in one object for each name.
+func nest(names Path, value json.RawMessage) string {
 	if len(names) == 0 {
-		return "[" + string(element) + "]"
+		return string(value)
 	}
-	return "{" + quote(names[0]) + ":" + nest(names[1:], element) + "}"
+	return "{" + quote(names[0]) + ":" + nest(names[1:], value) + "}"
 }
 
 func (d *Document) begin(root string) error {

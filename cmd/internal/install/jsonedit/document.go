@@ -1,8 +1,8 @@
 // Package jsonedit adds values to a JSON file that people keep by hand, and takes them out again.
 //
-// Every byte outside an edit stays, and Remove undoes Append exactly. Append creates the objects and arrays that
-// its path lacks, and Remove deletes those that it leaves empty. To tell them from ones that were already there
-// and empty, without keeping a record elsewhere, Append starts the latter with a blank line.
+// Every byte outside an edit stays, and Remove undoes Append and Add exactly. They create the objects and arrays that
+// a path lacks, and Remove deletes those that it leaves empty. To tell them from ones that were already there
+// and empty, without keeping a record elsewhere, they start the latter with a blank line.
 package jsonedit
 
 import (
@@ -111,6 +111,27 @@ func (d *Document) String(path Path) (string, error) {
 	var s string
 	err = json.Unmarshal([]byte(d.text[value.StartOffset:value.EndOffset]), &s)
 	return s, err
+}
+
+// Strings returns the strings in the array at path, if there is one.
+func (d *Document) Strings(path Path) (texts []string) {
+	array, _ := d.find(path)
+	for _, c := range childrenOf(array) {
+		if literal, is := c.value.Value.(hujson.Literal); is && literal.Kind() == '"' && array.Value.Kind() == '[' {
+			texts = append(texts, literal.String())
+		}
+	}
+	return texts
+}
+
+// Literal returns the JSON of the value at path, or "" if that is absent, an array or an object.
+func (d *Document) Literal(path Path) string {
+	value, _ := d.find(path)
+	if value == nil {
+		return ""
+	}
+	literal, _ := value.Value.(hujson.Literal)
+	return string(literal)
 }
 
 func (d *Document) setText(text string) error {

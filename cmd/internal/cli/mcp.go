@@ -1,0 +1,32 @@
+package cli
+
+import (
+	"fmt"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"example.com/devstate.git/cmd/internal/mcp"
+	"example.com/devstate.git/cmd/internal/ops"
+	"example.com/devstate.git/state"
+)
+
+func (a *app) newMCP() *cobra.Command {
+	return &cobra.Command{
+		Use:   "mcp",
+		Short: "Serve the plan to an MCP client, on stdin and stdout",
+		Long: `Serve status, add, start, done, block, note, notes, update, check and show as MCP tools, for the
+project around the working directory, until stdin closes. No tool runs a command.`,
+		Example: "  devstate install claude --mcp",
+		Args:    words(0, 0),
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			target := ops.Target{Address: state.Address{WorkDir: ".", ID: a.session, Now: now}, Getenv: os.Getenv}
+			a.answered = true // stdout is the protocol's alone
+			if err := (mcp.Server{Target: target, Version: buildVersion()}).Serve(cmd.Context(), a.stdin, a.stdout); err != nil {
+				fmt.Fprintf(a.stderr, "devstate: %v\n", ops.RefusalOf(err))
+				a.exitCode = exitUnmet
+			}
+			return nil
+		},
+	}
+}

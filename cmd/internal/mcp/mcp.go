@@ -1,0 +1,128 @@
+// Package mcp serves a session's plan to a client of the Model Context Protocol. Each tool makes a request
+// of package ops, and answers in the words of package view.
+//
+// The server runs outside the host's sandbox and its shell rules. So no tool runs a command, reads a path that
+// its caller names or edits the config, and nothing is written through a link.
+package mcp
+
+import (
+	"context"
+	"fmt"
+	"io"
+
+	"github.com/google/jsonschema-go/jsonschema"
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"example.com/devstate.git/cmd/internal/host"
+	"example.com/devstate.git/cmd/internal/ops"
+	"example.com/devstate.git/cmd/internal/view"
+)
+
+const instructions = `devstate keeps this conversation's plan and notes, and says which test results still hold. ` +
+	`Call status after a compaction. No tool runs anything: evidence comes from "devstate verify -- CMD" in your own shell.`
+
+// A Server knows where it was started. It keeps nothing from one call to the next.
+type Server struct {
+	// Target has an id only if the command line gave one.
+	Target  ops.Target
+	Version string
+}
+
+// Serve answers until stdin closes.
+func (s Server) Serve(ctx context.Context, stdin io.Reader, stdout io.Writer) error {
+	client := &stream{stdout: stdout}
+	sound, toServer := io.Pipe()
+	go client.pass(stdin, toServer)
+	return s.withTools().Run(ctx, &sdk.IOTransport{Reader: sound, Writer: client})
+}
+
+// An inSession is the argument that every tool takes.
+type inSession struct {
+	Session string `json:"session,omitempty" jsonschema:"Only if devstate asks for it"`
+}
+
+func (a inSession) named() string { return a.Session }
+
+// arguments are those of one tool, which they know how to call.
+type arguments interface {
+	named() string
+	call(ctx context.Context, c call) (text string, err error)
+}
+
+// An effect says what a tool does to the session.
+type effect bool
+
+const (
+	reads  effect = true
+	writes effect = false
+)
+
+func addTool[Arguments arguments](to *sdk.Server, s Server, name string, does effect, description string) {
+	tool := &sdk.Tool{
+		Name: name, Description: description, InputSchema: schemaOf[Arguments](),
+		Annotations: &sdk.ToolAnnotations{ReadOnlyHint: does == reads, OpenWorldHint: new(false)},
+	}
+	sdk.AddTool(to, tool, func(ctx context.Context, request *sdk.CallToolRequest, args Arguments) (result *sdk.CallToolResult, _ any, err error) {
+		defer func() {
+			if cause := recover(); cause != nil { // one call must not end the server
+				err = fmt.Errorf("internal error: %v", cause)
+			}
+		}()
+		text, failed := s.answer(ctx, args, callerOf(request))
+		return &sdk.CallToolResult{Content: []sdk.Content{&sdk.TextContent{Text: text}}, IsError: failed}, nil, nil
+	})
+}
+
+// schemaOf gives each argument one type, since not every model's API takes a list of them.
+func schemaOf[Arguments any]() *jsonschema.Schema {
+	schema, err := jsonschema.For[Arguments](nil)
+	if err != nil {
+		panic(err) // our own types
+	}
+	for _, property := range schema.Properties {
+		if len(property.Types) > 0 {
+			property.Type = property.Types[len(property.Types)-1] // the first is null
+			property.Types = nil
+		}
+	}
+	return schema
+}
+
+func callerOf(request *sdk.CallToolRequest) host.Caller {
+	caller := host.Caller{Meta: func(members []string) string { return textIn(request.Params.Meta, members) }}
+	if client := request.ClientInfo(); client != nil {
+		caller.ClientName = client.Name
+	}
+	return caller
+}
+
+// textIn goes down through JSON whose shape is the client's own.
+func textIn(object map[string]any, members []string) string {
+	if inner, isObject := object[members[0]].(map[string]any); isObject && len(members) > 1 {
+		return textIn(inner, members[1:])
+	}
+	text, _ := object[members[0]].(string)
+	return text
+}
+
+func (s Server) answer(ctx context.Context, args arguments, caller host.Caller) (text string, failed bool) {
+	target := s.Target
+	if args.named() != "" {
+		target.ID = args.named()
+	}
+	w, err := ops.OpenForTool(target, caller)
+	c := call{Workplace: w, style: view.Style{Now: target.Now()}}
+	if w.Session != nil {
+		c.style.Flags = []string{"--session", w.Session.ID()} // the agent's shell may name another
+	}
+	if err == nil {
+		text, err = args.call(ctx, c)
+	}
+	if err == nil {
+		return text, false
+	}
+	if text == "" {
+		text = view.ToolRefusal(ops.RefusalOf(err), c.style)
+	}
+	return text, true
+}

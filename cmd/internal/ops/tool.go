@@ -1,0 +1,39 @@
+package ops
+
+import (
+	"context"
+	"path/filepath"
+
+	"example.com/devstate.git/cmd/internal/code"
+	"example.com/devstate.git/cmd/internal/host"
+	"example.com/devstate.git/receipt"
+	"example.com/devstate.git/state"
+)
+
+// OpenForTool is OpenWorkplace for one call of an MCP tool. The server outlives a conversation, so the id that
+// it has inherited does not count.
+func OpenForTool(target Target, caller host.Caller) (Workplace, error) {
+	identity, uncertain := caller.Identify(target.ID, target.Getenv)
+	target.ID = identity.Session
+	target.Host = identity.Host
+	target.Confined = true
+	project, err := state.OpenProject(target.Address)
+	if err != nil {
+		return Workplace{}, RefusalOf(err)
+	}
+	if uncertain != nil {
+		refusal := Refuse(state.BadRequest, code.SessionAmbiguous, "%v. Call again with the argument session: the id from devstate's "+
+			"latest message in this conversation, or that devstate doctor names in your shell", uncertain)
+		return Workplace{Project: project, whyNoSession: refusal}, nil
+	}
+	s, err := Open(target)
+	return Workplace{Project: project, Session: s}, err
+}
+
+// BeginForTool creates the session. Some clients start their servers in the root folder, which is no project.
+func BeginForTool(ctx context.Context, s *state.Session) (Written, error) {
+	if dir := s.Project(); dir == filepath.Dir(dir) && !receipt.HoldsRepository(dir) {
+		return Written{}, Usage("this server was started in %s; have the client start it in the project", dir)
+	}
+	return Init(ctx, s, state.Settings{})
+}

@@ -1,0 +1,47 @@
+package view
+
+import (
+	"example.com/devstate.git/cmd/internal/code"
+	"example.com/devstate.git/cmd/internal/ops"
+	"example.com/devstate.git/cmd/internal/view/plain"
+	"example.com/devstate.git/state"
+)
+
+// The answer of an MCP tool goes into the agent's context whole, with no pipe to shorten it.
+
+// ToolRefusal is Refusal for a caller that may have no shell.
+func ToolRefusal(r *ops.Refusal, style Style) string {
+	switch {
+	case r.Code == code.StateAbsent:
+		return plain.OneLine(r.Message) + ". To begin it, call update with a goal, or add, or note."
+	case r.Gate != nil:
+		return Refusal(r, style) + "\nThese commands are for your own shell, at the top of the project. No tool runs one."
+	}
+	return Refusal(r, style)
+}
+
+// FewNotes is Notes for the newest that fit, each cut if it is long.
+func FewNotes(found []state.FoundNote, problems []state.Diagnostic, style Style) string {
+	const notesShown, textBytes, problemsShown = 30, 1000, 5
+	var shown []state.FoundNote
+	for _, n := range first(found, notesShown) {
+		n.Text = plain.Cut(n.Text, textBytes)
+		shown = append(shown, n)
+	}
+	text := Notes(shown, first(problems, problemsShown), style)
+	if more := len(found) - len(shown); more > 0 {
+		text += plain.Plural(more, "older note") + " left out: give more words.\n"
+	}
+	return text
+}
+
+// EndOfRun is Run with the last lines of each stream.
+func EndOfRun(run state.Run, style Style) string {
+	whole := run.Stdout + run.Stderr
+	run.Stdout = string(Tail([]byte(run.Stdout)))
+	run.Stderr = string(Tail([]byte(run.Stderr)))
+	if run.Stdout+run.Stderr == whole {
+		return Run(&run, style)
+	}
+	return Run(&run, style) + "All of it: " + style.Command("show", run.Receipt.ID) + "\n"
+}
