@@ -67,6 +67,23 @@ func TestTheFillWarningComesOnceForEachCompaction(t *testing.T) {
 	}
 }
 
+func TestTheWarningComesBeforeClaudesEarlyCompaction(t *testing.T) {
+	t.Parallel()
+	p := rig.NewFolder(t)
+	p.Run("install", "claude", "--auto")
+	for i, c := range []struct {
+		variable string
+		tokens   int
+		want     string
+	}{{"", 319_000, ""}, {"", 320_000, "80% full"}, {"", 790_000, ""}, {"", 850_000, "85% full"}, {"1000000", 320_000, ""}, {"100000", 90_000, "90% full"}} {
+		p.Write(p.Outside("transcript"), fmt.Sprintf(transcriptForms["claude"].usage, c.tokens))
+		got := afterTool(p.With("CLAUDE_CODE_AUTO_COMPACT_WINDOW="+c.variable), "claude", fmt.Sprint("s", i), `,"context_window":{"context_window_size":1000000}`)
+		if !strings.Contains(got, c.want) || c.want == "" && got != "" {
+			t.Errorf("%+v: %q", c, got)
+		}
+	}
+}
+
 func TestWithoutFiguresNothingIsSaid(t *testing.T) {
 	t.Parallel()
 	p := rig.NewFolder(t)

@@ -122,7 +122,7 @@ func (m *model) answer(asked request) ([]string, string) {
 }
 
 func (m *model) purposeOf(body requestBody) purpose {
-	tools, last, delegated := stringsIn(body.Tools), "", false
+	tools, last, delegated, asksForTitle := stringsIn(body.Tools), "", false, false
 	for _, raw := range slices.Concat(body.Input, body.Messages, body.Contents) {
 		var t turn
 		if json.Unmarshal(raw, &t) != nil || t.Role == "system" {
@@ -130,6 +130,7 @@ func (m *model) purposeOf(body requestBody) purpose {
 		}
 		tools += stringsIn(t.Tools)
 		last = stringsIn(raw)
+		asksForTitle = asksForTitle || strings.Contains(last, "single-line task title")
 		if t.Role == "user" || t.Type == "agent_message" {
 			delegated = delegated || strings.Contains(last, subtaskPrompt)
 		}
@@ -137,7 +138,7 @@ func (m *model) purposeOf(body requestBody) purpose {
 	switch {
 	case asksForSummary.MatchString(last) && !strings.Contains(last, summaryMark):
 		return forSummary
-	case !strings.Contains(tools, "name\n"+m.shellTool+"\n"):
+	case !strings.Contains(tools, "name\n"+m.shellTool+"\n"), asksForTitle:
 		return forHost
 	case delegated:
 		return forSubagent

@@ -3,6 +3,7 @@
 package live_test
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -58,8 +59,8 @@ func TestTheFillWarningIsSeenOnce(t *testing.T) {
 		}
 		a.sh("devstate install --auto " + a.name)
 		nearlyFull := func(shown string) reply {
-			r := a.shell("true")(shown)
-			r.tokens = map[string]int{"codex": 390_000, "claude": 820_000, "qwen": 162_000}[a.name]
+			r := a.shell(fmt.Sprint("echo ", len(shown)))(shown) // Qwen Code halts at a call that repeats
+			r.tokens = map[string]int{"codex": 390_000, "claude": 330_000, "qwen": 162_000}[a.name]
 			return r
 		}
 		c := a.start(a.shell("true"), nearlyFull, nearlyFull, nearlyFull, nearlyFull)

@@ -2,8 +2,11 @@ package hook
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
+	"os"
 	"slices"
+	"strconv"
 
 	"example.com/devstate.git/cmd/internal/ops"
 )
@@ -15,10 +18,21 @@ func (c call) warnOfFill() answer {
 		return answer{}
 	}
 	used, limit := fillOf(readTail(e.Transcript), windowSize(e.ContextWindow))
+	limit = c.usableWindow(used, limit)
 	if !ops.IsTimeToWarn(c.session, used, limit) {
 		return answer{}
 	}
 	return tell(e, c.agent.FillWarning(int(100*used/limit), hasBegun(c.session)))
+}
+
+// usableWindow is smaller than the model's where the host compacts early. A context that has grown past that
+// size shows that the host does not.
+func (c call) usableWindow(used, limit int64) int64 {
+	chosen, _ := strconv.ParseInt(os.Getenv(c.host.WindowVariable), 10, 32)
+	if window := cmp.Or(chosen, c.host.UsualWindow); used < window {
+		return min(limit, window)
+	}
+	return limit
 }
 
 // windowSize reads what Claude Code sends with a tool's event.

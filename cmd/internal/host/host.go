@@ -47,6 +47,10 @@ type Host struct {
 	TodoSwitch  string // how the user gets the host to offer that tool
 	// TellsFill means that its transcript and events say both how large the context is, and how full.
 	TellsFill bool
+	// UsualWindow is the part of a larger context that it fills before it compacts, unless WindowVariable or a
+	// setting gives another.
+	UsualWindow    int64
+	WindowVariable string
 	// ProcessVariable names the host's process to a hook, which otherwise descends from it.
 	ProcessVariable string
 	// SharesProcess means that one process serves many conversations, so it ties none to another.
@@ -135,7 +139,8 @@ func table() []Host {
 			TrustStep:       "start claude in this folder, not below it, and accept its trust dialog",
 			SessionVariable: "CLAUDE_CODE_SESSION_ID", ProjectVariable: "CLAUDE_PROJECT_DIR", ProcessVariable: "CLAUDE_PID",
 			StopEvent: "Stop", BeforeToolEvent: "PreToolUse", AfterToolEvent: "PostToolUse", ReportsSubagents: true, SpawnTools: "Agent|Task",
-			Delivery: ByEnvFile, PromptEvent: "UserPromptSubmit", TodoTools: "TodoWrite|TaskCreate|TaskUpdate", TellsFill: true,
+			Delivery: ByEnvFile, PromptEvent: "UserPromptSubmit", TodoTools: "TodoWrite|TaskCreate|TaskUpdate",
+			TellsFill: true, UsualWindow: 400_000, WindowVariable: "CLAUDE_CODE_AUTO_COMPACT_WINDOW",
 			TodoSwitch: `put "env": {"CLAUDE_CODE_ENABLE_TODO_TOOLS": "1"} into .claude/settings.json`,
 			ServerFile: ".mcp.json", ServerStep: "Claude Code asks whether to use it, and before each call unless you allow mcp__devstate",
 			ServerToolPrefix: "mcp__devstate__", ClientName: "claude-code", Naming: ByUpdatedInput,
