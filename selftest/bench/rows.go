@@ -28,15 +28,15 @@ func (b *bench) verified(dir string) string {
 func (b *bench) statusRows(dir, tree string) {
 	b.verified(dir)
 	beside, git := "`"+gitStatus+"`", in(dir, gitStatus)
-	peak := b.pair("`status --compact`, "+tree+", nothing changed", in(dir, status).saying("1 check FRESH"), beside, git, 0.8, b.runs)
+	peak := b.pair("`status --compact`, "+tree+", nothing changed", in(dir, status).saying("1 check FRESH"), beside, git, 0.68, b.runs)
 	listed := strings.Fields(string(must(exec.Command("sh", "-c", `git -C "$0" ls-files '*.go' | sed -n 5000p`, dir).Output())))[0]
 	appendLine(dir, listed)
-	peak = max(peak, b.pair("the same after one edit", in(dir, status).saying("changed since: "+listed), "the same", git, 1.0, b.runs))
+	peak = max(peak, b.pair("the same after one edit", in(dir, status).saying("changed since: "+listed), "the same", git, 0.7, b.runs))
 	b.run(in(dir, "git checkout -q "+listed))
 	b.settle(dir)
 	b.run(in(dir, verify))
 	appendLine(dir, listed+".new")
-	peak = max(peak, b.pair("the same after one new file", in(dir, status).saying("changed since: "+listed+".new"), "the same", git, 1.8, b.runs))
+	peak = max(peak, b.pair("the same after one new file", in(dir, status).saying("changed since: "+listed+".new"), "the same", git, 0.9, b.runs))
 	sizeRow("peak memory of those three", peak, 64)
 }
 
@@ -61,12 +61,18 @@ func (b *bench) snapshotsRow() {
 
 func (b *bench) verifyRows() {
 	dir := b.verified(b.tree(b.files))
-	peak := b.pair("`verify -- true`, "+count(b.files)+" files, warm", in(dir, verify).saying("FRESH"), "`git status`", in(dir, "git status"), 2.5, b.runs)
+	peak := b.pair("`verify -- true`, "+count(b.files)+" files, warm", in(dir, verify).saying("FRESH"), "`git status`", in(dir, "git status"), 1.35, b.runs)
+	captured := b.agentShell(dir, `sh -n .gitignore`)
+	b.run(in(dir, "devstate install --auto droid"))
+	b.settle(dir)
+	peak = max(peak, b.pair("a captured check on the same, with its shell's start", captured, "the same", in(dir, "git status"), 1.35, b.runs))
+	b.run(in(dir, "devstate status --session agent").saying("1 check FRESH"))
+	b.run(in(dir, "devstate uninstall"))
 	first := in(dir, verify).saying("FRESH")
 	first.before = func() { check(os.RemoveAll(filepath.Join(dir, "DEV_STATE", "cache"))) }
 	peak = max(peak, b.pair("the first `verify -- true`, no cache", first,
 		"`git ls-files -z \\| xargs -0 sha256sum`", shell(dir, "git ls-files -z | xargs -0 sha256sum >/dev/null"), 0.7, min(b.runs, 5)))
-	sizeRow("peak memory of those two", peak, 64)
+	sizeRow("peak memory of those three", peak, 64)
 }
 
 func (b *bench) smallRows() {
@@ -81,12 +87,40 @@ func (b *bench) smallRows() {
 	b.pair("the hook, on the same", hook, "the same", version, 1.5, 10*b.runs)
 }
 
+// agentShell runs a script with the functions, which a host's shell has been given beforehand.
+func (b *bench) agentShell(dir, script string) command {
+	functions := filepath.Join(b.dir, "functions")
+	b.run(shell(dir, "devstate shell-init >"+functions))
+	return shell(dir, "export CLAUDE_CODE_SESSION_ID=agent; . "+functions+"; "+script)
+}
+
+// narrowRow has a session in which each of 100 checks has run three times, each time after an edit.
+func (b *bench) narrowRow() {
+	dir := b.tree(b.files)
+	b.run(in(dir, "devstate install --auto droid"))
+	tools := filepath.Join(b.dir, "tools")
+	check(os.MkdirAll(tools, 0o755))
+	check(os.WriteFile(filepath.Join(tools, "go"), []byte("#!/bin/sh\nprintf -- '--- PASS: %s (0.00s)\\nPASS\\nok  \\tm/%s\\t0.1s\\n' \"$4\" \"$5\"\n"), 0o755))
+	test := func(session string, i int) {
+		folder := filepath.Dir(generatedFile(i * b.files / 100))
+		b.run(b.agentShell(dir, fmt.Sprintf("PATH=%s:$PATH CLAUDE_CODE_SESSION_ID=%s; go test -v -run TestCase%d ./%s", tools, session, i, folder)))
+	}
+	for run := range 300 {
+		appendLine(dir, generatedFile(run%100*b.files/100))
+		test("busy", run%100)
+	}
+	b.settle(dir)
+	test("calm", 0)
+	b.pair("`status` in a session of 300 captured runs of 100 narrow checks", in(dir, "devstate status --session busy").saying("99 checks STALE"),
+		"with one run", in(dir, "devstate status --session calm").saying("1 check FRESH"), 1.3, b.runs)
+}
+
 // captureRows compare two shells that have the functions, each running its command 50 times.
 func (b *bench) captureRows() {
 	dir := b.tree(100)
 	b.run(in(dir, "devstate install --auto claude"))
 	loop := func(line string) command {
-		return shell(dir, `export CLAUDE_CODE_SESSION_ID=agent; eval "$(devstate shell-init)"; for _ in {1..50}; do `+line+`; done`)
+		return b.agentShell(dir, `for _ in {1..50}; do `+line+`; done`)
 	}
 	b.pair("50 times `env echo`, which is no check, through its function", loop("env echo ran").saying("ran"),
 		"`devstate --version` as often", loop("devstate --version"), 1.2, b.runs)

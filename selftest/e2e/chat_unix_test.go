@@ -81,6 +81,19 @@ func TestAClearedChatIsShownTheSessionBeforeIt(t *testing.T) {
 	wantParts(t, hookSays(host, "codex", fork), "follows session local")
 }
 
+// The hook's line has a guard, so each event comes through a shell of its own.
+func TestAClearIsTiedThroughTheHostsShell(t *testing.T) {
+	t.Parallel()
+	p := rig.NewRepository(t)
+	p.Run("install", "qwen", "--auto")
+	p.Run("init", "--goal", "Mend the parser")
+	send := func(e hookEvent) string {
+		return hookText(withOpenStdin(p, p.Command("sh", "-c", "devstate hook qwen || exit 0"), e.String()), e.Name)
+	}
+	send(startOf("local", "startup"))
+	wantParts(t, send(startOf("cleared", "clear")), "follows session local")
+}
+
 func TestHooksWriteThroughNoLinkAndRunNoFilter(t *testing.T) {
 	s := newAgentShell(t, "bash")
 	s.Git("config", "filter.spy.clean", "touch ~/filtered; cat")

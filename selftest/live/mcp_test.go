@@ -68,7 +68,7 @@ func (a *agent) wantOnlyOwnNote(own, other string) {
 }
 
 func TestANoteOverMCPIsInTheRightSession(t *testing.T) {
-	onHosts(t, everyHost, func(t *testing.T, a *agent) {
+	onHosts(t, everyHost, func(_ *testing.T, a *agent) {
 		a.withServer()
 		a.start(a.noteAndLook("first")...)
 		a.onlySession()
@@ -92,7 +92,7 @@ func finished(string) reply { return reply{text: "done"} }
 
 // The server is the same process after /clear, with the first conversation's id in its environment.
 func TestANoteOverMCPAfterClaudesClear(t *testing.T) {
-	onHosts(t, "claude", func(t *testing.T, a *agent) {
+	onHosts(t, "claude", func(_ *testing.T, a *agent) {
 		a.withServer()
 		const feed = `say() { printf '{"type":"user","message":{"role":"user","content":"%s"}}\n' "$1"; }
 			ended() { until [ "$(grep -c '"type":"result"' "$TMPDIR/out")" -ge "$1" ]; do sleep 0.1; done; }
