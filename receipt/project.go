@@ -91,12 +91,11 @@ func (p *Project) Drift(ctx context.Context, r *Receipt, projectIgnore []string)
 	}
 	var drift Drift
 	compare := func(scope tree.Scope, fingerprint string, fallback ...string) error {
-		now, err := p.tree.Snapshot(ctx, scope)
-		if err != nil || now.Fingerprint == fingerprint {
+		changed, paths, err := p.tree.Drift(ctx, scope, p.objects, fingerprint)
+		if !changed {
 			return err
 		}
-		paths, ok := p.objects.Changed(fingerprint, now)
-		if !ok {
+		if paths == nil {
 			paths = fallback
 		}
 		drift = Drift{Changed: true, Paths: append(drift.Paths, paths...)}

@@ -135,6 +135,30 @@ var operations = map[string]func(*world){
 		_ = os.Remove(w.Path("link"))
 		_ = os.Symlink(w.pick("main.txt", "nowhere"), w.Path("link"))
 	},
+	"new folder with ignore rules": func(w *world) {
+		w.put("ruled/.gitignore", "*.txt\n!kept.txt\n")
+		w.put("ruled/"+w.pick("kept.txt", "other.txt", "keep.log"), w.word())
+	},
+	"new folders, some ignored": func(w *world) {
+		w.put("fresh/"+w.pick("build/x.txt", "sub/x.log", "sub/deep/x.txt", "Main.TXT"), w.word())
+	},
+	"new name in another case": func(w *world) { w.put(w.pick("Main.txt", "A/one.txt"), w.word()) },
+	"new repository": func(w *world) {
+		w.git("init", "-q", "a/inner")
+		w.put("a/inner/inner.log", w.word())
+	},
+	"a folder where a listed file was": func(w *world) {
+		_ = os.Remove(w.Path("untracked.txt"))
+		w.Run("verify", "--", "fake")
+		w.tested = naiveHashes(w.Project, ".")
+		w.put("untracked.txt/inside", w.word())
+	},
+	"a file where a folder was": func(w *world) { _ = os.RemoveAll(w.Path("empty")); w.put("empty", w.word()) },
+	"a large new file, and an edit": func(w *world) {
+		w.put("large.bin", w.word())
+		_ = os.Truncate(w.Path("large.bin"), 5<<20)
+		w.disguisedEdit(w.file())
+	},
 	"damage the cache": func(w *world) { w.put("DEV_STATE/cache/listing", "devstate listing 1\n"+w.word()) },
 }
 

@@ -180,7 +180,7 @@ func (t *Tree) converted(ctx context.Context, w workTree, pairs []pair) (map[str
 func (t *Tree) isCheckedOut(ctx context.Context, w workTree, p pair) bool {
 	fromTop, _ := filepath.Rel(w.top, t.Abs(p.path))
 	checkedOut := sha256.New()
-	err := workTree{w.top, w.top}.stream(ctx, "", checkedOut, "cat-file", "--filters", "--path="+filepath.ToSlash(fromTop), p.committed.id)
+	err := workTree{w.top, w.top}.stream(ctx, nil, checkedOut, "cat-file", "--filters", "--path="+filepath.ToSlash(fromTop), p.committed.id)
 	if err != nil {
 		return false
 	}

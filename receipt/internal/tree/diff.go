@@ -26,42 +26,77 @@ func digests(index []byte) []digest {
 
 // ChangedSince returns the paths that differ from an older, frozen snapshot, sorted.
 func (s *Snapshot) ChangedSince(older *Snapshot) []string {
-	paths, _ := s.changedSince(older.index, older.chunk)
-	return paths
-}
-
-func (s *Snapshot) changedSince(olderIndex []byte, olderChunk func(digest) []byte) (paths []string, ok bool) {
-	found, ok := s.differencesFrom(olderIndex, olderChunk)
-	paths = slices.Concat(found.modified, found.cameOrWent)
-	slices.Sort(paths)
-	return paths, ok
+	found, _ := s.differencesFrom(older.index, older.chunk)
+	return found.paths()
 }
 
 type differences struct{ modified, cameOrWent []string }
 
+func (d differences) paths() []string {
+	paths := slices.Concat(d.modified, d.cameOrWent)
+	slices.Sort(paths)
+	return paths
+}
+
+// A stretch lies between two chunks that both snapshots have: the digests of the older one's chunks there, end to
+// end, and the positions of the newer one's.
+type stretch struct {
+	older    string
+	from, to int
+}
+
 // differencesFrom reads only the older chunks that s lacks. It fails if one of them is gone.
 func (s *Snapshot) differencesFrom(olderIndex []byte, olderChunk func(digest) []byte) (found differences, ok bool) {
-	newerSums := digests(s.index)
-	onlyNewer := make(map[digest]bool, len(newerSums))
-	for _, sum := range newerSums {
-		onlyNewer[sum] = true
-	}
-	var older, newer records
-	for _, sum := range digests(olderIndex) {
-		if onlyNewer[sum] {
-			onlyNewer[sum] = false
-			continue
+	for _, between := range s.stretches(olderIndex) {
+		known, isKnown := s.compared[between]
+		if !isKnown {
+			known, ok = s.compare(between, olderChunk)
+			if !ok {
+				return differences{}, false
+			}
+			s.compared[between] = known
 		}
+		found.modified = append(found.modified, known.modified...)
+		found.cameOrWent = append(found.cameOrWent, known.cameOrWent...)
+	}
+	return found, true
+}
+
+// stretches relies on both snapshots being sorted, so that the chunks which they share come in the same order.
+func (s *Snapshot) stretches(olderIndex []byte) (all []stretch) {
+	if s.positions == nil {
+		s.positions, s.compared = map[digest]int{}, map[stretch]differences{}
+		for i, sum := range digests(s.index) {
+			s.positions[sum] = i
+		}
+	}
+	olderFrom, from := 0, 0
+	end := func(olderTo, to int) {
+		if olderTo > olderFrom || to > from {
+			all = append(all, stretch{string(olderIndex[olderFrom*sha256.Size : olderTo*sha256.Size]), from, to})
+		}
+		olderFrom, from = olderTo+1, to+1
+	}
+	for i, sum := range digests(olderIndex) {
+		if position, isShared := s.positions[sum]; isShared && position >= from {
+			end(i, position)
+		}
+	}
+	end(len(olderIndex)/sha256.Size, len(s.chunks))
+	return all
+}
+
+func (s *Snapshot) compare(between stretch, olderChunk func(digest) []byte) (found differences, ok bool) {
+	var older, newer records
+	for _, sum := range digests([]byte(between.older)) {
 		chunk := olderChunk(sum)
 		if chunk == nil {
 			return differences{}, false
 		}
 		older = append(older, chunk)
 	}
-	for i, sum := range newerSums {
-		if onlyNewer[sum] {
-			newer = append(newer, s.records(i))
-		}
+	for i := between.from; i < between.to; i++ {
+		newer = append(newer, s.records(i))
 	}
 	for a, b := older.next(), newer.next(); a != nil || b != nil; {
 		switch order := compareRecords(a, b); {

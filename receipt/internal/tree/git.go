@@ -60,25 +60,32 @@ func Git(ctx context.Context, dir, stdin string, args ...string) (string, error)
 
 func (w workTree) git(ctx context.Context, stdin string, args ...string) (string, error) {
 	var stdout blocks
-	if err := w.stream(ctx, stdin, &stdout, args...); err != nil {
+	var input io.Reader // nil spares a pipe
+	if stdin != "" {
+		input = strings.NewReader(stdin)
+	}
+	if err := w.stream(ctx, input, &stdout, args...); err != nil {
 		return "", err
 	}
 	return strings.Join(stdout, ""), nil
 }
 
 // stream only reads: it takes no lock and starts no file system monitor.
-func (w workTree) stream(ctx context.Context, stdin string, stdout io.Writer, args ...string) error {
+func (w workTree) stream(ctx context.Context, stdin io.Reader, stdout io.Writer, args ...string) error {
 	cmd := exec.CommandContext(ctx, "git", append([]string{"-c", "core.fsmonitor=false"}, args...)...)
 	cmd.Dir = w.dir
+	flush := "0"
+	if _, isDialogue := stdin.(*os.File); isDialogue {
+		flush = "1"
+	}
 	cmd.Env = append(slices.DeleteFunc(os.Environ(), misleadsGit),
-		"GIT_OPTIONAL_LOCKS=0", "GIT_NO_LAZY_FETCH=1", "GIT_NO_REPLACE_OBJECTS=1", "LC_ALL=C", "GIT_DISCOVERY_ACROSS_FILESYSTEM=1",
+		"GIT_OPTIONAL_LOCKS=0", "GIT_NO_LAZY_FETCH=1", "GIT_NO_REPLACE_OBJECTS=1", "GIT_FLUSH="+flush, "LC_ALL=C",
+		"GIT_DISCOVERY_ACROSS_FILESYSTEM=1",
 		// Without a ceiling, a broken .git would silently hand over to a repository above it.
 		"GIT_CEILING_DIRECTORIES="+filepath.Dir(w.top))
 	var stderr bytes.Buffer
 	cmd.Stdout, cmd.Stderr, cmd.WaitDelay = stdout, &stderr, time.Second
-	if stdin != "" {
-		cmd.Stdin = strings.NewReader(stdin)
-	}
+	cmd.Stdin = stdin
 	err := cmd.Run()
 	var exit *exec.ExitError
 	switch {
@@ -101,23 +108,6 @@ type blocks []string
 func (b *blocks) Write(p []byte) (int, error) {
 	*b = append(*b, string(p))
 	return len(p), nil
-}
-
-// ignored returns those of the paths that Git ignores.
-func (w workTree) ignored(ctx context.Context, paths []string) (map[string]bool, error) {
-	ignored := map[string]bool{}
-	if len(paths) == 0 {
-		return ignored, nil
-	}
-	// The leading ./ keeps a name that starts with a colon from being read as pathspec magic.
-	out, err := w.git(ctx, "./"+strings.Join(paths, "\x00./")+"\x00", "check-ignore", "--no-index", "-z", "--stdin")
-	if failed := new(gitError); errors.As(err, &failed) && failed.code == 1 {
-		err = nil // none is ignored
-	}
-	for path := range splitNUL(out) {
-		ignored[strings.TrimPrefix(path, "./")] = true
-	}
-	return ignored, err
 }
 
 func splitNUL(out string) iter.Seq[string] {
@@ -165,7 +155,9 @@ func (t *Tree) repositoryTop(ctx context.Context) (string, error) {
 	}
 	// Asking about a made-up file covers both "project/" and "project/*".
 	const probe = "devstate-probe"
-	ignored, err := workTree{t.Root, top}.ignored(ctx, []string{probe})
+	oracle := ignoreOracle{workTree: workTree{t.Root, top}}
+	defer oracle.close()
+	ignored, err := oracle.ignored(ctx, []string{probe})
 	if err != nil || ignored[probe] {
 		return "", err
 	}

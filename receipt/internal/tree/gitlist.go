@@ -88,7 +88,9 @@ func (g gitLister) listRepository(ctx context.Context, w workTree, prefix, enclo
 
 	listed := g.namesByFolder(prefix, out)
 	g.awaitOld()
-	inner, err := surveyor{g, w, prefix, listed, settings.mayBeOn("core.ignorecase")}.survey(ctx)
+	oracle := &ignoreOracle{workTree: w}
+	inner, err := surveyor{g, oracle, prefix, listed, settings.mayBeOn("core.ignorecase")}.survey(ctx)
+	oracle.close()
 	if err != nil {
 		return err
 	}

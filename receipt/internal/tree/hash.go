@@ -36,6 +36,7 @@ func (t *Tree) hashAll(ctx context.Context, parts []part) error {
 	if total == 0 {
 		return nil
 	}
+	t.lastSketch = nil
 	for _, l := range t.listings {
 		l.dirty = true
 	}

@@ -64,9 +64,11 @@ type listing struct {
 	folders []folder // by path, their entries by name
 	git     gitInputs
 	closed  []closedFolder
-	scan    uint16
-	dirty   bool
-	err     error
+	// unreadBytes are those of the files whose hash was unknown when they were statted in this scan.
+	unreadBytes int64
+	scan        uint16
+	dirty       bool
+	err         error
 }
 
 // A closedFolder could not be listed, so no scope that reaches into it has a fingerprint.
@@ -85,6 +87,33 @@ func (l *listing) folder(path string) *folder {
 		return nil
 	}
 	return &l.folders[i]
+}
+
+// foldersIn returns the names of the listed folders right below one.
+func (l *listing) foldersIn(dir string) (names []string) {
+	start, _ := slices.BinarySearchFunc(l.folders, dir, func(f folder, p string) int { return strings.Compare(f.path, p) })
+	for _, f := range l.folders[start:] {
+		rest, isBelow := strings.CutPrefix(f.path, dir)
+		if !isBelow {
+			break
+		}
+		if strings.Count(rest, "/") == 1 {
+			names = append(names, rest[:len(rest)-1])
+		}
+	}
+	return names
+}
+
+// entry returns nil if the folder is nil, or has no entry of that name.
+func (f *folder) entry(name string) *entry {
+	if f == nil {
+		return nil
+	}
+	i, found := slices.BinarySearchFunc(f.entries, name, func(e entry, name string) int { return strings.Compare(e.name, name) })
+	if !found {
+		return nil
+	}
+	return &f.entries[i]
 }
 
 // newEntries returns the entries for the sorted names of a folder, each with what the

@@ -19,9 +19,6 @@ type Objects string
 // maxObjectSize is far above any real chunk or index, and bounds a read from elsewhere.
 const maxObjectSize = 64 << 20
 
-// maxOlderChunks bounds the memory for chunks that are kept after reading.
-const maxOlderChunks = 128
-
 // ObjectsIn returns the objects of a cache folder.
 func ObjectsIn(cacheDir string) Objects { return Objects(filepath.Join(cacheDir, "objects")) }
 
@@ -84,32 +81,18 @@ func (o Objects) Keep(s *Snapshot) {
 	o.write(sha256.Sum256(s.index), func() []byte { return s.index })
 }
 
-// Changed returns the paths in which s differs from a kept snapshot, if that is still here.
-func (o Objects) Changed(fingerprint string, s *Snapshot) (paths []string, ok bool) {
+// differences returns those of s from a kept snapshot, if that is still here.
+func (o Objects) differences(fingerprint string, s *Snapshot) (found differences, ok bool) {
 	_, index := o.index(fingerprint)
 	if index == nil {
-		return nil, false
+		return differences{}, false
 	}
-	return s.changedSince(index, func(sum digest) []byte {
-		// The snapshots of one session's checks share most of the chunks that have changed since.
-		chunk := s.olderChunks[sum]
-		if chunk == nil {
-			chunk = o.read(sum)
-			if len(s.olderChunks) < maxOlderChunks {
-				s.olderChunks[sum] = chunk
-			}
-		}
-		return chunk
-	})
+	return s.differencesFrom(index, o.read)
 }
 
-// Modified is Changed without the files that came or went.
+// Modified returns the files that a kept snapshot has too, with other contents.
 func (o Objects) Modified(fingerprint string, s *Snapshot) (paths []string) {
-	_, index := o.index(fingerprint)
-	if index == nil {
-		return nil
-	}
-	found, _ := s.differencesFrom(index, o.read)
+	found, _ := o.differences(fingerprint, s)
 	return found.modified
 }
 

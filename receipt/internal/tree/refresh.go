@@ -13,12 +13,15 @@ import (
 
 // refresh brings l up to date with the disk: its paths, and the stamp of each.
 func (t *Tree) refresh(ctx context.Context, src source, l *listing) error {
-	if l.git.reusable && t.sameFolders(ctx, l) && t.sameIgnoreFiles(l) {
+	l.unreadBytes = 0
+	if l.git.reusable && t.sameIgnoreFiles(l) {
 		// Git answers while the files are statted.
 		same := make(chan bool, 1)
 		go func() { same <- t.sameRepositories(ctx, l.git.repositories) }()
-		if err := t.statAll(ctx, l); <-same {
-			return err
+		restamped, err := t.statAll(ctx, l)
+		changed, areReadable := t.changedFolders(ctx, l, restamped)
+		if <-same && err == nil && areReadable && t.amend(ctx, l, changed) {
+			return t.statUnseen(ctx, l, changed != nil)
 		}
 	}
 	fresh, err := t.list(ctx, src, l)
@@ -28,8 +31,17 @@ func (t *Tree) refresh(ctx context.Context, src source, l *listing) error {
 	fresh.sort()
 	fresh.scan = l.scan
 	fresh.dirty = l.dirty || fresh.git.reusable || !slices.EqualFunc(l.folders, fresh.folders, sameSize)
+	fresh.unreadBytes = l.unreadBytes
 	*l = *fresh
-	return t.statAll(ctx, l)
+	return t.statUnseen(ctx, l, true)
+}
+
+// statUnseen stats the entries that have joined the listing in this scan, if there may be any.
+func (t *Tree) statUnseen(ctx context.Context, l *listing, mayBeAny bool) error {
+	if !mayBeAny {
+		return nil
+	}
+	return t.statBatches(ctx, l, t.batchesOf(l, false))
 }
 
 func sameSize(a, b folder) bool { return len(a.entries) == len(b.entries) }
@@ -48,31 +60,63 @@ func (t *Tree) list(ctx context.Context, src source, old *listing) (*listing, er
 	}
 	// Git lists on one core, so the others stat the files that it will most likely name again.
 	var statting sync.WaitGroup
-	statting.Go(func() { _ = t.statAll(ctx, old) })
+	statting.Go(func() { _ = t.statUnseen(ctx, old, true) })
 	defer statting.Wait()
 	return t.listWithGit(ctx, top, old, statting.Wait)
 }
 
-func (t *Tree) statAll(ctx context.Context, l *listing) error {
-	type batch struct {
-		path    string
-		entries []entry
+// A batch is some entries of one folder. The first of each folder looks at the folder's own stamp too.
+type batch struct {
+	folder  *folder
+	entries []entry
+	isFirst bool
+	// These are what statBatch has found.
+	restamped   bool
+	unreadBytes int64
+}
+
+// statAll stats every entry, and returns the folders that may hold other names than they did.
+func (t *Tree) statAll(ctx context.Context, l *listing) (restamped []*folder, err error) {
+	batches := t.batchesOf(l, true)
+	err = t.statBatches(ctx, l, batches)
+	for _, b := range batches {
+		if b.restamped {
+			restamped = append(restamped, b.folder)
+		}
 	}
+	return restamped, err
+}
+
+func (t *Tree) batchesOf(l *listing, withFolders bool) []batch {
 	batches := make([]batch, 0, len(l.folders))
-	for _, f := range l.folders {
-		for entries := range slices.Chunk(f.entries, batchSize) {
-			if slices.ContainsFunc(entries, func(e entry) bool { return e.seenIn != t.scan }) {
-				batches = append(batches, batch{f.path, entries})
+	for i := range l.folders {
+		f := &l.folders[i]
+		for start := 0; start == 0 || start < len(f.entries); start += batchSize {
+			b := batch{folder: f, entries: f.entries[start:min(start+batchSize, len(f.entries))], isFirst: withFolders && start == 0}
+			if withFolders || slices.ContainsFunc(b.entries, func(e entry) bool { return e.seenIn != t.scan }) {
+				batches = append(batches, b)
 			}
 		}
 	}
-	return parallel(ctx, len(batches), func(i int) { t.statBatch(batches[i].path, batches[i].entries) })
+	return batches
 }
 
-func (t *Tree) statBatch(path string, entries []entry) {
+func (t *Tree) statBatches(ctx context.Context, l *listing, batches []batch) error {
+	err := parallel(ctx, len(batches), func(i int) { t.statBatch(&batches[i]) })
+	for _, b := range batches {
+		l.unreadBytes += b.unreadBytes
+	}
+	return err
+}
+
+func (t *Tree) statBatch(b *batch) {
+	path, entries := b.folder.path, b.entries
 	dir, dirErr := openFolder(t.Abs(path))
 	if dirErr == nil {
 		defer dir.close()
+	}
+	if b.isFirst {
+		b.restamped = !t.isUntouched(b.folder, dir, dirErr)
 	}
 	for i := range entries {
 		e := &entries[i]
@@ -92,6 +136,9 @@ func (t *Tree) statBatch(path string, entries []entry) {
 		}
 		if moved || !e.settled {
 			e.stamp, e.kind, e.hashed, e.settled = now, kind, false, t.settled(now)
+		}
+		if !e.hashed && kind != absent {
+			b.unreadBytes += now.size
 		}
 	}
 }

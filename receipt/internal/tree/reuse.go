@@ -1,6 +1,7 @@
 package tree
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"os"
@@ -77,27 +78,37 @@ func (t *Tree) untouched(f *folder) bool {
 	return f.settled && now == f.stamp && (err == nil || isAbsent(err))
 }
 
-// sameFolders reports whether every folder holds the names that it held. Most editors save
-// by renaming, which changes a folder's stamp but not its names.
-func (t *Tree) sameFolders(ctx context.Context, l *listing) bool {
-	var differs, restamped atomic.Bool
-	err := parallel(ctx, len(l.folders), func(i int) {
-		f := &l.folders[i]
-		if differs.Load() || t.untouched(f) {
-			return
-		}
-		now, _, err := t.readFolder(f.path)
-		if err != nil || now.names != f.names {
-			differs.Store(true)
-			return
-		}
-		f.stamp, f.settled = now.stamp, now.settled
-		if f.settled {
-			restamped.Store(true)
+// isUntouched is untouched for a folder that was opened anyway.
+func (t *Tree) isUntouched(f *folder, dir folderHandle, openErr error) bool {
+	if openErr != nil {
+		return t.untouched(f)
+	}
+	now, err := dir.stat()
+	return f.settled && now == f.stamp && err == nil
+}
+
+// changedFolders reads those with a new stamp, and returns the ones that hold other names. Most editors save by
+// renaming, which changes a folder's stamp but not its names.
+func (t *Tree) changedFolders(ctx context.Context, l *listing, restamped []*folder) (changed []reading, areReadable bool) {
+	readings, failures := make([]reading, len(restamped)), make([]error, len(restamped))
+	err := parallel(ctx, len(restamped), func(i int) {
+		readings[i].folder, readings[i].found, failures[i] = t.readFolder(restamped[i].path)
+		if readings[i].names == restamped[i].names {
+			readings[i].found = nil
 		}
 	})
-	l.dirty = l.dirty || restamped.Load()
-	return err == nil && !differs.Load()
+	if cmp.Or(err, cmp.Or(failures...)) != nil {
+		return nil, false
+	}
+	for i, f := range restamped {
+		if now := readings[i]; now.names != f.names {
+			changed = append(changed, now)
+		} else {
+			f.stamp, f.settled = now.stamp, now.settled
+			l.dirty = l.dirty || f.settled
+		}
+	}
+	return changed, true
 }
 
 func (t *Tree) sameIgnoreFiles(l *listing) bool {

@@ -24,8 +24,10 @@ type Snapshot struct {
 	// entries. Those change with the next scan, unless Freeze has copied them.
 	chunks [][]part
 	frozen [][]byte
-	// olderChunks were read from the cache to compare with this snapshot.
-	olderChunks map[digest][]byte
+	// positions and compared are filled as older snapshots are compared with this one. Those of one session share
+	// most of the chunks that have changed since.
+	positions map[digest]int
+	compared  map[stretch]differences
 }
 
 const (
@@ -49,6 +51,20 @@ func (t *Tree) Snapshot(ctx context.Context, scope Scope) (*Snapshot, error) {
 	if err != nil {
 		return nil, err
 	}
+	s, err := fold(ctx, parts)
+	if err != nil {
+		return nil, err
+	}
+	t.memoFiles += s.Files
+	if t.memoFiles > memoLimit {
+		t.snapshots, t.memoFiles = map[string]*Snapshot{}, s.Files
+	}
+	t.snapshots[key] = s
+	return s, nil
+}
+
+// fold takes each entry's hash as it stands.
+func fold(ctx context.Context, parts []part) (*Snapshot, error) {
 	s, err := cutChunks(ctx, parts)
 	if err != nil {
 		return nil, err
@@ -61,17 +77,9 @@ func (t *Tree) Snapshot(ctx context.Context, scope Scope) (*Snapshot, error) {
 		sum := sha256.Sum256(*buffer)
 		copy(s.index[i*sha256.Size:], sum[:])
 	})
-	if err != nil {
-		return nil, err
-	}
 	sum := sha256.Sum256(s.index)
 	s.Fingerprint = hex.EncodeToString(sum[:])
-	t.memoFiles += s.Files
-	if t.memoFiles > memoLimit {
-		t.snapshots, t.memoFiles = map[string]*Snapshot{}, s.Files
-	}
-	t.snapshots[key] = s
-	return s, nil
+	return s, err
 }
 
 func cutChunks(ctx context.Context, parts []part) (*Snapshot, error) {
@@ -87,7 +95,7 @@ func cutChunks(ctx context.Context, parts []part) (*Snapshot, error) {
 			}
 		}
 	})
-	s := &Snapshot{olderChunks: map[digest][]byte{}}
+	s := &Snapshot{}
 	var chunk []part
 	for i, p := range parts {
 		s.Files += len(p.entries)

@@ -24,6 +24,14 @@ func (d folderHandle) lstat(name string) (stamp, error) {
 	return statAt(int(d), name, unix.AT_SYMLINK_NOFOLLOW)
 }
 
+func (d folderHandle) stat() (stamp, error) {
+	var st unix.Stat_t
+	if err := unix.Fstat(int(d), &st); err != nil {
+		return stamp{}, err
+	}
+	return stampOf(&st), nil
+}
+
 // verbatim and foldCase have work to do on Windows only.
 func verbatim(path string) string { return path }
 
@@ -34,9 +42,13 @@ func statPath(path string) (stamp, error) { return statAt(unix.AT_FDCWD, path, 0
 
 func statAt(dir int, name string, flags int) (stamp, error) {
 	var st unix.Stat_t
-	if _, err := uninterrupted(func() (int, error) { return 0, unix.Fstatat(dir, name, &st, flags) }); err != nil {
+	if _, err := uninterrupted(func() (int, error) { return 0, fstatat(dir, name, &st, flags) }); err != nil {
 		return stamp{}, err
 	}
+	return stampOf(&st), nil
+}
+
+func stampOf(st *unix.Stat_t) stamp {
 	mode := fs.FileMode(st.Mode & 0o777)
 	switch st.Mode & unix.S_IFMT {
 	case unix.S_IFREG:
@@ -49,7 +61,7 @@ func statAt(dir int, name string, flags int) (stamp, error) {
 	default:
 		mode |= fs.ModeIrregular
 	}
-	return stamp{size: st.Size, mtime: st.Mtim.Nano(), ctime: st.Ctim.Nano(), inode: st.Ino, mode: mode}, nil
+	return stamp{size: st.Size, mtime: st.Mtim.Nano(), ctime: st.Ctim.Nano(), inode: st.Ino, mode: mode}
 }
 
 // A rawFile avoids os.File, whose set-up costs more system calls than reading a small file.

@@ -22,6 +22,8 @@ func (d folderHandle) lstat(name string) (stamp, error) {
 	return statHandle(filepath.Join(string(d), name), windows.FILE_FLAG_OPEN_REPARSE_POINT)
 }
 
+func (d folderHandle) stat() (stamp, error) { return statPath(string(d)) }
+
 // statPath follows links.
 func statPath(path string) (stamp, error) { return statHandle(path, 0) }
 

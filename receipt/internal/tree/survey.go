@@ -11,7 +11,7 @@ import (
 // file in any of them must be noticed without asking Git again.
 type surveyor struct {
 	gitLister
-	repository workTree
+	oracle *ignoreOracle
 	// prefix is where the repository lies in the project.
 	prefix string
 	// listed has the names that Git gave for each folder.
@@ -81,7 +81,7 @@ func (s surveyor) dropIgnored(ctx context.Context, findings []finding) error {
 			questions = append(questions, path[len(s.prefix):])
 		}
 	}
-	ignored, err := s.repository.ignored(ctx, questions)
+	ignored, err := s.oracle.ignored(ctx, questions)
 	isIgnored := func(path string) bool { return ignored[path[len(s.prefix):]] }
 	for i, f := range findings {
 		findings[i].unlisted = slices.DeleteFunc(f.unlisted, isIgnored)

@@ -1,6 +1,6 @@
 // Package tree fingerprints the files of a project.
 //
-// A Tree lists paths (gitlist.go, survey.go, walk.go), stats them (refresh.go), hashes those that a scope
+// A Tree lists paths (gitlist.go, survey.go, amend.go, walk.go), stats them (refresh.go), hashes those that a scope
 // selects (hash.go) and folds them into a Snapshot. The cache (cache.go) only saves work:
 // whatever is wrong with it is a miss.
 package tree
@@ -36,7 +36,10 @@ type Tree struct {
 	listings  map[source]*listing
 	snapshots map[string]*Snapshot
 	memoFiles int
-	compared  comparison
+	// lastSketch stands until a file is read.
+	lastSketch    *Snapshot
+	lastSketchKey string
+	compared      comparison
 }
 
 // New returns a Tree that has not touched the disk yet.
@@ -50,6 +53,7 @@ func New(options Options) *Tree {
 func (t *Tree) Rescan() {
 	t.scan++
 	t.scanStart = t.Now()
+	t.lastSketch = nil
 	t.snapshots, t.memoFiles = map[string]*Snapshot{}, 0
 }
 
