@@ -105,6 +105,9 @@ func (b *bench) narrowRow() {
 		folder := filepath.Dir(generatedFile(i * b.files / 100))
 		b.run(b.agentShell(dir, fmt.Sprintf("PATH=%s:$PATH CLAUDE_CODE_SESSION_ID=%s; go test -v -run TestCase%d ./%s", tools, session, i, folder)))
 	}
+	for _, session := range []string{"busy", "calm"} {
+		b.run(shell(dir, "export DEVSTATE_SESSION="+session+"; devstate init; devstate add a A; devstate start a"))
+	}
 	for run := range 300 {
 		appendLine(dir, generatedFile(run%100*b.files/100))
 		test("busy", run%100)

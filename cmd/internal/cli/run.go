@@ -89,7 +89,7 @@ type runner struct {
 }
 
 func (a *app) newRunner(flags runFlags) *runner {
-	collectEagerly()
+	postponeCollecting()
 	capture.Withdraw()
 	r := &runner{app: a, ctx: untilSignal(), quiet: flags.quiet}
 	r.stdout, r.stderr = a.stdout, lineTracker{a.stderr, &r.midLine}

@@ -46,7 +46,7 @@ func (t *Tree) readListing(path string) (*listing, error) {
 	if t.Distrust {
 		return nil, errors.New("every byte is to be read")
 	}
-	data, err := os.ReadFile(path)
+	data, err := readLarge(path)
 	if err != nil {
 		return nil, err
 	}
@@ -65,6 +65,22 @@ func (t *Tree) readListing(path string) (*listing, error) {
 		return nil, fmt.Errorf("%s is malformed", path)
 	}
 	return l, nil
+}
+
+// readLarge reads a file that is only ever replaced whole.
+func readLarge(path string) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil {
+		return nil, err
+	}
+	data := makeLarge[byte](int(info.Size()))
+	_, err = io.ReadFull(file, data)
+	return data, err
 }
 
 // SaveCache stores what this Tree has learned. A failure costs only speed.

@@ -147,25 +147,29 @@ func (d *decoder) listing() *listing {
 		w.sum = d.digest()
 	}
 	l.folders = make([]folder, d.count())
-	counts, blocks := make([]int, len(l.folders)), make([]decoder, len(l.folders))
+	blocks := make([]decoder, len(l.folders))
+	starts := make([]int, len(l.folders)+1) // of each folder's entries, among all
 	for i := range l.folders {
 		f := &l.folders[i]
 		f.path = d.string()
 		f.stamp, f.settled = d.stamp()
 		f.names, f.onlyFiles = d.digest(), d.take(1)[0] == 1
-		counts[i], blocks[i].text = d.count(), d.string()
+		count := d.count()
+		blocks[i].text = d.string()
+		starts[i+1] = starts[i] + min(count, len(blocks[i].text)/entrySize)
 	}
+	all := makeLarge[entry](starts[len(l.folders)])
 	_ = parallel(context.Background(), len(blocks), func(i int) {
 		block := blocks[i] // a copy, so that cores do not write to one cache line
-		l.folders[i].entries = block.entries(counts[i])
+		l.folders[i].entries = slices.Clip(all[starts[i]:starts[i+1]])
+		block.fill(l.folders[i].entries)
 		blocks[i] = block
 	})
 	d.failed = d.failed || slices.ContainsFunc(blocks, func(block decoder) bool { return block.failed })
 	return l
 }
 
-func (d *decoder) entries(count int) []entry {
-	entries := make([]entry, min(count, len(d.text)/entrySize))
+func (d *decoder) fill(entries []entry) {
 	for i := range entries {
 		e := &entries[i]
 		e.name = d.string()
@@ -174,5 +178,4 @@ func (d *decoder) entries(count int) []entry {
 		e.kind = kind(d.take(1)[0])
 	}
 	d.failed = d.failed || d.text != ""
-	return entries
 }

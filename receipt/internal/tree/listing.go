@@ -66,6 +66,8 @@ type listing struct {
 	closed  []closedFolder
 	// unreadBytes are those of the files whose hash was unknown when they were statted in this scan.
 	unreadBytes int64
+	// disturbedIn is the last scan in which a name, a stamp or a hash may have changed.
+	disturbedIn uint16
 	scan        uint16
 	dirty       bool
 	err         error

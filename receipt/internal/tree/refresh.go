@@ -41,6 +41,7 @@ func (t *Tree) statUnseen(ctx context.Context, l *listing, mayBeAny bool) error 
 	if !mayBeAny {
 		return nil
 	}
+	l.disturbedIn = t.scan
 	return t.statBatches(ctx, l, t.batchesOf(l, false))
 }
 
@@ -71,8 +72,8 @@ type batch struct {
 	entries []entry
 	isFirst bool
 	// These are what statBatch has found.
-	restamped   bool
-	unreadBytes int64
+	restamped, disturbed bool
+	unreadBytes          int64
 }
 
 // statAll stats every entry, and returns the folders that may hold other names than they did.
@@ -105,6 +106,9 @@ func (t *Tree) statBatches(ctx context.Context, l *listing, batches []batch) err
 	err := parallel(ctx, len(batches), func(i int) { t.statBatch(&batches[i]) })
 	for _, b := range batches {
 		l.unreadBytes += b.unreadBytes
+		if b.disturbed {
+			l.disturbedIn = t.scan
+		}
 	}
 	return err
 }
@@ -136,6 +140,7 @@ func (t *Tree) statBatch(b *batch) {
 		}
 		if moved || !e.settled {
 			e.stamp, e.kind, e.hashed, e.settled = now, kind, false, t.settled(now)
+			b.disturbed = b.disturbed || moved || kind != absent
 		}
 		if !e.hashed && kind != absent {
 			b.unreadBytes += now.size

@@ -44,6 +44,10 @@ func (t *Tree) Snapshot(ctx context.Context, scope Scope) (*Snapshot, error) {
 	if s := t.snapshots[key]; s != nil {
 		return s, nil
 	}
+	if s := t.before[key]; s != nil && t.isUndisturbed(ctx, scope) {
+		t.snapshots[key] = s
+		return s, nil
+	}
 	parts, err := t.selectParts(ctx, scope)
 	if err == nil {
 		err = t.hashAll(ctx, parts)
@@ -61,6 +65,16 @@ func (t *Tree) Snapshot(ctx context.Context, scope Scope) (*Snapshot, error) {
 	}
 	t.snapshots[key] = s
 	return s, nil
+}
+
+// isUndisturbed reports whether this scan has found the project's list as the one before left it, for a scope
+// that has no other source.
+func (t *Tree) isUndisturbed(ctx context.Context, scope Scope) bool {
+	if !slices.Equal(t.sources(scope), []source{{}}) || len(scope.Only) > 0 { // a name in Only may have been a link
+		return false
+	}
+	l, err := t.current(ctx, source{})
+	return err == nil && l.disturbedIn != t.scan
 }
 
 // fold takes each entry's hash as it stands.
@@ -87,10 +101,10 @@ func cutChunks(ctx context.Context, parts []part) (*Snapshot, error) {
 	err := parallel(ctx, len(parts), func(i int) {
 		p := &parts[i]
 		p.entries = slices.DeleteFunc(p.entries, func(e *entry) bool { return e.kind == absent }) // vanished as it was read
-		path := append(make([]byte, 0, len(p.path)+64), p.path...)
+		ofFolder, name := crc32.ChecksumIEEE([]byte(p.path)), make([]byte, 0, 64)
 		for j, e := range p.entries {
-			path = append(path[:len(p.path)], e.name...)
-			if crc32.ChecksumIEEE(path)%256 == 0 {
+			name = append(name[:0], e.name...)
+			if crc32.Update(ofFolder, crc32.IEEETable, name)%256 == 0 {
 				ends[i] = append(ends[i], j+1)
 			}
 		}
@@ -140,8 +154,6 @@ func (s *Snapshot) records(chunk int) []byte {
 // Freeze makes s outlast the next scan.
 func (s *Snapshot) Freeze() {
 	frozen := make([][]byte, len(s.chunks))
-	for i := range frozen {
-		frozen[i] = s.records(i)
-	}
+	_ = parallel(context.Background(), len(frozen), func(i int) { frozen[i] = s.records(i) })
 	s.frozen = frozen
 }

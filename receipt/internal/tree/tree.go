@@ -36,6 +36,8 @@ type Tree struct {
 	listings  map[source]*listing
 	snapshots map[string]*Snapshot
 	memoFiles int
+	// before are the snapshots of the scan before.
+	before map[string]*Snapshot
 	// lastSketch stands until a file is read.
 	lastSketch    *Snapshot
 	lastSketchKey string
@@ -54,6 +56,7 @@ func (t *Tree) Rescan() {
 	t.scan++
 	t.scanStart = t.Now()
 	t.lastSketch = nil
+	t.before = t.snapshots
 	t.snapshots, t.memoFiles = map[string]*Snapshot{}, 0
 }
 
