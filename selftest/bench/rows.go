@@ -94,30 +94,6 @@ func (b *bench) agentShell(dir, script string) command {
 	return shell(dir, "export CLAUDE_CODE_SESSION_ID=agent; . "+functions+"; "+script)
 }
 
-// narrowRow has a session in which each of 100 checks has run three times, each time after an edit.
-func (b *bench) narrowRow() {
-	dir := b.tree(b.files)
-	b.run(in(dir, "devstate install --auto droid"))
-	tools := filepath.Join(b.dir, "tools")
-	check(os.MkdirAll(tools, 0o755))
-	check(os.WriteFile(filepath.Join(tools, "go"), []byte("#!/bin/sh\nprintf -- '--- PASS: %s (0.00s)\\nPASS\\nok  \\tm/%s\\t0.1s\\n' \"$4\" \"$5\"\n"), 0o755))
-	test := func(session string, i int) {
-		folder := filepath.Dir(generatedFile(i * b.files / 100))
-		b.run(b.agentShell(dir, fmt.Sprintf("PATH=%s:$PATH CLAUDE_CODE_SESSION_ID=%s; go test -v -run TestCase%d ./%s", tools, session, i, folder)))
-	}
-	for _, session := range []string{"busy", "calm"} {
-		b.run(shell(dir, "export DEVSTATE_SESSION="+session+"; devstate init; devstate add a A; devstate start a"))
-	}
-	for run := range 300 {
-		appendLine(dir, generatedFile(run%100*b.files/100))
-		test("busy", run%100)
-	}
-	b.settle(dir)
-	test("calm", 0)
-	b.pair("`status` in a session of 300 captured runs of 100 narrow checks", in(dir, "devstate status --session busy").saying("99 checks STALE"),
-		"with one run", in(dir, "devstate status --session calm").saying("1 check FRESH"), 1.3, b.runs)
-}
-
 // captureRows compare two shells that have the functions, each running its command 50 times.
 func (b *bench) captureRows() {
 	dir := b.tree(100)

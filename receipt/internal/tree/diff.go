@@ -3,6 +3,7 @@ package tree
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"crypto/sha256"
 	"slices"
 )
@@ -47,15 +48,21 @@ type stretch struct {
 
 // differencesFrom reads only the older chunks that s lacks. It fails if one of them is gone.
 func (s *Snapshot) differencesFrom(olderIndex []byte, olderChunk func(digest) []byte) (found differences, ok bool) {
-	for _, between := range s.stretches(olderIndex) {
-		known, isKnown := s.compared[between]
-		if !isKnown {
-			known, ok = s.compare(between, olderChunk)
-			if !ok {
-				return differences{}, false
-			}
-			s.compared[between] = known
-		}
+	all := s.stretches(olderIndex)
+	unknown := slices.DeleteFunc(slices.Clone(all), func(between stretch) bool {
+		_, isKnown := s.compared[between]
+		return isKnown
+	})
+	results, areThere := make([]differences, len(unknown)), make([]bool, len(unknown))
+	_ = parallel(context.Background(), len(unknown), func(i int) { results[i], areThere[i] = s.compare(unknown[i], olderChunk) })
+	if slices.Contains(areThere, false) {
+		return differences{}, false
+	}
+	for i, between := range unknown {
+		s.compared[between] = results[i]
+	}
+	for _, between := range all {
+		known := s.compared[between]
 		found.modified = append(found.modified, known.modified...)
 		found.cameOrWent = append(found.cameOrWent, known.cameOrWent...)
 	}
@@ -96,9 +103,20 @@ func (s *Snapshot) compare(between stretch, olderChunk func(digest) []byte) (fou
 		older = append(older, chunk)
 	}
 	for i := between.from; i < between.to; i++ {
-		newer = append(newer, s.records(i))
+		if s.frozen != nil {
+			newer = append(newer, s.frozen[i])
+			continue
+		}
+		buffer := chunkBuffers.Get().(*[]byte)
+		defer chunkBuffers.Put(buffer)
+		*buffer = appendRecords((*buffer)[:0], s.chunks[i])
+		newer = append(newer, *buffer)
 	}
 	for a, b := older.next(), newer.next(); a != nil || b != nil; {
+		if bytes.Equal(a, b) { // as nearly all are
+			a, b = older.next(), newer.next()
+			continue
+		}
 		switch order := compareRecords(a, b); {
 		case order < 0:
 			found.cameOrWent = append(found.cameOrWent, string(recordPath(a)))
@@ -107,9 +125,7 @@ func (s *Snapshot) compare(between stretch, olderChunk func(digest) []byte) (fou
 			found.cameOrWent = append(found.cameOrWent, string(recordPath(b)))
 			b = newer.next()
 		default:
-			if !bytes.Equal(a, b) {
-				found.modified = append(found.modified, string(recordPath(a)))
-			}
+			found.modified = append(found.modified, string(recordPath(a)))
 			a, b = older.next(), newer.next()
 		}
 	}

@@ -1,18 +1,14 @@
 package tree
 
 import (
-	"bytes"
-	"compress/flate"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
-	"io"
 	"os"
 	"path/filepath"
-	"sync"
 )
 
-// Objects is a folder of deflated snapshot chunks and indexes, each named by its SHA-256. They
+// Objects is a folder of snapshot chunks and indexes, each named by its SHA-256. They
 // serve only to name changed files, so they are not synced, and a damaged one counts as missing.
 type Objects string
 
@@ -27,38 +23,23 @@ func (o Objects) path(sum digest) string { return filepath.Join(string(o), hex.E
 func (o Objects) makeFolder() error { return makeFolders(filepath.Dir(string(o)), string(o)) }
 
 func (o Objects) read(sum digest) []byte {
-	if info, err := os.Lstat(o.path(sum)); err != nil || !info.Mode().IsRegular() {
+	if info, err := os.Lstat(o.path(sum)); err != nil || !info.Mode().IsRegular() || info.Size() > maxObjectSize {
 		return nil
 	}
-	file, err := os.Open(o.path(sum))
-	if err != nil {
-		return nil
-	}
-	defer file.Close()
-	data, err := io.ReadAll(io.LimitReader(flate.NewReader(file), maxObjectSize))
-	if err != nil || sha256.Sum256(data) != sum {
+	file, _ := os.ReadFile(o.path(sum))
+	data := unpack(file)
+	if sha256.Sum256(data) != sum {
 		return nil
 	}
 	return data
 }
 
-var compressors = sync.Pool{New: func() any {
-	w, _ := flate.NewWriter(nil, flate.BestSpeed)
-	return w
-}}
-
-// write asks for the data only if the object is not there yet.
-func (o Objects) write(sum digest, data func() []byte) {
+// write asks for the file's bytes only if the object is not there yet.
+func (o Objects) write(sum digest, packed func() []byte) {
 	if info, err := os.Lstat(o.path(sum)); err == nil && info.Size() > 0 {
 		return
 	}
-	compressor := compressors.Get().(*flate.Writer)
-	defer compressors.Put(compressor)
-	var compressed bytes.Buffer
-	compressor.Reset(&compressed)
-	_, _ = compressor.Write(data())
-	_ = compressor.Close()
-	if os.WriteFile(o.path(sum), compressed.Bytes(), 0o600) != nil {
+	if err := os.WriteFile(o.path(sum), packed(), 0o600); err != nil {
 		_ = os.Remove(o.path(sum)) // half of one would never be written again
 	}
 }
@@ -77,8 +58,8 @@ func (o Objects) Keep(s *Snapshot) {
 		return
 	}
 	sums := digests(s.index)
-	_ = parallel(context.Background(), len(sums), func(i int) { o.write(sums[i], func() []byte { return s.records(i) }) })
-	o.write(sha256.Sum256(s.index), func() []byte { return s.index })
+	_ = parallel(context.Background(), len(sums), func(i int) { o.write(sums[i], func() []byte { return packChunk(s.records(i)) }) })
+	o.write(sha256.Sum256(s.index), func() []byte { return packIndex(s.index) })
 }
 
 // differences returns those of s from a kept snapshot, if that is still here.
@@ -104,10 +85,10 @@ func (o Objects) CopyFrom(other Objects, fingerprint string) {
 	}
 	for _, sum := range digests(index) {
 		if chunk := other.read(sum); chunk != nil {
-			o.write(sum, func() []byte { return chunk })
+			o.write(sum, func() []byte { return packChunk(chunk) })
 		}
 	}
-	o.write(root, func() []byte { return index })
+	o.write(root, func() []byte { return packIndex(index) })
 }
 
 // Unused returns the files that none of these snapshots needs.
