@@ -1,22 +1,26 @@
 #!/bin/sh
 # Builds devstate, then shows its main job in a scratch repository: fail, fix, pass, edit, resume.
-# Needs Go and Git, and leaves nothing behind.
+# It plays both Claude Code and the agent, so it needs only Go, Git and bash. It leaves nothing behind.
 set -eu
 
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 (cd "$(dirname "$0")/.." && CGO_ENABLED=0 go build -buildvcs=false -o "$scratch/bin/" ./cmd/devstate)
 export PATH="$scratch/bin:$PATH" DEVSTATE_SESSION=quickstart
+export CLAUDE_CONFIG_DIR="$scratch/claude" CLAUDE_ENV_FILE="$scratch/functions"
 
 step() { printf '\n== %s\n' "$1"; }
 
-# run CODE COMMAND shows a command line, runs it, and stops unless it exits with CODE.
+# run CODE COMMAND shows a command line, runs it in the agent's shell, and stops unless it exits with CODE.
 run() {
 	printf '$ %s\n' "$2"
 	code=0
-	eval "$2" 2>&1 || code=$?
+	bash -c '. "$CLAUDE_ENV_FILE"; '"$2" 2>&1 || code=$?
 	[ "$code" -eq "$1" ] || { echo "quickstart: that exited $code, not $1" >&2 && exit 1; }
 }
+
+# host EVENT FIELDS calls the hook, as the host does.
+host() { printf '{"hook_event_name":"%s","session_id":"quickstart","cwd":".",%s}' "$1" "$2" | devstate hook claude >/dev/null; }
 
 commit() { git add -A && git -c user.name=quickstart -c user.email=quickstart@example.com -c commit.gpgsign=false commit -qm "$1"; }
 
@@ -41,33 +45,32 @@ func TestMake(t *testing.T) {
 	}
 }
 GO
+: >"$CLAUDE_ENV_FILE"
+
+step 'Set the project up, once'
+run 0 'devstate install claude --auto'
 commit 'Begin'
 
-step 'Plan'
-run 0 'devstate init --goal "Add slug helpers to the library"'
-run 0 'devstate add make "Make lowercases and joins words"'
-run 0 'devstate add truncate "Cut a slug to n bytes" --after make'
-run 0 'devstate add readme "Write the README"'
+step 'You ask for something, and the agent keeps your rule'
+host SessionStart '"source":"startup"'
+host UserPromptSubmit '"prompt":"Add slug helpers to the library"'
 run 0 'devstate note --kind rule "Do not add dependencies"'
-run 0 'devstate start make'
 
-step 'The test fails, so the item cannot be marked done'
-run 1 'devstate verify -- go test ./...'
-run 1 'devstate done make'
+step 'The agent runs the tests as it always does. The pipe hides the failure from its shell, not from devstate'
+run 0 'go test ./... | tail -n 5'
+run 1 'devstate check'
 
 step 'Fix, pass and commit: the evidence is bound to bytes, so it stays FRESH'
 sed 's/(title, /(strings.ToLower(title), /' slug.go >fixed && mv fixed slug.go
-run 0 'devstate verify -- go test ./...'
-run 0 'devstate done make'
-run 0 'commit "Lowercase"'
+run 0 'go test ./...'
+commit 'Lowercase slugs'
 run 0 'devstate check'
 
 step 'Edit a source file'
-run 0 'devstate start truncate --next "Write Truncate, with a test for multi-byte input"'
 run 0 'echo "func Truncate(s string, n int) string { return s[:n] }" >>slug.go'
 
-step 'Resume: this is what an agent is told after a compaction'
+step 'Resume: this is what the hook tells the agent after a compaction'
 run 0 'devstate status --compact'
-if devstate check >/dev/null; then
+if ! devstate status --compact | grep -q '^STALE'; then
 	echo 'quickstart: the edit went unnoticed' >&2 && exit 1
 fi

@@ -13,10 +13,10 @@ faults() {
 	go test -count=1 -timeout 60m -v -run 'NaiveHash|NoGreen' ./selftest/e2e
 }
 
-# The four run side by side, for ten minutes.
+# Every fuzz target of the module runs beside the others, for ten minutes.
 fuzz() {
 	jobs=
-	for target in state:FuzzSpec state:FuzzState state:FuzzAdopt cmd/internal/hook:FuzzReadEvent; do
+	for target in $(git grep '^func Fuzz' -- '*_test.go' | sed 's|/[^/]*:func \([A-Za-z]*\).*|:\1|'); do
 		(
 			code=0
 			log=$(go test "./${target%:*}" -run '^$' -fuzz "^${target#*:}\$" -fuzztime 10m -fuzzminimizetime 20x -parallel 1 2>&1) || code=$?

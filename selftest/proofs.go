@@ -16,18 +16,24 @@ import (
 type proof struct {
 	name, claim string
 	run         func(*project)
-	needsGit    bool
+	// obstacle says why the proof cannot be made on this machine, if it cannot.
+	obstacle string
 }
 
-func proofs() []proof {
+func proofs(hasGit bool) []proof {
+	noGit := ""
+	if !hasGit {
+		noGit = "Git is not installed"
+	}
 	return []proof{
-		{"locks", "writers wait for each other and lose nothing; readers do not wait", proveLocks, false},
-		{"replacement", "a reader never sees half a state, and a damaged one is recovered", proveReplacement, false},
-		{"child process", "output and exit codes pass through and are recorded", proveChildProcess, false},
-		{"freshness", "a pass holds for exactly the bytes that it ran on", proveFreshness, false},
-		{"freshness in Git", "the same in a repository, where commits and ignored files change nothing", proveFreshnessInGit, true},
-		{"size cap", "the compact status of a long session fits into 4,096 bytes", proveSizeCap, false},
-		{"hook", "a resumed agent is told the goal and the stale evidence", proveHook, false},
+		{"locks", "writers wait for each other and lose nothing; readers do not wait", proveLocks, ""},
+		{"replacement", "a reader never sees half a state, and a damaged one is recovered", proveReplacement, ""},
+		{"child process", "output and exit codes pass through and are recorded", proveChildProcess, ""},
+		{"freshness", "a pass holds for exactly the bytes that it ran on", proveFreshness, ""},
+		{"freshness in Git", "the same in a repository, where commits and ignored files change nothing", proveFreshnessInGit, noGit},
+		{"size cap", "the compact status of a long session fits into 4,096 bytes", proveSizeCap, ""},
+		{"hook", "a resumed agent is told the goal and the stale evidence", proveHook, ""},
+		{"capture", "a check that an agent types is recorded, and a pipe does not hide its failure", proveCapture, obstacleToCapture()},
 	}
 }
 

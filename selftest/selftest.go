@@ -1,6 +1,6 @@
 // Package selftest is what "devstate selftest" runs: it drives a devstate program in a
-// temporary folder, to prove that it works on this machine. It needs no other program, and
-// links no test library.
+// temporary folder, to prove that it works on this machine. It skips a step that needs a missing
+// program, and links no test library.
 //
 // The folders below hold the tests that need the built binary, and are no part of it:
 //
@@ -60,10 +60,10 @@ func Run(ctx context.Context, program string) (steps []Step, err error) {
 			return nil, scratch.err
 		}
 	}
-	for i, proof := range proofs() {
+	for i, proof := range proofs(hasGit) {
 		step := Step{proof.name, Passed, proof.claim}
-		if proof.needsGit && !hasGit {
-			step.Outcome, step.Detail = Skipped, "Git is not installed"
+		if proof.obstacle != "" {
+			step.Outcome, step.Detail = Skipped, proof.obstacle
 		} else if err := scratch.prove(fmt.Sprint("project ", i), proof.run); err != nil {
 			step.Outcome, step.Detail = Failed, err.Error()
 		}

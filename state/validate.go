@@ -27,6 +27,9 @@ func (s *Session) Validate(ctx context.Context, full bool) (_ *Assessment, err e
 			}
 		}
 		a.summarize(loaded)
+		if full && !s.store.Place.Native() { // DEV_STATE 1.1's callers expect these, which change no status
+			a.Findings = append(a.Findings, s.store.Orphans(loaded.Document)...)
+		}
 		return a, nil
 	}
 }

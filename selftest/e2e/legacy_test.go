@@ -110,6 +110,32 @@ func TestTheCallsOfDevState11(t *testing.T) {
 	legacyCaller{p, p.Dir}.call("init", initSpec).Exits(2).Says("ROOT_INVALID")
 }
 
+func TestDevState11sAnswersToBadFiles(t *testing.T) {
+	t.Parallel()
+	p := rig.NewFolder(t)
+	caller := legacyCaller{p, p.Outside("chat-1")}
+	caller.call("init", `"artifact_roots":[PROJECT]`).Exits(0)
+	for _, command := range []string{"init", "update", "observe", "verify"} {
+		caller.call(command, `"item_id":`).Exits(1).Says(`"status":"INVALID"`, "JSON_INVALID")
+		caller.call(command, `"spec_version":"1.0"`).Exits(1).Says(`"status":"INVALID"`, "JSON_INVALID", "duplicate key")
+		caller.call(command+" --spec absent.json", "").Exits(1).Says(`"status":"ABSENT"`, "FILE_MISSING")
+	}
+
+	for range 3 { // only the history names the first of these
+		caller.call("verify", `"argv":["fake","out","text"],"cwd":PROJECT`).Exits(0)
+	}
+	wantParts(t, caller.call("validate --full", "").Exits(0).Stdout, "!ORPHAN_RECEIPT")
+	strays := []string{"r9.json", "r1.json.bak", "stray.txt"}
+	for _, name := range strays {
+		p.Write(caller.root+"/receipts/"+name, "{}")
+	}
+	caller.call("validate --full", "").Exits(0).Says("ORPHAN_RECEIPT").Says(strays...)
+
+	p.Write(caller.root+"/current.json", strings.Replace(p.Read(caller.root+"/current.json"), `"PASS"`, `"FAIL"`, 1))
+	caller.call("status --compact", "").Exits(1).Says("STATE_DAMAGED")
+	caller.call("init", `"artifact_roots":[PROJECT]`).Exits(1).Says("STATE_DAMAGED")
+}
+
 // writeLegacySession writes a folder as DEV_STATE 1.1 leaves it on Windows. Its receipt ids
 // sort against the order of time, and its stored basis is a false verdict.
 func writeLegacySession(p *rig.Project, dir string) {

@@ -105,6 +105,8 @@ func (a *app) refusalCode(r *ops.Refusal) int {
 	switch {
 	case a.runsCommand() && !a.legacy():
 		return a.runRefusalCode(r)
+	case a.legacy() && r.Code == code.JSONInvalid:
+		return exitUnmet // DEV_STATE 1.1 blames the file, not the request
 	case r.Class == state.BadRequest:
 		return exitUsage
 	case r.Class == state.Conflict || r.Class == state.Busy:

@@ -109,12 +109,10 @@ func (a *app) newRoot() *cobra.Command {
 		Short: "Keep a coding session's plan apart from its evidence",
 		Long: `devstate keeps a session's plan apart from the evidence for it, and says on resume
 which claims the files on disk still support.`,
-		Example: `  devstate init --goal "Add slug helpers"
-  devstate add make "Make joins words with hyphens"
-  devstate start make
-  devstate verify -- go test ./...
-  devstate done make
-  devstate status --compact`,
+		Example: `  devstate install claude --auto    # once; the agent's checks are then recorded
+  devstate verify -- go test ./...  # or record one by hand
+  devstate status                   # what still holds
+  devstate check                    # exits 0 only if all of it does`,
 		Version:          buildVersion(),
 		SilenceErrors:    true,
 		SilenceUsage:     true,
@@ -135,11 +133,12 @@ which claims the files on disk still support.`,
 		title    string
 		commands []*cobra.Command
 	}{
-		{"Plan", []*cobra.Command{a.newInit(), a.newAdd(), a.newStart(), a.newDone(), a.newBlock(), a.newNote(), a.newUpdate(), a.newDrop()}},
-		{"Evidence", []*cobra.Command{a.newVerify(), a.newObserve(), a.newOnce(), a.newConfig(), a.newAttest()}},
-		{"Read", []*cobra.Command{a.newStatus(), a.newCheck(), a.newShow(), a.newLog(), a.newNotes(), a.newReport(), a.newSessions()}},
+		{"Start here", []*cobra.Command{a.newInstall(), a.newStatus(), a.newVerify(), a.newNote(), a.newCheck(), a.newReport()}},
+		{"Plan", []*cobra.Command{a.newInit(), a.newAdd(), a.newStart(), a.newDone(), a.newBlock(), a.newUpdate(), a.newDrop()}},
+		{"Evidence", []*cobra.Command{a.newObserve(), a.newOnce(), a.newConfig(), a.newAttest()}},
+		{"Read", []*cobra.Command{a.newShow(), a.newLog(), a.newNotes(), a.newSessions()}},
 		{"Hand-over and repair", []*cobra.Command{a.newAdopt(), a.newValidate(), a.newReconcile(), a.newRecover(), a.newGC()}},
-		{"Agent hosts", []*cobra.Command{a.newInstall(), a.newUninstall(), a.newDoctor(), a.newHook(), a.newMCP(), a.newShellInit()}},
+		{"Agent hosts", []*cobra.Command{a.newUninstall(), a.newDoctor(), a.newHook(), a.newMCP(), a.newShellInit()}},
 		{"Other", []*cobra.Command{a.newSelftest(), a.newSchema()}},
 	} {
 		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title + ":"})

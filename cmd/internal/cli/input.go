@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"io"
+	"io/fs"
 	"os"
 	"slices"
 	"strings"
@@ -33,6 +34,9 @@ func (a *app) input(flag string) (io.Reader, error) {
 		return a.stdin, nil
 	default:
 		file, err := os.Open(*path)
+		if a.legacy() && flag == "spec" && errors.Is(err, fs.ErrNotExist) { // as DEV_STATE 1.1 answers
+			return nil, ops.Refuse(state.Absent, code.FileMissing, "--spec: %v; name a readable file, or - for stdin", err)
+		}
 		if err != nil {
 			return nil, unreadable(flag, err)
 		}

@@ -18,8 +18,8 @@ func (a *app) newSelftest() *cobra.Command {
 	return &cobra.Command{
 		Use:   "selftest",
 		Short: "Prove that this binary works on this machine",
-		Long: `Try locks, replacement, a child process, freshness, the size cap and the hook in a temporary
-folder, and remove that. It touches no session of yours, and exits 1 if a step fails.
+		Long: `Try locks, replacement, a child process, freshness, the size cap, the hook and capture in a
+temporary folder, and remove that. It touches no session of yours, and exits 1 if a step fails.
 To try another file system, name a folder on it in TMPDIR (TMP on Windows).`,
 		Example: "  devstate selftest",
 		Args:    words(0, 0),

@@ -5,8 +5,10 @@ package code
 // Package state gives these too.
 const (
 	ConfigInvalid  = "CONFIG_INVALID"
+	FileMissing    = "FILE_MISSING"
 	FileUnreadable = "FILE_UNREADABLE"
 	GateUnmet      = "GATE_UNMET"
+	JSONInvalid    = "JSON_INVALID"
 	NoCheck        = "NO_CHECK"
 	NoteMissing    = "NOTE_MISSING"
 	RunUnrecorded  = "RUN_UNRECORDED"

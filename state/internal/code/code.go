@@ -56,6 +56,7 @@ const (
 	ConfigInvalid        = "CONFIG_INVALID"
 	FormatNewer          = "FORMAT_NEWER"
 	HistoryInvalid       = "HISTORY_INVALID"
+	OrphanReceipt        = "ORPHAN_RECEIPT"
 	PreviousInvalid      = "PREVIOUS_INVALID"
 	ReceiptInvalid       = "RECEIPT_INVALID"
 	ReceiptOutputInvalid = "RECEIPT_OUTPUT_INVALID"

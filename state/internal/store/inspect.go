@@ -6,13 +6,17 @@ import (
 	"fmt"
 	"maps"
 	"os"
+	"path/filepath"
 	"slices"
 
+	"example.com/devstate.git/receipt"
 	"example.com/devstate.git/state/internal/code"
 	"example.com/devstate.git/state/internal/format"
 	"example.com/devstate.git/state/internal/model"
 	"example.com/devstate.git/state/internal/place"
 )
+
+const maxOrphansNamed = 100
 
 // An Inspection is the damage in a session whose current.json is whole.
 type Inspection struct {
@@ -77,6 +81,24 @@ func (s Store) pinnedReceipts(d *model.Document, withEarlier bool) map[string]pi
 		}
 	}
 	return receipts
+}
+
+// Orphans names the files among the receipts that belong to no run of this session. They do no
+// harm: a write that was cut short leaves one.
+func (s Store) Orphans(d *model.Document) []model.Diagnostic {
+	owned := map[string]bool{}
+	for _, id := range slices.AppendSeq(s.LiveRuns(), maps.Keys(s.pinnedReceipts(d, true))) {
+		owned[format.ReceiptName(id)] = true
+		for _, log := range format.LogsOf(&receipt.Receipt{ID: id}) {
+			owned[log.Name] = true
+		}
+	}
+	strays := entriesOf(s.Path(place.ReceiptsName), func(name string) bool { return !owned[name] })
+	var orphans []model.Diagnostic
+	for _, path := range strays[:min(len(strays), maxOrphansNamed)] {
+		orphans = append(orphans, model.Warning(code.OrphanReceipt, "%q in %s belongs to no run of this session", filepath.Base(path), place.ReceiptsName))
+	}
+	return orphans
 }
 
 func (s Store) inspectReceipt(found *Inspection, pinned pinnedReceipt, withLogs bool) {
