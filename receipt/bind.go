@@ -5,7 +5,6 @@ import (
 	"os"
 	"path"
 	"slices"
-	"strings"
 
 	"example.com/devstate.git/receipt/internal/command"
 	"example.com/devstate.git/receipt/internal/tree"
@@ -75,7 +74,7 @@ const lockFiles = "package-lock.json npm-shrinkwrap.json yarn.lock pnpm-lock.yam
 // withoutHarmless keeps those of the restored files that may have had other bytes during the run.
 func (p *Project) withoutHarmless(restored []string, line command.Line, terms Terms) []string {
 	return slices.DeleteFunc(restored, func(name string) bool {
-		return slices.Contains(strings.Fields(lockFiles), path.Base(name)) || tree.Matches(terms.Rewrites, name) ||
+		return isWordOf(lockFiles, path.Base(name)) || tree.Matches(terms.Rewrites, name) ||
 			line.SetsMetadataOf(p.tree.Abs(name))
 	})
 }

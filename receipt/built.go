@@ -88,7 +88,7 @@ func isSource(name string) bool {
 }
 
 func hasExtension(name, extensions string) bool {
-	return slices.Contains(strings.Fields(extensions), path.Ext(name))
+	return isWordOf(extensions, path.Ext(name))
 }
 
 // isFromTypeScript reports what tsc writes beside its source.

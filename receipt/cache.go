@@ -101,7 +101,11 @@ func (p *Project) changedSinceLast(now *tree.Snapshot, earlier []*Receipt, isOfT
 	if last == nil {
 		return nil, nil
 	}
-	changed = slices.Concat(p.objects.Modified(last.Binding.After, now), last.Cache.Backdated)
+	changed, isKnown := p.objects.Modified(last.Binding.After, now)
+	if !isKnown {
+		changed = p.tree.TouchedSince(now, last.StartedAt)
+	}
+	changed = slices.Concat(changed, last.Cache.Backdated)
 	return last, slices.Compact(slices.Sorted(slices.Values(changed)))
 }
 

@@ -25,8 +25,8 @@ type Options struct {
 	Now func() time.Time
 }
 
-// A Project is one look at the files of a work tree. Only Run and SaveCache write, and only
-// to the cache. It is not safe for concurrent use.
+// A Project is one look at the files of a work tree. Whatever it writes goes to the cache.
+// It is not safe for concurrent use.
 type Project struct {
 	tree    *tree.Tree
 	objects tree.Objects

@@ -88,7 +88,7 @@ func (p *Project) ChangedPrograms(r *Receipt) (paths []string) {
 // WouldStartSame reports whether the command of r, run from this process, would start the same programs.
 func (p *Project) WouldStartSame(r *Receipt) bool {
 	dir := p.tree.Abs(r.Cwd)
-	return slices.EqualFunc(r.Programs, p.programsOf(command.Read(r.Argv, dir), dir, []*Receipt{r}), func(a, b Program) bool {
+	return slices.EqualFunc(r.Programs, p.programsOf(p.lineOf(r), dir, []*Receipt{r}), func(a, b Program) bool {
 		return a.Target == b.Target && a.SHA256 == b.SHA256
 	})
 }

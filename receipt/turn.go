@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/devstate.git/receipt/internal/command"
 	"example.com/devstate.git/receipt/internal/testfile"
 	"example.com/devstate.git/receipt/internal/testrun"
 )
@@ -52,7 +51,7 @@ func (p *Project) Passing(r *Receipt, output Output) *Passing {
 	if r.Tests != nil && (r.Tests.FirstFailures != nil || isPositive(r.Tests.Failed)) || r.Doubt(DoubtFailuresReported) != nil {
 		return nil
 	}
-	line := command.Read(r.Argv, p.tree.Abs(r.Cwd))
+	line := p.lineOf(r)
 	pass := &Passing{
 		project: p, receipt: r, outcomes: p.outcomes(output, line.Folder), script: p.shortName(line.Tool),
 		passedIn: map[string]bool{}, sources: map[string]testfile.Source{},

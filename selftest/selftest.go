@@ -8,6 +8,7 @@
 //	faults    kills, full disks and damaged files
 //	live      real agent hosts (build tag live)
 //	runners   real test runners (build tag live)
+//	release   the archives, and go install (build tag live)
 //	bench     benchmarks
 //	internal  the rig that they share, and a stand-in for users' commands
 package selftest

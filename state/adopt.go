@@ -111,13 +111,20 @@ func (s *Session) takeOver(ctx context.Context, inheritance *inherit.Inheritance
 	if err := refuseToOverwrite(t.Document, inheritance.Document); err != nil {
 		return nil, err
 	}
+	sourceStore := filepath.Dir(filepath.Dir(sourceDir))
+	isInProject := filepath.Base(sourceStore) == place.StoreName
+	if isInProject {
+		if err := s.inheritUnrecorded(place.Project{Root: filepath.Dir(sourceStore)}, inheritance.Source.SessionID); err != nil {
+			return nil, err
+		}
+	}
 	fillFrom(t, inheritance)
 	outcome, err := commit(t)
 	if err != nil {
 		return nil, err
 	}
 	// This happens under the lock, because gc leaves the cache alone only while it waits for that.
-	if sourceStore := filepath.Dir(filepath.Dir(sourceDir)); filepath.Base(sourceStore) == place.StoreName {
+	if isInProject {
 		files := s.look(t.Base.Place, false)
 		for _, r := range inheritance.Receipts {
 			files.CopySnapshots(filepath.Join(sourceStore, place.CacheName), r)
@@ -169,6 +176,9 @@ func (s *Session) rebind(ctx context.Context) (*Outcome, error) {
 	owner := t.Base.Place.Owner()
 	renamed := t.SessionID != s.ID()
 	if renamed {
+		if err := s.inheritUnrecorded(t.Base.Place.Project(), t.SessionID); err != nil {
+			return nil, err
+		}
 		t.Origin = &Origin{SessionID: t.SessionID, Generation: t.Generation, AdoptedAt: t.Event.At}
 	}
 	if renamed || t.Owner.Folder != owner.Folder {

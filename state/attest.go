@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strings"
 
 	"example.com/devstate.git/receipt"
 	"example.com/devstate.git/state/internal/code"
@@ -110,9 +111,10 @@ func (w attester) scrubAll(texts []string) (scrubbed []string) {
 
 func (w attester) check(c Check) intoto.Check {
 	r := c.Receipt
+	ignored, prose := w.stillHiding(r)
 	attested := intoto.Check{
 		Argv: c.Argv, Cwd: c.Cwd, Required: c.Required, Terms: c.Terms, FinishedAt: r.FinishedAt,
-		ProjectIgnore: w.stillHiding(r, r.ProjectIgnore), Prose: w.stillHiding(r, r.Prose), Environment: w.scrubAll(r.Environment),
+		ProjectIgnore: ignored, Prose: prose, Environment: w.scrubAll(r.Environment),
 		Remarks: []intoto.Remark{},
 	}
 	if !c.Required { // what the config says is in the commit anyway, and must match it
@@ -135,8 +137,17 @@ func (w attester) check(c Check) intoto.Check {
 	return attested
 }
 
-func (w attester) stillHiding(r *receipt.Receipt, globs []string) []string {
-	return slices.DeleteFunc(slices.Clone(globs), func(glob string) bool { return !slices.Contains(w.hiding(r), glob) })
+// stillHiding returns the globs that kept files from a run and still do, each under the key that allows it now.
+func (w attester) stillHiding(r *receipt.Receipt) (ignored, prose []string) {
+	for _, glob := range slices.Concat(r.ProjectIgnore, r.Prose) {
+		switch {
+		case slices.Contains(r.ProjectIgnore, glob) && slices.Contains(w.config.Ignore, glob):
+			ignored = append(ignored, glob)
+		case slices.Contains(w.hiding(r), glob):
+			prose = append(prose, glob)
+		}
+	}
+	return ignored, prose
 }
 
 func (w attester) work(a *Assessment, loaded *store.State) (intoto.Work, error) {
@@ -150,11 +161,20 @@ func (w attester) work(a *Assessment, loaded *store.State) (intoto.Work, error) 
 		}
 	}
 	// The history has the drops that no item remembers: of a check that belonged to none, or whose item is gone.
+	var readTo int64
+	hasGaps := false
 	err := w.store.ReadHistory(loaded.Document, func(line format.Line) {
-		if line.Record != nil && line.Operation == "drop" && line.CheckID != "" {
+		readTo = line.End
+		switch {
+		case line.Record == nil, line.Operation == "recover" && strings.Contains(line.Summary, place.HistoryName):
+			hasGaps = true
+		case line.Operation == "drop" && line.CheckID != "":
 			add(intoto.DroppedCheck, "", line.Summary)
 		}
 	})
+	if hasGaps || readTo < loaded.HistoryBytes {
+		add(intoto.DroppedCheck, "", "a check may have been dropped in a part of the history that is lost")
+	}
 	return work, err
 }
 

@@ -2,15 +2,14 @@ package state
 
 import (
 	"bytes"
-	"encoding/json"
 	"path/filepath"
-	"slices"
 
 	"example.com/devstate.git/lock"
 	"example.com/devstate.git/receipt"
 	"example.com/devstate.git/state/internal/config"
 	"example.com/devstate.git/state/internal/fault"
 	"example.com/devstate.git/state/internal/input"
+	"example.com/devstate.git/state/internal/model"
 	"example.com/devstate.git/state/internal/place"
 	"example.com/devstate.git/state/internal/store"
 )
@@ -21,7 +20,7 @@ func (p *Project) OptedInHosts() []string { return store.MarkedHosts(p.place) }
 // OptIn makes these the hosts. Without any, it opts out and forgets the prompts that have no session.
 func (p *Project) OptIn(hosts []string) (err error) {
 	defer asRefusal(&err)
-	if err := p.store.Mark(p.place, slices.Compact(slices.Sorted(slices.Values(hosts)))); err != nil {
+	if err := p.store.Mark(p.place, model.SortedSet(hosts)); err != nil {
 		return fault.CannotWrite(err)
 	}
 	return nil
@@ -47,8 +46,8 @@ func (p *Project) requires(argv []string) bool {
 	}
 	_ = file.Close()
 	text, _ := lock.ReadFile(path)
-	last, _ := json.Marshal(argv[len(argv)-1])
-	if !bytes.Contains(text, last) {
+	// Loading takes milliseconds. Without an escape or the zeros of UTF-16, a word stands there as it is typed.
+	if !bytes.Contains(text, []byte(argv[len(argv)-1])) && !bytes.ContainsAny(text, "\\\x00") {
 		return false
 	}
 	loaded, _ := config.Load(p.place)

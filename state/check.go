@@ -108,11 +108,20 @@ func (j *judge) newCheck(standing *verdict.Standing, duty verdict.Duty, steering
 }
 
 func (c *Check) setChanged(paths []string, count int) {
-	for _, path := range paths[:min(len(paths), receipt.MaxPaths)] {
-		c.ChangedPaths = append(c.ChangedPaths, receipt.Mask(path))
-	}
+	c.ChangedPaths = append(c.ChangedPaths, shownPaths(paths)...)
 	c.ChangedCount = count
 }
+
+// shownPaths returns the first few, masked.
+func shownPaths(paths []string) (shown []string) {
+	for _, path := range paths[:min(len(paths), receipt.MaxPaths)] {
+		shown = append(shown, receipt.Mask(path))
+	}
+	return shown
+}
+
+// isUnnamed reports a change whose files cannot be told.
+func isUnnamed(drift *receipt.Drift) bool { return drift.Changed && drift.Paths == nil }
 
 // showsFailure reports whether the last run of an open track failed, by its exit code or its output.
 func (c *Check) showsFailure() bool {

@@ -68,7 +68,7 @@ func (j *judge) testedUncommitted(ctx context.Context, checks []Check, commit st
 	for _, check := range checks {
 		for _, position := range check.duty.OpenTracks {
 			facts := check.standing.Facts[position]
-			if !check.Counts || facts.Drift == nil || facts.Drift.Changed && facts.Drift.Paths == nil {
+			if !check.Counts || facts.Drift == nil || isUnnamed(facts.Drift) {
 				continue
 			}
 			paths, err := j.files.Uncommitted(ctx, facts.Receipt, j.hiding(facts.Receipt), commit)
@@ -102,7 +102,5 @@ func (r *Report) addCommits(ctx context.Context, d *model.Document, git gitAnswe
 		r.UncommittedProblem = receipt.Mask(err.Error())
 	}
 	r.UncommittedCount = len(paths)
-	for _, path := range paths[:min(len(paths), receipt.MaxPaths)] {
-		r.Uncommitted = append(r.Uncommitted, receipt.Mask(path))
-	}
+	r.Uncommitted = orEmpty(shownPaths(paths))
 }

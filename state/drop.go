@@ -28,7 +28,8 @@ func (s *Session) DropCheck(ctx context.Context, id, itemID string) (_ *Outcome,
 	if err != nil {
 		return nil, err
 	}
-	return s.write(ctx, "drop", func(t *store.Transaction) error {
+	var removed model.Command
+	outcome, err := s.write(ctx, "drop", func(t *store.Transaction) error {
 		check := t.Checks.Find(id)
 		if check == nil {
 			return model.UnknownCheck(id)
@@ -42,9 +43,14 @@ func (s *Session) DropCheck(ctx context.Context, id, itemID string) (_ *Outcome,
 		for _, loser := range t.ItemsOf(id) {
 			t.Items.Find(loser).Detach(check, judged.Verdict)
 		}
+		removed = check.Command
 		t.RemoveCheck(id)
 		return nil
 	})
+	if err == nil {
+		j.forgetUnrecorded(removed)
+	}
+	return outcome, err
 }
 
 // takeCheckFromItem also takes the checks that it stands in for, which would bring it back.

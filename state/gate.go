@@ -50,11 +50,7 @@ func (r renewer) gate(at time.Time, wanted func(Check) bool) *Gate {
 // and none of them unverified.
 func (s *Session) Check(ctx context.Context, strict bool) (_ *Assessment, _ *Gate, err error) {
 	defer asRefusal(&err)
-	a, _, err := s.assess(ctx, reading{everyByte: strict})
-	if err != nil {
-		return nil, nil, err
-	}
-	return a, a.checkGate(strict), nil
+	return s.checkBy(ctx, nil, strict)
 }
 
 // CheckByPolicy is Check with the config of the commit that ref names, in place of the work tree's.
@@ -64,7 +60,11 @@ func (s *Session) CheckByPolicy(ctx context.Context, ref string, strict bool) (_
 	if err != nil {
 		return nil, nil, err
 	}
-	a, _, err := s.assess(ctx, reading{everyByte: strict, policy: &policy})
+	return s.checkBy(ctx, &policy, strict)
+}
+
+func (s *Session) checkBy(ctx context.Context, policy *config.Config, strict bool) (*Assessment, *Gate, error) {
+	a, _, err := s.assess(ctx, reading{everyByte: strict, policy: policy})
 	if err != nil {
 		return nil, nil, err
 	}

@@ -46,13 +46,13 @@ func (s *Session) Prompted(ctx context.Context, request string) (err error) {
 		opening = s.openingNow(ctx, s.newJudge(loaded.Place, s.look(loaded.Place, false)))
 		opening.BeforeAgent = loaded.Counters.Receipts == 0 && len(loaded.Items) == 0
 	}
-	opening.Prompt = request
 	t, err := s.store.Begin(context.WithoutCancel(ctx), store.Write{Operation: "hook", Wait: hookWait})
 	if err != nil {
 		return err
 	}
 	defer t.End()
-	t.Opening = opening
+	t.Opening = new(*cmp.Or(t.Opening, opening)) // another write may have come first
+	t.Opening.Prompt = cmp.Or(t.Opening.Prompt, request)
 	t.Did("noted the first prompt") // and not its words, which reports must not have
 	_, err = t.Commit()
 	return err
@@ -144,12 +144,10 @@ func (j *judge) changesSince(ctx context.Context, opening *model.Opening) *Chang
 	changes.Commits = orEmpty(commits[:min(len(commits), namedCommits)])
 	changes.CommitCount = len(commits)
 	drift, err := j.drift(ctx, opening.Receipt())
-	if err != nil || drift.Changed && drift.Paths == nil {
+	if err != nil || isUnnamed(drift) {
 		return changes
 	}
 	changes.PathCount = new(len(drift.Paths))
-	for _, path := range drift.Paths[:min(len(drift.Paths), receipt.MaxPaths)] {
-		changes.Paths = append(changes.Paths, receipt.Mask(path))
-	}
+	changes.Paths = orEmpty(shownPaths(drift.Paths))
 	return changes
 }

@@ -69,7 +69,7 @@ func (j *judge) since(ctx context.Context, failure model.RunRef) (failed *receip
 		return nil, nil
 	}
 	drift, err := j.drift(ctx, failed)
-	if err != nil || drift.Changed && drift.Paths == nil {
+	if err != nil || isUnnamed(drift) {
 		return nil, nil
 	}
 	return failed, drift.Paths

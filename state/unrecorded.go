@@ -10,7 +10,9 @@ import (
 
 	"example.com/devstate.git/receipt"
 	"example.com/devstate.git/state/internal/code"
+	"example.com/devstate.git/state/internal/fault"
 	"example.com/devstate.git/state/internal/model"
+	"example.com/devstate.git/state/internal/place"
 	"example.com/devstate.git/state/internal/store"
 )
 
@@ -18,6 +20,7 @@ import (
 // beside the session, and speaks until the same command is recorded.
 type unrecordedRun struct {
 	model.Command
+	Key string    `json:"key"`
 	At  time.Time `json:"at"`
 	Why string    `json:"why"`
 	// Outcome is empty until the run has ended.
@@ -42,12 +45,34 @@ func (c *capture) runUnrecorded(ctx context.Context, cause error) {
 
 // listUnrecorded takes a nil receipt for a run that has yet to end.
 func (c *capture) listUnrecorded(key string, cause error, r *receipt.Receipt) error {
-	run := unrecordedRun{Command: c.wanted.Command, At: c.session.store.Now().UTC(), Why: model.Brief(receipt.Mask(cause.Error()))}
+	run := unrecordedRun{Command: c.wanted.Command, Key: key, At: c.session.store.Now().UTC(), Why: model.Brief(receipt.Mask(cause.Error()))}
 	if r != nil {
 		run.Outcome = describeFailure(r)
 		run.Harmless = !r.ShowsFailure() && (r.Result != receipt.Interrupted || r.CauseCode == receipt.CauseReaderLeft)
 	}
 	return c.session.store.Jot(run, store.Unrecorded, c.session.ID(), key)
+}
+
+// inheritUnrecorded comes before the commit that takes another session's passes over.
+func (s *Session) inheritUnrecorded(project place.Project, id string) error {
+	if !s.store.Place.Native() {
+		return nil
+	}
+	for _, run := range store.Jotted[unrecordedRun](s.store.At(project.Session(id, "")), store.Unrecorded, id) {
+		if err := s.store.Jot(run, store.Unrecorded, s.ID(), run.Key); err != nil {
+			return fault.CannotWrite(err)
+		}
+	}
+	return nil
+}
+
+// forgetUnrecorded is for a command whose check has been dropped.
+func (j *judge) forgetUnrecorded(command model.Command) {
+	for _, run := range j.unrecorded {
+		if run.Hash == command.Hash {
+			j.store.Erase(store.Unrecorded, j.store.Place.ID(), run.Key)
+		}
+	}
 }
 
 func (j *judge) hasUnrecordedFailure(command model.Command, since time.Time) bool {

@@ -97,6 +97,17 @@ func TestAttestWantsTheTestedBytesCommitted(t *testing.T) {
 			p.Write(".git/info/attributes", "*.txt filter=local\n")
 			p.Write("main.txt", "one\nlocal\n")
 		}},
+		"a filter from above the repository": {isUnix: true, names: "main.txt", change: func(p *rig.Project) {
+			p.Git("config", "filter.local.clean", "sed /local/d")
+			p.Write("../.gitattributes", "*.txt filter=local\n")
+			p.Write("main.txt", "one\nlocal\n")
+		}},
+		"an edit within $Id$": {names: "main.txt", change: func(p *rig.Project) {
+			p.Write(".gitattributes", "main.txt ident\n")
+			p.Write("main.txt", "$Id$\n")
+			p.Commit()
+			p.Write("main.txt", "$Id: hidden $\n")
+		}},
 		"a chmod that Git overlooks": {isUnix: true, names: "main.txt", change: func(p *rig.Project) {
 			p.Git("config", "core.fileMode", "false")
 			p.Check(os.Chmod(p.Path("main.txt"), 0o755))
@@ -129,6 +140,45 @@ func TestAttestWantsTheTestedBytesCommitted(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestAttestWantsEachLinkOnTheWayCommitted(t *testing.T) {
+	t.Parallel()
+	rig.Need(t, "ln")
+	p := rig.NewRepository(t)
+	p.Write("sub/other.txt", "")
+	p.Command("ln", "-s", "sub/other.txt", "between").End().Exits(0)
+	p.Command("ln", "-s", "../between", "sub/link").End().Exits(0)
+	p.Commit()
+	p.Command("ln", "-sf", "main.txt", "between").End().Exits(0)
+	p.Run("init")
+	p.Run("verify", "--only", "sub", "--", "fake")
+	p.Try("attest").Exits(1).Says("between")
+}
+
+func TestAnAttestationIsNotAcceptedOverAHiddenEdit(t *testing.T) {
+	p := newAttestable(t)
+	file := attestTo(p, "a.json")
+	for _, flag := range []string{"--assume-unchanged", "--skip-worktree"} {
+		clone := cloneOf(p, "clone"+flag)
+		clone.Git("update-index", flag, "main.txt")
+		clone.Run("check", "--attestation", file)
+		clone.Write("main.txt", "hidden\n")
+		clone.Try("check", "--attestation", file).Exits(1).Says("edits here", "main.txt")
+	}
+}
+
+func TestALostHistoryHidesNoOverride(t *testing.T) {
+	p := newAttestable(t)
+	p.Try("verify", "--", "fake", "exit", "3").Exits(3)
+	p.Run("drop", "--check", "c2")
+	const history = rig.LocalSession + "/history.jsonl"
+	for _, damaged := range []string{strings.ReplaceAll(p.Read(history), "dropped", "DROPPED"), ""} {
+		p.Write(history, damaged)
+		p.Run("attest").Says("WARNED", "may have been dropped")
+	}
+	p.Run("recover")
+	p.Run("attest").Says("WARNED", "may have been dropped")
 }
 
 func TestAttestTakesWhatACheckoutGives(t *testing.T) {

@@ -116,6 +116,14 @@ func TestNothingOnTheBoardHidesTheRest(t *testing.T) {
 	run.End().Exits(0)
 }
 
+func TestAWorktreeThatWasMovedByHandSeesTheMainOne(t *testing.T) {
+	t.Parallel()
+	p := rig.NewRepository(t)
+	p.Run("init", "--goal", "In the main one")
+	p.Check(os.Rename(addWorktree(p, "side", "S").Dir, p.Outside("moved")))
+	p.In(p.Outside("moved")).Run("sessions", "--all").Says("In the main one")
+}
+
 func TestABoardForOthersHasNoPrompt(t *testing.T) {
 	t.Parallel()
 	p := rig.NewRepository(t)

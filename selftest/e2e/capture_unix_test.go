@@ -10,6 +10,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"example.com/devstate.git/selftest/internal/rig"
 	"example.com/devstate.git/state"
@@ -150,23 +151,61 @@ func TestACapturedCommandRunsOnceWhateverIsWrong(t *testing.T) {
 	}
 }
 
-func TestAFailureThatCouldNotBeRecordedStillClosesTheGate(t *testing.T) {
+const lintLine = `eslint need "$HOME/fine"`
+
+// withUnrecordedFailure has a pass of lintLine, and then a failure of it while the lock was busy.
+func withUnrecordedFailure(t *testing.T) agentShell {
 	s := newAgentShell(t, "bash")
-	const line = `eslint need "$HOME/fine"`
 	s.Write(s.Outside("fine"), "")
-	s.types(line).Exits(0)
+	s.types(lintLine).Exits(0)
 	s.Check(os.Remove(s.Outside("fine")))
 	lockFile, err := os.Open(s.Path(rig.LocalSession + "/.writer.lock"))
 	s.Check(err)
 	s.Check(syscall.Flock(int(lockFile.Fd()), syscall.LOCK_EX))
-	s.types(line).Exits(1)
+	s.types(lintLine).Exits(1)
 	s.Check(lockFile.Close())
+	return s
+}
+
+func TestAFailureThatCouldNotBeRecordedStillClosesTheGate(t *testing.T) {
+	s := withUnrecordedFailure(t)
 	wantParts(t, s.compact(), "could not be recorded", "!FRESH")
 	s.Try("check").Exits(1)
 
 	s.Write(s.Outside("fine"), "")
-	s.types(line).Exits(0)
+	s.types(lintLine).Exits(0)
 	s.Run("check")
+}
+
+func TestAnUnrecordedFailureLastsAsLongAsThePassBeforeIt(t *testing.T) {
+	s := withUnrecordedFailure(t)
+	s.Run("adopt", "local", "--session", "heir")
+	s.Check(os.Rename(s.Path("DEV_STATE/sessions/heir"), s.Path("DEV_STATE/sessions/renamed")))
+	s.Run("adopt", "renamed", "--session", "renamed")
+	s.Run("uninstall")
+	s.Git("checkout", "-q", ".") // the settings, and with them the bytes that passed
+	later := s.WithClock(30 * 24 * time.Hour)
+	later.Run("gc")
+	for _, session := range []string{"local", "renamed"} {
+		later.Try("check", "--session", session).Exits(1).Says("could not be recorded")
+	}
+	s.Run("drop", "--check", "c1")
+	wantParts(t, s.compact(), "!could not be recorded")
+}
+
+func TestARequiredCheckIsCapturedHoweverTheConfigSpellsIt(t *testing.T) {
+	s := newAgentShell(t, "bash")
+	forms := savedForms(t, `{"required":[{"argv":["env","fake","exit","3","a&é"]}]}`)
+	forms["escaped"] = `{"required":[{"argv":["env","fake","exit","3","a\u0026\u00e9"]}]}`
+	s.Run("init")
+	for form, saved := range forms {
+		s.Write("DEV_STATE/config.json", saved)
+		before := s.Run("log").Stdout
+		s.types(`env fake exit 3 'a&é'`).Exits(3)
+		if s.Run("log").Stdout == before {
+			t.Errorf("%s: it was not recorded", form)
+		}
+	}
 }
 
 func TestOverlappingRunsYieldTheWorseResult(t *testing.T) {

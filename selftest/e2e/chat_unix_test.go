@@ -38,6 +38,18 @@ func TestTheFirstRequestIsTheGoalUntilOneIsDeclared(t *testing.T) {
 	wantParts(t, s.compact(), "Goal: The declared goal", "!Mend it")
 }
 
+func TestNobodyNeedsInitWhereChecksAreCaptured(t *testing.T) {
+	s := newAgentShell(t, "bash")
+	for session, write := range map[string][]string{"a": {"note", "kept"}, "b": {"add", "x", "kept"}, "c": {"update", "--next", "kept"}} {
+		chat := s.With("CLAUDE_CODE_SESSION_ID=" + session)
+		hookSays(s.Project, "claude", prompt(session, "Mend it"))
+		chat.Run(write...)
+		chat.Run("status", "--full").Says("Mend it", "kept")
+	}
+	s.Run("uninstall")
+	s.Try("note", "refused").Exits(1).Says("no session")
+}
+
 func TestThePromptOfAChatWithoutASessionExpires(t *testing.T) {
 	s := newAgentShell(t, "bash")
 	hookSays(s.Project, "claude", prompt("old", "Explain this"))

@@ -213,6 +213,18 @@ func TestTheServerSurvivesMalformedMessages(t *testing.T) {
 	}
 }
 
+func TestTheServerRefusesAnEmptySession(t *testing.T) {
+	t.Parallel()
+	rig.NewFolder(t).Feed("", "mcp", "--session", "").Exits(2).Says("is empty")
+}
+
+func TestARuleIsNeverCutForATool(t *testing.T) {
+	t.Parallel()
+	client := connect(rig.NewFolder(t), "any")
+	client.call("note", `{"kind":"rule","text":"`+strings.Repeat("Always. ", 200)+`Except now"}`).Exits(0)
+	client.call("notes", `{}`).Exits(0).Says("Except now")
+}
+
 func TestNoToolWritesThroughALink(t *testing.T) {
 	t.Parallel()
 	rig.Need(t, "ln")

@@ -160,6 +160,19 @@ func TestNotesAsPeopleWriteThem(t *testing.T) {
 	p.Run("drop", "--note", "DEV_STATE/notes/kind.txt")
 }
 
+func TestANoteByHandIsMarkedOnlyWhenItsPathIsGone(t *testing.T) {
+	t.Parallel()
+	p := rig.NewRepository(t)
+	p.Write(".gitignore", "vendor\n")
+	p.Write("vendor/lib.txt", "")
+	p.Write("DEV_STATE/notes/a.txt", "About: vendor\n\nLeave it")
+	whileThere := findNotes(p, "leave").Data.Notes[0].Changed
+	p.Check(os.RemoveAll(p.Path("vendor")))
+	if whenGone := findNotes(p, "leave").Data.Notes[0].Changed; whileThere || !whenGone {
+		t.Errorf("marked while it was there: %t; when it was gone: %t", whileThere, whenGone)
+	}
+}
+
 func TestNoLinkLeadsANoteOutOfTheProject(t *testing.T) {
 	t.Parallel()
 	rig.Need(t, "ln")

@@ -240,10 +240,26 @@ func TestAServerEntryThatOthersHaveTouched(t *testing.T) {
 	p.Write(".mcp.json", theirs)
 	p.Try("install", "claude", "--mcp").Exits(2).Says("is not ours")
 	p.Run("install", "codex", "--mcp")
-	p.Write(".codex/config.toml", p.Read(".codex/config.toml")+"default_tools_approval_mode = 'approve'\n[mcp_servers.devstate.tools.note]\nenabled = true\n[tools]\nx = 1\n")
+	p.Write(".codex/config.toml", p.Read(".codex/config.toml")+"default_tools_approval_mode = 'approve'\n[mcp_servers.devstate.tools.note]\nenabled = true\n['a=b']\nx = 1\n")
 	p.Run("uninstall")
-	if config := p.Read(".codex/config.toml"); config != "[tools]\nx = 1\n" || p.Read(".mcp.json") != theirs {
+	if config := p.Read(".codex/config.toml"); config != "['a=b']\nx = 1\n" || p.Read(".mcp.json") != theirs {
 		t.Errorf("left %q and %q", config, p.Read(".mcp.json"))
+	}
+}
+
+func TestWhatAUserHasAddedToOurEntriesStays(t *testing.T) {
+	t.Parallel()
+	p := rig.NewFolder(t)
+	const server = `{"mcpServers":{"devstate":{"command":"devstate","args":["mcp"],"env":{"A":"b"}}}}`
+	const hooks = `"hooks":[{"type":"command","command":"devstate hook claude"}]`
+	p.Write(".mcp.json", server)
+	p.Write(".claude/settings.json", `{"hooks":{"SessionStart":[{"matcher":"startup",`+hooks+`},{"matcher":"compact",`+hooks+`}]}}`)
+	p.Run("install", "claude", "--mcp")
+	wantParts(t, p.Read(".claude/settings.json"), "startup", "compact")
+	wantParts(t, p.Try("doctor").Stdout, "!more than once")
+	p.Run("uninstall").Says("stays")
+	if p.Read(".mcp.json") != server {
+		t.Errorf("left %q", p.Read(".mcp.json"))
 	}
 }
 

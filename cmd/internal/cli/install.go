@@ -26,7 +26,7 @@ It grants no permissions and writes no trust records.`,
   devstate install codex claude --gate --dry-run`,
 	}, &request, install.Install, view.Installing)
 	cmd.Flags().BoolVar(&request.Auto, "auto", false, "opt this folder in to recording checks, the first prompt and the todo list")
-	cmd.Flags().BoolVar(&request.Gate, "gate", false, "keep the agent from stopping, once, while a done item's evidence is not FRESH")
+	cmd.Flags().BoolVar(&request.Gate, "gate", false, "keep the agent from stopping, once, while a check that counts is not FRESH")
 	cmd.Flags().BoolVar(&request.MCP, "mcp", false, "register devstate mcp, which offers the plan as tools")
 	cmd.Flags().BoolVar(&request.Subagents, "subagents", false, "show live sub-agents in the status")
 	return cmd

@@ -2,13 +2,11 @@ package cli
 
 import (
 	"fmt"
-	"os"
 
 	"github.com/spf13/cobra"
 
 	"example.com/devstate.git/cmd/internal/mcp"
 	"example.com/devstate.git/cmd/internal/ops"
-	"example.com/devstate.git/state"
 )
 
 func (a *app) newMCP() *cobra.Command {
@@ -20,7 +18,13 @@ project around the working directory, until stdin closes. No tool runs a command
 		Example: "  devstate install claude --mcp",
 		Args:    words(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			target := ops.Target{Address: state.Address{WorkDir: ".", ID: a.session, Now: now}, Getenv: os.Getenv}
+			target, err := a.target()
+			if err != nil {
+				return err
+			}
+			if a.legacy() {
+				return ops.Usage("mcp serves a project's own sessions, and takes no --root")
+			}
 			a.answered = true // stdout is the protocol's alone
 			if err := (mcp.Server{Target: target, Version: buildVersion()}).Serve(cmd.Context(), a.stdin, a.stdout); err != nil {
 				fmt.Fprintf(a.stderr, "devstate: %v\n", ops.RefusalOf(err))

@@ -173,7 +173,7 @@ func (a *app) newDrop() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "drop ITEM | --check ID | --note ID | --file PATH",
 		Short: "Remove an item, a check, a note or an observed file",
-		Long:  "Remove something from the session. The history keeps it, and an item that loses a check that was not FRESH says so.",
+		Long:  "Remove something from the session. The history keeps it, or Git a project's note.\nAn item that loses a check that was not FRESH says so.",
 		Example: `  devstate drop readme
   devstate drop --check c2 --item make`,
 		Args: words(0, 1),

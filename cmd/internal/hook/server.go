@@ -14,6 +14,7 @@ func (c call) nameSession() answer {
 	const argument = "session"
 	e := c.event
 	tool, isOurs := strings.CutPrefix(e.Tool, c.host.ServerToolPrefix)
+	isOurs = isOurs && !strings.Contains(tool, "_") // that is the rest of another server's name
 	var input map[string]json.RawMessage
 	var named string
 	if err := json.Unmarshal(e.ToolInput, &input); err != nil || input == nil {

@@ -72,19 +72,6 @@ func (c Caller) Identify(named string, getenv func(string) string) (Identity, er
 	return inherited, nil
 }
 
-// Variables lists every variable that Identify reads.
-func Variables() []string {
-	names := []string{SessionOverrideVariable}
-	for _, h := range All() {
-		for _, name := range []string{h.SessionVariable, h.OlderSessionVariable, h.MarkerVariable} {
-			if name != "" {
-				names = append(names, name)
-			}
-		}
-	}
-	return names
-}
-
 // sessionIn takes the older variable only in the newer one's absence, since a sub-agent has its own id there.
 func (h Host) sessionIn(getenv func(string) string) (session, variable string) {
 	for _, name := range []string{h.SessionVariable, h.OlderSessionVariable} {

@@ -1,7 +1,6 @@
 package host
 
 import (
-	"slices"
 	"strings"
 	"testing"
 )
@@ -24,9 +23,6 @@ func TestIdentify(t *testing.T) {
 		{env: "FACTORY_DISABLE_SETTINGS_PERSISTENCE=true", refusal: "Droid"},
 	} {
 		got, err := Identify(c.flag, func(name string) string {
-			if !slices.Contains(Variables(), name) {
-				t.Errorf("Variables leaves out %s", name)
-			}
 			for variable := range strings.FieldsSeq(c.env) {
 				if value, found := strings.CutPrefix(variable, name+"="); found {
 					return value

@@ -20,10 +20,12 @@ func (f tomlFile) withServer(wanted serverEntry) (tomlFile, error) {
 	switch {
 	case err != nil:
 		return f, err
-	case isThere && present.isOurs() && present.Command == wanted.Command:
+	case isThere && present.isOurs(wanted.Command) && present.Command == wanted.Command:
 		return f, nil
-	case isThere && (!present.isOurs() || !strings.Contains(f.text, serverStart)):
+	case isThere && !present.isOurs(wanted.Command):
 		return f, errNameTaken
+	case isThere && !strings.Contains(f.text, serverStart):
+		return f, fmt.Errorf("its MCP server %q was not written by install; give it %s, or take it out", host.ServerName, command)
 	case isThere:
 		before, block, _ := strings.Cut(f.text, serverStart)
 		f.text = before + serverStart + strings.Replace(block, fmt.Sprintf("command = %q", present.Command), command, 1)
@@ -43,7 +45,7 @@ func (f tomlFile) withoutServer() tomlFile {
 	if !found {
 		return f
 	}
-	anyHeader := regexp.MustCompile(`^\s*\[+\s*[\w"'][^=]*\]\s*(?:#.*)?\s*$`)
+	anyHeader := regexp.MustCompile(`^\s*\[+(?:"(?:[^"\\]|\\.)*"|'[^']*'|[\w.\s-])+\]+\s*(?:#.*)?\s*$`)
 	ourHeader := regexp.MustCompile(`^\s*\[\s*mcp_servers\s*\.\s*"?` + host.ServerName + `"?\s*[.\]]`)
 	inOurTable := false
 	isOurs := func(line string) bool {

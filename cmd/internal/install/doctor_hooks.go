@@ -99,7 +99,7 @@ func (f *Findings) examineRepeats(h host.Host, live []placedEntry) {
 	for i, e := range live {
 		earlier := slices.IndexFunc(live[:i], func(other placedEntry) bool {
 			runsOnce := h.Sources.RunsRepeatsOnce && other.command == e.command && other.name == e.name
-			return other.event == e.event && !runsOnce
+			return other.event == e.event && !runsOnce && (other.seesAllOf(e.entry) || e.seesAllOf(other.entry))
 		})
 		switch {
 		case earlier < 0:

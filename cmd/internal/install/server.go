@@ -20,8 +20,9 @@ func ourServer(program string) serverEntry {
 	return serverEntry{Command: filepath.ToSlash(program), Args: []string{"mcp"}}
 }
 
-func (e serverEntry) isOurs() bool {
-	return isDevstate(e.Command) && slices.Equal(e.Args, []string{"mcp"})
+// isOurs takes the program that is running, which may have been renamed.
+func (e serverEntry) isOurs(program string) bool {
+	return (isDevstate(e.Command) || e.Command == ourServer(program).Command) && slices.Equal(e.Args, []string{"mcp"})
 }
 
 var errNameTaken = fmt.Errorf("its MCP server %q is not ours, or has arguments of your own", host.ServerName)
@@ -35,7 +36,7 @@ func (u setup) hasServer() bool {
 		return false
 	}
 	present, _ := serverIn(document)
-	return present != nil && present.isOurs()
+	return present != nil && present.isOurs(u.program)
 }
 
 // withServer adds the registration of our MCP server to a host's changes.
@@ -53,7 +54,7 @@ func (u setup) withServer(changes []Change) ([]Change, error) {
 				return err
 			}
 			return document.Add(serverPath, encoded)
-		case !present.isOurs():
+		case !present.isOurs(u.program):
 			return errNameTaken
 		case present.Command != wanted.Command:
 			return document.SetString(below(serverPath, "command"), wanted.Command)
@@ -65,10 +66,24 @@ func (u setup) withServer(changes []Change) ([]Change, error) {
 // withoutServer adds the removal of that registration, if there is one.
 func (u setup) withoutServer(changes []Change) ([]Change, error) {
 	if isTOML(u.host.ServerFile) {
-		return u.editCodexConfig(changes, func(f tomlFile) (tomlFile, error) { return f.withoutServer(), nil })
+		return u.editCodexConfig(changes, func(f tomlFile) (tomlFile, error) {
+			f = f.withoutServer()
+			if config, _ := f.parse(); config.Servers[host.ServerName].isOurs(u.program) {
+				u.warnThatServerStays(changes)
+			}
+			return f, nil
+		})
 	}
 	edited, err := u.editServerFile(changes, func(document *jsonedit.Document, present *serverEntry) error {
-		if present == nil || !present.isOurs() {
+		if present == nil || !present.isOurs(u.program) {
+			return nil
+		}
+		members, _ := document.Children(serverPath)
+		isUsersOwn := func(member string) bool {
+			return !slices.Contains([]string{"command", "args", "type", "disabled"}, member)
+		}
+		if slices.ContainsFunc(members, isUsersOwn) {
+			u.warnThatServerStays(changes)
 			return nil
 		}
 		return document.Remove(serverPath)
@@ -78,6 +93,10 @@ func (u setup) withoutServer(changes []Change) ([]Change, error) {
 		return changes, nil
 	}
 	return edited, nil
+}
+
+func (u setup) warnThatServerStays(changes []Change) {
+	changes[0].Advice.warn(code.MCPServer, "the MCP server in %s stays, since it was written or changed by hand", u.host.ServerFile)
 }
 
 // editServerFile edits within the change of the hooks, if they share the file.

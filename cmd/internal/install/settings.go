@@ -129,7 +129,8 @@ func (s settings) entriesIn(event string, group jsonedit.Path) ([]entry, error) 
 	return entries, nil
 }
 
-// install leaves one entry for each event, wanted now or before. Entries keep their places,
+// install leaves no entry twice, and one for each event, wanted now or before.
+// Entries keep their places,
 // and new ones go last, because Codex ties its trust in a hook to the hook's position.
 func (s settings) install(wanted []wantedHook) error {
 	entries, err := s.entries()
@@ -137,7 +138,10 @@ func (s settings) install(wanted []wantedHook) error {
 		return err
 	}
 	for i, e := range slices.Backward(entries) {
-		if hasEvent(entries[:i], e.event) {
+		isRepeat := func(earlier entry) bool {
+			return earlier.event == e.event && (earlier.seesAllOf(e) || s.hasOurMatcher(earlier) || s.hasOurMatcher(e))
+		}
+		if slices.ContainsFunc(entries[:i], isRepeat) {
 			err = s.remove(e)
 		} else {
 			err = s.update(e, wanted)
@@ -170,9 +174,8 @@ func (s settings) update(e entry, wanted []wantedHook) error {
 			return err
 		}
 	}
-	hasOurMatcher := e.matcher != "" && (e.matcher == s.host.TodoTools || e.matcher == s.host.SpawnTools)
 	isTooNarrow := slices.ContainsFunc(wanted, func(w wantedHook) bool { return w.event == e.event && !w.isServedBy(e) })
-	if handlers, _ := s.document.Children(below(e.group, "hooks")); hasOurMatcher && isTooNarrow && len(handlers) == 1 {
+	if handlers, _ := s.document.Children(below(e.group, "hooks")); s.hasOurMatcher(e) && isTooNarrow && len(handlers) == 1 {
 		return s.document.Remove(below(e.group, "matcher"))
 	}
 	return nil
@@ -221,6 +224,15 @@ func (s settings) remove(e entry) error {
 		return s.document.Remove(e.group)
 	}
 	return s.document.Remove(e.handler)
+}
+
+func (s settings) hasOurMatcher(e entry) bool {
+	return e.matcher != "" && (e.matcher == s.host.TodoTools || e.matcher == s.host.SpawnTools)
+}
+
+// seesAllOf is false for two entries that a user has given different matchers, such as startup and compact.
+func (e entry) seesAllOf(other entry) bool {
+	return e.matcher == other.matcher || e.matcher == "" || e.matcher == "*"
 }
 
 func hasEvent(entries []entry, event string) bool {

@@ -55,15 +55,15 @@ func (c call) writeOrBegin(ctx context.Context, operation func(*state.Session) (
 	if !ops.IsAbsent(err) {
 		return text, err
 	}
-	created, err := ops.BeginForTool(ctx, c.Session)
+	created, err := ops.Init(ctx, c.Session, state.Settings{})
 	if err != nil {
 		return "", err
 	}
 	text, err = c.write(operation)
 	if err != nil {
-		return "", err
+		text = view.ToolRefusal(ops.RefusalOf(err), c.style) + "\n"
 	}
-	return view.WithGuidance(view.Created(created.Value, c.Session.Project())+text, c.Session.Guidance(ctx), c.style), nil
+	return view.WithGuidance(view.Created(created.Value, c.Session.Project())+text, c.Session.Guidance(ctx), c.style), err
 }
 
 type status struct {

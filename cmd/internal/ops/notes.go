@@ -10,6 +10,9 @@ import (
 // Note keeps a note in the session.
 func Note(ctx context.Context, s *state.Session, request state.NoteRequest) (Written, error) {
 	o, id, err := s.KeepNote(ctx, request)
+	if beganHandsFree(ctx, s, err) {
+		o, id, err = s.KeepNote(ctx, request)
+	}
 	if err != nil {
 		return Written{}, RefusalOf(err)
 	}

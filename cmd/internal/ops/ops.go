@@ -1,5 +1,5 @@
-// Package ops has one function for each of devstate's operations. The command line and the hooks
-// both call it, so no rule is written twice.
+// Package ops has one function for each of devstate's operations. The command line, the hooks
+// and the MCP server call it, so no rule is written twice.
 //
 // Each function takes a request and returns an Answer: the Result that programs get as JSON, and
 // the value from which package view words it. Its error is a *Refusal, with any secret masked.

@@ -43,14 +43,35 @@ func Init(ctx context.Context, s *state.Session, request state.Settings) (Writte
 	return answer(o, writeResult(o, initData{Root: s.Dir(), Current: filepath.Join(s.Dir(), "current.json")})), nil
 }
 
+// beganHandsFree creates the session that a write has missed, in a project that has opted in: nobody runs init
+// there. A chat that follows another is left empty, since only then can it adopt that.
+func beganHandsFree(ctx context.Context, s *state.Session, refusal error) bool {
+	if !IsAbsent(refusal) {
+		return false
+	}
+	if chat := s.Chat(ctx); chat == nil || chat.Predecessor != nil {
+		return false
+	}
+	_, err := s.Init(ctx, state.Settings{})
+	return err == nil
+}
+
 // Update sets texts, or applies a spec.
 func Update(ctx context.Context, s *state.Session, request state.Settings) (Written, error) {
-	return written(s.Update(ctx, request))
+	o, err := s.Update(ctx, request)
+	if request.Spec == nil && beganHandsFree(ctx, s, err) { // a spec can be read only once
+		o, err = s.Update(ctx, request)
+	}
+	return written(o, err)
 }
 
 // Add adds or rewords an item.
 func Add(ctx context.Context, s *state.Session, request state.AddRequest) (Written, error) {
-	return written(s.Add(ctx, request))
+	o, err := s.Add(ctx, request)
+	if beganHandsFree(ctx, s, err) {
+		o, err = s.Add(ctx, request)
+	}
+	return written(o, err)
 }
 
 // A StartRequest makes an item the active one or, with By, delegates it.

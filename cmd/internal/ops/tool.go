@@ -1,7 +1,6 @@
 package ops
 
 import (
-	"context"
 	"path/filepath"
 
 	"example.com/devstate.git/cmd/internal/code"
@@ -21,6 +20,10 @@ func OpenForTool(target Target, caller host.Caller) (Workplace, error) {
 	if err != nil {
 		return Workplace{}, RefusalOf(err)
 	}
+	// Some clients start their servers in the root folder, which is no project.
+	if dir := project.Dir(); dir == filepath.Dir(dir) && !receipt.HoldsRepository(dir) {
+		return Workplace{}, Usage("this server was started in %s; have the client start it in the project", dir)
+	}
 	if uncertain != nil {
 		refusal := Refuse(state.BadRequest, code.SessionAmbiguous, "%v. Call again with the argument session: the id from devstate's "+
 			"latest message in this conversation, or that devstate doctor names in your shell", uncertain)
@@ -28,12 +31,4 @@ func OpenForTool(target Target, caller host.Caller) (Workplace, error) {
 	}
 	s, err := Open(target)
 	return Workplace{Project: project, Session: s}, err
-}
-
-// BeginForTool creates the session. Some clients start their servers in the root folder, which is no project.
-func BeginForTool(ctx context.Context, s *state.Session) (Written, error) {
-	if dir := s.Project(); dir == filepath.Dir(dir) && !receipt.HoldsRepository(dir) {
-		return Written{}, Usage("this server was started in %s; have the client start it in the project", dir)
-	}
-	return Init(ctx, s, state.Settings{})
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"example.com/devstate.git/cmd/internal/code"
@@ -36,19 +37,12 @@ func (c claims) active(it state.Item) bool { return c.ActiveItemID != nil && *c.
 // tally counts the checks that keep selects, worst first: "1 check FAILED, 2 STALE".
 func (c claims) tally(keep func(state.Check) bool) string {
 	var parts []string
-	for _, verdict := range slices.Insert(state.Verdicts(), 1, running) {
-		n := 0
-		for _, check := range c.Checks {
-			if keep(check) && shownVerdict(check) == verdict {
-				n++
-			}
+	for _, tally := range c.verdictTallies(keep) {
+		count := strconv.Itoa(tally.Count)
+		if parts == nil {
+			count = plain.Plural(tally.Count, "check")
 		}
-		switch {
-		case n > 0 && parts == nil:
-			parts = append(parts, plain.Plural(n, "check")+" "+c.verdict(verdict))
-		case n > 0:
-			parts = append(parts, fmt.Sprintf("%d %s", n, c.verdict(verdict)))
-		}
+		parts = append(parts, count+" "+c.verdict(tally.Verdict))
 	}
 	return strings.Join(parts, ", ")
 }

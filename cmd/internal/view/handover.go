@@ -94,7 +94,7 @@ func NewHandover(r *state.Report, style Style) Handover {
 	h := Handover{
 		SessionID: plain.OneLine(r.SessionID), Headline: c.headline(), AsOf: timestamp(r.At), Generation: r.Generation,
 		Goal: plain.Block(r.Goal, ""), Phase: plain.OneLine(r.Phase), Next: plain.Block(r.NextAction, ""),
-		Rules: c.noteTexts(state.Rule), Done: r.Counts[state.Done], Tallies: c.verdictTallies(), Lists: c.reportLists(r),
+		Rules: c.noteTexts(state.Rule), Done: r.Counts[state.Done], Tallies: c.verdictTallies(func(check state.Check) bool { return check.Counts }), Lists: c.reportLists(r),
 		Warnings: uncommittedLines(r), EventCount: r.EventCount, Unreadable: r.Unreadable,
 		Status: c.Command("status"), Adopt: Style{}.Command("adopt", r.SessionID),
 	}
@@ -140,10 +140,10 @@ func eventText(e state.Event) string {
 	return plain.Joined("; ", plain.OneLine(e.Summary), plain.OneLine(e.ReceiptID), plain.Labelled("in session ", plain.OneLine(e.From)))
 }
 
-func (c claims) verdictTallies() (tallies []VerdictTally) {
+func (c claims) verdictTallies(keep func(state.Check) bool) (tallies []VerdictTally) {
 	counts := map[state.Verdict]int{}
 	for _, check := range c.Checks {
-		if check.Counts {
+		if keep(check) {
 			counts[shownVerdict(check)]++
 		}
 	}

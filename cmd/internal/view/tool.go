@@ -20,12 +20,14 @@ func ToolRefusal(r *ops.Refusal, style Style) string {
 	return Refusal(r, style)
 }
 
-// FewNotes is Notes for the newest that fit, each cut if it is long.
+// FewNotes is Notes for the newest that fit, each cut if it is long and no rule.
 func FewNotes(found []state.FoundNote, problems []state.Diagnostic, style Style) string {
 	const notesShown, textBytes, problemsShown = 30, 1000, 5
 	var shown []state.FoundNote
 	for _, n := range first(found, notesShown) {
-		n.Text = plain.Cut(n.Text, textBytes)
+		if n.Kind != state.Rule { // half a rule may say the opposite
+			n.Text = plain.Cut(n.Text, textBytes)
+		}
 		shown = append(shown, n)
 	}
 	text := Notes(shown, first(problems, problemsShown), style)

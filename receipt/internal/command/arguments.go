@@ -29,6 +29,8 @@ type option struct {
 	name, value string
 	// length is how many words it took.
 	length int
+	// afterReporter means that it shares its word with an option that chooses the reporter.
+	afterReporter bool
 }
 
 func (o option) String() string {
@@ -78,11 +80,11 @@ func (f *flags) find(word string, following []string) option {
 	for role, list := range lists {
 		switch {
 		case among(list, name+"="+value), among(list, name+"="):
-			return option{optionRole(role), name, value, length}
+			return option{role: optionRole(role), name: name, value: value, length: length}
 		case among(list, name) && hasValue:
-			return option{optionRole(role), name, value, 1}
+			return option{role: optionRole(role), name: name, value: value, length: 1}
 		case among(list, name):
-			return option{optionRole(role), name, "", 1}
+			return option{role: optionRole(role), name: name, length: 1}
 		}
 	}
 	return option{}
@@ -103,7 +105,9 @@ func (t *tool) lookUpCluster(word string, following []string) option {
 	case first.role != harmlessOption && first.role != reporterOption:
 		return option{}
 	}
-	return t.lookUp(append([]string{"-" + word[2:]}, following[:min(len(following), 1)]...))
+	last := t.lookUp(append([]string{"-" + word[2:]}, following[:min(len(following), 1)]...))
+	last.afterReporter = last.afterReporter || first.role == reporterOption
+	return last
 }
 
 // readArguments sorts a tool's arguments into the line. It returns those that select nothing.
@@ -136,10 +140,9 @@ func (l *Line) readArguments(t *tool, args []string) (kept []string) {
 // readOption reads the option that args begin with, and returns how many words it took.
 func (l *Line) readOption(t *tool, args []string) (length int, selects bool) {
 	o := t.lookUp(args)
+	l.ChoosesReporter = l.ChoosesReporter || o.role == reporterOption || o.afterReporter
 	switch o.role {
-	case harmlessOption:
-	case reporterOption:
-		l.ChoosesReporter = true
+	case harmlessOption, reporterOption:
 	case idleOption:
 		l.Changes = true
 		l.idles = true

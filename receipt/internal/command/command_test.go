@@ -82,6 +82,11 @@ func TestIncludes(t *testing.T) {
 		{"go test ./...", "go -C pkg test", true},
 		{"go test ./...", "sh -c 'cd pkg && go test . 2>&1 | tail'", true},
 		{"timeout 60 go test -race ./...", "go test -race ./pkg/...", true},
+		{"python3.12 run_tests.py", "python3.9 run_tests.py", false},
+		{"python run_tests.py", "python -u run_tests.py", true},
+		{"bash test.sh", "bash -u test.sh", false},
+		{"make test", "/opt/old/make test", false},
+		{"phpunit", "phpunit --testsuite integration", false},
 		{"go test ./...", "go test -tags integration ./pkg", false},
 		{"go test ./...", "go test -race ./pkg", false},
 		{"go test -short ./...", "go test ./pkg", false},
@@ -144,6 +149,35 @@ func TestAFilterThatReplacesAVariablesOwn(t *testing.T) {
 	line := Read(argv("go test -run TestB ."), "/p")
 	if !line.Overrides([]string{"GOFLAGS=-run=TestA"}) || line.Overrides([]string{"GOFLAGS=-tags=x"}) {
 		t.Error("only a variable that holds -run is overridden")
+	}
+}
+
+func TestAReporterIsSeenAmongShortOptions(t *testing.T) {
+	for line, want := range map[string]bool{"pytest -qx": true, "pytest -xq": true, "pytest -qk a": true, "pytest -xv": false} {
+		if got := Read(argv(line), t.TempDir()).ChoosesReporter; got != want {
+			t.Errorf("%s: got %t", line, got)
+		}
+	}
+}
+
+func TestUncachedKeepsTheFolderFirst(t *testing.T) {
+	for line, want := range map[string]string{
+		"go test ./...":     "go test -count=1 ./...",
+		"go test -C a .":    "go test -C a -count=1 .",
+		"go test -C=a":      "go test -C=a -count=1",
+		"go -C test test .": "go -C test test -count=1 .",
+	} {
+		if got := strings.Join(Read(argv(line), t.TempDir()).Uncached(), " "); got != want {
+			t.Errorf("%s: got %q", line, got)
+		}
+	}
+}
+
+func TestAListedFileCountsAfterAScriptHasChangedItsFolder(t *testing.T) {
+	for _, line := range []string{"make lint", "sh -c 'test -f a && cd sub && gofmt -l .'"} {
+		if got := Read(argv(line), t.TempDir()).ListedFaults("checking a.go\nb.go\n"); len(got) != 1 {
+			t.Errorf("%s: got %q", line, got)
+		}
 	}
 }
 

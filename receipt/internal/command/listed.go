@@ -20,7 +20,9 @@ func (l Line) ListedFaults(stdout string) (files []string) {
 		if !l.ListsFaults && !strings.HasSuffix(name, ".go") {
 			continue
 		}
-		if info, err := os.Stat(l.resolve(name)); err == nil && info.Mode().IsRegular() {
+		// A script may have gone into another folder first.
+		isBareGoFile := strings.HasSuffix(name, ".go") && !strings.ContainsAny(name, " \t:")
+		if info, err := os.Stat(l.resolve(name)); err == nil && info.Mode().IsRegular() || isBareGoFile && !l.IsBareTool() {
 			files = append(files, name)
 		}
 	}

@@ -73,6 +73,7 @@ func (l *Line) readTasks(words []string) bool {
 		return false
 	}
 	runner := &taskRunners[at]
+	l.noteProgram(words[0])
 	l.row = &tool{name: program, operands: asArguments, flags: runner.flags}
 	args := l.readLeadingOptions(l.row, words[1:])
 	if program == "yarn" && len(args) > 2 && args[0] == "workspace" {
@@ -189,7 +190,12 @@ func (l *Line) readSessions(program string, args []string) {
 func (l *Line) readScriptFile(words []string) {
 	interpreted := among("sh bash dash zsh python node ruby", programName(words[0]))
 	if interpreted {
-		words = l.readLeadingOptions(&tool{operands: asArguments, flags: flags{harmless: "-x -u", other: "-I= -o= -c="}}, words[1:])
+		l.noteProgram(words[0])
+		options := flags{harmless: "-x", other: "-I= -o= -c="}
+		if programName(words[0]) == "python" {
+			options.harmless = "-u" // to a shell, that makes an unset variable an error
+		}
+		words = l.readLeadingOptions(&tool{operands: asArguments, flags: options}, words[1:])
 	}
 	if len(words) == 0 {
 		return

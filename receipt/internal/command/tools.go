@@ -27,27 +27,27 @@ func cargoFlags(other, changes string) flags {
 // tools is the table of the programs that check a project. The first row that matches is taken.
 var tools = []tool{
 	// Go
-	{name: "go test", kind: Test, operands: asGoPackages, bare: ".", boundaries: "go.mod", flags: flags{
+	{name: "go test", kind: Test, operands: asGoPackages, bare: ".", flags: flags{
 		harmless: "-v -json -count=1 -timeout= -failfast -fullpath -cover -coverprofile= -covermode= -coverpkg= -x",
 		filters:  "-run= -skip=", folder: "-C=", compiles: "-c", idles: "-list= -n -count=0", changes: "-update",
 		other: goOptions + " -count= -short -p= -parallel= -cpu= -shuffle= -vet= -exec= -bench= -benchmem -benchtime= -fuzz= -fuzztime=",
 	}},
 	{name: "gotestsum tool"},
-	{name: "gotestsum", kind: Test, operands: asGoPackages, bare: "./...", boundaries: "go.mod", flags: flags{
+	{name: "gotestsum", kind: Test, operands: asGoPackages, bare: "./...", flags: flags{
 		harmless: "-f= -format= -junitfile= -jsonfile= -format-hide-empty-pkg -hide-summary= -count=1 -timeout=", filters: "-run= -skip=",
 		other: goOptions + " -count= -short -packages= -rerun-fails -raw-command", changes: "-update -watch",
 	}},
-	{name: "go vet", kind: Lint, operands: asGoPackages, bare: ".", boundaries: "go.mod", flags: flags{
+	{name: "go vet", kind: Lint, operands: asGoPackages, bare: ".", flags: flags{
 		folder: "-C=", other: goOptions + " -vettool=", changes: "-n -fix",
 	}},
-	{name: "go build", kind: Build, operands: asGoPackages, bare: ".", boundaries: "go.mod", flags: flags{
+	{name: "go build", kind: Build, operands: asGoPackages, bare: ".", flags: flags{
 		harmless: "-x -p=", folder: "-C=", other: goOptions, changes: "-n",
 	}},
-	{name: "golangci-lint run", kind: Lint, operands: asGoPackages, bare: "./...", boundaries: "go.mod", flags: flags{
+	{name: "golangci-lint run", kind: Lint, operands: asGoPackages, bare: "./...", flags: flags{
 		harmless: "-timeout= -color= -j= -concurrency= -out-format=", changes: "-fix",
 		other: "-c= -config= -E= -enable= -D= -disable= -build-tags= -new-from-rev= -n -new -fast -fast-only",
 	}},
-	{name: "staticcheck", kind: Lint, operands: asGoPackages, bare: ".", boundaries: "go.mod", flags: flags{
+	{name: "staticcheck", kind: Lint, operands: asGoPackages, bare: ".", flags: flags{
 		other: "-checks= -tags=", changes: "-version -explain= -list-checks",
 	}},
 	goFormatter("gofmt"), goFormatter("gofumpt"), goFormatter("goimports"),
@@ -156,8 +156,8 @@ var tools = []tool{
 
 	// PHP, and CMake's projects
 	{name: "phpunit", kind: Test, operands: asPaths, finds: "*Test.php", flags: flags{
-		harmless: "--testdox --colors= --stop-on-failure --log-junit= --no-coverage", filters: "--filter= --testsuite=",
-		other: "-c= --configuration= --bootstrap= --group= --exclude-group=", idles: "--list-tests --list-suites --list-groups",
+		harmless: "--testdox --colors= --stop-on-failure --log-junit= --no-coverage", filters: "--filter=",
+		other: "--testsuite= -c= --configuration= --bootstrap= --group= --exclude-group=", idles: "--list-tests --list-suites --list-groups",
 		changes: "--generate-configuration --migrate-configuration",
 	}},
 	{name: "ctest", kind: Test, flags: flags{

@@ -99,7 +99,16 @@ func (l Line) Uncached() []string {
 	if l.Tool != "go test" || !l.IsBareTool() || slices.ContainsFunc(l.argv, counts) {
 		return nil
 	}
-	return slices.Insert(slices.Clone(l.argv), slices.Index(l.argv, "test")+1, "-count=1")
+	// Go wants -C first, on either side of test.
+	at, hasPassedTest := 0, false
+	for at < len(l.argv) && (!hasPassedTest || optionName(l.argv[at]) == "-C") {
+		hasPassedTest = hasPassedTest || l.argv[at] == "test"
+		if l.argv[at] == "-C" {
+			at++
+		}
+		at++
+	}
+	return slices.Insert(slices.Clone(l.argv), min(at, len(l.argv)), "-count=1")
 }
 
 // RunsSameTestsAs reports whether the command runs, of each package that both take, all that another does.

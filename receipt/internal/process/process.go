@@ -1,4 +1,4 @@
-// Package process runs one command in a process group or job of its own.
+// Package process runs one command in a process group or job of its own or, if it is attached, in the caller's.
 package process
 
 import (

@@ -23,15 +23,25 @@ func pairValue(data []byte, at int) span {
 	if hasPrefix(data[start:], `\"`) || hasPrefix(data[start:], "[") && !hasPrefix(data[start:], mask) {
 		start++ // JSON within JSON, or a printed map of headers
 	}
-	value := shellWord(data, start)
+	beginsLine := isLineStart(data, nameEnd-len(name))
+	reach := len(data)
+	// One long word may hold many pairs, so none of them may look through all of it.
+	if !beginsLine && !hasPrefix(data[start:], `"`) && !hasPrefix(data[start:], "'") {
+		if data[at] == '=' {
+			return span{}
+		}
+		reach = bearerBytes.skip(data, start)
+	}
+	word := shellWord(data[:reach], start)
+	value := word
 	isQuoted := value.start > start
 	if !isQuoted {
 		value.end = min(value.end, bearerBytes.skip(data, start))
 	}
 	value.end = value.start + len(bytes.TrimRight(data[value.start:value.end], `\`))
-	standsAlone := isWholeLine(data, nameEnd-len(name), shellWord(data, start).end)
+	standsAlone := beginsLine && isLineEnd(data, word.end) // as in YAML
 	if standsAlone && !isQuoted {
-		value = shellWord(data, start)
+		value = word
 	}
 	text := data[value.start:value.end]
 	switch {
@@ -51,11 +61,14 @@ func nameBefore(data []byte, end int) []byte {
 	return data[start:end]
 }
 
-// isWholeLine reports whether a pair has its line to itself, as in YAML.
-func isWholeLine(data []byte, start, end int) bool {
-	before := bytes.TrimRight(data[max(0, start-maxNameBytes):start], " \t-")
-	after := bytes.TrimLeft(data[end:], " \t\r")
-	return (len(before) == 0 || before[len(before)-1] == '\n') && (len(after) == 0 || after[0] == '\n' || after[0] == '#')
+func isLineStart(data []byte, at int) bool {
+	before := bytes.TrimRight(data[max(0, at-maxNameBytes):at], " \t-")
+	return len(before) == 0 || before[len(before)-1] == '\n'
+}
+
+func isLineEnd(data []byte, at int) bool {
+	after := bytes.TrimLeft(data[at:], " \t\r")
+	return len(after) == 0 || after[0] == '\n' || after[0] == '#'
 }
 
 // isCode reports an unquoted value that is a type, a call, an argument or a place in a file.

@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"iter"
 	"slices"
 	"strings"
 
@@ -17,6 +18,22 @@ type vetting struct {
 	isWhole bool
 	// around holds the nodes that enclose the present one, outermost first.
 	around []syntax.Node
+	// searched counts the nodes that were looked through on behalf of others.
+	searched int
+}
+
+// maxSearched keeps a long script from taking quadratic time.
+const maxSearched = 2_000_000
+
+func (v *vetting) search(within syntax.Node) iter.Seq[syntax.Node] {
+	return func(yield func(syntax.Node) bool) {
+		for node := range syntax.Preorder(within) {
+			v.searched++
+			if !yield(node) {
+				return
+			}
+		}
+	}
 }
 
 // vet returns why a text cannot be followed in its shell.
@@ -28,6 +45,8 @@ func vet(file *syntax.File, shell invocation, isWhole bool) (why cause) {
 			v.around = v.around[:len(v.around)-1]
 			return true
 		case why != noCause:
+		case v.searched > maxSearched:
+			why = causeComplex
 		case shell.isPortable() && isExtension(node):
 			why = causeDialect
 		case v.dropsStatusOfWork(node):
@@ -190,14 +209,14 @@ func (v *vetting) knowsDeclaration(clause *syntax.DeclClause) bool {
 	}
 	function := v.nearest(isFunction)
 	leaks := func(local *syntax.Assign) bool {
-		return local.Name == nil || mentions(v.file, local.Name.Value) > mentions(function, local.Name.Value)
+		return local.Name == nil || v.mentions(v.file, local.Name.Value) > v.mentions(function, local.Name.Value)
 	}
 	return isOneOf(clause.Variant.Value, "local declare typeset") && function != nil && !slices.ContainsFunc(clause.Args, leaks)
 }
 
 // mentions counts a name's occurrences, as a variable or as any other word.
-func mentions(node syntax.Node, name string) (count int) {
-	for inner := range syntax.Preorder(node) {
+func (v *vetting) mentions(node syntax.Node, name string) (count int) {
+	for inner := range v.search(node) {
 		if literal, isLiteral := inner.(*syntax.Lit); isLiteral && literal.Value == name {
 			count++
 		}
@@ -216,7 +235,7 @@ func (v *vetting) knowsFunction(function *syntax.FuncDecl) bool {
 }
 
 func (v *vetting) definitions(name string) (count int) {
-	for node := range syntax.Preorder(v.file) {
+	for node := range v.search(v.file) {
 		if function, is := node.(*syntax.FuncDecl); is && function.Name != nil && function.Name.Value == name {
 			count++
 		}

@@ -81,7 +81,7 @@ func (v *vetting) namesProgram(word *syntax.Word) bool {
 
 // maySteer reports a variable that the script sets to anything but a plain program's name.
 func (v *vetting) maySteer(variable string) bool {
-	for node := range syntax.Preorder(v.file) {
+	for node := range v.search(v.file) {
 		var values []*syntax.Word
 		if assignment, is := node.(*syntax.Assign); is && assignment.Name != nil && assignment.Name.Value == variable && assignment.Value != nil {
 			values = []*syntax.Word{assignment.Value}

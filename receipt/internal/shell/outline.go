@@ -29,6 +29,11 @@ func Outline(argv []string) (script Script, isScript bool) {
 func OutlineOf(text string) Script { return outline(text, syntax.LangBash) }
 
 func outline(text string, language syntax.LangVariant) Script {
+	// A form that trips the parser gives no outline, and must not cost the run.
+	defer func() { _ = recover() }()
+	if len(text) > maxScriptBytes {
+		return Script{}
+	}
 	file, err := parse(text, language)
 	if err != nil {
 		return Script{}

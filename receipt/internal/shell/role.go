@@ -59,10 +59,28 @@ func isFilter(argv []string) bool {
 // isHousekeeping reports a command that shows a log or tidies up. Between
 // `rc=$?` and `exit $rc` its failure is beside the point; that of more work is not.
 func isHousekeeping(argv []string) bool {
-	tools := []string{"rm", "rmdir", "mv", "cp", "ls", "cd", "popd", "kill", "pkill", "grep", "sed", "awk", "deactivate"}
-	verbs := []string{"clean", "cleanup", "teardown", "down", "stop", "rm", "logs"}
-	return isFilter(argv) || slices.Contains(tools, programName(argv[0])) ||
-		slices.ContainsFunc(argv[:min(len(argv), 3)], func(word string) bool { return slices.Contains(verbs, word) })
+	const (
+		tools       = "rm rmdir mv cp ls cd popd kill pkill grep sed awk deactivate"
+		verbs       = "clean cleanup teardown down stop rm logs"
+		managers    = "docker docker-compose podman podman-compose kubectl git go cargo dotnet systemctl pm2 supabase minikube"
+		taskRunners = "make mvn mvnw gradle gradlew npm pnpm yarn bun just task rake"
+	)
+	program := programName(argv[0])
+	operands := slices.DeleteFunc(slices.Clone(argv[1:]), func(word string) bool { return strings.HasPrefix(word, "-") })
+	isScript := !isStandard(argv[0]) && strings.HasSuffix(program, ".sh")
+	if len(operands) > 1 && (isOneOf(operands[0], "compose container network volume") || operands[0] == "run" && isOneOf(program, taskRunners)) {
+		operands = operands[1:]
+	}
+	switch {
+	case isFilter(argv), isOneOf(program, tools), isOneOf(argv[0], verbs):
+		return true
+	case len(operands) == 0:
+		return false
+	case isOneOf(program, managers):
+		return isOneOf(operands[0], verbs)
+	}
+	// Each operand is a task, as in make clean test.
+	return (isScript || isOneOf(program, taskRunners)) && !slices.ContainsFunc(operands, func(task string) bool { return !isOneOf(task, verbs) })
 }
 
 // runs reports whether node holds a simple command that satisfies match.

@@ -153,7 +153,8 @@ func (a *analysis) setTrap(p path, operands []string, at place) path {
 func (a *analysis) works(handler syntax.Node, depth int) bool {
 	return runs(handler, func(argv []string) bool {
 		if body, isFunction := a.functions[argv[0]]; isFunction {
-			return depth > maxCalls || a.works(body, depth+1)
+			a.steps++
+			return depth > maxCalls || a.steps > maxSteps || a.works(body, depth+1)
 		}
 		return isWork(argv) && !isHousekeeping(argv) && argv[0] != "wait"
 	})

@@ -65,8 +65,8 @@ type junitReport struct {
 // junitElement is an element whose end has not come.
 type junitElement struct {
 	xml.StartElement
-	casesBefore, problemsBefore     int
-	failed, skipped, expectedToFail bool
+	casesBefore, problemsBefore            int
+	failed, erred, skipped, expectedToFail bool
 }
 
 func (e *junitElement) attribute(name string) string {
@@ -106,6 +106,7 @@ func (r *junitReport) mark(parent, child *junitElement) {
 	switch child.Name.Local {
 	case "failure", "error", "rerunFailure", "rerunError":
 		parent.failed = true
+		parent.erred = parent.erred || child.Name.Local == "error"
 		r.problems++
 	case "flakyFailure", "flakyError": // it passed in the end
 		r.problems++
@@ -130,7 +131,7 @@ func (r *junitReport) endCase(e *junitElement) {
 	r.cases++
 	status := e.attribute("status")
 	switch {
-	case e.expectedToFail:
+	case e.expectedToFail && !e.erred: // as in its teardown
 		r.expected++
 	case e.failed || status == "fail" || status == "failed":
 		r.failed++

@@ -41,6 +41,7 @@ var junitCases = map[string]string{
 	`<testsuite><testcase><skipped/></testcase><testcase status="notrun"/></testsuite>`:                                                      "JUnit 0/0/2 none",
 	`<testsuites tests="3"><testsuite tests="3" failures="1"/></testsuites>`:                                                                 "JUnit 2/1/0 failures",
 	`<testsuite errors="1"><testcase/></testsuite>`:                                                                                          "JUnit 1/?/0 failures",
+	`<testsuite><testcase name="a"><skipped type="pytest.xfail"/><error/></testcase></testsuite>`:                                            "JUnit 0/1/0 failures: a",
 	`<testsuite><error/></testsuite>`:                                                                                                        "JUnit 0/?/0 failures",
 	"<testsuite><testcase>\x1b[0m\xff</testcase></testsuite>":                                                                                "JUnit 1/0/0",
 	`<testsuite><testcase name="a&#27;b&#x1B;>&#0;&#233;"><failure>&#27;[1m & <![CDATA[<a>]]]><!-- <b> --></failure></testcase></testsuite>`: "JUnit 0/1/0 failures: a b > é",

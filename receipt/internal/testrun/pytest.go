@@ -77,7 +77,8 @@ func (run *pytestRun) finish(t *tally, isPytest bool) {
 func (p *parser) pytestInterruption(line []byte) {
 	if ends(line, "!") && contains(line, " _pytest.outcomes.Exit: ") {
 		p.current().tallies[pytest].breakOff()
-		p.outer.tallies[pytest].unfinished = p.enclosure.depth <= 1
+		outer := &p.outer.tallies[pytest]
+		outer.unfinished = outer.unfinished || p.enclosure.depth <= 1
 	}
 }
 

@@ -152,35 +152,42 @@ func (t *Tree) converted(ctx context.Context, w workTree, pairs []pair) (map[str
 	}
 	var lines, names strings.Builder
 	for _, p := range pairs {
-		fmt.Fprintf(&lines, "\"%s\"\n", pathEscapes.Replace(t.Abs(p.path)))
+		fmt.Fprintf(&lines, "\"%s\"\n", pathEscapes.Replace(t.fromTop(w, p.path)))
 		names.WriteString(p.committed.name + "\x00")
 	}
-	ids, err := w.git(ctx, lines.String(), "hash-object", "--stdin-paths")
+	// Given an absolute path, Git would also obey attributes from above the repository.
+	ids, err := workTree{w.top, w.top}.git(ctx, lines.String(), "hash-object", "--stdin-paths")
 	if err != nil {
 		return nil, err
 	}
-	attributes, err := w.git(ctx, names.String(), "check-attr", "-z", "--stdin", "filter")
+	attributes, err := w.git(ctx, names.String(), "check-attr", "-z", "--stdin", "filter", "ident")
 	if err != nil {
 		return nil, err
 	}
-	storedAs, triples := strings.Fields(ids), strings.Split(attributes, "\x00") // path, attribute, value
-	if len(storedAs) != len(pairs) || len(triples) < 3*len(pairs) {
+	const fieldsPerFile = 6 // path, attribute and value, twice
+	storedAs, answers := strings.Fields(ids), strings.Split(attributes, "\x00")
+	if len(storedAs) != len(pairs) || len(answers) < fieldsPerFile*len(pairs) {
 		return nil, fmt.Errorf("git did not answer for each of %d files", len(pairs))
 	}
 	converted := map[string]bool{}
 	for i, p := range pairs {
-		// A filter may drop lines on the way in, and so hide an edit. That of Git LFS keeps a hash of every byte.
-		losesNothing := slices.Contains([]string{"unspecified", "unset", "lfs"}, triples[3*i+2])
+		// A filter or $Id$ may drop text on the way in, and so hide an edit. Git LFS keeps a hash of every byte.
+		filter, ident := answers[fieldsPerFile*i+2], answers[fieldsPerFile*i+5]
+		losesNothing := slices.Contains([]string{"unspecified", "unset", "lfs"}, filter) && ident != "set"
 		converted[p.path] = storedAs[i] == p.committed.id && (losesNothing || t.isCheckedOut(ctx, w, p))
 	}
 	return converted, nil
 }
 
+func (t *Tree) fromTop(w workTree, path string) string {
+	relative, _ := filepath.Rel(w.top, t.Abs(path))
+	return filepath.ToSlash(relative)
+}
+
 // isCheckedOut reports whether a checkout would give the file the bytes that it has.
 func (t *Tree) isCheckedOut(ctx context.Context, w workTree, p pair) bool {
-	fromTop, _ := filepath.Rel(w.top, t.Abs(p.path))
 	checkedOut := sha256.New()
-	err := workTree{w.top, w.top}.stream(ctx, nil, checkedOut, "cat-file", "--filters", "--path="+filepath.ToSlash(fromTop), p.committed.id)
+	err := workTree{w.top, w.top}.stream(ctx, nil, checkedOut, "cat-file", "--filters", "--path="+t.fromTop(w, p.path), p.committed.id)
 	if err != nil {
 		return false
 	}

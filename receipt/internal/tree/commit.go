@@ -3,6 +3,7 @@ package tree
 import (
 	"context"
 	"errors"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -134,12 +135,40 @@ func (t *Tree) withLinkTargets(ctx context.Context, scope Scope) Scope {
 	scope.Paths = nil
 	for _, path := range links {
 		target, err := filepath.EvalSymlinks(t.Abs(path))
-		if err == nil && target != t.Abs(path) {
-			name, _ := filepath.Rel(t.Root, target)
+		if err != nil || target == t.Abs(path) {
+			continue
+		}
+		for _, reached := range append(linksOnTheWay(t.Abs(path)), target) {
+			name, _ := filepath.Rel(t.Root, reached)
 			scope.Paths = append(scope.Paths, filepath.ToSlash(name))
 		}
 	}
 	return scope
+}
+
+// linksOnTheWay returns the links that are followed to reach an absolute path, each by its real place.
+func linksOnTheWay(path string) (links []string) {
+	const maxLinks = 255
+	var follow func(path string)
+	follow = func(path string) {
+		parent := filepath.Dir(path)
+		if parent == path || len(links) > maxLinks {
+			return
+		}
+		follow(parent)
+		target, notALink := os.Readlink(path)
+		folder, err := filepath.EvalSymlinks(parent)
+		if notALink != nil || err != nil {
+			return
+		}
+		links = append(links, filepath.Join(folder, filepath.Base(path)))
+		if !filepath.IsAbs(target) {
+			target = filepath.Join(folder, target)
+		}
+		follow(target)
+	}
+	follow(path)
+	return links
 }
 
 // selects returns the test of whether a file is in a scope, or would be if it existed.

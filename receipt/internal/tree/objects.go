@@ -8,8 +8,8 @@ import (
 	"path/filepath"
 )
 
-// Objects is a folder of snapshot chunks and indexes, each named by its SHA-256. They
-// serve only to name changed files, so they are not synced, and a damaged one counts as missing.
+// Objects is a folder of snapshot chunks and indexes, each named by its SHA-256. No
+// pass rests on them: they name changed files. So they are not synced, and a damaged one counts as missing.
 type Objects string
 
 // maxObjectSize is far above any real chunk or index, and bounds a read from elsewhere.
@@ -71,10 +71,13 @@ func (o Objects) differences(fingerprint string, s *Snapshot) (found differences
 	return s.differencesFrom(index, o.read)
 }
 
-// Modified returns the files that a kept snapshot has too, with other contents.
-func (o Objects) Modified(fingerprint string, s *Snapshot) (paths []string) {
-	found, _ := o.differences(fingerprint, s)
-	return found.modified
+// Modified returns the files that a kept snapshot has too, with other contents. ok is false if that is lost.
+func (o Objects) Modified(fingerprint string, s *Snapshot) (paths []string, ok bool) {
+	if sum := sha256.Sum256(s.index); hex.EncodeToString(sum[:]) == fingerprint {
+		return nil, true
+	}
+	found, ok := o.differences(fingerprint, s)
+	return found.modified, ok
 }
 
 // CopyFrom takes over what another cache has of one snapshot.

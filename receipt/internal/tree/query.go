@@ -92,6 +92,16 @@ func (t *Tree) holdsOnly(dir string, allowed func(name string) bool) bool {
 	return !slices.ContainsFunc(found, func(d fs.DirEntry) bool { return !d.IsDir() && !allowed(d.Name()) })
 }
 
+// TouchedSince returns the files of a snapshot that have been written or moved since, whatever their mtime says.
+func (t *Tree) TouchedSince(s *Snapshot, since time.Time) (paths []string) {
+	for path := range s.Paths() {
+		if now, err := statPath(t.Abs(path)); err == nil && now.ctime >= since.UnixNano() {
+			paths = append(paths, path)
+		}
+	}
+	return paths
+}
+
 // Matches reports whether one of the globs selects a path.
 func Matches(globs []string, path string) bool {
 	return slices.ContainsFunc(compileGlobs(globs), func(g glob) bool { return g.match(path) })

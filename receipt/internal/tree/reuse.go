@@ -40,6 +40,9 @@ func (t *Tree) readWatched(path string) (w watchedFile, ok bool) {
 		return watchedFile{path: path, settled: true}, err == nil || isAbsent(err)
 	}
 	data, err := os.ReadFile(path)
+	if _, notALink := os.Readlink(path); notALink == nil {
+		data = append(data, "\x00link"...) // Git does not read a .gitignore that is one
+	}
 	w.sum = sha256.Sum256(data)
 	return w, err == nil
 }

@@ -61,7 +61,10 @@ func lockStore(ctx context.Context, project place.Project) (release func(), err 
 func save(path string, text []byte) error {
 	target := place.RealPath(path)
 	if string(text) == "{}\n" && target == path {
-		return os.Remove(path)
+		if err := os.Remove(path); err != nil {
+			return err
+		}
+		return lock.OS().SyncDir(filepath.Dir(path))
 	}
 	return lock.Replace(target, text, 0o644)
 }

@@ -33,7 +33,7 @@ type RunRef struct {
 	// RunsIn is the session from which it was adopted while it had no result. That one has its lock,
 	// and gets its receipt.
 	RunsIn string `json:"runs_in,omitempty"`
-	// Distrusted says why a repair or an adoption stopped relying on the receipt.
+	// Distrusted says why a repair, an adoption or an unrecorded run stopped us relying on the receipt.
 	Distrusted string `json:"distrusted,omitempty"`
 }
 

@@ -96,15 +96,28 @@ func (b *Binder) Bind(ctx context.Context, typed []string) (subjects []model.Sub
 }
 
 // Changed returns the paths that differ from what they were, are gone, or cannot be read. A subject that a
-// person has written without a digest can only be the last two.
+// person has written without a digest can only be gone.
 func (b *Binder) Changed(ctx context.Context, subjects []model.Subject) (paths []string) {
 	for _, subject := range subjects {
-		digest, err := b.digest(ctx, subject.Path)
-		if err != nil || subject.Digest != "" && digest != subject.Digest {
+		if !b.stands(ctx, subject) {
 			paths = append(paths, subject.Path)
 		}
 	}
 	return paths
+}
+
+func (b *Binder) stands(ctx context.Context, subject model.Subject) bool {
+	if subject.Digest != "" {
+		digest, err := b.digest(ctx, subject.Path)
+		return err == nil && digest == subject.Digest
+	}
+	root, err := os.OpenRoot(b.project.Root)
+	if err != nil {
+		return false
+	}
+	defer root.Close()
+	_, err = root.Lstat(subject.Path)
+	return err == nil
 }
 
 func (b *Binder) digest(ctx context.Context, name string) (string, error) {

@@ -2,8 +2,8 @@
 // that users type.
 //
 // A session lives either in the project's DEV_STATE (native.go) or, as under DEV_STATE 1.1, in a
-// folder that its caller names with --root (rooted.go). Every difference between the two is a
-// method of Place.
+// folder that its caller names with --root (rooted.go). Place says where each keeps its files,
+// and which of the two a session is.
 package place
 
 import (

@@ -1,5 +1,5 @@
 // Package repo asks Git about a project's repository: its commits (repo.go), the commits that were made
-// in this work tree (reflog.go), and its other work trees (worktree.go). It only reads.
+// in this work tree (reflog.go), its edits (edited.go), and its other work trees (worktree.go). It only reads.
 package repo
 
 import (
@@ -94,15 +94,6 @@ func nextObject(out string) (kind, contents, rest string) {
 func Lacks(ctx context.Context, dir, commit, path string) bool {
 	out, err := receipt.Git(ctx, dir, "", "--literal-pathspecs", "ls-tree", "--name-only", commit, "--", path)
 	return err == nil && out == ""
-}
-
-// Edited returns the tracked files below dir that Git takes to differ from HEAD, but for those in one folder.
-func Edited(ctx context.Context, dir, except string) (paths []string, err error) {
-	out, err := receipt.Git(ctx, dir, "", "status", "--porcelain", "-z", "--untracked-files=no", "--no-renames", "--", ".", ":(exclude)"+except)
-	for _, entry := range fields(out) {
-		paths = append(paths, entry[len("XY "):])
-	}
-	return paths, err
 }
 
 // Ignores reports whether Git would leave a new file out of a commit.

@@ -28,9 +28,12 @@ func Worktrees(ctx context.Context, project string) ([]Worktree, error) {
 	own := Worktree{Top: filepath.Clean(strings.TrimSuffix(project, string(filepath.Separator)+folder)), Project: project}
 	out, err := receipt.Git(ctx, project, "", "worktree", "list", "--porcelain")
 	listed := parseWorktrees(out, folder)
+	position := slices.IndexFunc(listed, func(w Worktree) bool { return lock.SameFile(w.Top, own.Top) })
 	// For a submodule, Git names its own folder in place of the main work tree, which comes first.
-	position := max(0, slices.IndexFunc(listed, func(w Worktree) bool { return lock.SameFile(w.Top, own.Top) }))
-	if position < len(listed) {
+	if position < 0 && len(listed) > 0 && !receipt.HoldsRepository(listed[0].Top) {
+		position = 0
+	}
+	if position >= 0 { // Git has lost track of one that was moved by hand
 		own.Branch = listed[position].Branch
 		listed = slices.Delete(listed, position, position+1)
 	}

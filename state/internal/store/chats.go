@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"example.com/devstate.git/state/internal/format"
@@ -21,7 +22,8 @@ const (
 	Predecessors Topic = "follows-"
 	Processes    Topic = "process-"
 	Told         Topic = "told-"
-	// Unrecorded has the session's key, and then one more for each run.
+	// Unrecorded has the session's key, and then one more for each run. It lasts as long as that
+	// session, since an earlier pass would be FRESH again without it.
 	Unrecorded Topic = "unrecorded-"
 )
 
@@ -86,7 +88,25 @@ func Jotted[Fact any](s Store, topic Topic, keys ...string) (facts []Fact) {
 
 func (s Store) hasExpired(path string) bool {
 	info, err := os.Lstat(path)
-	return err != nil || !info.Mode().IsRegular() || s.Now().Sub(info.ModTime()) > hookMemoryAge
+	return err != nil || !info.Mode().IsRegular() || s.Now().Sub(info.ModTime()) > hookMemoryAge && !s.isEvidence(filepath.Base(path))
+}
+
+// isEvidence reports the file of an unrecorded run whose session is there.
+func (s Store) isEvidence(name string) bool {
+	isItsSession := func(id string) bool { return strings.HasPrefix(name, chatFile(Unrecorded, []string{id})) }
+	return strings.HasPrefix(name, string(Unrecorded)) && slices.ContainsFunc(s.Place.Project().SessionIDs(), isItsSession)
+}
+
+// forgetChats removes every fact but for the evidence.
+func (s Store) forgetChats() (err error) {
+	dir := chatsDir(s.Place.Project())
+	if !isRealFolder(dir) || len(entriesOf(dir, s.isEvidence)) == 0 {
+		return s.Disk.Remove(dir)
+	}
+	for _, path := range entriesOf(dir, func(name string) bool { return !s.isEvidence(name) }) {
+		err = errors.Join(err, s.Disk.Remove(path))
+	}
+	return err
 }
 
 // ExpiredChats returns the files of the facts that are no longer read.

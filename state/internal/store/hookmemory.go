@@ -15,7 +15,7 @@ import (
 // What hooks remember lies beside the state, one file to a fact. So it needs no lock and raises
 // no generation, and losing it loses no claim.
 
-// hookMemoryAge is how long gc leaves such a fact.
+// hookMemoryAge is how long gc leaves such a fact, and how long one of a chat is read.
 const hookMemoryAge = 7 * 24 * time.Hour
 
 // A Topic is a kind of fact. It is the start of its files' names.

@@ -15,10 +15,10 @@ import (
 // The mark opts a project in to capture. Its first word is a hash of what no clone or archive can bring
 // along: the project's path, and the mark's own inode and mtime. The other words are hosts.
 
-// MarkName is the mark's file, in DEV_STATE.
-const MarkName = "auto"
+// markName is the mark's file, in DEV_STATE.
+const markName = "auto"
 
-func markPath(project place.Project) string { return filepath.Join(project.StoreDir(), MarkName) }
+func markPath(project place.Project) string { return filepath.Join(project.StoreDir(), markName) }
 
 func bindingOf(project place.Project, mark os.FileInfo) string {
 	return model.Hash(fmt.Appendf(nil, "%s\x00%d\x00%d", project.Root, inodeOf(mark), mark.ModTime().Unix()))
@@ -51,7 +51,7 @@ func (s Store) Mark(project place.Project, hosts []string) error {
 		if !isRealFolder(project.StoreDir()) {
 			return nil
 		}
-		return errors.Join(s.Disk.Remove(path), s.Disk.Remove(chatsDir(project)))
+		return errors.Join(s.Disk.Remove(path), s.At(project.Session("", "")).forgetChats())
 	}
 	if err := s.Disk.Mkdir(project.StoreDir()); err != nil {
 		return err
