@@ -64,39 +64,41 @@ func (u setup) withServer(changes []Change) ([]Change, error) {
 }
 
 // withoutServer adds the removal of that registration, if there is one.
-func (u setup) withoutServer(changes []Change) ([]Change, error) {
+func (u setup) withoutServer(changes []Change) (edited []Change, err error) {
+	stays := false
 	if isTOML(u.host.ServerFile) {
-		return u.editCodexConfig(changes, func(f tomlFile) (tomlFile, error) {
+		edited, err = u.editCodexConfig(changes, func(f tomlFile) (tomlFile, error) {
 			f = f.withoutServer()
-			if config, _ := f.parse(); config.Servers[host.ServerName].isOurs(u.program) {
-				u.warnThatServerStays(changes)
-			}
+			config, _ := f.parse()
+			stays = config.Servers[host.ServerName].isOurs(u.program)
 			return f, nil
 		})
+	} else {
+		edited, err = u.editServerFile(changes, func(document *jsonedit.Document, present *serverEntry) error {
+			isOurs := present != nil && present.isOurs(u.program)
+			stays = isOurs && hasUsersOwnMembers(document)
+			if !isOurs || stays {
+				return nil
+			}
+			return document.Remove(serverPath)
+		})
+		if err != nil { // a file that cannot be read may never have been ours, and must not keep the hooks in
+			changes[0].Advice.warn(code.SettingsInvalid, "%v; any MCP server of ours stays in it", err)
+			return changes, nil
+		}
 	}
-	edited, err := u.editServerFile(changes, func(document *jsonedit.Document, present *serverEntry) error {
-		if present == nil || !present.isOurs(u.program) {
-			return nil
-		}
-		members, _ := document.Children(serverPath)
-		isUsersOwn := func(member string) bool {
-			return !slices.Contains([]string{"command", "args", "type", "disabled"}, member)
-		}
-		if slices.ContainsFunc(members, isUsersOwn) {
-			u.warnThatServerStays(changes)
-			return nil
-		}
-		return document.Remove(serverPath)
-	})
-	if err != nil { // a file that cannot be read may never have been ours, and must not keep the hooks in
-		changes[0].Advice.warn(code.SettingsInvalid, "%v; any MCP server of ours stays in it", err)
-		return changes, nil
+	if err == nil && stays {
+		edited[0].Advice.warn(code.MCPServer, "The MCP server in %s stays, since it was written or changed by hand", u.host.ServerFile)
 	}
-	return edited, nil
+	return edited, err
 }
 
-func (u setup) warnThatServerStays(changes []Change) {
-	changes[0].Advice.warn(code.MCPServer, "the MCP server in %s stays, since it was written or changed by hand", u.host.ServerFile)
+// hasUsersOwnMembers passes over those that install writes, or that a host adds by itself.
+func hasUsersOwnMembers(document *jsonedit.Document) bool {
+	members, _ := document.Children(serverPath)
+	return slices.ContainsFunc(members, func(member string) bool {
+		return !slices.Contains([]string{"command", "args", "type", "disabled"}, member)
+	})
 }
 
 // editServerFile edits within the change of the hooks, if they share the file.

@@ -37,7 +37,8 @@ func (t *Tree) amend(ctx context.Context, l *listing, changed []reading) bool {
 	}
 	a := amender{Tree: t, listing: l, oracle: &ignoreOracle{workTree: top.workTree}}
 	defer a.oracle.close()
-	for level, ok := changed, true; len(level) > 0; {
+	for level := changed; len(level) > 0; {
+		var ok bool
 		level, ok = a.amendLevel(ctx, level)
 		if !ok {
 			return false
