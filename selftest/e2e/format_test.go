@@ -43,3 +43,50 @@ func TestFormat1OpensWhole(t *testing.T) {
 		t.Error(err)
 	}
 }
+
+// testdata/format2 is a captured session with its project's config, one of its notes and its attestation, beside what
+// the binary that wrote them said. They are never regenerated.
+const format2 = "testdata/format2/"
+
+func placeFormat2Project(p *rig.Project) {
+	p.Write("a/TestOne", "")
+	p.Write("a/Vet", "")
+	for name, place := range map[string]string{"config.json": "DEV_STATE/config.json", "rule.txt": "DEV_STATE/notes/rule.txt"} {
+		stored, err := os.ReadFile(format2 + name)
+		p.Check(err)
+		p.Write(place, string(stored))
+	}
+}
+
+func TestFormat2OpensWhole(t *testing.T) {
+	t.Parallel()
+	p := rig.NewFolder(t)
+	placeFormat2Project(p)
+	p.PlaceSample(format2 + "session")
+	opensWhole := func(flags ...string) {
+		wantAsStored(p, format2+"session", "status", flags...)
+		wantAsStored(p, format2+"session", "log", flags...)
+		p.Run(append([]string{"validate", "--full"}, flags...)...)
+		p.Run(append([]string{"show", "c1"}, flags...)...).Says("--- FAIL: TestOne")
+	}
+	opensWhole()
+	p.Run("adopt", "local", "--session", "heir")
+	opensWhole("--session", "heir")
+	for _, name := range []string{"current.json", "previous.json"} {
+		p.Check(os.Remove(p.Path(rig.LocalSession + "/" + name)))
+	}
+	p.Run("recover")
+	p.Run("status", "--full").Says("Keep format 2 readable 日本語", "A todo", "SLOW=1", "Flat files [about main.txt]")
+	p.Run("report").Says("Mend the first test")
+}
+
+func TestAnAttestationOfFormat2IsAccepted(t *testing.T) {
+	t.Parallel()
+	p := rig.NewRepository(t)
+	placeFormat2Project(p)
+	p.Check(os.Rename(p.Path("DEV_STATE/notes/rule.txt"), p.Path("DEV_STATE/notes/do-not-touch-vendor-gwbyfcxs.txt")))
+	p.Commit()
+	statement, err := os.ReadFile(format2 + "attestation.json")
+	p.Check(err)
+	p.Feed(string(statement), "check", "--attestation", "-").Exits(0).Says("fake [required]", "forced was marked done unverified")
+}

@@ -47,9 +47,9 @@ func leaves(path string, value json.RawMessage) (found []string) {
 	return found
 }
 
-// wantAsRelease1 compares the data of status or log with what release 1 printed. There may be
+// wantAsStored compares the data of status or log with what the sample's release printed. There may be
 // more of it now.
-func wantAsRelease1(p *rig.Project, sample, command string, flags ...string) {
+func wantAsStored(p *rig.Project, sample, command string, flags ...string) {
 	p.Helper()
 	stored, err := os.ReadFile(sample + "." + command + ".json")
 	p.Check(err)
@@ -68,8 +68,8 @@ func wantAsRelease1(p *rig.Project, sample, command string, flags ...string) {
 func TestReadingARelease1SessionWritesNothing(t *testing.T) {
 	forEachRelease1Session(t, func(p *rig.Project, sample string) {
 		before := p.Listing(".")
-		wantAsRelease1(p, sample, "status")
-		wantAsRelease1(p, sample, "log")
+		wantAsStored(p, sample, "status")
+		wantAsStored(p, sample, "log")
 		for _, command := range []string{"status --compact", "status --full", "show r1", "report", "sessions", "validate --full", "reconcile", "gc --dry-run"} {
 			p.Run(strings.Fields(command)...)
 		}
@@ -85,8 +85,8 @@ func TestARelease1SessionCanBeAdopted(t *testing.T) {
 	forEachRelease1Session(t, func(p *rig.Project, sample string) {
 		before := p.Listing(rig.LocalSession)
 		p.Run("adopt", "local", "--session", "heir")
-		wantAsRelease1(p, sample, "status", "--session", "heir")
-		wantAsRelease1(p, sample, "log", "--session", "heir")
+		wantAsStored(p, sample, "status", "--session", "heir")
+		wantAsStored(p, sample, "log", "--session", "heir")
 		p.Run("validate", "--full", "--session", "heir")
 		if p.Listing(rig.LocalSession) != before {
 			p.Error("the source was changed")
@@ -98,8 +98,8 @@ func TestARelease1SessionCanBeRecovered(t *testing.T) {
 	forEachRelease1Session(t, func(p *rig.Project, sample string) {
 		p.Write(rig.LocalSession+"/current.json", "{")
 		p.Run("recover").Says("Nothing was lost")
-		wantAsRelease1(p, sample, "status")
-		wantAsRelease1(p, sample, "log")
+		wantAsStored(p, sample, "status")
+		wantAsStored(p, sample, "log")
 		p.Run("validate", "--full")
 	})
 }
@@ -123,8 +123,8 @@ func TestTheFirstWriteUpgradesARelease1Session(t *testing.T) {
 			p.Fatalf("the upgrade was not one commit behind the old history: %s", added)
 		}
 		wantWhole := func(flags ...string) {
-			wantAsRelease1(p, sample, "status", flags...)
-			wantAsRelease1(p, sample, "log", flags...)
+			wantAsStored(p, sample, "status", flags...)
+			wantAsStored(p, sample, "log", flags...)
 			p.Run(append([]string{"validate", "--full"}, flags...)...)
 			p.Run(append([]string{"show", "r1"}, flags...)...)
 			p.Run(append([]string{"log"}, flags...)...).Says("in format 2")

@@ -49,6 +49,7 @@ func TestEachLimitIsARefusal(t *testing.T) {
 	fillToTheLimit(p, "crowded")
 	p.Write(p.Outside("text"), strings.Repeat("x", 64<<10))
 	p.Run("note", "--file", p.Outside("text"))
+	p.Write("large", strings.Repeat("x", 32<<20+1))
 	before := p.Status().Generation
 
 	for _, limit := range []struct {
@@ -66,6 +67,9 @@ func TestEachLimitIsARefusal(t *testing.T) {
 		{"limit of 64", spec("deep", `"set":`+strings.Repeat("[", 4<<20))},
 		{"200,000 values", spec("wide", `"set":[`+strings.Repeat("["+strings.Repeat("0,", 9000)+"0],", 400)+`0]`)},
 		{"at /upsert_items", spec("wrong", `"upsert_items":[`+repeated(3500, `{"item_id":"i%d","after":[`+strings.Repeat("0,", 50)+`0]}`)+`]`)},
+		{"8 MiB", []string{"check", "--attestation", "/dev/zero"}},
+		{"20 paths", append([]string{"note", "A note"}, strings.Split(repeated(21, "--about=%d"), ",")...)},
+		{"32 MiB", []string{"note", "A note", "--about", "large"}},
 		{"out of range", spec("number", `"set":{"goal":1e999999999}`)},
 	} {
 		began := time.Now()
