@@ -128,7 +128,8 @@ func (p *Project) findTests(tests []FailedTest, inScope map[string]bool, output 
 	for word := range strings.FieldsFuncSeq(string(output.Stdout)+" "+string(output.Stderr), func(r rune) bool { return strings.ContainsRune(" \t\r\n/\\:()[]'\"", r) }) {
 		mentioned[word] = true
 	}
-	candidates := slices.DeleteFunc(slices.Sorted(maps.Keys(inScope)), func(file string) bool { return !testfile.MayDefine(file) })
+	candidates := slices.DeleteFunc(slices.Collect(maps.Keys(inScope)), func(file string) bool { return !testfile.MayDefine(file) })
+	slices.Sort(candidates)
 	sources := map[string]testfile.Source{}
 	for i := range tests {
 		test := &tests[i]

@@ -31,6 +31,12 @@ func TestScripts(t *testing.T) {
 			env.Vars = slices.Concat(env.Vars, rig.Env(scratch), []string{"TMPDIR=" + scratch, "OUT=" + scratch, "MODULE=" + rig.ModuleRoot()})
 			return nil
 		},
+		Condition: func(name string) (bool, error) {
+			if name != "wine" {
+				return false, errors.New("unknown condition")
+			}
+			return isUnderWine(), nil
+		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"exits": exits, "verdict": verdict, "result": result, "conforms": conforms, "repository": repository, "await": await,
 		},

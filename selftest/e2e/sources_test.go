@@ -27,12 +27,12 @@ func hookFindings(p *rig.Project) string {
 
 // needShellOf skips a test in which doctor would try a hook in a shell that is not there.
 func needShellOf(t *testing.T, host string) {
-	if runtime.GOOS == "windows" && (host == "codex" || host == "gemini") {
-		if underWine := os.Getenv("WINELOADER") != "" || os.Getenv("WINEPREFIX") != ""; underWine {
-			t.Skip("Wine has no PowerShell")
-		}
+	if isUnderWine() && (host == "codex" || host == "gemini") {
+		t.Skip("Wine has no PowerShell")
 	}
 }
+
+func isUnderWine() bool { return runtime.GOOS == "windows" && os.Getenv("WINEPREFIX") != "" }
 
 func startHook(command string) string {
 	return fmt.Sprintf(`{"SessionStart":[{"hooks":[{"type":"command","command":%q}]}]}`, command)

@@ -65,7 +65,16 @@ func matches(patterns, name string) bool {
 // MayDefine reports whether a file is one in which to look for tests. Rust keeps them beside the code.
 func MayDefine(file string) bool {
 	extension := path.Ext(file)
-	return extension == ".rs" || RoleOf(file) == Test && matches(".go .py .js .jsx .[cm]js .ts .tsx .[cm]ts .rb .php .java .kt .cs .bats", extension)
+	return extension == ".rs" || hasHint(file) && RoleOf(file) == Test &&
+		matches(".go .py .js .jsx .[cm]js .ts .tsx .[cm]ts .rb .php .java .kt .cs .bats", extension)
+}
+
+// hints has a part of each of testFiles and testFolders. MayDefine is asked of every file of a project, and
+// looking for these is far quicker than matching those.
+var hints = []string{"test", "Test", "spec", "e2e", "__", "fixtures", "IT.java", ".bats", ".snap", ".golden"}
+
+func hasHint(file string) bool {
+	return slices.ContainsFunc(hints, func(hint string) bool { return strings.Contains(file, hint) })
 }
 
 // HoldsOnlyTests reports a file that is named as one of tests, and so is unlikely to serve any others.

@@ -61,3 +61,11 @@ func TestANameThatSpeaksOfSkippingIsNoSkip(t *testing.T) {
 		}
 	}
 }
+
+func TestEachPatternOfTestsHasAHint(t *testing.T) {
+	for pattern := range strings.FieldsSeq(testFiles + " " + testFolders) {
+		if !hasHint(pattern) {
+			t.Errorf("%s has none", pattern)
+		}
+	}
+}
