@@ -1,7 +1,7 @@
 #!/bin/sh
 # The long version of the reliability tests; docs/testing.md has the counts that it prints.
 #
-#   long.sh [faults|fuzz]    both by default
+#   long.sh [faults | fuzz [REGEXP]]    both by default
 set -eu
 cd "$(dirname "$0")/.."
 
@@ -13,10 +13,10 @@ faults() {
 	go test -count=1 -timeout 60m -v -run 'NaiveHash|NoGreen' ./selftest/e2e
 }
 
-# Every fuzz target of the module runs beside the others, for ten minutes.
+# The fuzz targets that match, or all of them, run side by side for ten minutes.
 fuzz() {
 	jobs=
-	for target in $(git grep '^func Fuzz' -- '*_test.go' | sed 's|/[^/]*:func \([A-Za-z]*\).*|:\1|'); do
+	for target in $(git grep '^func Fuzz' -- '*_test.go' | sed 's|/[^/]*:func \([A-Za-z]*\).*|:\1|' | grep -E "${1:-.}"); do
 		(
 			code=0
 			log=$(go test "./${target%:*}" -run '^$' -fuzz "^${target#*:}\$" -fuzztime 10m -fuzzminimizetime 20x -parallel 1 2>&1) || code=$?
@@ -31,10 +31,10 @@ fuzz() {
 }
 
 case ${1:-both} in
-faults | fuzz) "$1" ;;
+faults | fuzz) "$@" ;;
 both)
 	faults
 	fuzz
 	;;
-*) echo 'usage: long.sh [faults|fuzz]' >&2 && exit 2 ;;
+*) echo 'usage: long.sh [faults | fuzz [REGEXP]]' >&2 && exit 2 ;;
 esac
