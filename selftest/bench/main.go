@@ -44,7 +44,7 @@ func main() {
 		name string
 		run  func()
 	}{
-		{"status", func() { b.statusRows(b.tree(b.files), count(b.files)+" files") }},
+		{"status", func() { b.statusRows(b.tree(b.files), count(b.files)+" files", statusTargets{0.68, 0.7, 0.9}) }},
 		{"snapshots", b.snapshotsRow}, {"narrow", b.narrowRow}, {"verify", b.verifyRows}, {"small", b.smallRows}, {"capture", b.captureRows}, {"receipts", b.receiptsRows},
 		{"scale", b.scaleRow}, {"output", b.outputRows}, {"disk", b.diskRow}, {"real", b.realTreeRows},
 		{"board", b.boardRows}, {"notes", b.notesRows},

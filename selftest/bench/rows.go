@@ -25,25 +25,28 @@ func (b *bench) verified(dir string) string {
 	return dir
 }
 
-func (b *bench) statusRows(dir, tree string) {
+// statusTargets are the highest ratios to Git. A smaller tree has higher ones, since the start weighs more there.
+type statusTargets struct{ unchanged, edited, added float64 }
+
+func (b *bench) statusRows(dir, tree string, targets statusTargets) {
 	b.verified(dir)
 	beside, git := "`"+gitStatus+"`", in(dir, gitStatus)
-	peak := b.pair("`status --compact`, "+tree+", nothing changed", in(dir, status).saying("1 check FRESH"), beside, git, 0.68, b.runs)
+	peak := b.pair("`status --compact`, "+tree+", nothing changed", in(dir, status).saying("1 check FRESH"), beside, git, targets.unchanged, b.runs)
 	listed := strings.Fields(string(must(exec.Command("sh", "-c", `git -C "$0" ls-files '*.go' | sed -n 5000p`, dir).Output())))[0]
 	appendLine(dir, listed)
-	peak = max(peak, b.pair("the same after one edit", in(dir, status).saying("changed since: "+listed), "the same", git, 0.7, b.runs))
+	peak = max(peak, b.pair("the same after one edit", in(dir, status).saying("changed since: "+listed), "the same", git, targets.edited, b.runs))
 	b.run(in(dir, "git checkout -q "+listed))
 	b.settle(dir)
 	b.run(in(dir, verify))
 	appendLine(dir, listed+".new")
-	peak = max(peak, b.pair("the same after one new file", in(dir, status).saying("changed since: "+listed+".new"), "the same", git, 0.9, b.runs))
+	peak = max(peak, b.pair("the same after one new file", in(dir, status).saying("changed since: "+listed+".new"), "the same", git, targets.added, b.runs))
 	sizeRow("peak memory of those three", peak, 64)
 }
 
 func (b *bench) realTreeRows() {
 	dir := b.goSource()
 	files := must(exec.Command("git", "-C", dir, "ls-files").Output())
-	b.statusRows(dir, "Go's source, "+count(strings.Count(string(files), "\n"))+" files")
+	b.statusRows(dir, "Go's source, "+count(strings.Count(string(files), "\n"))+" files", statusTargets{0.8, 1, 1.8})
 }
 
 func (b *bench) snapshotsRow() {
