@@ -41,12 +41,13 @@ func expectWorkingHandsFree(t *testing.T, program string) {
 	types := func(line string) { p.Command("bash", "-c", `. "$CLAUDE_ENV_FILE"; `+line).End().Exits(0) }
 	const compacted = `"hook_event_name":"SessionStart","source":"compact"`
 
+	p.Write("a/Vet", "") // this makes the folder a package, to the fake go
 	p.Write("a/TestOne", "broken\n")
 	p.Command(program, "install", "claude", "--auto").End().Exits(0)
 	sends(`"hook_event_name":"SessionStart","source":"startup"`)
 	sends(`"hook_event_name":"UserPromptSubmit","prompt":"Mend the first test"`)
 	types("go test ./... | tail -n 1")
-	sends(compacted).Says("Mend the first test", "FAILED c1")
+	sends(compacted).Says("Mend the first test", "FAILED c1", "TestOne")
 	types(": >a/TestOne; go test ./...")
 	sends(compacted).Says("FRESH c1")
 	types("echo two >main.txt")
