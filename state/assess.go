@@ -40,11 +40,11 @@ type reading struct {
 
 // assess also returns the state that it judged. Of the guidance it gathers only the change of the policy.
 func (s *Session) assess(ctx context.Context, how reading) (*Assessment, *store.State, error) {
+	policyChange := askPolicyChange(ctx, s.store.Place)
 	loaded, err := s.store.Load()
 	if err != nil {
 		return nil, nil, err
 	}
-	policyChange := askPolicyChange(ctx, loaded.Place)
 	a, loaded, err := s.assessLoaded(ctx, loaded, how)
 	if err != nil {
 		return nil, nil, err

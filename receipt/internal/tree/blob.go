@@ -28,8 +28,18 @@ const (
 // parseBlob reads a line of ls-tree: mode, type, id, a tab and the name.
 func parseBlob(line string) blob {
 	head, name, _ := strings.Cut(line, "\t")
-	fields := strings.Fields(head)
-	return blob{mode: fields[0], id: fields[2], name: name}
+	mode, rest, _ := strings.Cut(head, " ")
+	_, id, _ := strings.Cut(rest, " ")
+	return blob{mode: mode, id: id, name: name}
+}
+
+// parseStaged reads a line of ls-files -v --stage: tag, mode, id, stage, a tab and the name.
+func parseStaged(line string) (tag string, staged blob) {
+	head, name, _ := strings.Cut(line, "\t")
+	tag, rest, _ := strings.Cut(head, " ")
+	mode, rest, _ := strings.Cut(rest, " ")
+	id, _, _ := strings.Cut(rest, " ")
+	return tag, blob{mode: mode, id: id, name: name}
 }
 
 // A pair is a file of the project, with what a commit has at its path.

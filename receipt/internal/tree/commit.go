@@ -46,7 +46,7 @@ func (t *Tree) differences(ctx context.Context, commit string) (differing []stri
 	if err != nil {
 		return nil, err
 	}
-	unmatched := map[string]*entry{}
+	unmatched := make(map[string]*entry, l.size())
 	for _, f := range l.folders {
 		for i := range f.entries {
 			if f.entries[i].kind != absent {
@@ -81,10 +81,11 @@ func (t *Tree) compareRepository(ctx context.Context, w workTree, prefix, commit
 		path := prefix + committed.name
 		file := unmatched[path]
 		delete(unmatched, path)
-		switch abs := t.Abs(path); {
+		switch {
 		case t.private(path):
-		case committed.mode == submoduleMode && HoldsRepository(abs):
-			inner, err := t.compareRepository(ctx, workTree{abs, abs}, path+"/", committed.id, unmatched)
+		case committed.mode == submoduleMode && HoldsRepository(t.Abs(path)):
+			submodule := workTree{t.Abs(path), t.Abs(path)}
+			inner, err := t.compareRepository(ctx, submodule, path+"/", committed.id, unmatched)
 			if err != nil {
 				return nil, err
 			}
@@ -110,10 +111,8 @@ func (t *Tree) vouchedByIndex(ctx context.Context, w workTree) (map[blob]bool, e
 	out, err := w.git(ctx, "", "ls-files", "-z", "-v", "--stage", "--modified")
 	vouched := make(map[blob]bool, strings.Count(out, "\x00"))
 	for line := range splitNUL(out) {
-		tag, rest, _ := strings.Cut(line, " ")
-		head, name, _ := strings.Cut(rest, "\t")
-		fields := strings.Fields(head) // mode, id and stage
-		vouched[blob{mode: fields[0], id: fields[1], name: name}] = tag == "H"
+		tag, staged := parseStaged(line)
+		vouched[staged] = tag == "H"
 	}
 	return vouched, err
 }

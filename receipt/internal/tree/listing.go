@@ -83,6 +83,14 @@ func (l *listing) sort() {
 	slices.SortFunc(l.folders, func(a, b folder) int { return strings.Compare(a.path, b.path) })
 }
 
+// size counts the entries.
+func (l *listing) size() (entries int) {
+	for i := range l.folders {
+		entries += len(l.folders[i].entries)
+	}
+	return entries
+}
+
 func (l *listing) folder(path string) *folder {
 	i, found := slices.BinarySearchFunc(l.folders, path, func(f folder, p string) int { return strings.Compare(f.path, p) })
 	if !found {

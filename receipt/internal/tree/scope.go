@@ -154,11 +154,11 @@ func (t *Tree) selectParts(ctx context.Context, scope Scope) ([]part, error) {
 				return nil, cannotRead(closed.path, closed.err)
 			}
 		}
-		for _, f := range l.folders {
-			if s.reaches(f.path) {
-				parts = append(parts, s.pick(f))
-			}
+		picked, err := s.pickAll(ctx, l)
+		if err != nil {
+			return nil, err
 		}
+		parts = append(parts, picked...)
 	}
 	if len(sources) > 1 {
 		parts = mergeParts(parts)
@@ -181,7 +181,19 @@ func (s selector) isOutput(dir, name string) bool {
 	})
 }
 
-func (s selector) pick(f folder) part {
+func (s selector) pickAll(ctx context.Context, l *listing) ([]part, error) {
+	var reached []*folder
+	for i := range l.folders {
+		if s.reaches(l.folders[i].path) {
+			reached = append(reached, &l.folders[i])
+		}
+	}
+	parts := make([]part, len(reached))
+	err := parallel(ctx, len(reached), func(i int) { parts[i] = s.pick(reached[i]) })
+	return parts, err
+}
+
+func (s selector) pick(f *folder) part {
 	only, ignore := matchFolder(s.only, f.path), matchFolder(s.ignore, f.path)
 	only.all = only.all || len(s.only) == 0
 	p := part{path: f.path, entries: make([]*entry, 0, len(f.entries))}

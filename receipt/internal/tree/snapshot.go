@@ -127,14 +127,16 @@ func cutChunks(ctx context.Context, parts []part) (*Snapshot, error) {
 	return s, err
 }
 
-func appendRecords(records []byte, chunk []part) []byte {
-	size := 0
+func sizeOfRecords(chunk []part) (size int) {
 	for _, p := range chunk {
 		for _, e := range p.entries {
 			size += len(p.path) + len(e.name) + recordTail
 		}
 	}
-	records = slices.Grow(records, size)
+	return size
+}
+
+func appendRecords(records []byte, chunk []part) []byte {
 	for _, p := range chunk {
 		for _, e := range p.entries {
 			records = append(append(records, p.path...), e.name...)
@@ -148,7 +150,7 @@ func (s *Snapshot) records(chunk int) []byte {
 	if s.frozen != nil {
 		return s.frozen[chunk]
 	}
-	return appendRecords(nil, s.chunks[chunk])
+	return appendRecords(make([]byte, 0, sizeOfRecords(s.chunks[chunk])), s.chunks[chunk])
 }
 
 // Freeze makes s outlast the next scan.
