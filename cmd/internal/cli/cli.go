@@ -43,6 +43,7 @@ type app struct {
 
 // Main runs a command line and returns its exit code.
 func Main(args []string, stdin io.Reader, stdout, stderr *os.File) int {
+	addSpareProcessor()
 	if len(args) > 1 && args[0] == capture.Command {
 		postponeCollecting()
 		return capture.Run(args[1:], now) // before the commands are built, since an agent waits for this each time

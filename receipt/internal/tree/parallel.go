@@ -10,6 +10,9 @@ import (
 // batchSize splits a huge folder, so that it too keeps every core busy.
 const batchSize = 512
 
+// cores is taken at the start, so that a processor which the program adds later stays spare.
+var cores = runtime.GOMAXPROCS(0)
+
 // parallel calls work for each number below n, on all cores, until ctx ends.
 func parallel(ctx context.Context, n int, work func(i int)) error {
 	var next atomic.Int64
@@ -19,7 +22,7 @@ func parallel(ctx context.Context, n int, work func(i int)) error {
 		}
 	}
 	var workers sync.WaitGroup
-	for range min(n, runtime.GOMAXPROCS(0)) - 1 {
+	for range min(n, cores) - 1 {
 		workers.Go(drain)
 	}
 	drain()
