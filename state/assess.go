@@ -64,6 +64,9 @@ func (s *Session) assessLoaded(ctx context.Context, loaded *store.State, how rea
 		if how.policy != nil {
 			j.config, j.configErr = *how.policy, nil
 		}
+		if tries == maxReloads {
+			j.isLive = j.store.WasLive // this answer stands, whatever ends meanwhile
+		}
 		a := j.assess(ctx, loaded)
 		// To one who loaded the state a moment earlier, a run that has just ended looks
 		// interrupted, and a receipt that gc has taken looks lost.
@@ -124,7 +127,7 @@ func (j *judge) effects(stored []model.Effect) []Effect {
 	for _, e := range stored {
 		e.Run = j.store.Latest(e.Run)
 		effects = append(effects, Effect{
-			Key: e.Name, Argv: e.Argv, ReceiptID: e.Run.ReceiptID, Result: e.Run.Result, Running: j.store.IsLive(e.Run), StartedAt: e.Run.StartedAt,
+			Key: e.Name, Argv: e.Argv, ReceiptID: e.Run.ReceiptID, Result: e.Run.Result, Running: j.isLive(e.Run), StartedAt: e.Run.StartedAt,
 		})
 		if e.Run.Pinned() {
 			_, _ = j.receipt(e.Run) // a damaged one is then among the judge's problems

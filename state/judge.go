@@ -23,6 +23,7 @@ type judge struct {
 	files     *receipt.Project
 	config    config.Config
 	configErr error
+	isLive    func(*model.RunRef) bool
 	// unrecorded are the captured runs that the session could not take.
 	unrecorded []unrecordedRun
 	// These hold what has been read, so that nothing is read twice.
@@ -43,6 +44,7 @@ func (s *Session) newJudge(where place.Place, files *receipt.Project) *judge {
 		store: s.store.At(where), files: files,
 		receipts: map[receiptKey]receiptReading{}, outputs: map[*receipt.Receipt]receipt.Output{}, fileHashes: map[string]string{},
 	}
+	j.isLive = j.store.IsLive
 	j.config, j.configErr = config.Load(where.Project())
 	if where.Native() {
 		j.unrecorded = store.Jotted[unrecordedRun](j.store, store.Unrecorded, where.ID())
@@ -124,7 +126,7 @@ func (j *judge) purpose(argv []string, cwd string) receipt.Purpose {
 }
 
 func (j *judge) facts(ctx context.Context, check *model.Check, track *model.Track) verdict.Facts {
-	facts := verdict.Facts{Terms: check.Terms, Run: track.Run, Live: j.store.IsLive(track.Run)}
+	facts := verdict.Facts{Terms: check.Terms, Run: track.Run, Live: j.isLive(track.Run)}
 	if required := j.config.RequirementFor(check.Command); required != nil {
 		facts.Terms = required.Terms
 	}

@@ -30,6 +30,11 @@ func (s Store) IsLive(ref *model.RunRef) bool {
 	return ref.Unfinished() && IsLocked(s.Home(ref).Path(RunLockName(ref.ReceiptID)))
 }
 
+// WasLive is IsLive for the moment at which ref was loaded: a run that has had its result since was running then.
+func (s Store) WasLive(ref *model.RunRef) bool {
+	return s.IsLive(ref) || ref.Unfinished() && s.resultOf(ref) != nil
+}
+
 // Home returns the store that has a run's lock and its receipt.
 func (s Store) Home(ref *model.RunRef) Store {
 	if ref.RunsIn == "" {
@@ -44,12 +49,17 @@ func (s Store) Latest(ref *model.RunRef) *model.RunRef {
 	if !ref.Unfinished() || ref.RunsIn == "" {
 		return ref
 	}
+	return cmp.Or(s.resultOf(ref), ref)
+}
+
+// resultOf returns a run as its own session has it now, or nil if it has no result there.
+func (s Store) resultOf(ref *model.RunRef) *model.RunRef {
 	source, err := s.Home(ref).Load()
 	if err != nil {
-		return ref
+		return nil
 	}
 	if source.CreatedAt.After(ref.StartedAt) {
-		return ref // it is another session of the same name
+		return nil // it is another session of the same name
 	}
 	for _, theirs := range source.RunRefs() {
 		if theirs.ReceiptID == ref.ReceiptID && !theirs.Unfinished() {
@@ -57,7 +67,7 @@ func (s Store) Latest(ref *model.RunRef) *model.RunRef {
 			return theirs
 		}
 	}
-	return ref
+	return nil
 }
 
 // LiveRuns returns the ids of the runs that hold their locks, whether or not a state names them.
