@@ -154,11 +154,7 @@ func (t *Tree) selectParts(ctx context.Context, scope Scope) ([]part, error) {
 				return nil, cannotRead(closed.path, closed.err)
 			}
 		}
-		picked, err := s.pickAll(ctx, l)
-		if err != nil {
-			return nil, err
-		}
-		parts = append(parts, picked...)
+		parts = append(parts, s.pickAll(l)...)
 	}
 	if len(sources) > 1 {
 		parts = mergeParts(parts)
@@ -181,7 +177,8 @@ func (s selector) isOutput(dir, name string) bool {
 	})
 }
 
-func (s selector) pickAll(ctx context.Context, l *listing) ([]part, error) {
+// pickAll touches no disk, so it is never cut short.
+func (s selector) pickAll(l *listing) []part {
 	var reached []*folder
 	for i := range l.folders {
 		if s.reaches(l.folders[i].path) {
@@ -189,8 +186,8 @@ func (s selector) pickAll(ctx context.Context, l *listing) ([]part, error) {
 		}
 	}
 	parts := make([]part, len(reached))
-	err := parallel(ctx, len(reached), func(i int) { parts[i] = s.pick(reached[i]) })
-	return parts, err
+	_ = parallel(context.Background(), len(reached), func(i int) { parts[i] = s.pick(reached[i]) })
+	return parts
 }
 
 func (s selector) pick(f *folder) part {
