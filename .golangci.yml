@@ -55,7 +55,6 @@ linters:
             - {pkg: example.com/devstate.git, desc: see docs/architecture.md}
           allow:
             - example.com/devstate.git/cmd/internal/capture
-            - example.com/devstate.git/cmd/internal/code
             - example.com/devstate.git/cmd/internal/host
             - example.com/devstate.git/cmd/internal/install/jsonedit
             - example.com/devstate.git/cmd/internal/shellword
@@ -69,7 +68,6 @@ linters:
             - {pkg: example.com/devstate.git, desc: see docs/architecture.md}
             - {pkg: os, desc: wording is pure}
           allow:
-            - example.com/devstate.git/cmd/internal/code
             - example.com/devstate.git/cmd/internal/ops
             - example.com/devstate.git/cmd/internal/shellword
             - example.com/devstate.git/cmd/internal/view/plain
@@ -82,7 +80,6 @@ linters:
             - {pkg: example.com/devstate.git, desc: see docs/architecture.md}
             - {pkg: os, desc: the process belongs to the caller}
           allow:
-            - example.com/devstate.git/cmd/internal/code
             - example.com/devstate.git/cmd/internal/host
             - example.com/devstate.git/receipt$
             - example.com/devstate.git/schemas
@@ -100,7 +97,6 @@ linters:
             - {pkg: os, desc: the model is pure}
           allow:
             - example.com/devstate.git/receipt$
-            - example.com/devstate.git/state/internal/code
             - example.com/devstate.git/state/internal/fault
         verdict:
           files: ["**/state/internal/verdict/*.go", "!$test"]
@@ -120,7 +116,6 @@ linters:
           allow:
             - example.com/devstate.git/receipt$
             - example.com/devstate.git/schemas
-            - example.com/devstate.git/state/internal/code
             - example.com/devstate.git/state/internal/fault
             - example.com/devstate.git/state/internal/model
         place:
@@ -131,7 +126,6 @@ linters:
           allow:
             - example.com/devstate.git/lock
             - example.com/devstate.git/receipt$
-            - example.com/devstate.git/state/internal/code
             - example.com/devstate.git/state/internal/fault
             - example.com/devstate.git/state/internal/input
             - example.com/devstate.git/state/internal/model
@@ -152,7 +146,6 @@ linters:
           allow:
             - example.com/devstate.git/lock
             - example.com/devstate.git/receipt$
-            - example.com/devstate.git/state/internal/code
             - example.com/devstate.git/state/internal/fault
             - example.com/devstate.git/state/internal/format
             - example.com/devstate.git/state/internal/model
@@ -165,7 +158,6 @@ linters:
           allow:
             - example.com/devstate.git/receipt$
             - example.com/devstate.git/schemas
-            - example.com/devstate.git/state/internal/code
             - example.com/devstate.git/state/internal/fault
             - example.com/devstate.git/state/internal/format
             - example.com/devstate.git/state/internal/inherit

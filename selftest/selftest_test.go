@@ -10,7 +10,7 @@ import (
 
 	"example.com/devstate.git/selftest"
 	"example.com/devstate.git/selftest/internal/rig"
-	"example.com/devstate.git/state"
+	"example.com/devstate.git/state/fault"
 )
 
 func TestMain(m *testing.M) { rig.Main(m, rig.AsReleased) }
@@ -61,7 +61,7 @@ func TestIgnoresItsSurroundings(t *testing.T) {
 func TestFailureExitsOne(t *testing.T) {
 	p := withTemporary(rig.NewFolder(t), "missing")
 	r := rig.Parse[data](p.Try("selftest", "--json").Exits(1).Says("TMPDIR"))
-	if r.Status != state.StatusFailed || r.Diagnostics[0].Code != "SELFTEST_FAILED" {
+	if r.Status != fault.StatusFailed || r.Diagnostics[0].Code != "SELFTEST_FAILED" {
 		t.Errorf("%+v", r)
 	}
 }

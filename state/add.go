@@ -6,8 +6,8 @@ import (
 	"fmt"
 
 	"example.com/devstate.git/state/internal/input"
-	"example.com/devstate.git/state/internal/model"
 	"example.com/devstate.git/state/internal/store"
+	"example.com/devstate.git/state/model"
 )
 
 // An AddRequest adds or rewords an item.
@@ -19,7 +19,6 @@ type AddRequest struct {
 
 // Add adds an item at the end of the plan, or rewords it in place.
 func (s *Session) Add(ctx context.Context, request AddRequest) (_ *Outcome, err error) {
-	defer asRefusal(&err)
 	var texts input.Texts
 	summary := texts.Required("summary", request.Summary)
 	if err := cmp.Or(input.ValidateID("item", request.ID), texts.Err); err != nil {

@@ -7,23 +7,21 @@ import (
 	"os"
 	"path/filepath"
 
-	"example.com/devstate.git/state/internal/code"
+	"example.com/devstate.git/state/fault"
 	"example.com/devstate.git/state/internal/compat"
-	"example.com/devstate.git/state/internal/fault"
 	"example.com/devstate.git/state/internal/format"
 	"example.com/devstate.git/state/internal/inherit"
 	"example.com/devstate.git/state/internal/input"
-	"example.com/devstate.git/state/internal/model"
 	"example.com/devstate.git/state/internal/place"
 	"example.com/devstate.git/state/internal/repo"
 	"example.com/devstate.git/state/internal/store"
+	"example.com/devstate.git/state/model"
 )
 
 // Adopt starts this session, or fills an empty one, from another, which stays untouched.
 // source is a session's id or the path of its folder, which may be one of DEV_STATE 1.1. The
 // session's own id binds it again after a move.
 func (s *Session) Adopt(ctx context.Context, source string) (_ *Outcome, err error) {
-	defer asRefusal(&err)
 	dir := sourceFolder(s.store.Place.Project(), source)
 	if dir == place.RealPath(s.Dir()) {
 		return s.rebind(ctx)
@@ -33,7 +31,7 @@ func (s *Session) Adopt(ctx context.Context, source string) (_ *Outcome, err err
 		defer root.Close()
 	}
 	if err != nil || !place.Exists(filepath.Join(dir, place.CurrentName)) {
-		return nil, fault.New(fault.Absent, code.SourceAbsent, "%.200q is neither a session of this project nor a session's folder", source).Try("sessions")
+		return nil, fault.New(fault.Absent, fault.SourceAbsent, "%.200q is neither a session of this project nor a session's folder", source).Try("sessions")
 	}
 	// Its logs are copied only at the commit. Until then, gc must not prune them.
 	release := store.HoldStill(ctx, root)
@@ -68,7 +66,7 @@ func sourceFolder(project place.Project, source string) string {
 
 func (s *Session) readInheritance(folder inherit.Folder) (*inherit.Inheritance, error) {
 	invalid := func(err error) error {
-		return fault.New(fault.Damaged, code.SourceInvalid, "cannot adopt %s: %v; repair it where it is, with recover", folder.Name(), err)
+		return fault.New(fault.Damaged, fault.SourceInvalid, "cannot adopt %s: %v; repair it where it is, with recover", folder.Name(), err)
 	}
 	data, err := folder.Read(place.CurrentName, inherit.MaxState)
 	if err != nil {
@@ -79,9 +77,9 @@ func (s *Session) readInheritance(folder inherit.Folder) (*inherit.Inheritance, 
 	switch {
 	case err == nil:
 		inheritance = inherit.ReadSession(folder, d, s.store.Now())
-	case fault.Has(err, code.LegacyState):
+	case fault.Has(err, fault.LegacyState):
 		inheritance, err = compat.Import(folder, data)
-	case fault.Has(err, code.FormatNewer):
+	case fault.Has(err, fault.FormatNewer):
 		return nil, err
 	}
 	if err == nil {
@@ -137,10 +135,10 @@ func refuseToOverwrite(own, inherited *model.Document) error {
 	wouldLose := func(own, inherited string) bool { return own != "" && own != inherited }
 	switch {
 	case own.HasRecords() || own.Counters.Receipts > 0:
-		return fault.New(fault.Mismatch, code.StateAlreadyExists,
+		return fault.New(fault.Mismatch, fault.StateAlreadyExists,
 			"session %s already holds work, which adopt never overwrites; adopt into another with --session ID", own.SessionID)
 	case wouldLose(own.Goal, inherited.Goal) || wouldLose(own.NextAction, inherited.NextAction) || wouldLose(own.Phase, inherited.Phase):
-		return fault.New(fault.Mismatch, code.StateAlreadyExists, "session %s has a goal, phase or next action of its own; clear them, then adopt", own.SessionID).
+		return fault.New(fault.Mismatch, fault.StateAlreadyExists, "session %s has a goal, phase or next action of its own; clear them, then adopt", own.SessionID).
 			Try("update", "--goal", "", "--phase", "", "--next", "")
 	}
 	return nil

@@ -5,11 +5,12 @@ import (
 	"slices"
 
 	"example.com/devstate.git/receipt"
+	"example.com/devstate.git/state/fault"
 	"example.com/devstate.git/state/internal/config"
-	"example.com/devstate.git/state/internal/model"
 	"example.com/devstate.git/state/internal/notebook"
 	"example.com/devstate.git/state/internal/store"
-	"example.com/devstate.git/state/internal/verdict"
+	"example.com/devstate.git/state/model"
+	"example.com/devstate.git/state/rules"
 )
 
 // maxReloads bounds how often a reader starts again because writers have moved on.
@@ -18,7 +19,6 @@ const maxReloads = 4
 // Assess judges every claim against the files as they are now. What it cannot judge before
 // ctx ends is UNKNOWN.
 func (s *Session) Assess(ctx context.Context) (_ *Assessment, err error) {
-	defer asRefusal(&err)
 	a, loaded, err := s.assess(ctx, reading{})
 	if err != nil {
 		return nil, err
@@ -70,7 +70,7 @@ func (s *Session) assessLoaded(ctx context.Context, loaded *store.State, how rea
 		a := j.assess(ctx, loaded)
 		// To one who loaded the state a moment earlier, a run that has just ended looks
 		// interrupted, and a receipt that gc has taken looks lost.
-		if tries == maxReloads || a.Status != StatusInvalid && !a.showsInterruption() {
+		if tries == maxReloads || a.Status != fault.StatusInvalid && !a.showsInterruption() {
 			return a, loaded, nil
 		}
 		newer, err := s.store.Load()
@@ -85,7 +85,7 @@ func (s *Session) assessLoaded(ctx context.Context, loaded *store.State, how rea
 }
 
 func (a *Assessment) showsInterruption() bool {
-	return slices.ContainsFunc(a.Checks, func(c Check) bool { return c.Cause == verdict.Interrupted }) ||
+	return slices.ContainsFunc(a.Checks, func(c Check) bool { return c.Cause == rules.Interrupted }) ||
 		slices.ContainsFunc(a.Effects, func(e Effect) bool { return e.Result == "" && !e.Running })
 }
 
@@ -151,10 +151,10 @@ func (j *judge) addItems(ctx context.Context, a *Assessment, d *model.Document) 
 			a.Files = append(a.Files, file)
 			fileVerdicts = append(fileVerdicts, file.Verdict)
 		}
-		evidence := verdict.Worst(checkVerdicts)
+		evidence := rules.Worst(checkVerdicts)
 		a.Items[i] = Item{
 			ID: it.ID, Summary: it.Summary, Progress: it.Progress, Evidence: evidence,
-			EffectiveBasis: verdict.EffectiveBasis(it.Basis, evidence, verdict.Worst(fileVerdicts)),
+			EffectiveBasis: rules.EffectiveBasis(it.Basis, evidence, rules.Worst(fileVerdicts)),
 			CheckIDs:       orEmpty(checkIDs[it.ID]), After: orEmpty(it.After), DelegatedTo: it.DelegatedTo, StartedAt: it.StartedAt,
 			Unverified: it.Unverified, DroppedChecks: it.Dropped,
 		}

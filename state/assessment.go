@@ -5,30 +5,17 @@ import (
 	"time"
 
 	"example.com/devstate.git/receipt"
-)
-
-// A Status sums up a session or an operation.
-type Status string
-
-// The statuses.
-const (
-	StatusOK       Status = "OK"
-	StatusStale    Status = "STALE"
-	StatusFailed   Status = "FAILED"
-	StatusMismatch Status = "MISMATCH"
-	StatusInvalid  Status = "INVALID"
-	StatusAbsent   Status = "ABSENT"
-	StatusBlocked  Status = "BLOCKED"
+	"example.com/devstate.git/state/fault"
 )
 
 // An Assessment is a session's claims, each beside its evidence, at one moment.
 type Assessment struct {
-	SessionID  string    `json:"-"`
-	Generation int       `json:"-"`
-	Status     Status    `json:"-"`
-	At         time.Time `json:"-"`
+	SessionID  string       `json:"-"`
+	Generation int          `json:"-"`
+	Status     fault.Status `json:"-"`
+	At         time.Time    `json:"-"`
 	// Problems are the findings that concern the session itself, not a check or a file.
-	Problems []Diagnostic `json:"-"`
+	Problems []fault.Diagnostic `json:"-"`
 
 	Summary
 	Guidance
@@ -38,15 +25,15 @@ type Assessment struct {
 	// Changes is nil unless the session began in a project that had opted in to capture.
 	Changes *Changes `json:"since_start,omitempty"`
 	// Unrecorded are captured runs that the session could not take. Those that did not pass are among Problems too.
-	Unrecorded []Diagnostic `json:"unrecorded,omitempty"`
-	Notes      []Note       `json:"notes"`
-	Items      []Item       `json:"items"`
-	Checks     []Check      `json:"checks"`
-	Questions  []Question   `json:"unresolved"`
-	Files      []File       `json:"files"`
-	Effects    []Effect     `json:"once"`
-	Subagents  []Subagent   `json:"subagents"`
-	Origin     *Origin      `json:"origin,omitempty"`
+	Unrecorded []fault.Diagnostic `json:"unrecorded,omitempty"`
+	Notes      []Note             `json:"notes"`
+	Items      []Item             `json:"items"`
+	Checks     []Check            `json:"checks"`
+	Questions  []Question         `json:"unresolved"`
+	Files      []File             `json:"files"`
+	Effects    []Effect           `json:"once"`
+	Subagents  []Subagent         `json:"subagents"`
+	Origin     *Origin            `json:"origin,omitempty"`
 	// State is current.json as it is stored.
 	State json.RawMessage `json:"state,omitempty"`
 

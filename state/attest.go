@@ -9,27 +9,26 @@ import (
 	"strings"
 
 	"example.com/devstate.git/receipt"
-	"example.com/devstate.git/state/internal/code"
+	"example.com/devstate.git/schemas"
+	"example.com/devstate.git/state/fault"
 	"example.com/devstate.git/state/internal/config"
-	"example.com/devstate.git/state/internal/fault"
 	"example.com/devstate.git/state/internal/format"
 	"example.com/devstate.git/state/internal/intoto"
-	"example.com/devstate.git/state/internal/model"
 	"example.com/devstate.git/state/internal/place"
 	"example.com/devstate.git/state/internal/repo"
 	"example.com/devstate.git/state/internal/store"
+	"example.com/devstate.git/state/model"
 )
 
 // Attest returns an in-toto Statement, as JSON, that the session's checks have passed on HEAD's tree. It is
 // refused unless the gate of Check is open and the tested files are that commit's. It reads every byte.
 func (s *Session) Attest(ctx context.Context) (statement []byte, err error) {
-	defer asRefusal(&err)
 	a, loaded, err := s.assess(ctx, reading{everyByte: true})
 	if err != nil {
 		return nil, err
 	}
 	if gate := a.checkGate(false); !gate.Open() {
-		return nil, &Refusal{Class: Unmet, Code: code.GateUnmet, Message: "cannot attest, since check does not pass", Gate: gate}
+		return nil, gate.refuse("cannot attest, since check does not pass")
 	}
 	project := loaded.Place.Project()
 	commit, tree, err := headOf(ctx, project)
@@ -52,7 +51,7 @@ func (s *Session) Attest(ctx context.Context) (statement []byte, err error) {
 		isWarned := check.hasRemark(TestsWeakened, ToolchainChanged, Flaky) || attested.DoubtsSetAside != nil
 		written.Add(check.ID+" "+model.Command{Argv: attested.Argv}.Text(), attested, isWarned)
 	}
-	return format.JSON(written, "  "), nil
+	return schemas.JSON(written, "  "), nil
 }
 
 func headOf(ctx context.Context, project place.Project) (commit, tree string, err error) {
@@ -64,14 +63,14 @@ func headOf(ctx context.Context, project place.Project) (commit, tree string, er
 		err = errors.New("the repository has none yet")
 	}
 	if err != nil {
-		return "", "", fault.New(fault.Unmet, code.NotCommitted, "an attestation is about a commit, but %v", err)
+		return "", "", fault.New(fault.Unmet, fault.NotCommitted, "an attestation is about a commit, but %v", err)
 	}
 	return commit, tree, nil
 }
 
 func (j *judge) refuseUncommitted(ctx context.Context, checks []Check, commit string) error {
 	refuse := func(format string, args ...any) error {
-		return fault.New(fault.Unmet, code.NotCommitted, "cannot attest: "+format, args...)
+		return fault.New(fault.Unmet, fault.NotCommitted, "cannot attest: "+format, args...)
 	}
 	for _, check := range checks {
 		if check.Terms.OuterRoot != "" {

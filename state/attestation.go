@@ -6,12 +6,12 @@ import (
 	"slices"
 
 	"example.com/devstate.git/receipt"
-	"example.com/devstate.git/state/internal/code"
+	"example.com/devstate.git/state/fault"
 	"example.com/devstate.git/state/internal/config"
 	"example.com/devstate.git/state/internal/intoto"
-	"example.com/devstate.git/state/internal/model"
 	"example.com/devstate.git/state/internal/place"
 	"example.com/devstate.git/state/internal/repo"
+	"example.com/devstate.git/state/model"
 )
 
 // An AttestationRequest holds a statement of Attest to the project.
@@ -29,7 +29,7 @@ type Attestation struct {
 	Checks    []AttestedCheck `json:"checks"`
 	Overrides []Override      `json:"overrides"`
 	// Problems is empty if it is accepted.
-	Problems []Diagnostic `json:"problems"`
+	Problems []fault.Diagnostic `json:"problems"`
 }
 
 // An AttestedCheck is a pass on its author's word.
@@ -49,7 +49,6 @@ type Override = intoto.Override
 // CheckAttestation needs no session. It accepts a statement only if that is for HEAD's tree, no tracked file has
 // been edited, and it has the required checks on their terms. It cannot tell whether the statement is true.
 func (p *Project) CheckAttestation(ctx context.Context, request AttestationRequest) (_ *Attestation, err error) {
-	defer asRefusal(&err)
 	statement, err := intoto.Read(request.Statement)
 	if err != nil {
 		return nil, err
@@ -89,13 +88,13 @@ func (p *Project) policies(ctx context.Context, head, ref string) ([]config.Conf
 
 // editsSinceHead keeps a pass from being taken for one of other files. Untracked ones do not count, since
 // the statement and its signature have to lie somewhere.
-func (p *Project) editsSinceHead(ctx context.Context) []Diagnostic {
+func (p *Project) editsSinceHead(ctx context.Context) []fault.Diagnostic {
 	paths, err := repo.Edited(ctx, p.Dir(), place.StoreName)
 	switch {
 	case err != nil:
-		return []Diagnostic{model.Error(code.NotCommitted, "the files here cannot be compared with HEAD: %s", receipt.Mask(err.Error()))}
+		return []fault.Diagnostic{fault.Problem(fault.NotCommitted, "the files here cannot be compared with HEAD: %s", receipt.Mask(err.Error()))}
 	case len(paths) > 0:
-		return []Diagnostic{model.Error(code.NotCommitted, "it says nothing of the edits here that HEAD does not have: %s", receipt.Mask(model.NameSome(paths, len(paths))))}
+		return []fault.Diagnostic{fault.Problem(fault.NotCommitted, "it says nothing of the edits here that HEAD does not have: %s", receipt.Mask(model.NameSome(paths, len(paths))))}
 	}
 	return nil
 }

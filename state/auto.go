@@ -6,12 +6,12 @@ import (
 
 	"example.com/devstate.git/lock"
 	"example.com/devstate.git/receipt"
+	"example.com/devstate.git/state/fault"
 	"example.com/devstate.git/state/internal/config"
-	"example.com/devstate.git/state/internal/fault"
 	"example.com/devstate.git/state/internal/input"
-	"example.com/devstate.git/state/internal/model"
 	"example.com/devstate.git/state/internal/place"
 	"example.com/devstate.git/state/internal/store"
+	"example.com/devstate.git/state/model"
 )
 
 // OptedInHosts returns the hosts for which this very folder has opted in to capture.
@@ -19,7 +19,6 @@ func (p *Project) OptedInHosts() []string { return store.MarkedHosts(p.place) }
 
 // OptIn makes these the hosts. Without any, it opts out and forgets the prompts that have no session.
 func (p *Project) OptIn(hosts []string) (err error) {
-	defer asRefusal(&err)
 	if err := p.store.Mark(p.place, model.SortedSet(hosts)); err != nil {
 		return fault.CannotWrite(err)
 	}

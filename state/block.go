@@ -5,13 +5,12 @@ import (
 	"fmt"
 
 	"example.com/devstate.git/state/internal/input"
-	"example.com/devstate.git/state/internal/model"
 	"example.com/devstate.git/state/internal/store"
+	"example.com/devstate.git/state/model"
 )
 
 // Block marks an item as blocked by an open question.
 func (s *Session) Block(ctx context.Context, id, why, until string) (_ *Outcome, err error) {
-	defer asRefusal(&err)
 	var texts input.Texts
 	why = texts.Required("reason", why)
 	until = texts.Optional("condition", until)

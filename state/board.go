@@ -7,16 +7,17 @@ import (
 	"slices"
 	"sync"
 
+	"example.com/devstate.git/state/fault"
 	"example.com/devstate.git/state/internal/config"
 	"example.com/devstate.git/state/internal/store"
-	"example.com/devstate.git/state/internal/verdict"
+	"example.com/devstate.git/state/rules"
 )
 
 // A Board is the sessions of every worktree of a repository, those that need a person first.
 type Board struct {
 	Sessions []BoardEntry `json:"sessions"`
 	// Problems are the worktrees that are missing, or cannot be read.
-	Problems []Diagnostic `json:"-"`
+	Problems []fault.Diagnostic `json:"-"`
 }
 
 // A BoardEntry is one session, judged against the files of its own worktree.
@@ -93,10 +94,10 @@ func (c checkout) entries(ctx context.Context, request BoardRequest) (entries []
 	// Every state is loaded before the look at the files, so that no pass is judged by an older look.
 	var states []*store.State
 	for _, id := range c.project.place.SessionIDs() {
-		listing := Listing{ID: id, Status: StatusOK, Current: c.isOwn && id == request.Current}
+		listing := Listing{ID: id, Status: fault.StatusOK, Current: c.isOwn && id == request.Current}
 		listing.LastActivity, _ = c.project.session(id).store.LastWritten()
 		loaded := listing.load(c.project.session(id))
-		if listing.Status != StatusAbsent {
+		if listing.Status != fault.StatusAbsent {
 			states = append(states, loaded)
 			entries = append(entries, BoardEntry{
 				Listing: listing, Worktree: c.name, Project: c.project.Dir(), Branch: c.branch,
@@ -112,7 +113,7 @@ func (c checkout) entries(ctx context.Context, request BoardRequest) (entries []
 	policyChange := config.ChangeFromHead(ctx, c.project.place)
 	for i := range entries {
 		entry, s := &entries[i], c.project.session(entries[i].ID)
-		if entry.Status != StatusOK {
+		if entry.Status != fault.StatusOK {
 			if states[i] != nil {
 				entry.describe(states[i], nil)
 			}
@@ -160,10 +161,10 @@ func (e *BoardEntry) sumUp(a *Assessment, loaded *store.State) {
 		verdicts = append(verdicts, Unknown)
 		e.Problem = a.Problems[0].Summary
 	}
-	if a.Status == StatusInvalid {
-		e.Status = StatusInvalid
+	if a.Status == fault.StatusInvalid {
+		e.Status = fault.StatusInvalid
 	}
-	e.Verdict = verdict.Worst(verdicts)
+	e.Verdict = rules.Worst(verdicts)
 	e.Needs = needsOf(a)
 }
 

@@ -4,9 +4,10 @@ import (
 	"context"
 	"slices"
 
+	"example.com/devstate.git/state/fault"
 	"example.com/devstate.git/state/internal/input"
-	"example.com/devstate.git/state/internal/model"
 	"example.com/devstate.git/state/internal/store"
+	"example.com/devstate.git/state/model"
 )
 
 // A Chat is what is known of a conversation that has no session yet.
@@ -16,7 +17,7 @@ type Chat struct {
 	// Changes is nil if no prompt has been seen.
 	Changes *Changes
 	// Unrecorded are captured runs for which no session could be created.
-	Unrecorded []Diagnostic
+	Unrecorded []fault.Diagnostic
 	// Predecessor is the session that it was cleared or forked from, or nil. No file has been looked at for it.
 	Predecessor *Assessment
 }

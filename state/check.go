@@ -5,8 +5,8 @@ import (
 	"time"
 
 	"example.com/devstate.git/receipt"
-	"example.com/devstate.git/state/internal/model"
-	"example.com/devstate.git/state/internal/verdict"
+	"example.com/devstate.git/state/model"
+	"example.com/devstate.git/state/rules"
 )
 
 // A Check is a command with the verdict on its last run. If it has run with several sets of steering
@@ -53,14 +53,14 @@ type Check struct {
 	// Rerun is how to make that run again.
 	Rerun Step `json:"-"`
 
-	standing *verdict.Standing
-	duty     verdict.Duty
+	standing *rules.Standing
+	duty     rules.Duty
 	purpose  receipt.Purpose
 	steering model.List[model.Variable]
 }
 
-func (j *judge) newCheck(standing *verdict.Standing, duty verdict.Duty, steering model.List[model.Variable]) Check {
-	deciding := verdict.Deciding(standing, duty)
+func (j *judge) newCheck(standing *rules.Standing, duty rules.Duty, steering model.List[model.Variable]) Check {
+	deciding := rules.Deciding(standing, duty)
 	track, facts := standing.Tracks()[deciding], standing.Facts[deciding]
 	c := Check{
 		ID: standing.ID, Argv: standing.Argv, Cwd: standing.Cwd, Terms: facts.Terms, Running: facts.Live, Receipt: facts.Receipt,
@@ -75,7 +75,7 @@ func (j *judge) newCheck(standing *verdict.Standing, duty verdict.Duty, steering
 		c.CoveredBy = &track.CoveredBy
 	}
 	c.Rerun = j.rerun(c, deciding)
-	c.Verdict, c.Cause = verdict.Decide(facts)
+	c.Verdict, c.Cause = rules.Decide(facts)
 	if run := facts.Run; run != nil {
 		c.ReceiptID = &run.ReceiptID
 		c.StartedAt = run.StartedAt
@@ -89,14 +89,14 @@ func (j *judge) newCheck(standing *verdict.Standing, duty verdict.Duty, steering
 		c.Flaky = r.Binding != nil && track.FlakyOn(r.Binding.After)
 	}
 	switch c.Cause {
-	case verdict.Distrusted:
+	case rules.Distrusted:
 		c.Result = &facts.Run.Result
-	case verdict.ChangedDuringRun:
+	case rules.ChangedDuringRun:
 		c.ChangedDuringRun = true
 		c.setChanged(facts.Receipt.Binding.ChangedPaths, facts.Receipt.Binding.ChangedCount)
-	case verdict.ChangedSince:
+	case rules.ChangedSince:
 		c.setChanged(facts.Drift.Paths, len(facts.Drift.Paths))
-	case verdict.RunFailed:
+	case rules.RunFailed:
 		if facts.Drift != nil {
 			c.setChanged(facts.Drift.Paths, len(facts.Drift.Paths))
 		}

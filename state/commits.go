@@ -6,9 +6,9 @@ import (
 	"slices"
 
 	"example.com/devstate.git/receipt"
-	"example.com/devstate.git/state/internal/model"
 	"example.com/devstate.git/state/internal/repo"
 	"example.com/devstate.git/state/internal/store"
+	"example.com/devstate.git/state/model"
 )
 
 // A Commit is one that was made while an item was active.

@@ -6,10 +6,9 @@ import (
 	"slices"
 
 	"example.com/devstate.git/receipt"
-	"example.com/devstate.git/state/internal/code"
+	"example.com/devstate.git/state/fault"
 	"example.com/devstate.git/state/internal/config"
-	"example.com/devstate.git/state/internal/fault"
-	"example.com/devstate.git/state/internal/model"
+	"example.com/devstate.git/state/model"
 )
 
 // A Config is the project's own rules, from DEV_STATE/config.json.
@@ -29,7 +28,6 @@ type Requirement struct {
 
 // Config returns an empty config for a project that has none.
 func (p *Project) Config() (_ *Config, err error) {
-	defer asRefusal(&err)
 	loaded, err := config.Load(p.place)
 	if err != nil {
 		return nil, err
@@ -50,7 +48,6 @@ type ConfigEdit struct {
 
 // EditConfig reports whether the config has changed.
 func (p *Project) EditConfig(ctx context.Context, edit ConfigEdit) (changed bool, err error) {
-	defer asRefusal(&err)
 	ignore, ignoreErr := p.place.CleanGlobs(edit.Ignore)
 	prose, proseErr := p.place.CleanGlobs(edit.Prose)
 	if err := cmp.Or(ignoreErr, proseErr); err != nil {
@@ -73,7 +70,7 @@ func (p *Project) requirement(request CheckRequest, toRemove bool) (config.Requi
 		return config.Requirement{}, err
 	}
 	if !toRemove && !slices.Equal(command.Argv, request.Argv) {
-		return config.Requirement{}, fault.Request(code.ArgvInvalid,
+		return config.Requirement{}, fault.Request(fault.ArgvInvalid,
 			"the command seems to hold a secret, and %s is meant to be committed; let it read that from a variable", config.Name)
 	}
 	terms, err := p.place.CleanTerms(request.Terms, command.Cwd, nil, p.place.StoreDir())

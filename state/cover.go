@@ -6,8 +6,8 @@ import (
 	"sync"
 
 	"example.com/devstate.git/receipt"
-	"example.com/devstate.git/state/internal/model"
-	"example.com/devstate.git/state/internal/verdict"
+	"example.com/devstate.git/state/model"
+	"example.com/devstate.git/state/rules"
 )
 
 // A pass is a run that has passed, or is going to be asked to, as a cover for other checks.
@@ -64,7 +64,7 @@ type settlement struct {
 // that it has newly covered.
 func (s settlement) settle(ctx context.Context) (covered []string) {
 	facts := s.facts(ctx, s.check, s.track)
-	found, _ := verdict.Decide(facts)
+	found, _ := rules.Decide(facts)
 	if found != Fresh || !s.store.Place.Native() {
 		return nil
 	}

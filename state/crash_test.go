@@ -11,8 +11,7 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"example.com/devstate.git/state/internal/code"
-	"example.com/devstate.git/state/internal/fault"
+	"example.com/devstate.git/state/fault"
 	"example.com/devstate.git/state/internal/place"
 )
 
@@ -211,7 +210,7 @@ func (trial *crashTrial) sweep(forgottenSync string, everyCut bool) {
 			trial.faults++
 			when := fmt.Sprintf("%s at %v", kind, disk.ops[:min(at+1, len(disk.ops))])
 			acknowledged, ran := err == nil && !disk.crashed, place.Exists(filepath.Join(trial.outside, "ran"))
-			if refusalCode(err) == code.WriteFailed && !disk.crashed && len(trial.states) == 2 && !strings.HasPrefix(trial.c.name, "recover") &&
+			if refusalCode(err) == fault.WriteFailed && !disk.crashed && len(trial.states) == 2 && !strings.HasPrefix(trial.c.name, "recover") &&
 				trial.c.name != "gc session" && trial.state() != trial.states[0] {
 				trial.violations = append(trial.violations, when+": a refused write changed the state")
 			}

@@ -6,16 +6,15 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/devstate.git/state/internal/code"
+	"example.com/devstate.git/state/fault"
 	"example.com/devstate.git/state/internal/input"
-	"example.com/devstate.git/state/internal/model"
 	"example.com/devstate.git/state/internal/store"
+	"example.com/devstate.git/state/model"
 )
 
 // Done ends an item, if its own and the required checks are FRESH and the items before it
 // are done. A reason in unverified overrides that, and stays visible.
 func (s *Session) Done(ctx context.Context, id string, unverified, next *string) (_ *Outcome, err error) {
-	defer asRefusal(&err)
 	var texts input.Texts
 	next = texts.IfGiven("next action", next)
 	override := ""
@@ -39,7 +38,7 @@ func (s *Session) Done(ctx context.Context, id string, unverified, next *string)
 			waived = gate.failuresOf(id)
 			t.Did(fmt.Sprintf("done %s, unverified: %s%s", id, model.Brief(override), gate.overridden()), id)
 		case !gate.Open():
-			return &Refusal{Class: Unmet, Code: code.GateUnmet, Message: id + " cannot be marked done yet", Gate: gate}
+			return gate.refuse(id + " cannot be marked done yet")
 		case len(it.CheckIDs) == 0:
 			t.Did("done "+id+": declared, no evidence", id)
 		default:
@@ -47,7 +46,7 @@ func (s *Session) Done(ctx context.Context, id string, unverified, next *string)
 		}
 		t.Finish(it, override, waived, next)
 		if ready := t.Ready(); len(ready) > 0 {
-			t.Remarks = append(t.Remarks, model.Info(code.Ready, "ready: %s", model.NameSome(ready, len(ready))))
+			t.Remarks = append(t.Remarks, fault.Info(fault.Ready, "ready: %s", model.NameSome(ready, len(ready))))
 		}
 		return nil
 	})
@@ -69,7 +68,7 @@ func (j *judge) doneGate(checks []Check, d *model.Document, it *model.Item) *Gat
 		})
 	}
 	if j.configErr != nil {
-		gate.Problems = append(gate.Problems, model.Error(code.ConfigInvalid, "%v", j.configErr))
+		gate.Problems = append(gate.Problems, fault.Problem(fault.ConfigInvalid, "%v", j.configErr))
 	}
 	return gate
 }

@@ -5,15 +5,13 @@ import (
 	"fmt"
 	"slices"
 
-	"example.com/devstate.git/state/internal/code"
-	"example.com/devstate.git/state/internal/fault"
-	"example.com/devstate.git/state/internal/model"
+	"example.com/devstate.git/state/fault"
 	"example.com/devstate.git/state/internal/store"
+	"example.com/devstate.git/state/model"
 )
 
 // DropItem removes an item. Its checks that have run stay, attached to nothing.
 func (s *Session) DropItem(ctx context.Context, id string) (_ *Outcome, err error) {
-	defer asRefusal(&err)
 	return s.writeItem(ctx, "drop", id, func(t *store.Transaction, it *model.Item) error {
 		t.Did(fmt.Sprintf("dropped %s (%s): %s", id, it.Progress, model.Brief(it.Summary)), id)
 		t.DropItem(*it)
@@ -23,7 +21,6 @@ func (s *Session) DropItem(ctx context.Context, id string) (_ *Outcome, err erro
 
 // DropCheck removes a check or, given an item, takes it from that item only.
 func (s *Session) DropCheck(ctx context.Context, id, itemID string) (_ *Outcome, err error) {
-	defer asRefusal(&err)
 	j, err := s.warmJudge(ctx)
 	if err != nil {
 		return nil, err
@@ -60,7 +57,7 @@ func takeCheckFromItem(t *store.Transaction, check Check, itemID string) error {
 		return err
 	}
 	if !slices.Contains(it.CheckIDs, check.ID) && !slices.Contains(check.ItemIDs, itemID) {
-		return fault.Request(code.CheckMissing, "%s is no check of %s", check.ID, itemID).Try("status", "--full")
+		return fault.Request(fault.CheckMissing, "%s is no check of %s", check.ID, itemID).Try("status", "--full")
 	}
 	for _, id := range check.duty.StandsFor {
 		it.Release(id)
@@ -73,7 +70,6 @@ func takeCheckFromItem(t *store.Transaction, check Check, itemID string) error {
 
 // DropNote removes a note, or an open question.
 func (s *Session) DropNote(ctx context.Context, id string) (_ *Outcome, err error) {
-	defer asRefusal(&err)
 	return s.write(ctx, "drop", func(t *store.Transaction) error {
 		if note := t.Notes.Find(id); note != nil {
 			t.Did(fmt.Sprintf("dropped %s %s: %s", note.Kind, id, model.Brief(note.Text)))
@@ -85,13 +81,12 @@ func (s *Session) DropNote(ctx context.Context, id string) (_ *Outcome, err erro
 			t.Questions.Remove(id)
 			return nil
 		}
-		return fault.Request(code.NoteMissing, "there is no note %.80q", id).Try("status", "--full")
+		return fault.Request(fault.NoteMissing, "there is no note %.80q", id).Try("status", "--full")
 	})
 }
 
 // DropFile stops observing a file: everywhere or, given an item, for that item only.
 func (s *Session) DropFile(ctx context.Context, path, itemID string) (_ *Outcome, err error) {
-	defer asRefusal(&err)
 	return s.write(ctx, "drop", func(t *store.Transaction) error {
 		project := t.Base.Place.Project()
 		stored, err := project.StoredPath(project.WorkDir, path)
@@ -103,7 +98,7 @@ func (s *Session) DropFile(ctx context.Context, path, itemID string) (_ *Outcome
 		}
 		losers := t.StopObserving(stored, itemID)
 		if !t.Differs() {
-			return fault.Request(code.FileMissing, "%s is not observed", stored).Try("status", "--full")
+			return fault.Request(fault.FileMissing, "%s is not observed", stored).Try("status", "--full")
 		}
 		t.Did("stopped observing "+stored, losers...)
 		return nil

@@ -7,8 +7,9 @@ import (
 	"path/filepath"
 	"testing"
 
-	"example.com/devstate.git/state/internal/model"
+	"example.com/devstate.git/state/fault"
 	"example.com/devstate.git/state/internal/place"
+	"example.com/devstate.git/state/model"
 )
 
 // TestMain also lets the test binary serve as a check: "check DIR" leaves DIR/ran behind, and
@@ -79,7 +80,7 @@ func (f fixture) fill(id string) *Session {
 func errOf[T any](_ T, err error) error { return err }
 
 func refusalCode(err error) string {
-	if refusal, ok := errors.AsType[*Refusal](err); ok {
+	if refusal, ok := errors.AsType[*fault.Error](err); ok {
 		return refusal.Code
 	}
 	return ""

@@ -9,10 +9,11 @@ import (
 	"time"
 
 	"example.com/devstate.git/lock"
+	"example.com/devstate.git/state/fault"
 	"example.com/devstate.git/state/internal/compat"
 	"example.com/devstate.git/state/internal/format"
-	"example.com/devstate.git/state/internal/model"
 	"example.com/devstate.git/state/internal/place"
+	"example.com/devstate.git/state/model"
 )
 
 // unsyncedDisk spares a fuzzer the wait for the device.
@@ -24,7 +25,7 @@ func (d unsyncedDisk) Swap(path string, b []byte) error { return d.WriteAt(path,
 
 func requireRefusal(t *testing.T, err error) {
 	t.Helper()
-	if _, ok := errors.AsType[*Refusal](err); !ok {
+	if _, ok := errors.AsType[*fault.Error](err); !ok {
 		t.Fatalf("%v is no refusal", err)
 	}
 }
@@ -43,7 +44,6 @@ func FuzzSpec(f *testing.F) {
 			_, err = applyBatch(d, s.store.Place, batch, time.Now())
 		}
 		for _, err := range []error{err, initErr, errOf(compat.ReadObserve(strings.NewReader(text))), errOf(compat.ReadVerify(strings.NewReader(text)))} {
-			asRefusal(&err)
 			if err != nil {
 				requireRefusal(t, err)
 			}

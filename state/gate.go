@@ -2,12 +2,12 @@ package state
 
 import (
 	"context"
+	"errors"
 	"time"
 
-	"example.com/devstate.git/state/internal/code"
+	"example.com/devstate.git/state/fault"
 	"example.com/devstate.git/state/internal/config"
-	"example.com/devstate.git/state/internal/model"
-	"example.com/devstate.git/state/internal/verdict"
+	"example.com/devstate.git/state/rules"
 )
 
 // A Gate is everything that stands in the way of done, check or an agent's stop.
@@ -19,8 +19,8 @@ type Gate struct {
 	Met    []Check `json:"met_checks"`
 	Checks []Check `json:"unmet_checks"`
 	// Items are not done, or done without verification.
-	Items    []Item       `json:"unmet_items"`
-	Problems []Diagnostic `json:"problems"`
+	Items    []Item             `json:"unmet_items"`
+	Problems []fault.Diagnostic `json:"problems"`
 	// Renewal makes all of Checks FRESH, if the code is healthy.
 	Renewal []Step `json:"-"`
 }
@@ -30,7 +30,7 @@ func (g *Gate) Open() bool { return len(g.Checks)+len(g.Items)+len(g.Problems) =
 
 // gate returns the gate that rests on the wanted checks.
 func (r renewer) gate(at time.Time, wanted func(Check) bool) *Gate {
-	gate := &Gate{At: at, Met: []Check{}, Checks: []Check{}, Items: []Item{}, Problems: []Diagnostic{}}
+	gate := &Gate{At: at, Met: []Check{}, Checks: []Check{}, Items: []Item{}, Problems: []fault.Diagnostic{}}
 	for _, check := range r.checks {
 		switch {
 		case !wanted(check):
@@ -49,13 +49,11 @@ func (r renewer) gate(at time.Time, wanted func(Check) bool) *Gate {
 // Check is the gate for scripts. Strict reads every byte, and also wants every item done
 // and none of them unverified.
 func (s *Session) Check(ctx context.Context, strict bool) (_ *Assessment, _ *Gate, err error) {
-	defer asRefusal(&err)
 	return s.checkBy(ctx, nil, strict)
 }
 
 // CheckByPolicy is Check with the config of the commit that ref names, in place of the work tree's.
 func (s *Session) CheckByPolicy(ctx context.Context, ref string, strict bool) (_ *Assessment, _ *Gate, err error) {
-	defer asRefusal(&err)
 	policy, err := config.At(ctx, s.locate(), ref)
 	if err != nil {
 		return nil, nil, err
@@ -81,9 +79,9 @@ func (a *Assessment) checkGate(strict bool) *Gate {
 	}
 	switch {
 	case len(a.Checks) == 0:
-		gate.Problems = append(gate.Problems, model.Error(code.NoCheck, "no check counts: no check has been run or declared"))
+		gate.Problems = append(gate.Problems, fault.Problem(fault.NoCheck, "no check counts: no check has been run or declared"))
 	case len(gate.Met)+len(gate.Checks) == 0:
-		gate.Problems = append(gate.Problems, model.Error(code.NoCheck, "no check counts: the checks belong to items that are not done, or were done unverified"))
+		gate.Problems = append(gate.Problems, fault.Problem(fault.NoCheck, "no check counts: the checks belong to items that are not done, or were done unverified"))
 	}
 	return gate
 }
@@ -96,7 +94,7 @@ func (a *Assessment) StopGate() *Gate {
 		gate.Checks[i].ItemIDs = orEmpty(check.duty.ClaimedBy)
 	}
 	for _, problem := range a.Problems {
-		if problem.Code == code.RunUnrecorded {
+		if problem.Code == fault.RunUnrecorded {
 			gate.Problems = append(gate.Problems, problem)
 		}
 	}
@@ -107,8 +105,28 @@ func (a *Assessment) StopGate() *Gate {
 // running, and those of unfinished items that have yet to run.
 func (a *Assessment) Renewal() []Step {
 	return a.renewer().steps(func(c Check) bool {
-		return !c.Running && (c.duty.Binds || c.duty.Counts && c.Cause != verdict.NeverRun)
+		return !c.Running && (c.duty.Binds || c.duty.Counts && c.Cause != rules.NeverRun)
 	})
 }
 
 func (a *Assessment) renewer() renewer { return renewer{a.judge, a.Checks} }
+
+// A ClosedGate is the error of an operation that a gate has refused.
+type ClosedGate struct {
+	error
+	Gate *Gate
+}
+
+func (c *ClosedGate) Unwrap() error { return c.error }
+
+func (g *Gate) refuse(message string) error {
+	return &ClosedGate{error: fault.New(fault.Unmet, fault.GateUnmet, "%s", message), Gate: g}
+}
+
+// GateOf returns the gate that caused an error, or nil.
+func GateOf(err error) *Gate {
+	if closed, ok := errors.AsType[*ClosedGate](err); ok {
+		return closed.Gate
+	}
+	return nil
+}

@@ -5,10 +5,9 @@ import (
 	"slices"
 	"time"
 
-	"example.com/devstate.git/state/internal/code"
-	"example.com/devstate.git/state/internal/fault"
-	"example.com/devstate.git/state/internal/model"
+	"example.com/devstate.git/state/fault"
 	"example.com/devstate.git/state/internal/store"
+	"example.com/devstate.git/state/model"
 )
 
 // A GCRequest says what to remove besides old logs, leftovers and unused cache.
@@ -27,13 +26,12 @@ type Collection struct {
 	Files    int      `json:"files"`
 	Bytes    int64    `json:"bytes"`
 	// Remarks name the sessions that were left alone, and why.
-	Remarks []Diagnostic `json:"-"`
+	Remarks []fault.Diagnostic `json:"-"`
 }
 
 // GC is Project.GC for a caller with a session, which is never removed for being idle. Under
 // Root it prunes that session alone.
 func (s *Session) GC(ctx context.Context, request GCRequest) (_ *Collection, err error) {
-	defer asRefusal(&err)
 	native := s.store.Place.Native()
 	if s.address.ExpectedGeneration != nil || !native {
 		loaded, err := s.store.Load()
@@ -58,7 +56,6 @@ func (s *Session) GC(ctx context.Context, request GCRequest) (_ *Collection, err
 // GC prunes every session, each under its writer lock. It keeps all that either state or a live
 // run refers to, and every receipt that the history names.
 func (p *Project) GC(ctx context.Context, request GCRequest) (_ *Collection, err error) {
-	defer asRefusal(&err)
 	return p.gc(ctx, request, "")
 }
 
@@ -96,7 +93,7 @@ func (p *Project) gc(ctx context.Context, request GCRequest, ownID string) (*Col
 }
 
 func noSessionToRemove(id string) error {
-	return fault.Request(code.SessionMissing, "there is no session %.80q to remove", id).Try("sessions")
+	return fault.Request(fault.SessionMissing, "there is no session %.80q to remove", id).Try("sessions")
 }
 
 // A collection is one GC under way.
@@ -106,7 +103,7 @@ type collection struct {
 	cacheUser *Session
 	// oldCache are the cache's files when the GC began. A newer one serves a run that it has not seen.
 	oldCache map[string]bool
-	remarks  []Diagnostic
+	remarks  []fault.Diagnostic
 }
 
 func newCollection(cacheUser *Session, request GCRequest) *collection {
@@ -124,7 +121,7 @@ func (c *collection) unusedCache() []string {
 func (c *collection) prune(ctx context.Context, s *Session, maxIdle time.Duration) {
 	if err := c.Prune(ctx, s.store, maxIdle); err != nil {
 		c.CacheInUse = true
-		c.remarks = append(c.remarks, model.Warning(code.SessionSkipped, "left session %s alone: %v", s.ID(), err))
+		c.remarks = append(c.remarks, fault.Warning(fault.SessionSkipped, "left session %s alone: %v", s.ID(), err))
 	}
 }
 
@@ -133,7 +130,7 @@ func (c *collection) finish() (*Collection, error) {
 		c.Remove(slices.DeleteFunc(c.unusedCache(), func(path string) bool { return !c.oldCache[path] })...)
 	}
 	if c.Err != nil {
-		return nil, fault.New(fault.WriteFault, code.WriteFailed, "could not remove everything: %v; mend the cause and run gc again", c.Err)
+		return nil, fault.New(fault.WriteFault, fault.WriteFailed, "could not remove everything: %v; mend the cause and run gc again", c.Err)
 	}
 	return &Collection{DryRun: c.DryRun, Sessions: orEmpty(c.RemovedSessions), Files: c.Files, Bytes: c.Bytes, Remarks: c.remarks}, nil
 }

@@ -4,16 +4,17 @@ import (
 	"context"
 	"slices"
 
+	"example.com/devstate.git/state/fault"
 	"example.com/devstate.git/state/internal/config"
-	"example.com/devstate.git/state/internal/model"
 	"example.com/devstate.git/state/internal/notebook"
 	"example.com/devstate.git/state/internal/place"
+	"example.com/devstate.git/state/model"
 )
 
 // Guidance is what the repository has to tell every session. It changes no status and closes no gate.
 type Guidance struct {
 	// PolicyChange says how the project's config differs from HEAD's, if it does.
-	PolicyChange *Diagnostic `json:"policy_change,omitempty"`
+	PolicyChange *fault.Diagnostic `json:"policy_change,omitempty"`
 	// ProjectRules are the repository's text, and not the user's. The newest comes first.
 	ProjectRules []Note `json:"project_rules,omitempty"`
 	// OtherProjectNotes counts the project's notes of other kinds, and UnreadProjectNotes the files that are none.
@@ -30,8 +31,8 @@ func (s *Session) Guidance(ctx context.Context) Guidance {
 }
 
 // askPolicyChange lets Git answer while the caller looks at the files. Callers of DEV_STATE 1.1 get no guidance.
-func askPolicyChange(ctx context.Context, where place.Place) <-chan *Diagnostic {
-	answer := make(chan *Diagnostic, 1)
+func askPolicyChange(ctx context.Context, where place.Place) <-chan *fault.Diagnostic {
+	answer := make(chan *fault.Diagnostic, 1)
 	go func() {
 		defer close(answer)
 		if where.Native() {

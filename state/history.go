@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"example.com/devstate.git/state/internal/format"
-	"example.com/devstate.git/state/internal/model"
+	"example.com/devstate.git/state/model"
 )
 
 // A HistoryFilter selects events. The zero value selects all.
@@ -27,7 +27,6 @@ type History struct {
 
 // History returns the committed events that the filter selects.
 func (s *Session) History(filter HistoryFilter) (_ *History, err error) {
-	defer asRefusal(&err)
 	loaded, err := s.store.Load()
 	if err != nil {
 		return nil, err

@@ -7,9 +7,9 @@ import (
 	"time"
 
 	"example.com/devstate.git/receipt"
-	"example.com/devstate.git/state/internal/format"
-	"example.com/devstate.git/state/internal/model"
+	"example.com/devstate.git/schemas"
 	"example.com/devstate.git/state/internal/store"
+	"example.com/devstate.git/state/model"
 )
 
 // agentPatience is how long a sub-agent without an end is taken to be at work.
@@ -18,27 +18,23 @@ const agentPatience = time.Hour
 // FirstTime reports true for a key once, among all processes. It reports false if it cannot
 // remember the key.
 func (s *Session) FirstTime(key string) (_ bool, err error) {
-	defer asRefusal(&err)
 	return s.store.RememberFirst(store.Seen, key)
 }
 
 // SubagentStarted puts a sub-agent into the status.
 func (s *Session) SubagentStarted(id, agentType string) (err error) {
-	defer asRefusal(&err)
 	agent := Subagent{ID: model.Brief(receipt.Mask(id)), Type: model.Brief(receipt.Mask(agentType)), StartedAt: s.store.Now().UTC()}
-	return s.store.Remember(store.Subagents, id, format.JSON(agent, ""))
+	return s.store.Remember(store.Subagents, id, schemas.JSON(agent, ""))
 }
 
 // SubagentHasTask keeps a sub-agent's task, for as long as that is in the status. It may come before the start.
 func (s *Session) SubagentHasTask(id, task string) (err error) {
-	defer asRefusal(&err)
 	told := Subagent{ID: model.Brief(receipt.Mask(id)), Task: model.Brief(receipt.Mask(task))}
-	return s.store.Remember(store.Tasks, id, format.JSON(told, ""))
+	return s.store.Remember(store.Tasks, id, schemas.JSON(told, ""))
 }
 
 // SubagentStopped takes a sub-agent out of the status.
 func (s *Session) SubagentStopped(id string) (err error) {
-	defer asRefusal(&err)
 	return cmp.Or(s.store.Forget(store.Subagents, id), s.store.Forget(store.Tasks, id))
 }
 

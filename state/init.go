@@ -3,18 +3,16 @@ package state
 import (
 	"context"
 
-	"example.com/devstate.git/state/internal/code"
+	"example.com/devstate.git/state/fault"
 	"example.com/devstate.git/state/internal/compat"
-	"example.com/devstate.git/state/internal/fault"
-	"example.com/devstate.git/state/internal/model"
 	"example.com/devstate.git/state/internal/place"
 	"example.com/devstate.git/state/internal/store"
+	"example.com/devstate.git/state/model"
 )
 
 // Init creates the session. Asking again for what is already there changes nothing. A session
 // that capture or a hook has created is taken up as it is.
 func (s *Session) Init(ctx context.Context, request Settings) (_ *Outcome, err error) {
-	defer asRefusal(&err)
 	var batch model.Batch
 	var givenRoots []string
 	if request.Spec != nil {
@@ -54,7 +52,7 @@ func (s *Session) Init(ctx context.Context, request Settings) (_ *Outcome, err e
 		t.Opening.Unasked = false
 		t.Did("took up session "+s.ID()+description, batch.ItemIDs()...)
 	case t.Differs() || inAnotherProject:
-		return nil, fault.New(fault.Mismatch, code.StateAlreadyExists,
+		return nil, fault.New(fault.Mismatch, fault.StateAlreadyExists,
 			"session %s already exists, with other contents; change it with update, or give another --session", s.ID()).Try("status")
 	default:
 		t.Did("session " + s.ID() + " already exists")
@@ -68,7 +66,7 @@ func (s *Session) rehearseInit(where place.Place, batch model.Batch) error {
 	if err := where.ValidateNew(); err != nil {
 		return err
 	}
-	if _, err := s.store.Load(); !fault.Has(err, code.StateAbsent) {
+	if _, err := s.store.Load(); !fault.Has(err, fault.StateAbsent) {
 		return nil
 	}
 	blank := &model.Document{}

@@ -8,15 +8,15 @@ import (
 	"slices"
 
 	"example.com/devstate.git/receipt"
-	"example.com/devstate.git/state/internal/code"
+	"example.com/devstate.git/state/fault"
 	"example.com/devstate.git/state/internal/config"
-	"example.com/devstate.git/state/internal/model"
 	"example.com/devstate.git/state/internal/place"
 	"example.com/devstate.git/state/internal/store"
-	"example.com/devstate.git/state/internal/verdict"
+	"example.com/devstate.git/state/model"
+	"example.com/devstate.git/state/rules"
 )
 
-// A judge gathers the facts that package verdict decides on, from one look at the files.
+// A judge gathers the facts that package rules decides on, from one look at the files.
 type judge struct {
 	store store.Store
 	// files is nil if the judge goes by the receipts alone, and so finds nothing FRESH.
@@ -65,7 +65,7 @@ func (s *Session) warmJudge(ctx context.Context) (*judge, error) {
 
 // checks judges the session's checks, and after them the required ones that it has never run.
 func (j *judge) checks(ctx context.Context, d *model.Document) []Check {
-	standings := make([]verdict.Standing, 0, len(d.Checks))
+	standings := make([]rules.Standing, 0, len(d.Checks))
 	for _, check := range d.Checks {
 		standings = append(standings, j.standing(ctx, check))
 	}
@@ -75,7 +75,7 @@ func (j *judge) checks(ctx context.Context, d *model.Document) []Check {
 		}
 	}
 	checks := make([]Check, len(standings))
-	for i, duty := range verdict.Duties(d.Items, standings) {
+	for i, duty := range rules.Duties(d.Items, standings) {
 		checks[i] = j.newCheck(&standings[i], duty, d.Steering)
 	}
 	return checks
@@ -86,13 +86,13 @@ func (j *judge) check(ctx context.Context, d *model.Document, id string) Check {
 	return j.checks(ctx, d)[d.Checks.Positions()[id]]
 }
 
-func (j *judge) standing(ctx context.Context, check model.Check) verdict.Standing {
+func (j *judge) standing(ctx context.Context, check model.Check) rules.Standing {
 	check.Others = slices.Clone(check.Others)
 	for _, track := range check.Tracks() {
 		track.Run = j.store.Latest(track.Run)
 	}
 	j.complete(&check)
-	standing := verdict.Standing{Check: check, Required: j.config.RequirementFor(check.Command) != nil, IsProjectCheck: j.isProjectCheck(&check)}
+	standing := rules.Standing{Check: check, Required: j.config.RequirementFor(check.Command) != nil, IsProjectCheck: j.isProjectCheck(&check)}
 	for _, track := range check.Tracks() {
 		standing.Facts = append(standing.Facts, j.facts(ctx, &check, track))
 	}
@@ -125,8 +125,8 @@ func (j *judge) purpose(argv []string, cwd string) receipt.Purpose {
 	return receipt.PurposeOf(argv, j.store.Place.Project().Abs(cwd))
 }
 
-func (j *judge) facts(ctx context.Context, check *model.Check, track *model.Track) verdict.Facts {
-	facts := verdict.Facts{Terms: check.Terms, Run: track.Run, Live: j.isLive(track.Run)}
+func (j *judge) facts(ctx context.Context, check *model.Check, track *model.Track) rules.Facts {
+	facts := rules.Facts{Terms: check.Terms, Run: track.Run, Live: j.isLive(track.Run)}
 	if required := j.config.RequirementFor(check.Command); required != nil {
 		facts.Terms = required.Terms
 	}
@@ -214,7 +214,7 @@ func (j *judge) drift(ctx context.Context, r *receipt.Receipt) (*receipt.Drift, 
 }
 
 func (j *judge) file(ctx context.Context, observed model.ObservedFile, itemID string) File {
-	facts := verdict.FileFacts{Observed: observed}
+	facts := rules.FileFacts{Observed: observed}
 	if observed.Run.Pinned() {
 		_, facts.ReceiptErr = j.receipt(observed.Run)
 	}
@@ -224,7 +224,7 @@ func (j *judge) file(ctx context.Context, observed model.ObservedFile, itemID st
 		facts.Missing = place.IsMissing(facts.ReadErr)
 	}
 	file := File{Path: observed.Path, ItemID: itemID}
-	file.Verdict, file.Cause = verdict.DecideFile(facts)
+	file.Verdict, file.Cause = rules.DecideFile(facts)
 	file.Reason = fileReason(file.Cause, facts)
 	return file
 }
@@ -241,19 +241,19 @@ func (j *judge) fileHash(ctx context.Context, path string) (string, error) {
 }
 
 // problems are those that judging has met so far with the session's own files.
-func (j *judge) problems() []Diagnostic {
+func (j *judge) problems() []fault.Diagnostic {
 	errs := map[string]error{}
 	for key, reading := range j.receipts {
 		if reading.err != nil {
 			errs[key.id] = reading.err
 		}
 	}
-	var problems []Diagnostic
+	var problems []fault.Diagnostic
 	for _, id := range slices.Sorted(maps.Keys(errs)) {
 		problems = append(problems, store.ReceiptProblem(errs[id]))
 	}
 	if j.configErr != nil {
-		problems = append(problems, model.Warning(code.ConfigInvalid, "%v", j.configErr))
+		problems = append(problems, fault.Warning(fault.ConfigInvalid, "%v", j.configErr))
 	}
 	return problems
 }

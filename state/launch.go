@@ -8,10 +8,9 @@ import (
 	"time"
 
 	"example.com/devstate.git/receipt"
-	"example.com/devstate.git/state/internal/code"
-	"example.com/devstate.git/state/internal/fault"
-	"example.com/devstate.git/state/internal/model"
+	"example.com/devstate.git/state/fault"
 	"example.com/devstate.git/state/internal/store"
+	"example.com/devstate.git/state/model"
 )
 
 // A Launch says how a command runs, and where its output goes as it comes.
@@ -60,9 +59,9 @@ func (l Launch) remarkOnInput(e *Execution, hadInput bool) {
 	switch {
 	case e == nil || !l.hasInput():
 	case e.Source != Ran:
-		e.Remarks = append(e.Remarks, model.Warning(code.InputUnused, "the input on stdin was not used, since the command was not run again"))
+		e.Remarks = append(e.Remarks, fault.Warning(fault.InputUnused, "the input on stdin was not used, since the command was not run again"))
 	case !hadInput:
-		e.Remarks = append(e.Remarks, model.Warning(code.InputUnused, "the input on stdin came after the command had started without it; redirect it from a file"))
+		e.Remarks = append(e.Remarks, fault.Warning(fault.InputUnused, "the input on stdin came after the command had started without it; redirect it from a file"))
 	}
 }
 

@@ -6,13 +6,12 @@ import (
 	"time"
 
 	"example.com/devstate.git/receipt"
-	"example.com/devstate.git/state/internal/code"
-	"example.com/devstate.git/state/internal/fault"
+	"example.com/devstate.git/state/fault"
 	"example.com/devstate.git/state/internal/input"
-	"example.com/devstate.git/state/internal/model"
 	"example.com/devstate.git/state/internal/notebook"
 	"example.com/devstate.git/state/internal/repo"
 	"example.com/devstate.git/state/internal/store"
+	"example.com/devstate.git/state/model"
 )
 
 // A Note keeps what a summary would lose.
@@ -58,7 +57,6 @@ func (s *Session) Note(ctx context.Context, kind NoteKind, text string) (outcome
 
 // KeepNote keeps a note in the session, and returns its id.
 func (s *Session) KeepNote(ctx context.Context, request NoteRequest) (outcome *Outcome, id string, err error) {
-	defer asRefusal(&err)
 	note, err := request.note(ctx, s.project().binder(), s.store.Now())
 	if err != nil {
 		return nil, "", err
@@ -73,7 +71,6 @@ func (s *Session) KeepNote(ctx context.Context, request NoteRequest) (outcome *O
 
 // KeepNote keeps a note in the project, as a file for Git. It needs no session, so the outcome has no generation.
 func (p *Project) KeepNote(ctx context.Context, request NoteRequest) (outcome *Outcome, id string, err error) {
-	defer asRefusal(&err)
 	note, err := request.note(ctx, p.binder(), p.store.Now())
 	if err != nil {
 		return nil, "", err
@@ -85,7 +82,7 @@ func (p *Project) KeepNote(ctx context.Context, request NoteRequest) (outcome *O
 	summary := fmt.Sprintf("kept %s %s in %s: %s", note.Kind, id, notebook.Folder, model.Brief(note.Text))
 	outcome = &Outcome{Changed: changed, Event: Event{Operation: "note", At: note.At, Summary: summary}}
 	if repo.Ignores(ctx, p.Dir(), notebook.Path(id)) {
-		outcome.Remarks = []Diagnostic{model.Warning(code.NoteIgnored,
+		outcome.Remarks = []fault.Diagnostic{fault.Warning(fault.NoteIgnored,
 			"Git ignores %[1]s, so no other clone will get it; git check-ignore -v %[1]s names the line to remove", notebook.Path(id))}
 	}
 	return outcome, id, nil
@@ -93,13 +90,12 @@ func (p *Project) KeepNote(ctx context.Context, request NoteRequest) (outcome *O
 
 // DropNote removes one of the project's notes.
 func (p *Project) DropNote(id string) (_ *Outcome, err error) {
-	defer asRefusal(&err)
 	removed, found, err := notebook.Remove(p.place, id)
 	if err != nil {
 		return nil, err
 	}
 	if !found {
-		return nil, fault.Request(code.NoteMissing, "there is no note %.80q", id).Try("notes")
+		return nil, fault.Request(fault.NoteMissing, "there is no note %.80q", id).Try("notes")
 	}
 	return &Outcome{Changed: true, Event: Event{Operation: "drop", At: p.store.Now().UTC(), Summary: "removed " + notebook.Path(removed)}}, nil
 }

@@ -8,13 +8,12 @@ import (
 	"strings"
 
 	"example.com/devstate.git/receipt"
-	"example.com/devstate.git/state/internal/code"
+	"example.com/devstate.git/state/fault"
 	"example.com/devstate.git/state/internal/compat"
-	"example.com/devstate.git/state/internal/fault"
 	"example.com/devstate.git/state/internal/input"
-	"example.com/devstate.git/state/internal/model"
 	"example.com/devstate.git/state/internal/place"
 	"example.com/devstate.git/state/internal/store"
+	"example.com/devstate.git/state/model"
 )
 
 // An ObserveRequest names files whose change the session must notice.
@@ -34,7 +33,6 @@ type observation struct {
 
 // Observe records the hashes of files.
 func (s *Session) Observe(ctx context.Context, request ObserveRequest) (_ *Outcome, err error) {
-	defer asRefusal(&err)
 	loaded, err := s.store.Load()
 	if err != nil {
 		return nil, err
@@ -92,9 +90,9 @@ func (o *observation) name(request ObserveRequest) error {
 	o.itemID = cmp.Or(o.itemID, o.loaded.ActiveItem)
 	switch {
 	case len(o.files)+len(o.authorities) == 0:
-		return fault.Request(code.ObserveEmpty, "no file is named").Try("observe", "PATH")
+		return fault.Request(fault.ObserveEmpty, "no file is named").Try("observe", "PATH")
 	case len(o.files) > 0 && o.itemID == "":
-		return fault.Request(code.ItemMissing, "no item is active; name one, or use --authority for a file that the whole session depends on").
+		return fault.Request(fault.ItemMissing, "no item is active; name one, or use --authority for a file that the whole session depends on").
 			Try("observe", "--item", "ID", "PATH")
 	}
 	return nil
@@ -109,7 +107,7 @@ func (o *observation) addSpec(r io.Reader) error {
 	for _, id := range spec.AuthorityIDs {
 		declared := o.loaded.Authorities.Find(id)
 		if declared == nil {
-			return fault.Request(code.AuthorityMissing, "no authority %s is declared", id).Try("observe", "--authority", "PATH")
+			return fault.Request(fault.AuthorityMissing, "no authority %s is declared", id).Try("observe", "--authority", "PATH")
 		}
 		o.authorities = append(o.authorities, *declared)
 	}
@@ -150,7 +148,7 @@ func (o *observation) hash(ctx context.Context) error {
 		for i, file := range files {
 			sha256, err := place.HashFile(ctx, o.loaded.Place.Project().Abs(file.Path))
 			if err != nil {
-				return fault.Request(code.FileUnreadable, "cannot observe %s: %v; name a readable file", file.Path, err)
+				return fault.Request(fault.FileUnreadable, "cannot observe %s: %v; name a readable file", file.Path, err)
 			}
 			files[i].SHA256 = sha256
 		}

@@ -9,10 +9,9 @@ import (
 	"unicode/utf8"
 
 	"example.com/devstate.git/receipt"
-	"example.com/devstate.git/state/internal/code"
-	"example.com/devstate.git/state/internal/fault"
-	"example.com/devstate.git/state/internal/model"
+	"example.com/devstate.git/state/fault"
 	"example.com/devstate.git/state/internal/store"
+	"example.com/devstate.git/state/model"
 )
 
 // A OnceRequest runs a command with an outside effect.
@@ -29,10 +28,9 @@ const maxKey = 200
 // Once runs a command at most once under a key. Its start is on disk before it runs, so
 // neither a kill nor a second caller can make it run twice.
 func (s *Session) Once(ctx context.Context, request OnceRequest) (_ *Execution, err error) {
-	defer asRefusal(&err)
 	key := request.Key
 	if key == "" || len(key) > maxKey || !utf8.ValidString(key) || strings.ContainsFunc(key, unicode.IsControl) || receipt.Mask(key) != key {
-		return nil, fault.Request(code.KeyInvalid, "a key is one line of 1 to 200 bytes with no secret in it, such as open-pr")
+		return nil, fault.Request(fault.KeyInvalid, "a key is one line of 1 to 200 bytes with no secret in it, such as open-pr")
 	}
 	write := s.writeOf("once")
 	hadInput := request.hasInput()
@@ -65,7 +63,7 @@ func (s *Session) tryOnce(ctx context.Context, write store.Write, request OnceRe
 	switch {
 	case earlier == nil:
 	case earlier.Hash != command.Hash:
-		return nil, fault.Request(code.KeyReused,
+		return nil, fault.Request(fault.KeyReused,
 			"the key %q stands for another command (%s, in %s); give this one a key of its own", request.Key, earlier.Text(), earlier.Cwd)
 	case s.store.IsLive(earlier.Run):
 		return nil, alreadyRunning{earlier.Run}
@@ -97,7 +95,7 @@ func (s *Session) tryOnce(ctx context.Context, write store.Write, request OnceRe
 func (s *Session) replay(effect model.Effect, generation int) (*Execution, error) {
 	ref := s.store.Latest(effect.Run)
 	if ref.Unfinished() || ref.Result == receipt.Interrupted {
-		return nil, fault.New(fault.Unmet, code.OutcomeUnknown,
+		return nil, fault.New(fault.Unmet, fault.OutcomeUnknown,
 			"%q was interrupted, so its outcome is unknown and it may still be running; find out whether it took effect, and add --retry only if it did not", effect.Name)
 	}
 	execution := &Execution{Outcome: Outcome{Generation: generation}, Source: Replayed}
@@ -109,7 +107,7 @@ func (s *Session) replay(effect model.Effect, generation int) (*Execution, error
 	}
 	execution.Receipt = r
 	if err != nil {
-		execution.Remarks = append(execution.Remarks, model.Warning(code.OutputLost, "the output cannot be replayed: %v", err))
+		execution.Remarks = append(execution.Remarks, fault.Warning(fault.OutputLost, "the output cannot be replayed: %v", err))
 	}
 	return execution, nil
 }

@@ -7,11 +7,10 @@ import (
 	"time"
 
 	"example.com/devstate.git/receipt"
-	"example.com/devstate.git/state/internal/code"
-	"example.com/devstate.git/state/internal/fault"
-	"example.com/devstate.git/state/internal/model"
+	"example.com/devstate.git/state/fault"
 	"example.com/devstate.git/state/internal/place"
 	"example.com/devstate.git/state/internal/store"
+	"example.com/devstate.git/state/model"
 )
 
 // maxPrompt is how many bytes of a prompt are kept.
@@ -23,7 +22,6 @@ const hookWait = time.Second
 // Prompted notes that the user has spoken, in a project that has opted in. The first time, it looks at
 // the files until ctx ends. request is empty if the prompt was none. It creates no session.
 func (s *Session) Prompted(ctx context.Context, request string) (err error) {
-	defer asRefusal(&err)
 	if err := s.mayWriteUnasked(); err != nil || !s.OptedIn() {
 		return err
 	}
@@ -34,7 +32,7 @@ func (s *Session) Prompted(ctx context.Context, request string) (err error) {
 	request = strings.ToValidUTF8(request[:min(len(request), maxPrompt)], "")
 	loaded, err := s.store.Load()
 	switch {
-	case fault.Has(err, code.StateAbsent):
+	case fault.Has(err, fault.StateAbsent):
 		return s.openChat(ctx, request)
 	case err != nil:
 		return err

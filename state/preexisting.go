@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"example.com/devstate.git/receipt"
-	"example.com/devstate.git/state/internal/model"
-	"example.com/devstate.git/state/internal/verdict"
+	"example.com/devstate.git/state/model"
+	"example.com/devstate.git/state/rules"
 )
 
 // A failure that was there before the agent is still a failure. It only is not held against the agent.
@@ -63,7 +63,7 @@ func (j *judge) failedTests(r *receipt.Receipt) (tests []string) {
 func (c *Check) failsOnlyAsBefore() bool {
 	return len(c.duty.OpenTracks) > 0 && !slices.ContainsFunc(c.duty.OpenTracks, func(position int) bool {
 		track := c.standing.Tracks()[position]
-		found, _ := verdict.Decide(c.standing.Facts[position])
+		found, _ := rules.Decide(c.standing.Facts[position])
 		return found != Fresh && (!track.Preexisting || !track.Run.Pinned())
 	})
 }

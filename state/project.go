@@ -18,7 +18,6 @@ type Project struct {
 
 // OpenProject finds the project of an address, whose ID and Root it ignores. It creates nothing.
 func OpenProject(address Address) (_ *Project, err error) {
-	defer asRefusal(&err)
 	found, err := place.FindProject(address.WorkDir, address.Here)
 	if err != nil {
 		return nil, err

@@ -6,68 +6,68 @@ import (
 	"strings"
 
 	"example.com/devstate.git/receipt"
-	"example.com/devstate.git/state/internal/model"
-	"example.com/devstate.git/state/internal/verdict"
+	"example.com/devstate.git/state/model"
+	"example.com/devstate.git/state/rules"
 )
 
 // Callers of this package get each cause as a sentence too. These sentences state facts. What to
 // do about one depends on the caller's commands, so that is left to the caller.
 
-func checkReason(c Check, facts verdict.Facts) string {
+func checkReason(c Check, facts rules.Facts) string {
 	switch c.Cause {
-	case verdict.NeverRun:
+	case rules.NeverRun:
 		return "never run"
-	case verdict.StillRunning:
+	case rules.StillRunning:
 		return "still running"
-	case verdict.Interrupted:
+	case rules.Interrupted:
 		return "interrupted, with no result; the command itself may still be running"
-	case verdict.Distrusted:
+	case rules.Distrusted:
 		if c.Verdict == Failed {
 			return "it failed, and " + facts.Run.Distrusted
 		}
 		return facts.Run.Distrusted
-	case verdict.ReceiptUnusable:
+	case rules.ReceiptUnusable:
 		return facts.ReceiptErr.Error()
-	case verdict.RunFailed:
+	case rules.RunFailed:
 		return describeFailure(facts.Receipt)
-	case verdict.NoResult:
+	case rules.NoResult:
 		return cmp.Or(facts.Receipt.Cause, "it has no result")
-	case verdict.OtherTerms:
+	case rules.OtherTerms:
 		return "its last pass was on other terms"
-	case verdict.ChangedDuringRun:
+	case rules.ChangedDuringRun:
 		return "changed during the run: " + model.NameSome(c.ChangedPaths, c.ChangedCount)
-	case verdict.FileUnreadable, verdict.NotCompared:
+	case rules.FileUnreadable, rules.NotCompared:
 		return facts.DriftErr.Error()
-	case verdict.ChangedSince:
+	case rules.ChangedSince:
 		if c.ChangedCount == 0 {
 			return "files changed since; the cache no longer has their names"
 		}
 		return "changed since: " + model.NameSome(c.ChangedPaths, c.ChangedCount)
-	case verdict.EmptyScope:
+	case rules.EmptyScope:
 		return "its scope holds no file, so the pass is bound to nothing"
-	case verdict.InDoubt:
+	case rules.InDoubt:
 		return "in doubt: " + describeDoubts(facts.Receipt.Doubts)
-	case verdict.SameBytes:
+	case rules.SameBytes:
 		return "passed on these bytes"
 	}
 	return string(c.Cause)
 }
 
-func fileReason(cause Cause, facts verdict.FileFacts) string {
+func fileReason(cause Cause, facts rules.FileFacts) string {
 	switch cause {
-	case verdict.NotObserved:
+	case rules.NotObserved:
 		return "not observed yet"
-	case verdict.Distrusted:
+	case rules.Distrusted:
 		return facts.Observed.Run.Distrusted
-	case verdict.ReceiptUnusable:
+	case rules.ReceiptUnusable:
 		return facts.ReceiptErr.Error()
-	case verdict.FileMissing:
+	case rules.FileMissing:
 		return "missing"
-	case verdict.FileUnreadable:
+	case rules.FileUnreadable:
 		return "cannot be read: " + facts.ReadErr.Error()
-	case verdict.ChangedSince:
+	case rules.ChangedSince:
 		return "changed since it was observed"
-	case verdict.SameBytes:
+	case rules.SameBytes:
 		return "unchanged"
 	}
 	return string(cause)

@@ -5,14 +5,13 @@ import (
 	"fmt"
 	"strings"
 
-	"example.com/devstate.git/state/internal/model"
 	"example.com/devstate.git/state/internal/store"
+	"example.com/devstate.git/state/model"
 )
 
 // Reconcile is Assess. With commit it also notes in the history what no longer matches, which
 // changes no claim and no verdict.
 func (s *Session) Reconcile(ctx context.Context, commit bool) (_ *Assessment, _ *Outcome, err error) {
-	defer asRefusal(&err)
 	a, err := s.Assess(ctx)
 	if err != nil {
 		return nil, nil, err

@@ -14,7 +14,6 @@ type Recovery struct {
 // Recover repairs a damaged session and leaves a healthy one alone. If currentSHA256 is
 // given, current.json must have that hash.
 func (s *Session) Recover(ctx context.Context, currentSHA256 string) (_ *Recovery, err error) {
-	defer asRefusal(&err)
 	repair, err := s.store.Repair(ctx, currentSHA256, s.address.ExpectedGeneration)
 	if err != nil {
 		return nil, err

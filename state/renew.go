@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"example.com/devstate.git/receipt"
-	"example.com/devstate.git/state/internal/model"
-	"example.com/devstate.git/state/internal/verdict"
+	"example.com/devstate.git/state/model"
+	"example.com/devstate.git/state/rules"
 )
 
 // A Step is one part of the way back to green: a call of Verify or, with Drop, of DropCheck.
@@ -70,11 +70,11 @@ type need struct {
 	dropsCheck bool
 }
 
-func (n *need) track() *model.Track  { return n.check.standing.Tracks()[n.position] }
-func (n *need) facts() verdict.Facts { return n.check.standing.Facts[n.position] }
+func (n *need) track() *model.Track { return n.check.standing.Tracks()[n.position] }
+func (n *need) facts() rules.Facts  { return n.check.standing.Facts[n.position] }
 
 func (n *need) isFresh() bool {
-	found, _ := verdict.Decide(n.facts())
+	found, _ := rules.Decide(n.facts())
 	return found == Fresh
 }
 

@@ -8,8 +8,8 @@ import (
 
 	"example.com/devstate.git/receipt"
 	"example.com/devstate.git/state/internal/format"
-	"example.com/devstate.git/state/internal/model"
 	"example.com/devstate.git/state/internal/store"
+	"example.com/devstate.git/state/model"
 )
 
 // What a report holds of a long session.
@@ -70,7 +70,6 @@ type PastRun struct {
 // Report gathers all that a hand-over needs. What it takes from the history is bounded,
 // however long that is.
 func (s *Session) Report(ctx context.Context) (_ *Report, err error) {
-	defer asRefusal(&err)
 	a, loaded, err := s.assess(ctx, reading{})
 	if err != nil {
 		return nil, err

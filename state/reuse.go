@@ -5,8 +5,8 @@ import (
 	"fmt"
 
 	"example.com/devstate.git/receipt"
-	"example.com/devstate.git/state/internal/model"
-	"example.com/devstate.git/state/internal/verdict"
+	"example.com/devstate.git/state/model"
+	"example.com/devstate.git/state/rules"
 )
 
 // takeExisting returns the check's last result if that serves as well as a new run, and else nil.
@@ -26,7 +26,7 @@ func (v *verification) takeExisting(ctx context.Context, awaited string) (*Execu
 	}
 	track := tracks[0]
 	facts := j.facts(ctx, check, track)
-	found, _ := verdict.Decide(facts)
+	found, _ := rules.Decide(facts)
 	execution := &Execution{Receipt: facts.Receipt}
 	isAwaited := awaited != "" && model.ReceiptNumber(track.Run.ReceiptID) >= model.ReceiptNumber(awaited)
 	switch {

@@ -7,10 +7,9 @@ import (
 	"strings"
 	"time"
 
-	"example.com/devstate.git/state/internal/code"
-	"example.com/devstate.git/state/internal/fault"
-	"example.com/devstate.git/state/internal/model"
+	"example.com/devstate.git/state/fault"
 	"example.com/devstate.git/state/internal/notebook"
+	"example.com/devstate.git/state/model"
 )
 
 // A FoundNote is a note with its origin.
@@ -25,7 +24,7 @@ type FoundNote struct {
 
 // FindNotes returns the notes that hold all of the words, newest first: the project's, and those of every
 // session in every worktree. What cannot be read is among the problems, and hides nothing else.
-func (p *Project) FindNotes(ctx context.Context, words []string) (found []FoundNote, problems []Diagnostic) {
+func (p *Project) FindNotes(ctx context.Context, words []string) (found []FoundNote, problems []fault.Diagnostic) {
 	s := search{words: strings.Fields(strings.ToLower(strings.Join(words, " "))), found: []FoundNote{}}
 	worktrees, problems := p.worktrees(ctx)
 	own, malformed := notebook.Read(ctx, p.place)
@@ -41,7 +40,7 @@ func (p *Project) FindNotes(ctx context.Context, words []string) (found []FoundN
 type search struct {
 	words    []string
 	found    []FoundNote
-	problems []Diagnostic
+	problems []fault.Diagnostic
 }
 
 func (s *search) takeSessions(ctx context.Context, c checkout) {
@@ -49,9 +48,9 @@ func (s *search) takeSessions(ctx context.Context, c checkout) {
 	for _, id := range c.project.place.SessionIDs() {
 		loaded, err := c.project.session(id).store.LoadUnbound()
 		switch {
-		case fault.Has(err, code.StateAbsent):
+		case fault.Has(err, fault.StateAbsent):
 		case err != nil:
-			s.problems = append(s.problems, model.Warning(code.SessionSkipped, "session %s in %s is not read: %v", id, c.name, err))
+			s.problems = append(s.problems, fault.Warning(fault.SessionSkipped, "session %s in %s is not read: %v", id, c.name, err))
 		case c.isOwn:
 			s.take(ctx, loaded.Notes, binder, FoundNote{Origin: "session", SessionID: id, At: loaded.CreatedAt})
 		default:

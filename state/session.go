@@ -2,7 +2,7 @@
 //
 // Open a Session, change it through its methods, and call Assess to learn which claims the
 // files still support. Verdicts are computed on reading and never stored. Methods that only
-// read take no lock and write nothing. Every error is a *Refusal.
+// read take no lock and write nothing. Every error is a *fault.Error.
 //
 // The JSON form of Assessment is the data of "devstate status --json". The files are
 // described in docs/format.md, and the packages below this one in docs/architecture.md.
@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"example.com/devstate.git/receipt"
-	"example.com/devstate.git/state/internal/fault"
+	"example.com/devstate.git/state/fault"
 	"example.com/devstate.git/state/internal/input"
 	"example.com/devstate.git/state/internal/place"
 	"example.com/devstate.git/state/internal/store"
@@ -51,7 +51,6 @@ type Session struct {
 
 // Open finds the project and the session's folder. It creates nothing.
 func Open(address Address) (_ *Session, err error) {
-	defer asRefusal(&err)
 	if err := input.ValidateSessionID(address.ID); err != nil {
 		return nil, err
 	}

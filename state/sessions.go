@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"example.com/devstate.git/state/fault"
 	"example.com/devstate.git/state/internal/store"
 )
 
@@ -28,8 +29,8 @@ type Listing struct {
 	// not done; or a declared goal and no plan yet.
 	Unfinished bool `json:"unfinished"`
 	// Status is OK, or MISMATCH or INVALID with the cause in Problem. No file is looked at.
-	Status  Status `json:"status"`
-	Problem string `json:"problem,omitempty"`
+	Status  fault.Status `json:"status"`
+	Problem string       `json:"problem,omitempty"`
 }
 
 // Sessions is Project.Sessions, with this session marked as the current one.
@@ -46,7 +47,7 @@ func (p *Project) Sessions(limit int) []Listing {
 	listings := []Listing{}
 	for _, id := range p.place.SessionIDs() {
 		if at, exists := p.session(id).store.LastWritten(); exists {
-			listings = append(listings, Listing{ID: id, LastActivity: at, Status: StatusOK})
+			listings = append(listings, Listing{ID: id, LastActivity: at, Status: fault.StatusOK})
 		}
 	}
 	slices.SortFunc(listings, newestFirst)
@@ -60,7 +61,7 @@ func (p *Project) Sessions(limit int) []Listing {
 			listings[i].describe(loaded, s.newJudge(loaded.Place, nil).checks(context.Background(), loaded.Document))
 		}
 	}
-	listings = slices.DeleteFunc(listings, func(l Listing) bool { return l.Status == StatusAbsent })
+	listings = slices.DeleteFunc(listings, func(l Listing) bool { return l.Status == fault.StatusAbsent })
 	slices.SortFunc(listings, newestFirst) // now by the times in the states, and not those of their files
 	return listings
 }
@@ -80,8 +81,7 @@ func (l *Listing) load(s *Session) *store.State {
 }
 
 func (l *Listing) refuse(err error) {
-	asRefusal(&err)
-	if refusal, ok := errors.AsType[*Refusal](err); ok {
+	if refusal, ok := errors.AsType[*fault.Error](err); ok {
 		l.Status = refusal.Status()
 		l.Problem = refusal.Message
 	}

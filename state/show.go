@@ -2,10 +2,9 @@ package state
 
 import (
 	"example.com/devstate.git/receipt"
-	"example.com/devstate.git/state/internal/code"
-	"example.com/devstate.git/state/internal/fault"
+	"example.com/devstate.git/state/fault"
 	"example.com/devstate.git/state/internal/format"
-	"example.com/devstate.git/state/internal/model"
+	"example.com/devstate.git/state/model"
 )
 
 // A Run is a receipt with its output.
@@ -22,7 +21,6 @@ type Run struct {
 // Show returns a run by its receipt's id, the last one of a check by the check's id, or for
 // "" the latest.
 func (s *Session) Show(id string) (_ *Run, err error) {
-	defer asRefusal(&err)
 	loaded, err := s.store.Load()
 	if err != nil {
 		return nil, err
@@ -46,7 +44,7 @@ func (s *Session) showOwn(id string) (*Run, error) {
 	}
 	r, err := s.store.ReadReceipt(event.ReceiptID, event.ReceiptSHA256)
 	if err != nil {
-		return nil, fault.New(fault.Damaged, code.ReceiptInvalid, "%v", err).Try("validate", "--full")
+		return nil, fault.New(fault.Damaged, fault.ReceiptInvalid, "%v", err).Try("validate", "--full")
 	}
 	output, err := s.store.ReadOutput(r)
 	shown := &Run{Generation: loaded.Generation, Receipt: r, CheckID: event.CheckID, Stdout: string(output.Stdout), Stderr: string(output.Stderr)}
@@ -86,9 +84,9 @@ func (s *Session) findResult(d *model.Document, id string) (Event, error) {
 	case result.ReceiptID != "":
 		return result, nil
 	case lastStarted != "":
-		return Event{}, fault.New(fault.Absent, code.ReceiptAbsent, "run %s has no result: it is still running, or was interrupted", lastStarted).Try("status")
+		return Event{}, fault.New(fault.Absent, fault.ReceiptAbsent, "run %s has no result: it is still running, or was interrupted", lastStarted).Try("status")
 	case id == "":
-		return Event{}, fault.New(fault.Absent, code.ReceiptAbsent, "nothing has been run in this session yet").Try("verify", "--", "CMD")
+		return Event{}, fault.New(fault.Absent, fault.ReceiptAbsent, "nothing has been run in this session yet").Try("verify", "--", "CMD")
 	}
-	return Event{}, fault.Request(code.ReceiptMissing, "there is no receipt %.80q", id).Try("log")
+	return Event{}, fault.Request(fault.ReceiptMissing, "there is no receipt %.80q", id).Try("log")
 }

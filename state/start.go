@@ -5,15 +5,14 @@ import (
 	"fmt"
 	"strings"
 
-	"example.com/devstate.git/state/internal/code"
+	"example.com/devstate.git/state/fault"
 	"example.com/devstate.git/state/internal/input"
-	"example.com/devstate.git/state/internal/model"
 	"example.com/devstate.git/state/internal/store"
+	"example.com/devstate.git/state/model"
 )
 
 // Start makes an item the active one or, if by names someone, delegates it.
 func (s *Session) Start(ctx context.Context, id, by string, next *string) (_ *Outcome, err error) {
-	defer asRefusal(&err)
 	var texts input.Texts
 	delegate := texts.Optional("delegate's name", by)
 	next = texts.IfGiven("next action", next)
@@ -27,12 +26,12 @@ func (s *Session) Start(ctx context.Context, id, by string, next *string) (_ *Ou
 		}
 		if replaced := model.Brief(it.DelegatedTo); replaced != "" && it.DelegatedTo != delegate {
 			summary += ", in place of " + replaced
-			t.Remarks = append(t.Remarks, model.Warning(code.DelegateReplaced, "%s had %s, and may still be at it: stop or collect that work", replaced, id))
+			t.Remarks = append(t.Remarks, fault.Warning(fault.DelegateReplaced, "%s had %s, and may still be at it: stop or collect that work", replaced, id))
 		}
 		t.Start(it, delegate, next, t.Event.At)
 		t.Did(summary, id)
 		if waiting := t.UnfinishedBefore(it); len(waiting) > 0 {
-			t.Remarks = append(t.Remarks, model.Warning(code.ItemNotReady, "%s comes after %s, which is not done", id, strings.Join(waiting, ", ")))
+			t.Remarks = append(t.Remarks, fault.Warning(fault.ItemNotReady, "%s comes after %s, which is not done", id, strings.Join(waiting, ", ")))
 		}
 		return nil
 	})

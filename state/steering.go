@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"example.com/devstate.git/receipt"
-	"example.com/devstate.git/state/internal/model"
+	"example.com/devstate.git/state/model"
 )
 
 // environment says which of a check's tracks a run by this process is on. Under --root there is one.

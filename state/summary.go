@@ -3,10 +3,10 @@ package state
 import (
 	"slices"
 
-	"example.com/devstate.git/state/internal/code"
+	"example.com/devstate.git/state/fault"
 	"example.com/devstate.git/state/internal/compat"
-	"example.com/devstate.git/state/internal/model"
 	"example.com/devstate.git/state/internal/store"
+	"example.com/devstate.git/state/model"
 )
 
 // summarize derives the overall status and the findings from the verdicts.
@@ -38,40 +38,40 @@ func (a *Assessment) summarize(loaded *store.State) {
 	a.Summary = compat.Summarize(loaded.Document, loaded.Place, evidence)
 }
 
-func overallStatus(problems, findings []Diagnostic) (status Status, reconciliation string) {
-	isError := func(d Diagnostic) bool { return d.Severity == model.SeverityError }
+func overallStatus(problems, findings []fault.Diagnostic) (status fault.Status, reconciliation string) {
+	isError := func(d fault.Diagnostic) bool { return d.Severity == fault.SeverityError }
 	switch {
 	case slices.ContainsFunc(problems, isError):
-		return StatusInvalid, compat.Invalid
+		return fault.StatusInvalid, compat.Invalid
 	case slices.ContainsFunc(findings, isError):
-		return StatusFailed, compat.Stale
+		return fault.StatusFailed, compat.Stale
 	case len(findings) > 0:
-		return StatusStale, compat.Stale
+		return fault.StatusStale, compat.Stale
 	}
-	return StatusOK, compat.HashMatch
+	return fault.StatusOK, compat.HashMatch
 }
 
-func (c Check) finding() Diagnostic {
-	finding := model.Warning(code.CheckPrefix+string(c.Verdict), "%s (%s) is %s: %s", c.ID, model.Command{Argv: c.Argv}.Text(), c.Verdict, c.Reason)
+func (c Check) finding() fault.Diagnostic {
+	finding := fault.Warning(fault.CheckPrefix+string(c.Verdict), "%s (%s) is %s: %s", c.ID, model.Command{Argv: c.Argv}.Text(), c.Verdict, c.Reason)
 	finding.CheckID = c.ID
 	if len(c.ItemIDs) > 0 {
 		finding.ItemID = c.ItemIDs[0]
 	}
 	if c.Verdict == Failed {
-		finding.Severity = model.SeverityError
+		finding.Severity = fault.SeverityError
 	}
 	return finding
 }
 
-func (f File) finding() Diagnostic {
-	findingCode := code.AuthorityStale
+func (f File) finding() fault.Diagnostic {
+	findingCode := fault.AuthorityStale
 	switch {
 	case f.ItemID != "":
-		findingCode = code.ArtifactStale
+		findingCode = fault.ArtifactStale
 	case f.Verdict == Pending:
-		findingCode = code.AuthorityUnobserved
+		findingCode = fault.AuthorityUnobserved
 	}
-	finding := model.Warning(findingCode, "%s: %s", f.Path, f.Reason)
+	finding := fault.Warning(findingCode, "%s: %s", f.Path, f.Reason)
 	finding.ItemID = f.ItemID
 	return finding
 }

@@ -4,12 +4,11 @@ import (
 	"reflect"
 
 	"example.com/devstate.git/receipt"
-	"example.com/devstate.git/state/internal/code"
+	"example.com/devstate.git/state/fault"
 	"example.com/devstate.git/state/internal/config"
-	"example.com/devstate.git/state/internal/fault"
 	"example.com/devstate.git/state/internal/input"
-	"example.com/devstate.git/state/internal/model"
 	"example.com/devstate.git/state/internal/place"
+	"example.com/devstate.git/state/model"
 )
 
 // A CheckRequest names a check, and the terms that the caller asks for.
@@ -65,13 +64,13 @@ func (r CheckRequest) resolve(d *model.Document, where place.Place) (wantedCheck
 	terms := stated
 	switch {
 	case required != nil && !r.agrees(stated, required.Terms):
-		return wantedCheck{}, fault.Request(code.TermsDiffer,
+		return wantedCheck{}, fault.Request(fault.TermsDiffer,
 			"%s requires this check, so it runs on the terms given there; leave out the flags", config.Name)
 	case required != nil:
 		terms = required.Terms
 	case known == nil || r.Redefine:
 	case !r.agrees(stated, known.Terms):
-		return wantedCheck{}, fault.Request(code.TermsDiffer,
+		return wantedCheck{}, fault.Request(fault.TermsDiffer,
 			"check %s has other terms; leave out the flags to keep them, or add --redefine to replace them all", known.ID)
 	default:
 		terms = known.Terms

@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"example.com/devstate.git/receipt"
-	"example.com/devstate.git/state/internal/model"
 	"example.com/devstate.git/state/internal/place"
 	"example.com/devstate.git/state/internal/store"
+	"example.com/devstate.git/state/model"
 )
 
 // A Todo is an entry of the list that an agent's host keeps.
@@ -25,7 +25,6 @@ type TodoChange struct {
 // MirrorTodos makes the plan follow the host's todo list, in a project that has opted in. It creates
 // the session if need be.
 func (s *Session) MirrorTodos(ctx context.Context, change TodoChange) (err error) {
-	defer asRefusal(&err)
 	isPlan := len(change.List) > 0 || change.Edit != nil && change.Edit.Text != ""
 	if err := s.mayWriteUnasked(); err != nil || !s.OptedIn() || !isPlan && !place.Exists(s.store.Path(place.CurrentName)) {
 		return err

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"example.com/devstate.git/receipt"
-	"example.com/devstate.git/state/internal/model"
+	"example.com/devstate.git/state/model"
 )
 
 // noteTurns says how a FRESH pass came about. It is worked out now, since only now are the files as the pass saw them.

@@ -3,8 +3,8 @@ package state
 import (
 	"example.com/devstate.git/state/internal/compat"
 	"example.com/devstate.git/state/internal/input"
-	"example.com/devstate.git/state/internal/model"
-	"example.com/devstate.git/state/internal/verdict"
+	"example.com/devstate.git/state/model"
+	"example.com/devstate.git/state/rules"
 )
 
 // MaxText is the limit, in bytes, of a goal, a note and every other text.
@@ -57,17 +57,17 @@ const (
 )
 
 // Verdicts lists a check's verdicts, worst first.
-func Verdicts() []Verdict { return verdict.Order() }
+func Verdicts() []Verdict { return rules.Order() }
 
 // A Cause says why a verdict is what it is. There are more than those below, which are the ones
 // that have a remedy of their own.
-type Cause = verdict.Cause
+type Cause = rules.Cause
 
 // Some causes.
 const (
-	CauseInDoubt        = verdict.InDoubt
-	CauseFileMissing    = verdict.FileMissing
-	CauseFileUnreadable = verdict.FileUnreadable
+	CauseInDoubt        = rules.InDoubt
+	CauseFileMissing    = rules.FileMissing
+	CauseFileUnreadable = rules.FileUnreadable
 )
 
 // The plain data of a session.
@@ -80,8 +80,6 @@ type (
 	DroppedCheck = model.DroppedCheck
 	// An Event is one entry of the history.
 	Event = model.Event
-	// A Diagnostic is one finding. Severity is INFO, WARNING or ERROR.
-	Diagnostic = model.Diagnostic
 	// A Summary has the keys of DEV_STATE 1.1's status. Progress and the bases are the active item's.
 	Summary = compat.Summary
 )

@@ -9,11 +9,10 @@ import (
 	"time"
 
 	"example.com/devstate.git/receipt"
-	"example.com/devstate.git/state/internal/code"
-	"example.com/devstate.git/state/internal/fault"
-	"example.com/devstate.git/state/internal/model"
+	"example.com/devstate.git/state/fault"
 	"example.com/devstate.git/state/internal/place"
 	"example.com/devstate.git/state/internal/store"
+	"example.com/devstate.git/state/model"
 )
 
 // An unrecordedRun is a captured run that the session could not take, as when its lock was busy. It lies
@@ -82,7 +81,7 @@ func (j *judge) hasUnrecordedFailure(command model.Command, since time.Time) boo
 }
 
 // unrecordedRuns describes those that no later run has made up for, newest first.
-func (j *judge) unrecordedRuns(d *model.Document) (failed, harmless []Diagnostic) {
+func (j *judge) unrecordedRuns(d *model.Document) (failed, harmless []fault.Diagnostic) {
 	slices.SortFunc(j.unrecorded, func(a, b unrecordedRun) int { return b.At.Compare(a.At) })
 	for _, run := range j.unrecorded {
 		if check := d.CheckFor(run.Command); check != nil && check.Run != nil && check.Run.StartedAt.After(run.At) {
@@ -90,9 +89,9 @@ func (j *judge) unrecordedRuns(d *model.Document) (failed, harmless []Diagnostic
 		}
 		text := fmt.Sprintf("a run of %s in %s (%s) could not be recorded: %s", run.Text(), run.Cwd, cmp.Or(run.Outcome, "no result"), run.Why)
 		if run.Harmless {
-			harmless = append(harmless, model.Info(code.RunUnrecorded, "%s", text))
+			harmless = append(harmless, fault.Info(fault.RunUnrecorded, "%s", text))
 		} else {
-			failed = append(failed, model.Warning(code.RunUnrecorded, "%s", text))
+			failed = append(failed, fault.Warning(fault.RunUnrecorded, "%s", text))
 		}
 	}
 	return failed, harmless

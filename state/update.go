@@ -8,9 +8,9 @@ import (
 
 	"example.com/devstate.git/state/internal/compat"
 	"example.com/devstate.git/state/internal/input"
-	"example.com/devstate.git/state/internal/model"
 	"example.com/devstate.git/state/internal/place"
 	"example.com/devstate.git/state/internal/store"
+	"example.com/devstate.git/state/model"
 )
 
 // A Settings request sets the texts that are not nil, after those of Spec if that is given.
@@ -29,7 +29,6 @@ func (r Settings) over(batch model.Batch) model.Batch {
 
 // Update changes texts and, through a spec, many things at once.
 func (s *Session) Update(ctx context.Context, request Settings) (_ *Outcome, err error) {
-	defer asRefusal(&err)
 	var batch model.Batch
 	if request.Spec != nil {
 		batch, err = compat.ReadUpdate(request.Spec)

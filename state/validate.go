@@ -10,7 +10,6 @@ import (
 // Validate is Assess, and also checks the stored files against their schemas and each other.
 // With full it reads every log, every earlier receipt and every file of the project afresh.
 func (s *Session) Validate(ctx context.Context, full bool) (_ *Assessment, err error) {
-	defer asRefusal(&err)
 	for tries := 1; ; tries++ {
 		a, loaded, err := s.assess(ctx, reading{everyByte: full})
 		if err != nil {

@@ -9,9 +9,9 @@ import (
 
 	"example.com/devstate.git/receipt"
 	"example.com/devstate.git/state/internal/compat"
-	"example.com/devstate.git/state/internal/model"
 	"example.com/devstate.git/state/internal/place"
 	"example.com/devstate.git/state/internal/store"
+	"example.com/devstate.git/state/model"
 )
 
 // A VerifyRequest runs a check.
@@ -44,7 +44,6 @@ type verification struct {
 // Verify runs a check and records its receipt. If another process is running it, Verify
 // waits, and takes that result if it is for the same bytes. A command that fails is no error.
 func (s *Session) Verify(ctx context.Context, request VerifyRequest) (_ *Execution, err error) {
-	defer asRefusal(&err)
 	if request.Spec != nil {
 		request, err = s.withSpec(request)
 		if err != nil {

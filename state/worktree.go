@@ -7,10 +7,10 @@ import (
 	"sync"
 
 	"example.com/devstate.git/receipt"
-	"example.com/devstate.git/state/internal/code"
-	"example.com/devstate.git/state/internal/model"
+	"example.com/devstate.git/state/fault"
 	"example.com/devstate.git/state/internal/place"
 	"example.com/devstate.git/state/internal/repo"
+	"example.com/devstate.git/state/model"
 )
 
 // A checkout is the project as one of the repository's worktrees has it.
@@ -23,10 +23,10 @@ type checkout struct {
 }
 
 // worktrees returns those that can be read, the project's own first, and a warning for each of the others.
-func (p *Project) worktrees(ctx context.Context) (checkouts []checkout, problems []Diagnostic) {
+func (p *Project) worktrees(ctx context.Context) (checkouts []checkout, problems []fault.Diagnostic) {
 	listed, err := repo.Worktrees(ctx, p.Dir())
 	if err != nil {
-		problems = append(problems, model.Warning(code.WorktreeUnread, "the other worktrees cannot be listed: %s", receipt.Mask(err.Error())))
+		problems = append(problems, fault.Warning(fault.WorktreeUnread, "the other worktrees cannot be listed: %s", receipt.Mask(err.Error())))
 	}
 	around := place.Project{Root: filepath.Dir(listed[0].Top)}
 	for i, w := range listed {
@@ -38,9 +38,9 @@ func (p *Project) worktrees(ctx context.Context) (checkouts []checkout, problems
 		_, err := os.ReadDir(c.project.place.SessionsDir())
 		switch {
 		case !place.IsFolder(w.Top):
-			problems = append(problems, model.Warning(code.WorktreeUnread, "the worktree %s is missing; if it is gone for good: git worktree prune", c.name))
+			problems = append(problems, fault.Warning(fault.WorktreeUnread, "the worktree %s is missing; if it is gone for good: git worktree prune", c.name))
 		case err != nil && !place.IsMissing(err):
-			problems = append(problems, model.Warning(code.WorktreeUnread, "the sessions of the worktree %s cannot be read: %v", c.name, err))
+			problems = append(problems, fault.Warning(fault.WorktreeUnread, "the sessions of the worktree %s cannot be read: %v", c.name, err))
 		default:
 			checkouts = append(checkouts, c)
 		}

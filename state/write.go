@@ -3,8 +3,9 @@ package state
 import (
 	"context"
 
-	"example.com/devstate.git/state/internal/model"
+	"example.com/devstate.git/state/fault"
 	"example.com/devstate.git/state/internal/store"
+	"example.com/devstate.git/state/model"
 )
 
 // An Outcome is what a write did.
@@ -13,7 +14,7 @@ type Outcome struct {
 	Changed    bool
 	Event      Event // as the history has it, or would if anything had changed
 	// Remarks are things that the caller should know, though the write succeeded.
-	Remarks []Diagnostic
+	Remarks []fault.Diagnostic
 	// Evidence is the FRESH checks on which an item was marked done.
 	Evidence []Check
 }

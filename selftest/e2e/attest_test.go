@@ -12,6 +12,7 @@ import (
 	"example.com/devstate.git/schemas"
 	"example.com/devstate.git/selftest/internal/rig"
 	"example.com/devstate.git/state"
+	"example.com/devstate.git/state/fault"
 )
 
 // newAttestable has a committed config that requires the check "fake", and a session in which that has passed.
@@ -62,7 +63,7 @@ func TestAnAttestationHoldsForItsTreeAlone(t *testing.T) {
 	clone.Try("check", "--attestation", file).Exits(1).Says("edits here", "main.txt")
 	clone.Commit()
 	result := rig.Parse[state.Attestation](clone.Try("check", "--json", "--attestation", file).Exits(1))
-	if result.Status != state.StatusFailed || result.Diagnostics[0].Code != "OTHER_TREE" {
+	if result.Status != fault.StatusFailed || result.Diagnostics[0].Code != "OTHER_TREE" {
 		t.Errorf("after one more commit: %+v", result)
 	}
 }
@@ -355,7 +356,7 @@ func TestAStatementThatSaysLessIsNotAccepted(t *testing.T) {
 	p.Commit()
 	p.Check(os.Remove(p.Path("DEV_STATE/config.json")))
 	p.Feed(statement, "check", "--attestation", "-").Exits(1).Says("lacks the required check fake out more")
-	if data := rig.Parse[json.RawMessage](p.Try("attest", "--json")); data.Status == state.StatusOK {
+	if data := rig.Parse[json.RawMessage](p.Try("attest", "--json")); data.Status == fault.StatusOK {
 		t.Errorf("it attests without the config: %s", data.Data)
 	}
 }

@@ -2,10 +2,11 @@ package e2e
 
 import (
 	"fmt"
-	"io/fs"
-	"os"
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"go/types"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -92,24 +93,20 @@ func TestExitCodesAndTheirDiagnosticsArePinned(t *testing.T) {
 	holdToContract(t, "exits", facts)
 }
 
-// Some codes need a full disk or a stopped process to appear, so all are also looked for in the source.
-func TestEveryReleasedCodeIsStillInTheSource(t *testing.T) {
+// Some codes need a full disk or a stopped process to appear, so each released code is looked up in
+// fault's list. The packages below fault declare their own: schemas for bad JSON, and receipt for doubts.
+func TestEveryReleasedCodeIsStillListed(t *testing.T) {
 	t.Parallel()
-	literal := regexp.MustCompile(`"([A-Z_]+)"`)
 	present := map[string]bool{}
-	for _, top := range []string{"cmd", "receipt", "schemas", "state"} {
-		err := filepath.WalkDir(filepath.Join(rig.ModuleRoot(), top), func(path string, _ fs.DirEntry, err error) error {
-			if err != nil || !strings.HasSuffix(path, ".go") || strings.HasSuffix(path, "_test.go") {
-				return err
-			}
-			source, err := os.ReadFile(path)
-			for _, match := range literal.FindAllSubmatch(source, -1) {
-				present[string(match[1])] = true
-			}
-			return err
-		})
+	for _, name := range []string{"state/fault/codes.go", "schemas/schemas.go", "receipt/receipt.go"} {
+		list, err := parser.ParseFile(token.NewFileSet(), filepath.Join(rig.ModuleRoot(), name), nil, 0)
 		if err != nil {
 			t.Fatal(err)
+		}
+		for node := range ast.Preorder(list) {
+			if constant, ok := node.(*ast.ValueSpec); ok && len(constant.Values) == 1 {
+				present[strings.Trim(types.ExprString(constant.Values[0]), `"`)] = true
+			}
 		}
 	}
 	released := readFacts(t, "testdata/contract/codes.released")

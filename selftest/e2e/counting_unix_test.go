@@ -12,7 +12,7 @@ import (
 	"testing"
 
 	"example.com/devstate.git/selftest/internal/rig"
-	"example.com/devstate.git/state"
+	"example.com/devstate.git/state/fault"
 )
 
 var toyFiles = []string{"a/TestOne", "a/TestTwo", "a/TestSlow", "a/Vet", "b/TestOne", "b/TestTwo", "b/Vet"}
@@ -31,7 +31,7 @@ func newToyProject(t *testing.T) *rig.Project {
 
 type gateData struct {
 	Renew    string             `json:"renew"`
-	Problems []state.Diagnostic `json:"problems"`
+	Problems []fault.Diagnostic `json:"problems"`
 }
 
 // A walk is a random session, beside a model that knows only what the fake tools really did.

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"example.com/devstate.git/selftest/internal/rig"
-	"example.com/devstate.git/state"
+	"example.com/devstate.git/state/fault"
 )
 
 func TestAChangeOfPolicyIsToldEverywhere(t *testing.T) {
@@ -38,7 +38,7 @@ func TestAChangeOfPolicyIsToldEverywhere(t *testing.T) {
 		}
 	}
 	wantParts(t, hookSays(p, "gemini", hookEvent{Name: "BeforeAgent", Session: "local"}), "Policy: ")
-	if a := p.Status(); a.Status != state.StatusOK || a.PolicyChange.Code != "POLICY_CHANGED" {
+	if a := p.Status(); a.Status != fault.StatusOK || a.PolicyChange.Code != "POLICY_CHANGED" {
 		t.Errorf("the status is %s, with %+v", a.Status, a.PolicyChange)
 	}
 }

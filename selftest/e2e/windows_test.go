@@ -20,6 +20,7 @@ import (
 	"example.com/devstate.git/lock"
 	"example.com/devstate.git/selftest/internal/rig"
 	"example.com/devstate.git/state"
+	"example.com/devstate.git/state/fault"
 )
 
 const localSession = "DEV_STATE/sessions/local/"
@@ -206,7 +207,7 @@ func TestAFileInAnotherCaseIsTheSameFile(t *testing.T) {
 		p.Run("observe", flag, "MAIN.TXT")
 		p.Write("main.txt", flag)
 		p.Run("observe", flag, "main.txt")
-		if status := p.Status().Status; status != state.StatusOK {
+		if status := p.Status().Status; status != fault.StatusOK {
 			t.Errorf("with %s, the first spelling leaves the status %s", flag, status)
 		}
 		p.Run("drop", "--file", "Main.txt")

@@ -15,6 +15,7 @@ import (
 
 	"example.com/devstate.git/selftest/internal/rig"
 	"example.com/devstate.git/state"
+	"example.com/devstate.git/state/fault"
 )
 
 // A historyLine is what the race needs of a line of history.jsonl.
@@ -43,7 +44,7 @@ func keepWriting(p *rig.Project, client int, stop *atomic.Bool, acknowledged fun
 		switch {
 		case err == nil && answer.Code == 0:
 			acknowledged(acknowledgement{text, *result.Generation})
-		case err != nil || result.Status != state.StatusAbsent && result.Status != state.StatusBlocked:
+		case err != nil || result.Status != fault.StatusAbsent && result.Status != fault.StatusBlocked:
 			p.Errorf("%q exited %d: %.500s", args, answer.Code, answer.Stdout)
 		}
 	}

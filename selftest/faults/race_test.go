@@ -18,6 +18,7 @@ import (
 
 	"example.com/devstate.git/selftest/internal/rig"
 	"example.com/devstate.git/state"
+	"example.com/devstate.git/state/fault"
 )
 
 // A view is the session as the model has it, and as a reader sees it.
@@ -188,7 +189,7 @@ func TestFiftyWritersAndAReader(t *testing.T) {
 	var a state.Assessment
 	p.Until("every note is there", func() bool {
 		a = p.Status()
-		if a.Status != state.StatusOK || a.Generation != len(a.Notes)+1 {
+		if a.Status != fault.StatusOK || a.Generation != len(a.Notes)+1 {
 			t.Fatalf("%s, with %d notes at generation %d", a.Status, len(a.Notes), a.Generation)
 		}
 		return len(a.Notes) == len(writers)

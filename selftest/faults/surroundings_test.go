@@ -14,6 +14,7 @@ import (
 	"example.com/devstate.git/lock"
 	"example.com/devstate.git/selftest/internal/rig"
 	"example.com/devstate.git/state"
+	"example.com/devstate.git/state/fault"
 )
 
 // inNamespace runs a script as the root of a new user and mount namespace. $0 is the project.
@@ -95,7 +96,7 @@ func TestAFolderThatMayNotBeWritten(t *testing.T) {
 	p.Check(os.Chmod(p.Path("DEV_STATE/sessions/local"), 0o500))
 	unprivileged(p, "note", "text").Exits(4).Says("permission denied", "make the folder writable")
 	p.Check(os.Chmod(p.Path("DEV_STATE/sessions/local"), 0o700))
-	if a := p.Status(); len(a.Notes) != 0 || a.Status != state.StatusOK {
+	if a := p.Status(); len(a.Notes) != 0 || a.Status != fault.StatusOK {
 		t.Errorf("%s, with %d notes", a.Status, len(a.Notes))
 	}
 	p.Run("validate", "--full")

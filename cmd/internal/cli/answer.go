@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"fmt"
 
-	"example.com/devstate.git/cmd/internal/code"
 	"example.com/devstate.git/cmd/internal/ops"
 	"example.com/devstate.git/cmd/internal/view"
 	"example.com/devstate.git/cmd/internal/view/plain"
 	"example.com/devstate.git/state"
+	"example.com/devstate.git/state/fault"
 )
 
 // The exit codes. verify and once have their own, in run.go.
@@ -39,7 +39,7 @@ func (a *app) labelled(result ops.Result) ops.Result {
 	if parent := a.command.Parent(); parent != nil && parent.Name() == "config" {
 		result.Operation = parent.Name()
 	}
-	result.Status = cmp.Or(result.Status, state.StatusOK)
+	result.Status = cmp.Or(result.Status, fault.StatusOK)
 	result.SessionID = plain.Clip(cmp.Or(a.taskID, a.session), 80)
 	if a.opened != nil {
 		result.SessionID = a.opened.ID()
@@ -52,7 +52,7 @@ func (a *app) answer(result ops.Result, text string, exitCode int) {
 	result = a.labelled(result)
 	a.answered = true
 	a.exitCode = exitCode
-	if a.legacy() && exitCode == exitOK && result.Status != state.StatusOK {
+	if a.legacy() && exitCode == exitOK && result.Status != fault.StatusOK {
 		a.exitCode = exitUnmet
 	}
 	output := []byte(text)
@@ -81,37 +81,36 @@ func (a *app) wrote(written ops.Written, err error) error {
 
 // refuse answers for an error.
 func (a *app) refuse(err error) {
-	const sessionsNamed = 3
-	refusal := ops.RefusalOf(err)
-	if refusal.Code == code.StateAbsent && a.opened != nil && !a.legacy() {
-		refusal.Recent = ops.OtherSessions(a.opened, sessionsNamed)
+	refusal := fault.Of(err)
+	if refusal.Code == fault.StateAbsent && a.opened != nil && !a.legacy() {
+		err = ops.WithOtherSessions(err, a.opened)
 	}
 	style := a.style(a.stderr)
-	text := view.Refusal(refusal, style)
+	text := view.Refusal(err, style)
 	renew := ""
-	if refusal.Gate != nil {
-		renew = style.RenewalLine(refusal.Gate.Renewal)
+	if gate := state.GateOf(err); gate != nil {
+		renew = style.RenewalLine(gate.Renewal)
 	}
-	if refusal.Code == code.Usage {
+	if refusal.Code == fault.Usage {
 		text += fmt.Sprintf("\n  Usage: %s; see %s --help", a.command.UseLine(), a.command.CommandPath())
 	}
 	if !a.wantsJSON() {
 		fmt.Fprintf(a.stderr, "devstate: %s\n", text)
 	}
-	a.answer(refusal.Result(text, renew), "", a.refusalCode(refusal))
+	a.answer(ops.Refused(err, text, renew), "", a.refusalCode(refusal))
 }
 
-func (a *app) refusalCode(r *ops.Refusal) int {
+func (a *app) refusalCode(r *fault.Error) int {
 	switch {
 	case a.runsCommand() && !a.legacy():
 		return a.runRefusalCode(r)
-	case a.legacy() && r.Code == code.JSONInvalid:
+	case a.legacy() && r.Code == fault.JSONInvalid:
 		return exitUnmet // DEV_STATE 1.1 blames the file, not the request
-	case r.Class == state.BadRequest:
+	case r.Class == fault.BadRequest:
 		return exitUsage
-	case r.Class == state.Conflict || r.Class == state.Busy:
+	case r.Class == fault.Conflict || r.Class == fault.Busy:
 		return exitConflict
-	case r.Class == state.WriteFault:
+	case r.Class == fault.WriteFault:
 		return exitWriteFault
 	}
 	return exitUnmet

@@ -6,10 +6,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"example.com/devstate.git/cmd/internal/code"
 	"example.com/devstate.git/cmd/internal/ops"
 	"example.com/devstate.git/cmd/internal/view"
 	"example.com/devstate.git/state"
+	"example.com/devstate.git/state/fault"
 )
 
 func (a *app) newCheck() *cobra.Command {
@@ -27,7 +27,7 @@ With --attestation it needs no session, and judges what devstate attest has prin
 		Args: words(0, 0),
 		RunE: a.onProject(func(w ops.Workplace, _ []string) error {
 			if a.given("policy") != nil && request.Policy == "" {
-				return ops.Usage("--policy is empty; is a shell variable unset?")
+				return fault.Misuse("--policy is empty; is a shell variable unset?")
 			}
 			if a.given("attestation") != nil {
 				return a.checkAttestation(w, request)
@@ -64,7 +64,7 @@ func (a *app) checkAttestation(w ops.Workplace, request ops.CheckRequest) error 
 	if err != nil {
 		return err
 	}
-	a.answer(judged.Result, view.Attestation(judged.Value), unmetIf(judged.Status != state.StatusOK))
+	a.answer(judged.Result, view.Attestation(judged.Value), unmetIf(judged.Status != fault.StatusOK))
 	return nil
 }
 
@@ -80,7 +80,7 @@ no proof. Save it outside the project or in DEV_STATE/, since a new file makes e
 		RunE: a.onSession(func(s *state.Session, _ []string) error {
 			statement, err := ops.Attest(a.command.Context(), s)
 			if err != nil {
-				return a.blameOwnOutput(s, ops.RefusalOf(err))
+				return a.blameOwnOutput(s, err)
 			}
 			a.answer(statement.Result, statement.Value, exitOK)
 			return nil
@@ -90,15 +90,16 @@ no proof. Save it outside the project or in DEV_STATE/, since a new file makes e
 
 // blameOwnOutput is for "attest > FILE" in the project. The shell has made that file already, and running the
 // checks again would not help.
-func (a *app) blameOwnOutput(s *state.Session, refusal *ops.Refusal) error {
+func (a *app) blameOwnOutput(s *state.Session, refusal error) error {
+	gate := state.GateOf(refusal)
 	output, err := a.stdout.Stat()
-	if refusal.Gate == nil || err != nil {
+	if gate == nil || err != nil {
 		return refusal
 	}
-	for _, check := range refusal.Gate.Checks {
+	for _, check := range gate.Checks {
 		for _, path := range check.ChangedPaths {
 			if changed, err := os.Stat(filepath.Join(s.Project(), path)); err == nil && os.SameFile(changed, output) {
-				return ops.Refuse(state.Unmet, code.GateUnmet,
+				return fault.New(fault.Unmet, fault.GateUnmet,
 					"cannot attest, since its own output file %s makes the evidence STALE; remove that, and save it outside the project or in DEV_STATE/", path)
 			}
 		}

@@ -6,6 +6,7 @@ import (
 	"example.com/devstate.git/cmd/internal/ops"
 	"example.com/devstate.git/cmd/internal/view"
 	"example.com/devstate.git/state"
+	"example.com/devstate.git/state/fault"
 )
 
 func (a *app) newConfig() *cobra.Command {
@@ -72,7 +73,7 @@ formatters and all other commands. Do not declare a file that is embedded, or wh
 
 func oneGlob(cmd *cobra.Command, args []string) error {
 	if len(args) > 1 {
-		return ops.Usage("give one glob, in quotes, so that the shell does not expand it")
+		return fault.Misuse("give one glob, in quotes, so that the shell does not expand it")
 	}
 	return words(1, 1)(cmd, args)
 }

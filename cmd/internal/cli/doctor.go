@@ -6,7 +6,7 @@ import (
 	"example.com/devstate.git/cmd/internal/install"
 	"example.com/devstate.git/cmd/internal/ops"
 	"example.com/devstate.git/cmd/internal/view"
-	"example.com/devstate.git/state"
+	"example.com/devstate.git/state/fault"
 )
 
 func (a *app) newDoctor() *cobra.Command {
@@ -26,7 +26,7 @@ It exits 1 if it finds an ERROR. An agent's shell differs from yours, so have th
 			findings := install.Examine(a.command.Context(), w.Project, w.Session, a.session, program)
 			result := ops.Result{Diagnostics: findings, Data: doctorData{w.Project.Dir()}}
 			if findings.Failed() {
-				result.Status = state.StatusFailed
+				result.Status = fault.StatusFailed
 			}
 			a.answer(result, view.Findings(findings), unmetIf(findings.Failed()))
 			return nil

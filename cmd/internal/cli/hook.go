@@ -7,11 +7,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"example.com/devstate.git/cmd/internal/code"
 	"example.com/devstate.git/cmd/internal/hook"
 	"example.com/devstate.git/cmd/internal/host"
-	"example.com/devstate.git/cmd/internal/ops"
 	"example.com/devstate.git/state"
+	"example.com/devstate.git/state/fault"
 )
 
 func (a *app) newHook() *cobra.Command {
@@ -32,7 +31,7 @@ It always exits 0, and answers within 3 seconds: what it could not judge by then
 			postponeCollecting()
 			err = hook.Serve(cmd.Context(), h, state.Address{ID: a.session, Now: now}, a.stdin, a.stdout)
 			if err != nil {
-				return ops.Refuse(state.BadRequest, code.HookFailed, "%v", err)
+				return fault.New(fault.BadRequest, fault.HookFailed, "%v", err)
 			}
 			a.answered = true
 			return nil

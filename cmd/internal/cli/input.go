@@ -10,10 +10,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"example.com/devstate.git/cmd/internal/code"
-	"example.com/devstate.git/cmd/internal/ops"
 	"example.com/devstate.git/schemas"
 	"example.com/devstate.git/state"
+	"example.com/devstate.git/state/fault"
 )
 
 // given returns a flag's value, or nil if the flag is not on the command line.
@@ -35,7 +34,7 @@ func (a *app) input(flag string) (io.Reader, error) {
 	default:
 		file, err := os.Open(*path)
 		if a.legacy() && flag == "spec" && errors.Is(err, fs.ErrNotExist) { // as DEV_STATE 1.1 answers
-			return nil, ops.Refuse(state.Absent, code.FileMissing, "--spec: %v; name a readable file, or - for stdin", err)
+			return nil, fault.New(fault.Absent, fault.FileMissing, "--spec: %v; name a readable file, or - for stdin", err)
 		}
 		if err != nil {
 			return nil, unreadable(flag, err)
@@ -45,7 +44,7 @@ func (a *app) input(flag string) (io.Reader, error) {
 }
 
 func unreadable(flag string, err error) error {
-	return ops.Refuse(state.BadRequest, code.FileUnreadable, "--%s: %v; name a readable file, or - for stdin", flag, err)
+	return fault.New(fault.BadRequest, fault.FileUnreadable, "--%s: %v; name a readable file, or - for stdin", flag, err)
 }
 
 // inputText reads one byte past the limit, which package state then refuses.
@@ -69,11 +68,11 @@ func words(least, most int) cobra.PositionalArgs {
 	return func(_ *cobra.Command, args []string) error {
 		switch {
 		case len(args) < least:
-			return ops.Usage("an argument is missing")
+			return fault.Misuse("an argument is missing")
 		case len(args) > most && most == 0:
-			return ops.Usage("unexpected argument %.80q", args[0])
+			return fault.Misuse("unexpected argument %.80q", args[0])
 		case len(args) > most:
-			return ops.Usage("too many arguments, from %.80q on; put a text of several words in quotes", args[most])
+			return fault.Misuse("too many arguments, from %.80q on; put a text of several words in quotes", args[most])
 		}
 		return nil
 	}

@@ -5,12 +5,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"example.com/devstate.git/cmd/internal/code"
 	"example.com/devstate.git/cmd/internal/host"
 	"example.com/devstate.git/cmd/internal/install"
 	"example.com/devstate.git/cmd/internal/ops"
 	"example.com/devstate.git/cmd/internal/view"
-	"example.com/devstate.git/state"
+	"example.com/devstate.git/state/fault"
 )
 
 func (a *app) newInstall() *cobra.Command {
@@ -83,7 +82,7 @@ func (a *app) editsSettings(cmd *cobra.Command, request *install.Request, edit e
 func thisProgram() (string, error) {
 	program, err := install.Program()
 	if err != nil {
-		return "", ops.Refuse(state.Unmet, code.ProgramUnknown, "cannot find this binary: %v; run it by its absolute path", err)
+		return "", fault.New(fault.Unmet, fault.ProgramUnknown, "cannot find this binary: %v; run it by its absolute path", err)
 	}
 	return program, nil
 }

@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/devstate.git/cmd/internal/mcp"
-	"example.com/devstate.git/cmd/internal/ops"
+	"example.com/devstate.git/state/fault"
 )
 
 func (a *app) newMCP() *cobra.Command {
@@ -23,11 +23,11 @@ project around the working directory, until stdin closes. No tool runs a command
 				return err
 			}
 			if a.legacy() {
-				return ops.Usage("mcp serves a project's own sessions, and takes no --root")
+				return fault.Misuse("mcp serves a project's own sessions, and takes no --root")
 			}
 			a.answered = true // stdout is the protocol's alone
 			if err := (mcp.Server{Target: target, Version: buildVersion()}).Serve(cmd.Context(), a.stdin, a.stdout); err != nil {
-				fmt.Fprintf(a.stderr, "devstate: %v\n", ops.RefusalOf(err))
+				fmt.Fprintf(a.stderr, "devstate: %v\n", fault.Of(err))
 				a.exitCode = exitUnmet
 			}
 			return nil

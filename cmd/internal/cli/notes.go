@@ -6,6 +6,7 @@ import (
 	"example.com/devstate.git/cmd/internal/ops"
 	"example.com/devstate.git/cmd/internal/view"
 	"example.com/devstate.git/state"
+	"example.com/devstate.git/state/fault"
 )
 
 func (a *app) newNote() *cobra.Command {
@@ -48,7 +49,7 @@ note is a file in DEV_STATE/notes, to be committed, and its rules reach every la
 
 func (a *app) noteText(args []string) (string, error) {
 	if (a.given("file") == nil) == (len(args) == 0) {
-		return "", ops.Usage("give either a text or --file")
+		return "", fault.Misuse("give either a text or --file")
 	}
 	fromFile, err := a.inputText("file")
 	if fromFile == nil {

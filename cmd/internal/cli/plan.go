@@ -9,6 +9,7 @@ import (
 	"example.com/devstate.git/cmd/internal/ops"
 	"example.com/devstate.git/cmd/internal/view"
 	"example.com/devstate.git/state"
+	"example.com/devstate.git/state/fault"
 )
 
 func settingsFlags(cmd *cobra.Command) {
@@ -46,7 +47,7 @@ this one that holds DEV_STATE/ or .git. A repeat that asks for nothing new chang
 			if err != nil {
 				return err
 			}
-			var advice []state.Diagnostic
+			var advice []fault.Diagnostic
 			if !a.legacy() {
 				advice = install.ExamineTools(s.Project())
 			}
@@ -100,7 +101,7 @@ func (a *app) newAdd() *cobra.Command {
 		Args: func(cmd *cobra.Command, args []string) error {
 			own, argv := splitCommand(cmd, args)
 			if len(argv) == 0 && check.any() {
-				return ops.Usage("terms belong to a check; give its command after --")
+				return fault.Misuse("terms belong to a check; give its command after --")
 			}
 			return words(2, 2)(cmd, own)
 		},

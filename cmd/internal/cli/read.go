@@ -10,6 +10,7 @@ import (
 	"example.com/devstate.git/cmd/internal/view"
 	"example.com/devstate.git/schemas"
 	"example.com/devstate.git/state"
+	"example.com/devstate.git/state/fault"
 )
 
 func (a *app) newStatus() *cobra.Command {
@@ -37,7 +38,7 @@ It exits 0 whatever the verdicts, and 1 if the session is absent, mismatched or 
 			case !a.wantsJSON():
 				text = view.Status(status.Value, a.style(a.stdout), full)
 			}
-			a.answer(status.Result, text, unmetIf(status.Status == state.StatusInvalid))
+			a.answer(status.Result, text, unmetIf(status.Status == fault.StatusInvalid))
 			return nil
 		}),
 	}

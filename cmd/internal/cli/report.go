@@ -7,6 +7,7 @@ import (
 	"example.com/devstate.git/cmd/internal/view"
 	"example.com/devstate.git/cmd/internal/view/report"
 	"example.com/devstate.git/state"
+	"example.com/devstate.git/state/fault"
 )
 
 // A layout writes the documents of one format.
@@ -37,7 +38,7 @@ It exits as status does.`,
 			chosen, known := layouts[format]
 			switch {
 			case !known:
-				return ops.Usage("--format takes md or html, not %.40q", format)
+				return fault.Misuse("--format takes md or html, not %.40q", format)
 			case all:
 				render := func(b *state.Board) string { return chosen.board(view.NewBoard(b, now())) }
 				document := ops.BoardReport(a.command.Context(), w, ops.BoardReportRequest{Format: format, Render: render, OpensSessions: chosen.opensSessions})
@@ -63,6 +64,6 @@ func (a *app) reportSession(w ops.Workplace, request ops.ReportRequest) error {
 	if err != nil {
 		return err
 	}
-	a.answer(document.Result, document.Value, unmetIf(document.Status == state.StatusInvalid))
+	a.answer(document.Result, document.Value, unmetIf(document.Status == fault.StatusInvalid))
 	return nil
 }

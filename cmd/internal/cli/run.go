@@ -15,11 +15,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/devstate.git/cmd/internal/capture"
-	"example.com/devstate.git/cmd/internal/code"
 	"example.com/devstate.git/cmd/internal/ops"
 	"example.com/devstate.git/cmd/internal/view"
 	"example.com/devstate.git/receipt"
 	"example.com/devstate.git/state"
+	"example.com/devstate.git/state/fault"
 )
 
 // The exit codes of verify and once that are not the command's own, as timeout(1) has them.
@@ -31,11 +31,11 @@ const (
 
 func (a *app) runsCommand() bool { return a.command.Name() == "verify" || a.command.Name() == "once" }
 
-func (a *app) runRefusalCode(r *ops.Refusal) int {
+func (a *app) runRefusalCode(r *fault.Error) int {
 	switch {
 	case a.exitCode > exitSignal:
 		return a.exitCode
-	case r.Code == code.StillRunning:
+	case r.Code == fault.StillRunning:
 		return exitTimeout
 	}
 	return exitRefused

@@ -7,11 +7,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"example.com/devstate.git/cmd/internal/code"
 	"example.com/devstate.git/cmd/internal/ops"
 	"example.com/devstate.git/cmd/internal/view/plain"
 	"example.com/devstate.git/selftest"
-	"example.com/devstate.git/state"
+	"example.com/devstate.git/state/fault"
 )
 
 func (a *app) newSelftest() *cobra.Command {
@@ -54,9 +53,9 @@ func (a *app) answerSelftest(steps []selftest.Step) {
 	for _, step := range steps {
 		p.Line("%-7s  %-16s  %s", step.Outcome, step.Name, plain.OneLine(step.Detail))
 		if step.Outcome == selftest.Failed {
-			result.Status = state.StatusFailed
-			result.Diagnostics = append(result.Diagnostics, state.Diagnostic{Code: code.SelftestFailed, Severity: code.Error, Summary: step.Name + ": " + step.Detail})
+			result.Status = fault.StatusFailed
+			result.Diagnostics = append(result.Diagnostics, fault.Diagnostic{Code: fault.SelftestFailed, Severity: fault.SeverityError, Summary: step.Name + ": " + step.Detail})
 		}
 	}
-	a.answer(result, p.String(), unmetIf(result.Status == state.StatusFailed))
+	a.answer(result, p.String(), unmetIf(result.Status == fault.StatusFailed))
 }

@@ -10,6 +10,7 @@ import (
 	"example.com/devstate.git/cmd/internal/ops"
 	"example.com/devstate.git/cmd/internal/view"
 	"example.com/devstate.git/state"
+	"example.com/devstate.git/state/fault"
 )
 
 const expectedGenerationFlag = "expected-generation"
@@ -67,11 +68,11 @@ func (a *app) target() (ops.Target, error) {
 	}
 	switch {
 	case flags.Changed("session") && a.session == "" || flags.Changed("root") && a.root == "":
-		return ops.Target{}, ops.Usage("--session or --root is empty; is a shell variable unset?")
+		return ops.Target{}, fault.Misuse("--session or --root is empty; is a shell variable unset?")
 	case a.legacy() && address.ID == "":
-		return ops.Target{}, ops.Usage("--root needs --task-id, --environment and --context-key")
+		return ops.Target{}, fault.Misuse("--root needs --task-id, --environment and --context-key")
 	case !a.legacy() && a.taskID+a.environment+a.contextKey != "":
-		return ops.Target{}, ops.Usage("--task-id, --environment and --context-key go with --root; otherwise use --session")
+		return ops.Target{}, fault.Misuse("--task-id, --environment and --context-key go with --root; otherwise use --session")
 	}
 	return ops.Target{Address: address, Getenv: os.Getenv}, nil
 }

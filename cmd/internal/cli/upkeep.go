@@ -11,6 +11,7 @@ import (
 	"example.com/devstate.git/cmd/internal/ops"
 	"example.com/devstate.git/cmd/internal/view"
 	"example.com/devstate.git/state"
+	"example.com/devstate.git/state/fault"
 )
 
 func (a *app) newAdopt() *cobra.Command {
@@ -70,7 +71,7 @@ func (a *app) newReconcile() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			a.answer(found.Result, view.Mismatches(found.Value), unmetIf(found.Status == state.StatusInvalid))
+			a.answer(found.Result, view.Mismatches(found.Value), unmetIf(found.Status == fault.StatusInvalid))
 			return nil
 		}),
 	}

@@ -8,6 +8,7 @@ import (
 	"example.com/devstate.git/cmd/internal/ops"
 	"example.com/devstate.git/cmd/internal/view"
 	"example.com/devstate.git/state"
+	"example.com/devstate.git/state/fault"
 )
 
 // checkFlags name a check's folder and terms, for add and verify.
@@ -64,7 +65,7 @@ not record, 126 or 127 if the command could not start, 128+N after signal N.`,
 		Args: func(cmd *cobra.Command, args []string) error {
 			if cmd.Flags().Changed("spec") {
 				if len(args) > 0 || check.any() {
-					return ops.Usage("a spec gives the command and its terms; leave out the one or the other")
+					return fault.Misuse("a spec gives the command and its terms; leave out the one or the other")
 				}
 				return nil
 			}
@@ -135,7 +136,7 @@ func commandAfter(n int) cobra.PositionalArgs {
 	return func(cmd *cobra.Command, args []string) error {
 		own, argv := splitCommand(cmd, args)
 		if len(argv) == 0 {
-			return ops.Usage("give the command after --")
+			return fault.Misuse("give the command after --")
 		}
 		return words(n, n)(cmd, own)
 	}

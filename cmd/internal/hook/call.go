@@ -12,6 +12,7 @@ import (
 	"example.com/devstate.git/cmd/internal/ops"
 	"example.com/devstate.git/cmd/internal/view"
 	"example.com/devstate.git/state"
+	"example.com/devstate.git/state/fault"
 )
 
 // A call is one event from one host.
@@ -89,7 +90,7 @@ func (c call) reminder(ctx context.Context) string {
 		return c.agent.WithPointers(text, status.Value.Guidance, true)
 	}
 	guidance := c.session.Guidance(ctx)
-	if ops.IsAbsent(err) && c.session.OptedIn() {
+	if fault.IsAbsent(err) && c.session.OptedIn() {
 		text = c.agent.ChatReminder(c.session.Chat(ctx))
 	}
 	return c.agent.WithPointers(text, guidance, false)
@@ -152,8 +153,8 @@ func (c call) briefing(ctx context.Context) string {
 
 func (c call) briefingWithoutSession(ctx context.Context, why error) string {
 	const sessionsRead = 10
-	if !ops.IsAbsent(why) {
-		return c.agent.Trouble(ops.RefusalOf(why))
+	if !fault.IsAbsent(why) {
+		return c.agent.Trouble(fault.Of(why))
 	}
 	others := ops.OtherSessions(c.session, sessionsRead)
 	unfinished := slices.DeleteFunc(others, func(l state.Listing) bool { return !l.Unfinished })

@@ -88,7 +88,6 @@ func (a answer) write(stdout io.Writer) error {
 	if a == (answer{}) {
 		return nil
 	}
-	encoder := json.NewEncoder(stdout)
-	encoder.SetEscapeHTML(false) // people read these answers in the hosts' logs
-	return encoder.Encode(a)
+	_, err := stdout.Write(schemas.JSON(a, ""))
+	return err
 }

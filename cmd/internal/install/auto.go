@@ -1,15 +1,14 @@
 package install
 
 import (
-	"fmt"
 	"os"
 	"slices"
 
 	"example.com/devstate.git/cmd/internal/capture"
-	"example.com/devstate.git/cmd/internal/code"
 	"example.com/devstate.git/cmd/internal/host"
 	"example.com/devstate.git/cmd/internal/shellword"
 	"example.com/devstate.git/state"
+	"example.com/devstate.git/state/fault"
 )
 
 // CaptureProgram returns the absolute path by which the functions call this binary. A host's rule that
@@ -18,12 +17,12 @@ func CaptureProgram(project string) (string, error) {
 	self, err := os.Executable()
 	switch {
 	case !capture.Supported:
-		return "", &state.Refusal{Class: state.Unmet, Code: code.CaptureOff, Message: "capture needs Linux or macOS; on Windows, use WSL or devstate verify"}
+		return "", fault.New(fault.Unmet, fault.CaptureOff, "capture needs Linux or macOS; on Windows, use WSL or devstate verify")
 	case err != nil:
-		return "", &state.Refusal{Class: state.Unmet, Code: code.ProgramUnknown, Message: fmt.Sprintf("cannot find this binary: %v", err)}
+		return "", fault.New(fault.Unmet, fault.ProgramUnknown, "cannot find this binary: %v", err)
 	case project != "" && capture.IsInside(self, project):
-		return "", &state.Refusal{Class: state.BadRequest, Code: code.ProgramInProject, Message: fmt.Sprintf(
-			"%s lies in the project, where an agent could replace it and have it run for any allowed command; move it outside, and run that", self)}
+		return "", fault.New(fault.BadRequest, fault.ProgramInProject,
+			"%s lies in the project, where an agent could replace it and have it run for any allowed command; move it outside, and run that", self)
 	}
 	return self, nil
 }
@@ -33,14 +32,14 @@ func profileLine(binary string) string { return `eval "$(` + shellword.Quote(bin
 // withCapture adds to the change of a host's hooks any other that its functions need.
 func (u setup) withCapture(changes []Change, binary string) ([]Change, error) {
 	h, advice := u.host, &changes[0].Advice
-	advice.note(code.Capture, "Checks, the first request and the todo list are now recorded in this folder; each clone opts in by itself")
-	advice.note(code.TodoTool, "%s offers a todo tool only to some models; if you want one: %s", h.Title, h.TodoSwitch)
+	advice.note(fault.Capture, "Checks, the first request and the todo list are now recorded in this folder; each clone opts in by itself")
+	advice.note(fault.TodoTool, "%s offers a todo tool only to some models; if you want one: %s", h.Title, h.TodoSwitch)
 	switch h.Delivery {
 	case host.ByProfile:
-		advice.warn(code.CaptureOff, "Left to you: put this into ~/.bashrc or ~/.zshrc, and start %s from a new terminal: %s", h.Name, profileLine(binary))
+		advice.warn(fault.CaptureOff, "Left to you: put this into ~/.bashrc or ~/.zshrc, and start %s from a new terminal: %s", h.Name, profileLine(binary))
 	case host.ByConfig:
-		advice.warn(code.AbsolutePath, "%s now names this machine's devstate; elsewhere its functions only run the program", codexConfig)
-		advice.note(code.Capture, "That reaches bash only, and no path such as ./gradlew; for those and for zsh, put this into ~/.bashrc or ~/.zshrc: %s", profileLine(binary))
+		advice.warn(fault.AbsolutePath, "%s now names this machine's devstate; elsewhere its functions only run the program", codexConfig)
+		advice.note(fault.Capture, "That reaches bash only, and no path such as ./gradlew; for those and for zsh, put this into ~/.bashrc or ~/.zshrc: %s", profileLine(binary))
 		return u.editCodexConfig(changes, func(f tomlFile) (tomlFile, error) { return f.withFunctions(capture.Exports(binary)) })
 	}
 	return changes, nil
@@ -59,15 +58,15 @@ func (f *Findings) examineCapture(project *state.Project, where checkout, progra
 	binary, binaryErr := CaptureProgram(project.Dir())
 	switch {
 	case hosts == nil:
-		f.note(code.CaptureOff, "capture is off, since this folder has not opted in; to record checks unasked: devstate install HOST --auto")
+		f.note(fault.CaptureOff, "capture is off, since this folder has not opted in; to record checks unasked: devstate install HOST --auto")
 	case binaryErr != nil:
-		f.fail(code.CaptureOff, "capture cannot use this binary: %v", binaryErr)
+		f.fail(fault.CaptureOff, "capture cannot use this binary: %v", binaryErr)
 	case err == nil && identity.Source == host.DefaultSource:
-		f.note(code.CaptureOff, "capture is off in this shell, which is no agent's; have the agent run doctor")
+		f.note(fault.CaptureOff, "capture is off in this shell, which is no agent's; have the agent run doctor")
 	case !capture.InThisShell():
-		f.warn(code.CaptureOff, "capture is off in this shell, which lacks the functions; start the host anew, or put this into its profile: %s", profileLine(binary))
+		f.warn(fault.CaptureOff, "capture is off in this shell, which lacks the functions; start the host anew, or put this into its profile: %s", profileLine(binary))
 	default:
-		f.note(code.Capture, "capture works in this shell")
+		f.note(fault.Capture, "capture works in this shell")
 	}
 	for _, h := range host.All() {
 		if !slices.Contains(hosts, h.Name) || binaryErr != nil {
@@ -80,7 +79,7 @@ func (f *Findings) examineCapture(project *state.Project, where checkout, progra
 		}
 		changes, err := u.withCapture([]Change{hooks}, binary)
 		if err != nil || slices.ContainsFunc(changes, Change.Needed) {
-			f.warn(code.CaptureOff, "%s's settings are not those that this binary writes for capture; to mend them: devstate install %s --auto", h.Title, h.Name)
+			f.warn(fault.CaptureOff, "%s's settings are not those that this binary writes for capture; to mend them: devstate install %s --auto", h.Title, h.Name)
 		}
 	}
 }

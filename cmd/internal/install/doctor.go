@@ -10,36 +10,36 @@ import (
 	"strings"
 	"syscall"
 
-	"example.com/devstate.git/cmd/internal/code"
 	"example.com/devstate.git/cmd/internal/host"
 	"example.com/devstate.git/receipt"
 	"example.com/devstate.git/state"
+	"example.com/devstate.git/state/fault"
 )
 
 const storeFolder = "DEV_STATE"
 
 // Findings is what doctor reports, in the order in which it looked.
-type Findings []state.Diagnostic
+type Findings []fault.Diagnostic
 
 func (f *Findings) add(severity, findingCode, format string, args ...any) {
-	*f = append(*f, state.Diagnostic{Code: findingCode, Severity: severity, Summary: fmt.Sprintf(format, args...)})
+	*f = append(*f, fault.Diagnostic{Code: findingCode, Severity: severity, Summary: fmt.Sprintf(format, args...)})
 }
 
 func (f *Findings) note(findingCode, format string, args ...any) {
-	f.add(code.Info, findingCode, format, args...)
+	f.add(fault.SeverityInfo, findingCode, format, args...)
 }
 
 func (f *Findings) warn(findingCode, format string, args ...any) {
-	f.add(code.Warning, findingCode, format, args...)
+	f.add(fault.SeverityWarning, findingCode, format, args...)
 }
 
 func (f *Findings) fail(findingCode, format string, args ...any) {
-	f.add(code.Error, findingCode, format, args...)
+	f.add(fault.SeverityError, findingCode, format, args...)
 }
 
 // Failed reports whether something will not work as it stands.
 func (f *Findings) Failed() bool {
-	return slices.ContainsFunc(*f, func(d state.Diagnostic) bool { return d.Severity == code.Error })
+	return slices.ContainsFunc(*f, func(d fault.Diagnostic) bool { return d.Severity == fault.SeverityError })
 }
 
 // Examine looks at all that stands between an agent in this folder and its session.
@@ -65,13 +65,13 @@ func (f *Findings) examineProject(project string) {
 	} else if receipt.HoldsRepository(project) {
 		why = "it is the nearest folder with .git"
 	}
-	f.note(code.Project, "the project is %s: %s", project, why)
+	f.note(fault.Project, "the project is %s: %s", project, why)
 }
 
 func (f *Findings) examineSession(ctx context.Context, s *state.Session, sessionFlag string) {
 	identity, err := host.Identify(sessionFlag, os.Getenv)
 	if err != nil {
-		f.fail(code.SessionAmbiguous, "%v; give commands --session ID, from the hook's text or devstate sessions", err)
+		f.fail(fault.SessionAmbiguous, "%v; give commands --session ID, from the hook's text or devstate sessions", err)
 		return
 	}
 	why := "from " + identity.Source
@@ -79,18 +79,18 @@ func (f *Findings) examineSession(ctx context.Context, s *state.Session, session
 		why = "since no flag or variable names one"
 	}
 	a, err := s.Assess(ctx)
-	refusal, refused := errors.AsType[*state.Refusal](err)
+	refusal, refused := errors.AsType[*fault.Error](err)
 	switch {
-	case refused && refusal.Class == state.Absent:
-		f.note(code.Session, "the session is %s, %s; it has not begun", s.ID(), why)
+	case refused && refusal.Class == fault.Absent:
+		f.note(fault.Session, "the session is %s, %s; it has not begun", s.ID(), why)
 	case err != nil:
-		f.fail(code.SessionUnusable, "the session is %s, %s; %v; devstate status gives the repair", s.ID(), why, err)
+		f.fail(fault.SessionUnusable, "the session is %s, %s; %v; devstate status gives the repair", s.ID(), why, err)
 	default:
-		f.note(code.Session, "the session is %s, %s; it is at generation %d", s.ID(), why, a.Generation)
+		f.note(fault.Session, "the session is %s, %s; it is at generation %d", s.ID(), why, a.Generation)
 		*f = append(*f, a.Problems...)
 	}
 	if os.Getenv(host.SessionOverrideVariable) != "" {
-		f.warn(code.SessionOverridden, "%s is set, and interactive Codex hands the first terminal's value to every other: unset it before you start Codex", host.SessionOverrideVariable)
+		f.warn(fault.SessionOverridden, "%s is set, and interactive Codex hands the first terminal's value to every other: unset it before you start Codex", host.SessionOverrideVariable)
 	}
 }
 
@@ -101,13 +101,13 @@ func (f *Findings) examineGit(ctx context.Context, project string) {
 	})
 	switch {
 	case err != nil:
-		f.fail(code.GitFailed, "%v; every pass is UNKNOWN until git ls-files works here", err)
+		f.fail(fault.GitFailed, "%v; every pass is UNKNOWN until git ls-files works here", err)
 	case !inGit:
-		f.note(code.Git, "Git does not cover the project, so a check's scope is every file in it")
+		f.note(fault.Git, "Git does not cover the project, so a check's scope is every file in it")
 	case len(tracked) > 0:
-		f.warn(code.StateTracked, "Git tracks private state, such as %s; to stop that: git rm -r --cached --ignore-unmatch DEV_STATE/sessions DEV_STATE/cache", tracked[0])
+		f.warn(fault.StateTracked, "Git tracks private state, such as %s; to stop that: git rm -r --cached --ignore-unmatch DEV_STATE/sessions DEV_STATE/cache", tracked[0])
 	default:
-		f.note(code.Git, "Git lists the project's files, and tracks no session")
+		f.note(fault.Git, "Git lists the project's files, and tracks no session")
 	}
 }
 
@@ -122,10 +122,10 @@ func (f *Findings) examineWriting(project string) {
 	}
 	switch {
 	case errors.Is(err, syscall.EROFS):
-		f.fail(code.NotWritable, "%s is read-only; Codex's sandbox writes only below the folder where it starts, and only if that is trusted: start Codex in %s", folder, project)
+		f.fail(fault.NotWritable, "%s is read-only; Codex's sandbox writes only below the folder where it starts, and only if that is trusted: start Codex in %s", folder, project)
 	case err != nil:
-		f.fail(code.NotWritable, "%v; make %s writable for this user", err, folder)
+		f.fail(fault.NotWritable, "%v; make %s writable for this user", err, folder)
 	default:
-		f.note(code.Writable, "%s is writable", folder)
+		f.note(fault.Writable, "%s is writable", folder)
 	}
 }

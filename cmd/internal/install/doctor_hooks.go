@@ -11,18 +11,18 @@ import (
 	"strings"
 	"time"
 
-	"example.com/devstate.git/cmd/internal/code"
 	"example.com/devstate.git/cmd/internal/host"
 	"example.com/devstate.git/lock"
+	"example.com/devstate.git/state/fault"
 )
 
 func (f *Findings) examineHosts(ctx context.Context, where checkout, program string) {
 	if _, err := exec.LookPath(host.ProgramOnPath); err != nil {
-		f.warn(code.NotOnPath, "devstate is not on PATH, where agents look for it: add the folder of %s", program)
+		f.warn(fault.NotOnPath, "devstate is not on PATH, where agents look for it: add the folder of %s", program)
 	}
 	hosts := detect(where.project)
 	if len(hosts) == 0 {
-		f.warn(code.NoHost, "no agent host is on PATH or has settings here; to set one up: devstate install HOST")
+		f.warn(fault.NoHost, "no agent host is on PATH or has settings here; to set one up: devstate install HOST")
 	}
 	for _, h := range hosts {
 		f.examineHooks(ctx, findSetup(h, where, program))
@@ -32,21 +32,21 @@ func (f *Findings) examineHosts(ctx context.Context, where checkout, program str
 func (f *Findings) examineHooks(ctx context.Context, u setup) {
 	h := u.host
 	if target := u.target(); target.problem != nil {
-		f.fail(code.SettingsInvalid, "%s: %s: %v; correct it, then: devstate install %s", h.Title, target.name, target.problem, h.Name)
+		f.fail(fault.SettingsInvalid, "%s: %s: %v; correct it, then: devstate install %s", h.Title, target.name, target.problem, h.Name)
 		return
 	}
 	live := u.sources.live()
 	f.examineSources(u, live)
 	for _, cause := range u.sources.switchedOff(h, live) {
 		if live == nil { // whoever does not use this host here has nothing to mend
-			f.warn(code.HooksOff, "%s would run no hook of ours, since %s", h.Title, cause)
+			f.warn(fault.HooksOff, "%s would run no hook of ours, since %s", h.Title, cause)
 		} else {
-			f.fail(code.HooksOff, "%s does not run our hooks, since %s", h.Title, cause)
+			f.fail(fault.HooksOff, "%s does not run our hooks, since %s", h.Title, cause)
 		}
 	}
 	for _, hook := range hooksFor(h, Features{MCP: u.hasServer()}) {
 		if !slices.ContainsFunc(live, func(e placedEntry) bool { return e.event == hook.event }) {
-			f.warn(code.HookMissing, "%s has no %s hook of ours; to add it: %s", h.Title, hook.event, u.installCommand())
+			f.warn(fault.HookMissing, "%s has no %s hook of ours; to add it: %s", h.Title, hook.event, u.installCommand())
 		}
 	}
 	f.examineRepeats(h, live)
@@ -59,7 +59,7 @@ func (f *Findings) examineHooks(ctx context.Context, u setup) {
 		}
 		eventsOf[line] = append(eventsOf[line], e.event)
 		if line == e.command && h.DeniesOnFailure && e.in.inProject && e.event == h.PromptEvent {
-			f.warn(code.HookUnguarded, "%s would refuse every prompt of a teammate who lacks devstate; to mend %s: devstate install %s", h.Title, e.in.name, h.Name)
+			f.warn(fault.HookUnguarded, "%s would refuse every prompt of a teammate who lacks devstate; to mend %s: devstate install %s", h.Title, e.in.name, h.Name)
 		}
 	}
 	for _, line := range lines {
@@ -86,11 +86,11 @@ func (f *Findings) examineSources(u setup, live []placedEntry) {
 		events, _ := s.document.Children(s.eventsPath())
 		switch obstacle := s.obstacle(s.name); {
 		case s.problem != nil:
-			f.warn(code.SettingsInvalid, "%s: %s: %v; so its hooks and switches are not known", u.host.Title, s.name, s.problem)
+			f.warn(fault.SettingsInvalid, "%s: %s: %v; so its hooks and switches are not known", u.host.Title, s.name, s.problem)
 		case obstacle != "" && (s.path == target.path || ours != nil):
-			f.fail(code.SettingsUnread, "%s", obstacle)
+			f.fail(fault.SettingsUnread, "%s", obstacle)
 		case s.unread != "" && (ours != nil && live == nil || s.Unless != "" && events != nil):
-			f.warn(code.SettingsUnread, "the hooks in %s do not run: %s", s.name, s.unread)
+			f.warn(fault.SettingsUnread, "the hooks in %s do not run: %s", s.name, s.unread)
 		}
 	}
 }
@@ -104,9 +104,9 @@ func (f *Findings) examineRepeats(h host.Host, live []placedEntry) {
 		switch {
 		case earlier < 0:
 		case live[earlier].in.path == e.in.path:
-			f.warn(code.HookDoubled, "%s has our %s hook more than once in %s; take one out", h.Title, e.event, e.in.name)
+			f.warn(fault.HookDoubled, "%s has our %s hook more than once in %s; take one out", h.Title, e.event, e.in.name)
 		default:
-			f.warn(code.HookDoubled, "%s has our %s hook more than once, in %s and in %s; take one out", h.Title, e.event, live[earlier].in.name, e.in.name)
+			f.warn(fault.HookDoubled, "%s has our %s hook more than once, in %s and in %s; take one out", h.Title, e.event, live[earlier].in.name, e.in.name)
 		}
 	}
 }
@@ -119,15 +119,15 @@ func (f *Findings) examineLine(ctx context.Context, h host.Host, project, line, 
 	_, missing := exec.LookPath(program)
 	switch {
 	case ours && missing != nil:
-		f.fail(code.HookFailed, "%s cannot start: %v; to point it at this binary: devstate install %s", what, missing, h.Name)
+		f.fail(fault.HookFailed, "%s cannot start: %v; to point it at this binary: devstate install %s", what, missing, h.Name)
 	case !ours || program != host.ProgramOnPath && !lock.SameFile(program, self):
-		f.warn(code.HookNotRun, "%s may call another program, so it was not tried; to point it at this binary: devstate install %s", what, h.Name)
+		f.warn(fault.HookNotRun, "%s may call another program, so it was not tried; to point it at this binary: devstate install %s", what, h.Name)
 	default:
 		if err := rehearse(ctx, h, project, line); err != nil {
-			f.fail(code.HookFailed, "%s failed on a made-up event: %v; to point it at this binary: devstate install %s", what, err, h.Name)
+			f.fail(fault.HookFailed, "%s failed on a made-up event: %v; to point it at this binary: devstate install %s", what, err, h.Name)
 			return
 		}
-		f.note(code.HookAnswers, "%s answers a made-up event. That does not show that the host calls it: %s", what, h.TrustStep)
+		f.note(fault.HookAnswers, "%s answers a made-up event. That does not show that the host calls it: %s", what, h.TrustStep)
 	}
 }
 

@@ -6,9 +6,9 @@ import (
 	"path/filepath"
 	"slices"
 
-	"example.com/devstate.git/cmd/internal/code"
 	"example.com/devstate.git/cmd/internal/host"
 	"example.com/devstate.git/cmd/internal/install/jsonedit"
+	"example.com/devstate.git/state/fault"
 )
 
 // detect lists the hosts whose folder is in the project or whose program is on PATH.
@@ -61,14 +61,14 @@ func (u setup) planInstall(features Features) (Change, error) {
 	if err != nil {
 		return Change{}, err
 	}
-	change.Advice.note(code.TrustStep, "Left to you: %s", u.host.TrustStep)
+	change.Advice.note(fault.TrustStep, "Left to you: %s", u.host.TrustStep)
 	change.Advice = append(change.Advice, advice...)
 	u.warnOfUnread(target, &change.Advice)
 	if features.Subagents && !u.host.ReportsSubagents {
-		change.Advice.warn(code.NoSubagentEvents, "--subagents does nothing on %s; record delegated work with devstate start ID --by WHO", u.host.Title)
+		change.Advice.warn(fault.NoSubagentEvents, "--subagents does nothing on %s; record delegated work with devstate start ID --by WHO", u.host.Title)
 	}
 	if u.program != host.ProgramOnPath {
-		change.Advice.warn(code.AbsolutePath, "The hooks call %s, which PATH does not lead to; before you commit %s, put it on PATH and install again", u.program, target.name)
+		change.Advice.warn(fault.AbsolutePath, "The hooks call %s, which PATH does not lead to; before you commit %s, put it on PATH and install again", u.program, target.name)
 	}
 	return change, nil
 }
@@ -85,7 +85,7 @@ func (u setup) withoutRepeats(wanted []wantedHook, target source, advice *Findin
 		if position < 0 || hasEvent(own, hook.event) {
 			return false
 		}
-		advice.note(code.HookElsewhere, "Our %s hook is in %s already, so it is not added; for the team to get it, take it out there and install again", hook.event, live[position].in.name)
+		advice.note(fault.HookElsewhere, "Our %s hook is in %s already, so it is not added; for the team to get it, take it out there and install again", hook.event, live[position].in.name)
 		return true
 	})
 }
@@ -107,10 +107,10 @@ func (u setup) refuseToOverride(target source, wanted []wantedHook) error {
 // warnOfUnread tells why the host would not run what has just been put into the target.
 func (u setup) warnOfUnread(target source, advice *Findings) {
 	if obstacle := target.obstacle(target.name); obstacle != "" {
-		advice.warn(code.SettingsUnread, "%s", obstacle)
+		advice.warn(fault.SettingsUnread, "%s", obstacle)
 	}
 	if target.FromMainCheckout && u.where.isLinked() {
-		advice.warn(code.SettingsUnread, "This is a linked worktree, where %s takes its hooks from the main checkout: install in %s too", u.host.Title, u.where.inMain(u.where.project))
+		advice.warn(fault.SettingsUnread, "This is a linked worktree, where %s takes its hooks from the main checkout: install in %s too", u.host.Title, u.where.inMain(u.where.project))
 	}
 	ours := u.sources.live()
 	own, _ := target.entries()
@@ -118,7 +118,7 @@ func (u setup) warnOfUnread(target source, advice *Findings) {
 		ours = append(ours, placedEntry{e, target})
 	}
 	for _, cause := range slices.Compact(u.sources.switchedOff(u.host, ours)) {
-		advice.warn(code.HooksOff, "%s will not run our hooks, since %s", u.host.Title, cause)
+		advice.warn(fault.HooksOff, "%s will not run our hooks, since %s", u.host.Title, cause)
 	}
 }
 
@@ -146,7 +146,7 @@ func (u setup) planUninstall() ([]Change, error) {
 		}
 	}
 	for _, name := range remaining {
-		changes[0].Advice.note(code.HookElsewhere, "%s has hooks of ours too, which are yours to take out", name)
+		changes[0].Advice.note(fault.HookElsewhere, "%s has hooks of ours too, which are yours to take out", name)
 	}
 	return changes, nil
 }

@@ -4,13 +4,12 @@ package install
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 
-	"example.com/devstate.git/cmd/internal/code"
 	"example.com/devstate.git/cmd/internal/host"
 	"example.com/devstate.git/state"
+	"example.com/devstate.git/state/fault"
 )
 
 // A Request asks for our hooks to be put into a project's settings, or taken out.
@@ -131,8 +130,8 @@ func (r Request) carryOut(ctx context.Context, hosts []host.Host, planFor func(s
 				err = change.Apply()
 			}
 			if err != nil {
-				return nil, &state.Refusal{Class: state.WriteFault, Code: code.WriteFailed, Message: fmt.Sprintf(
-					"cannot write %s: %v; make it writable, or run this outside the agent's sandbox", change.name, err)}
+				return nil, fault.New(fault.WriteFault, fault.WriteFailed,
+					"cannot write %s: %v; make it writable, or run this outside the agent's sandbox", change.name, err)
 			}
 			edits = append(edits, Edit{Host: h.Name, Title: h.Title, File: change.name, Subject: change.Subject, Diff: change.Diff(), Advice: change.Advice})
 		}
@@ -155,15 +154,13 @@ func (r Request) hosts(defaultHosts []host.Host) ([]host.Host, error) {
 		hosts = defaultHosts
 	}
 	if len(hosts) == 0 {
-		return nil, &state.Refusal{
-			Class: state.BadRequest, Code: code.NoHost, Remedy: []string{"install", "HOST"},
-			Message: "no agent host is on PATH or has a folder in " + r.Project.Dir() + "; name one of " + strings.Join(host.Names(), ", "),
-		}
+		return nil, fault.Request(fault.NoHost, "no agent host is on PATH or has a folder in %s; name one of %s",
+			r.Project.Dir(), strings.Join(host.Names(), ", ")).Try("install", "HOST")
 	}
 	return hosts, nil
 }
 
 func unusableSettings(cause error) error {
-	return &state.Refusal{Class: state.BadRequest, Code: code.SettingsInvalid, Message: fmt.Sprintf(
-		"%v; the file is untouched: correct it and run this again, or name only other hosts", cause)}
+	return fault.New(fault.BadRequest, fault.SettingsInvalid,
+		"%v; the file is untouched: correct it and run this again, or name only other hosts", cause)
 }

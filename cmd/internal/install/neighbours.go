@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/devstate.git/cmd/internal/code"
+	"example.com/devstate.git/state/fault"
 )
 
 // ExamineTools names the one line that each of a project's tools needs, if it would trip over
@@ -27,19 +27,19 @@ func ExamineTools(project string) Findings {
 	}
 	python := read("pyproject.toml", "setup.cfg", "setup.py")
 	if guessesPackages(python) && !exists(filepath.Join(project, "src")) {
-		f.warn(code.ToolTrips, "setuptools will take DEV_STATE for a package; in pyproject.toml, under [tool.setuptools], add: %s", packagesLine(project))
+		f.warn(fault.ToolTrips, "setuptools will take DEV_STATE for a package; in pyproject.toml, under [tool.setuptools], add: %s", packagesLine(project))
 	}
 	choosesFiles := strings.Contains(python, "targets.sdist") && strings.Contains(python, "include")
 	if strings.Contains(python, "hatchling.build") && !choosesFiles && !strings.Contains(python+read(".gitignore"), storeFolder) {
-		f.warn(code.ToolTrips, "hatch will pack the sessions and their logs into the sdist; to the project's .gitignore, add: /DEV_STATE/*/")
+		f.warn(fault.ToolTrips, "hatch will pack the sessions and their logs into the sdist; to the project's .gitignore, add: /DEV_STATE/*/")
 	}
 	spelling := read(".codespellrc")
 	if (spelling != "" || strings.Contains(python, "codespell]")) && !strings.Contains(spelling+python, storeFolder) {
-		f.warn(code.ToolTrips, "codespell will read the sessions, and -w would damage them; to its skip setting, add: ./DEV_STATE")
+		f.warn(fault.ToolTrips, "codespell will read the sessions, and -w would damage them; to its skip setting, add: ./DEV_STATE")
 	}
 	copiesAll := regexp.MustCompile(`(?mi)^(COPY|ADD)( --\S+)* \./? `).MatchString(read("Dockerfile"))
 	if ignored := read(".dockerignore"); copiesAll && !strings.Contains(ignored, storeFolder) && !slices.Contains(strings.Fields(ignored), "*") {
-		f.warn(code.ToolTrips, "Docker will copy the sessions and their logs into the image; to .dockerignore, add: DEV_STATE")
+		f.warn(fault.ToolTrips, "Docker will copy the sessions and their logs into the image; to .dockerignore, add: DEV_STATE")
 	}
 	return f
 }

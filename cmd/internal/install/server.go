@@ -5,9 +5,9 @@ import (
 	"path/filepath"
 	"slices"
 
-	"example.com/devstate.git/cmd/internal/code"
 	"example.com/devstate.git/cmd/internal/host"
 	"example.com/devstate.git/cmd/internal/install/jsonedit"
+	"example.com/devstate.git/state/fault"
 )
 
 // A serverEntry is how every host's settings name a server that speaks MCP on stdio. It grants nothing.
@@ -42,7 +42,7 @@ func (u setup) hasServer() bool {
 // withServer adds the registration of our MCP server to a host's changes.
 func (u setup) withServer(changes []Change) ([]Change, error) {
 	wanted := ourServer(u.program)
-	changes[0].Advice.note(code.MCPServer, "The MCP server is in %s. %s", u.host.ServerFile, u.host.ServerStep)
+	changes[0].Advice.note(fault.MCPServer, "The MCP server is in %s. %s", u.host.ServerFile, u.host.ServerStep)
 	if isTOML(u.host.ServerFile) {
 		return u.editCodexConfig(changes, func(f tomlFile) (tomlFile, error) { return f.withServer(wanted) })
 	}
@@ -83,12 +83,12 @@ func (u setup) withoutServer(changes []Change) (edited []Change, err error) {
 			return document.Remove(serverPath)
 		})
 		if err != nil { // a file that cannot be read may never have been ours, and must not keep the hooks in
-			changes[0].Advice.warn(code.SettingsInvalid, "%v; any MCP server of ours stays in it", err)
+			changes[0].Advice.warn(fault.SettingsInvalid, "%v; any MCP server of ours stays in it", err)
 			return changes, nil
 		}
 	}
 	if err == nil && stays {
-		edited[0].Advice.warn(code.MCPServer, "The MCP server in %s stays, since it was written or changed by hand", u.host.ServerFile)
+		edited[0].Advice.warn(fault.MCPServer, "The MCP server in %s stays, since it was written or changed by hand", u.host.ServerFile)
 	}
 	return edited, err
 }

@@ -2,13 +2,13 @@ package install
 
 import (
 	"bytes"
-	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
 
 	"example.com/devstate.git/cmd/internal/host"
 	"example.com/devstate.git/cmd/internal/install/jsonedit"
+	"example.com/devstate.git/schemas"
 )
 
 // Features are the hooks that a user opts into.
@@ -239,11 +239,4 @@ func hasEvent(entries []entry, event string) bool {
 	return slices.ContainsFunc(entries, func(e entry) bool { return e.event == event })
 }
 
-// encodeJSON leaves &, < and > as they are, for the people who read commands in settings and logs.
-func encodeJSON(value any) ([]byte, error) {
-	var out bytes.Buffer
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	err := encoder.Encode(value)
-	return bytes.TrimSuffix(out.Bytes(), []byte("\n")), err
-}
+func encodeJSON(value any) ([]byte, error) { return bytes.TrimSpace(schemas.JSON(value, "")), nil }

@@ -122,7 +122,7 @@ func (s Server) answer(ctx context.Context, args arguments, caller host.Caller) 
 		return text, false
 	}
 	if text == "" {
-		text = view.ToolRefusal(ops.RefusalOf(err), c.style)
+		text = view.ToolRefusal(err, c.style)
 	}
 	return text, true
 }

@@ -11,6 +11,7 @@ import (
 	"example.com/devstate.git/cmd/internal/ops"
 	"example.com/devstate.git/cmd/internal/view"
 	"example.com/devstate.git/state"
+	"example.com/devstate.git/state/fault"
 )
 
 // withTools has few words, since every request to the model pays for them.
@@ -52,7 +53,7 @@ func (c call) write(operation func(*state.Session) (ops.Written, error)) (string
 // writeOrBegin creates the session if need be, since a client without a shell cannot run init.
 func (c call) writeOrBegin(ctx context.Context, operation func(*state.Session) (ops.Written, error)) (string, error) {
 	text, err := c.write(operation)
-	if !ops.IsAbsent(err) {
+	if !fault.IsAbsent(err) {
 		return text, err
 	}
 	created, err := ops.Init(ctx, c.Session, state.Settings{})
@@ -61,7 +62,7 @@ func (c call) writeOrBegin(ctx context.Context, operation func(*state.Session) (
 	}
 	text, err = c.write(operation)
 	if err != nil {
-		text = view.ToolRefusal(ops.RefusalOf(err), c.style) + "\n"
+		text = view.ToolRefusal(err, c.style) + "\n"
 	}
 	return view.WithGuidance(view.Created(created.Value, c.Session.Project())+text, c.Session.Guidance(ctx), c.style), err
 }
@@ -79,8 +80,8 @@ func (a status) call(ctx context.Context, c call) (string, error) {
 	}
 	assessed, err := ops.Status(ctx, s, false)
 	switch {
-	case ops.IsAbsent(err):
-		return view.WithGuidance(view.ToolRefusal(ops.RefusalOf(err), c.style)+"\n", s.Guidance(ctx), c.style), err
+	case fault.IsAbsent(err):
+		return view.WithGuidance(view.ToolRefusal(err, c.style)+"\n", s.Guidance(ctx), c.style), err
 	case err != nil:
 		return "", err
 	case a.Full:
@@ -179,7 +180,7 @@ type update struct {
 
 func (a update) call(ctx context.Context, c call) (string, error) {
 	if cmp.Or(a.Next, a.Goal, a.Phase) == nil {
-		return "", ops.Usage("give next, goal or phase")
+		return "", fault.Misuse("give next, goal or phase")
 	}
 	return c.writeOrBegin(ctx, func(s *state.Session) (ops.Written, error) {
 		return ops.Update(ctx, s, state.Settings{NextAction: a.Next, Goal: a.Goal, Phase: a.Phase})

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"example.com/devstate.git/state"
+	"example.com/devstate.git/state/fault"
 )
 
 // Stop returns what an agent should see to before it stops. It objects to the same thing only
@@ -20,7 +21,7 @@ func Stop(ctx context.Context, s *state.Session) (*state.Gate, error) {
 	if ctx.Err() != nil { // running out of time is our fault, not the agent's
 		gate.Checks = slices.DeleteFunc(gate.Checks, func(check state.Check) bool { return check.Verdict == state.Unknown })
 	}
-	if a.Status == state.StatusInvalid || gate.Open() {
+	if a.Status == fault.StatusInvalid || gate.Open() {
 		return nil, nil
 	}
 	first, err := s.FirstTime(objectionKey(gate))
@@ -108,8 +109,8 @@ func MirrorTodos(ctx context.Context, s *state.Session, change state.TodoChange)
 
 // unlessAbsent keeps hooks quiet in a conversation that does not use devstate.
 func unlessAbsent(err error) error {
-	if err == nil || IsAbsent(err) {
+	if err == nil || fault.IsAbsent(err) {
 		return nil
 	}
-	return RefusalOf(err)
+	return err
 }

@@ -10,7 +10,7 @@ import (
 func Config(w Workplace) (Answer[*state.Config], error) {
 	config, err := w.Project.Config()
 	if err != nil {
-		return Answer[*state.Config]{}, RefusalOf(err)
+		return Answer[*state.Config]{}, err
 	}
 	return answer(config, Result{Data: config}), nil
 }
@@ -19,7 +19,7 @@ func Config(w Workplace) (Answer[*state.Config], error) {
 func EditConfig(ctx context.Context, w Workplace, edit state.ConfigEdit) (Answer[*state.Config], error) {
 	changed, err := w.Project.EditConfig(ctx, edit)
 	if err != nil {
-		return Answer[*state.Config]{}, RefusalOf(err)
+		return Answer[*state.Config]{}, err
 	}
 	config, err := Config(w)
 	config.Changed = changed

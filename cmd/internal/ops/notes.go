@@ -3,8 +3,8 @@ package ops
 import (
 	"context"
 
-	"example.com/devstate.git/cmd/internal/code"
 	"example.com/devstate.git/state"
+	"example.com/devstate.git/state/fault"
 )
 
 // Note keeps a note in the session.
@@ -14,7 +14,7 @@ func Note(ctx context.Context, s *state.Session, request state.NoteRequest) (Wri
 		o, id, err = s.KeepNote(ctx, request)
 	}
 	if err != nil {
-		return Written{}, RefusalOf(err)
+		return Written{}, err
 	}
 	return answer(o, writeResult(o, writeData{Generation: o.Generation, NoteID: id})), nil
 }
@@ -27,7 +27,7 @@ type projectNoteData struct {
 func NoteInProject(ctx context.Context, w Workplace, request state.NoteRequest) (Written, error) {
 	o, id, err := w.Project.KeepNote(ctx, request)
 	if err != nil {
-		return Written{}, RefusalOf(err)
+		return Written{}, err
 	}
 	return answer(o, Result{Changed: o.Changed, Diagnostics: o.Remarks, Data: projectNoteData{id}}), nil
 }
@@ -37,7 +37,7 @@ func dropNote(ctx context.Context, w Workplace, id string) (Written, error) {
 	inSession := w.whyNoSession
 	if w.Session != nil {
 		dropped, err := written(w.Session.DropNote(ctx, id))
-		if err == nil || RefusalOf(err).Class == state.Conflict || RefusalOf(err).Class == state.Busy {
+		if err == nil || fault.Of(err).Class == fault.Conflict || fault.Of(err).Class == fault.Busy {
 			return dropped, err
 		}
 		inSession = err
@@ -46,10 +46,10 @@ func dropNote(ctx context.Context, w Workplace, id string) (Written, error) {
 	switch {
 	case err == nil:
 		return answer(o, Result{Changed: true, Data: projectNoteData{id}}), nil
-	case RefusalOf(err).Code == code.NoteMissing:
+	case fault.Of(err).Code == fault.NoteMissing:
 		return Written{}, inSession
 	}
-	return Written{}, RefusalOf(err)
+	return Written{}, err
 }
 
 type notesData struct {

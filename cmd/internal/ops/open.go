@@ -3,9 +3,9 @@ package ops
 import (
 	"slices"
 
-	"example.com/devstate.git/cmd/internal/code"
 	"example.com/devstate.git/cmd/internal/host"
 	"example.com/devstate.git/state"
+	"example.com/devstate.git/state/fault"
 )
 
 // A Target says which session a caller means. Without an ID in the address, its environment does.
@@ -27,18 +27,32 @@ func Open(target Target) (*state.Session, error) {
 	}
 	s, err := state.Open(address)
 	if err != nil {
-		return nil, RefusalOf(err)
+		return nil, err
 	}
 	return s, nil
 }
 
-func ambiguous(address state.Address, cause error) *Refusal {
+// An UnknownSession is an error about a missing or uncertain session, with those that the caller may have meant.
+type UnknownSession struct {
+	error
+	Recent []state.Listing
+}
+
+func (u *UnknownSession) Unwrap() error { return u.error }
+
+func ambiguous(address state.Address, cause error) error {
 	const sessionsNamed = 5
-	refusal := Refuse(state.BadRequest, code.SessionAmbiguous, "%v; give --session ID", cause)
+	unknown := &UnknownSession{error: fault.Request(fault.SessionAmbiguous, "%v; give --session ID", cause)}
 	if project, err := state.OpenProject(address); err == nil {
-		refusal.Recent = project.Sessions(sessionsNamed)
+		unknown.Recent = project.Sessions(sessionsNamed)
 	}
-	return refusal
+	return unknown
+}
+
+// WithOtherSessions adds the project's most recent sessions to the error that s does not exist.
+func WithOtherSessions(err error, s *state.Session) error {
+	const sessionsNamed = 3
+	return &UnknownSession{error: err, Recent: OtherSessions(s, sessionsNamed)}
 }
 
 // A Workplace is a project with the caller's session in it. It serves the operations that concern
@@ -56,12 +70,12 @@ func (w Workplace) CertainSession() (*state.Session, error) { return w.Session, 
 // OpenWorkplace finds the project, and the session if it can.
 func OpenWorkplace(target Target) (Workplace, error) {
 	s, whyNoSession := Open(target)
-	if whyNoSession != nil && RefusalOf(whyNoSession).Code != code.SessionAmbiguous {
+	if whyNoSession != nil && fault.Of(whyNoSession).Code != fault.SessionAmbiguous {
 		return Workplace{}, whyNoSession
 	}
 	project, err := state.OpenProject(target.Address)
 	if err != nil {
-		return Workplace{}, RefusalOf(err)
+		return Workplace{}, err
 	}
 	return Workplace{Project: project, Session: s, whyNoSession: whyNoSession}, nil
 }

@@ -7,23 +7,19 @@
 package ops
 
 import (
-	"errors"
-	"strings"
-
-	"example.com/devstate.git/cmd/internal/code"
-	"example.com/devstate.git/receipt"
 	"example.com/devstate.git/state"
+	"example.com/devstate.git/state/fault"
 )
 
 // A Result is what an operation tells a program; schemas/result.schema.json describes it.
 type Result struct {
 	Version     string             `json:"result_schema_version"`
 	Operation   string             `json:"operation"`
-	Status      state.Status       `json:"status"`
+	Status      fault.Status       `json:"status"`
 	SessionID   string             `json:"task_id"`
 	Generation  *int               `json:"generation"`
 	Changed     bool               `json:"changed"`
-	Diagnostics []state.Diagnostic `json:"diagnostics"`
+	Diagnostics []fault.Diagnostic `json:"diagnostics"`
 	// Data is a struct that depends on the operation.
 	Data any `json:"data"`
 }
@@ -37,48 +33,18 @@ type Answer[T any] struct {
 
 func answer[T any](value T, result Result) Answer[T] {
 	if result.Status == "" {
-		result.Status = state.StatusOK
+		result.Status = fault.StatusOK
 	}
 	return Answer[T]{Result: result, Value: value}
 }
 
-// A Refusal is an operation that did not happen.
-type Refusal struct {
-	state.Refusal
-	// Recent are sessions that the caller may have meant.
-	Recent []state.Listing
-}
-
-// Usage returns the refusal of a request that makes no sense.
-func Usage(format string, args ...any) *Refusal {
-	return Refuse(state.BadRequest, code.Usage, format, args...)
-}
-
-// Refuse returns a new refusal.
-func Refuse(class state.Class, code, format string, args ...any) *Refusal {
-	return RefusalOf(&state.Refusal{Class: class, Code: code, Message: receipt.Maskf(format, args...)})
-}
-
-// RefusalOf returns any error as a Refusal. One that was none is taken for a mistake in usage.
-func RefusalOf(err error) *Refusal {
-	if refusal, ok := errors.AsType[*Refusal](err); ok {
-		return refusal
-	}
-	refusal := &Refusal{Refusal: state.Refusal{Class: state.BadRequest, Code: code.Usage, Message: strings.Join(strings.Fields(err.Error()), " ")}}
-	if fromState, ok := errors.AsType[*state.Refusal](err); ok {
-		refusal.Refusal = *fromState
-	}
-	// A refusal may quote the request, which may hold a secret.
-	refusal.Message = receipt.Mask(refusal.Message)
-	return refusal
-}
-
-// Result returns the refusal as a result. text is its wording, with the way past it, and renew is the
-// shell line for its gate, if it has one.
-func (r *Refusal) Result(text, renew string) Result {
-	result := Result{Status: r.Status(), Diagnostics: []state.Diagnostic{{Code: r.Code, Severity: code.Error, Summary: text}}}
-	if r.Gate != nil {
-		result.Data = GateData{Gate: r.Gate, Renew: renew}
+// Refused returns the result for an error. text is its wording, and renew is the shell line that
+// renews the checks of a closed gate.
+func Refused(err error, text, renew string) Result {
+	cause := fault.Of(err)
+	result := Result{Status: cause.Status(), Diagnostics: []fault.Diagnostic{fault.Problem(cause.Code, "%s", text)}}
+	if gate := state.GateOf(err); gate != nil {
+		result.Data = GateData{Gate: gate, Renew: renew}
 	}
 	return result
 }
@@ -89,6 +55,3 @@ type GateData struct {
 	// Renew is one shell line that renews every unmet check. It is empty if there is none.
 	Renew string `json:"renew"`
 }
-
-// IsAbsent reports whether an error says that there is no such session.
-func IsAbsent(err error) bool { return err != nil && RefusalOf(err).Class == state.Absent }

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 
 	"example.com/devstate.git/state"
+	"example.com/devstate.git/state/fault"
 )
 
 // A Written is the answer of a write.
@@ -24,7 +25,7 @@ func writeResult(o *state.Outcome, data any) Result {
 
 func written(o *state.Outcome, err error) (Written, error) {
 	if err != nil {
-		return Written{}, RefusalOf(err)
+		return Written{}, err
 	}
 	return answer(o, writeResult(o, writeData{Generation: o.Generation, CheckID: o.Event.CheckID, ReceiptID: o.Event.ReceiptID})), nil
 }
@@ -38,7 +39,7 @@ type initData struct {
 func Init(ctx context.Context, s *state.Session, request state.Settings) (Written, error) {
 	o, err := s.Init(ctx, request)
 	if err != nil {
-		return Written{}, RefusalOf(err)
+		return Written{}, err
 	}
 	return answer(o, writeResult(o, initData{Root: s.Dir(), Current: filepath.Join(s.Dir(), "current.json")})), nil
 }
@@ -46,7 +47,7 @@ func Init(ctx context.Context, s *state.Session, request state.Settings) (Writte
 // beganHandsFree creates the session that a write has missed, in a project that has opted in: nobody runs init
 // there. A chat that follows another is left empty, since only then can it adopt that.
 func beganHandsFree(ctx context.Context, s *state.Session, refusal error) bool {
-	if !IsAbsent(refusal) {
+	if !fault.IsAbsent(refusal) {
 		return false
 	}
 	if chat := s.Chat(ctx); chat == nil || chat.Predecessor != nil {
@@ -125,13 +126,13 @@ func Drop(ctx context.Context, w Workplace, request DropRequest) (Written, error
 	case DropRequest{File: request.File, FromItem: request.FromItem}:
 		return written(s.DropFile(ctx, request.File, request.FromItem))
 	}
-	return Written{}, Usage("name one thing to drop")
+	return Written{}, fault.Misuse("name one thing to drop")
 }
 
 // Observe records the hashes of files.
 func Observe(ctx context.Context, s *state.Session, request state.ObserveRequest) (Written, error) {
 	if (request.Spec == nil) == (len(request.Paths) == 0) {
-		return Written{}, Usage("give either paths or --spec")
+		return Written{}, fault.Misuse("give either paths or --spec")
 	}
 	return written(s.Observe(ctx, request))
 }

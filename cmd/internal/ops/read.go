@@ -5,9 +5,9 @@ import (
 	"encoding/json"
 	"slices"
 
-	"example.com/devstate.git/cmd/internal/code"
 	"example.com/devstate.git/schemas"
 	"example.com/devstate.git/state"
+	"example.com/devstate.git/state/fault"
 )
 
 // An Assessed is the answer of an operation that judges the session.
@@ -29,7 +29,7 @@ func withPolicyChange(result Result, a *state.Assessment) Result {
 func Status(ctx context.Context, s *state.Session, full bool) (Assessed, error) {
 	a, err := s.Assess(ctx)
 	if err != nil {
-		return Assessed{}, RefusalOf(err)
+		return Assessed{}, err
 	}
 	if !full {
 		a.State = nil
@@ -54,18 +54,18 @@ func (r CheckRequest) judge(ctx context.Context, s *state.Session) (*state.Asses
 func Check(ctx context.Context, s *state.Session, request CheckRequest) (Answer[*state.Gate], error) {
 	a, gate, err := request.judge(ctx, s)
 	if err != nil {
-		return Answer[*state.Gate]{}, RefusalOf(err)
+		return Answer[*state.Gate]{}, err
 	}
 	result := Result{Generation: &a.Generation, Data: GateData{Gate: gate}}
 	switch {
 	case gate.Open():
 		return answer(gate, withPolicyChange(result, a)), nil
-	case a.Status == state.StatusInvalid, a.Status == state.StatusStale && len(gate.Checks) > 0:
+	case a.Status == fault.StatusInvalid, a.Status == fault.StatusStale && len(gate.Checks) > 0:
 		result.Status = a.Status
 	default:
-		result.Status = state.StatusFailed
+		result.Status = fault.StatusFailed
 	}
-	result.Diagnostics = []state.Diagnostic{{Code: code.GateUnmet, Severity: code.Error, Summary: "the gate is closed"}}
+	result.Diagnostics = []fault.Diagnostic{{Code: fault.GateUnmet, Severity: fault.SeverityError, Summary: "the gate is closed"}}
 	return answer(gate, withPolicyChange(result, a)), nil
 }
 
@@ -73,7 +73,7 @@ func Check(ctx context.Context, s *state.Session, request CheckRequest) (Answer[
 func Show(s *state.Session, id string) (Answer[*state.Run], error) {
 	run, err := s.Show(id)
 	if err != nil {
-		return Answer[*state.Run]{}, RefusalOf(err)
+		return Answer[*state.Run]{}, err
 	}
 	return answer(run, Result{Generation: &run.Generation, Data: run}), nil
 }
@@ -81,11 +81,11 @@ func Show(s *state.Session, id string) (Answer[*state.Run], error) {
 // Log lists what happened.
 func Log(s *state.Session, filter state.HistoryFilter) (Answer[*state.History], error) {
 	if filter.Last < 0 {
-		return Answer[*state.History]{}, Usage("--last takes a positive number")
+		return Answer[*state.History]{}, fault.Misuse("--last takes a positive number")
 	}
 	history, err := s.History(filter)
 	if err != nil {
-		return Answer[*state.History]{}, RefusalOf(err)
+		return Answer[*state.History]{}, err
 	}
 	return answer(history, Result{Generation: &history.Generation, Data: history}), nil
 }
@@ -107,7 +107,7 @@ type reportData struct {
 func Report(ctx context.Context, s *state.Session, request ReportRequest) (Answer[string], error) {
 	report, err := s.Report(ctx)
 	if err != nil {
-		return Answer[string]{}, RefusalOf(err)
+		return Answer[string]{}, err
 	}
 	document := request.Render(report)
 	result := assessmentResult(report.Assessment, reportData{Format: request.Format, Document: document, Report: report})
@@ -136,7 +136,7 @@ type schemaData struct {
 func Schema(name string) (Answer[string], error) {
 	source, err := schemas.Source(name)
 	if err != nil {
-		return Answer[string]{}, RefusalOf(err)
+		return Answer[string]{}, err
 	}
 	return answer(string(source), Result{Data: schemaData{source}}), nil
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 
 	"example.com/devstate.git/state"
+	"example.com/devstate.git/state/fault"
 )
 
 func board(ctx context.Context, w Workplace, withReports bool) *state.Board {
@@ -52,7 +53,7 @@ func BoardReport(ctx context.Context, w Workplace, request BoardReportRequest) A
 func Attest(ctx context.Context, s *state.Session) (Answer[string], error) {
 	statement, err := s.Attest(ctx)
 	if err != nil {
-		return Answer[string]{}, RefusalOf(err)
+		return Answer[string]{}, err
 	}
 	return answer(string(statement), Result{Data: json.RawMessage(statement)}), nil
 }
@@ -61,11 +62,11 @@ func Attest(ctx context.Context, s *state.Session) (Answer[string], error) {
 func CheckAttestation(ctx context.Context, w Workplace, request state.AttestationRequest) (Answer[*state.Attestation], error) {
 	judged, err := w.Project.CheckAttestation(ctx, request)
 	if err != nil {
-		return Answer[*state.Attestation]{}, RefusalOf(err)
+		return Answer[*state.Attestation]{}, err
 	}
 	result := Result{Diagnostics: judged.Problems, Data: judged}
 	if len(judged.Problems) > 0 {
-		result.Status = state.StatusFailed
+		result.Status = fault.StatusFailed
 	}
 	return answer(judged, result), nil
 }

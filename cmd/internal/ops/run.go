@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"context"
 
-	"example.com/devstate.git/cmd/internal/code"
 	"example.com/devstate.git/receipt"
 	"example.com/devstate.git/state"
+	"example.com/devstate.git/state/fault"
 )
 
 // A Ran is the answer of verify and once. A command that failed is no refusal.
@@ -34,23 +34,23 @@ func Once(ctx context.Context, s *state.Session, request state.OnceRequest) (Ran
 
 func ran(e *state.Execution, err error) (Ran, error) {
 	if err != nil {
-		return Ran{}, RefusalOf(err)
+		return Ran{}, err
 	}
 	r := e.Receipt
 	result := writeResult(&e.Outcome, runData{
 		Generation: e.Generation, ReceiptID: r.ID, Result: r.Result, ExitCode: r.ExitCode, Source: e.Source, Check: e.Check,
 	})
-	finding := state.Diagnostic{Code: code.RunPrefix + string(r.Result), Summary: cmp.Or(r.Cause, "the command failed")}
+	finding := fault.Diagnostic{Code: fault.RunPrefix + string(r.Result), Summary: cmp.Or(r.Cause, "the command failed")}
 	if c := e.Check; c != nil {
-		finding = state.Diagnostic{Code: code.CheckPrefix + string(c.Verdict), Summary: c.Reason, CheckID: c.ID}
+		finding = fault.Diagnostic{Code: fault.CheckPrefix + string(c.Verdict), Summary: c.Reason, CheckID: c.ID}
 	}
 	switch {
 	case r.Result != receipt.Pass, e.Check != nil && e.Check.Verdict == state.Failed:
-		result.Status = state.StatusFailed
-		finding.Severity = code.Error
+		result.Status = fault.StatusFailed
+		finding.Severity = fault.SeverityError
 	case e.Check != nil && e.Check.Verdict != state.Fresh:
-		result.Status = state.StatusStale
-		finding.Severity = code.Warning
+		result.Status = fault.StatusStale
+		finding.Severity = fault.SeverityWarning
 	default:
 		return answer(e, result), nil
 	}

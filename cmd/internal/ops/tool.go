@@ -3,10 +3,10 @@ package ops
 import (
 	"path/filepath"
 
-	"example.com/devstate.git/cmd/internal/code"
 	"example.com/devstate.git/cmd/internal/host"
 	"example.com/devstate.git/receipt"
 	"example.com/devstate.git/state"
+	"example.com/devstate.git/state/fault"
 )
 
 // OpenForTool is OpenWorkplace for one call of an MCP tool. The server outlives a conversation, so the id that
@@ -18,14 +18,14 @@ func OpenForTool(target Target, caller host.Caller) (Workplace, error) {
 	target.Confined = true
 	project, err := state.OpenProject(target.Address)
 	if err != nil {
-		return Workplace{}, RefusalOf(err)
+		return Workplace{}, err
 	}
 	// Some clients start their servers in the root folder, which is no project.
 	if dir := project.Dir(); dir == filepath.Dir(dir) && !receipt.HoldsRepository(dir) {
-		return Workplace{}, Usage("this server was started in %s; have the client start it in the project", dir)
+		return Workplace{}, fault.Misuse("this server was started in %s; have the client start it in the project", dir)
 	}
 	if uncertain != nil {
-		refusal := Refuse(state.BadRequest, code.SessionAmbiguous, "%v. Call again with the argument session: the id from devstate's "+
+		refusal := fault.New(fault.BadRequest, fault.SessionAmbiguous, "%v. Call again with the argument session: the id from devstate's "+
 			"latest message in this conversation, or that devstate doctor names in your shell", uncertain)
 		return Workplace{Project: project, whyNoSession: refusal}, nil
 	}

@@ -3,8 +3,8 @@ package ops
 import (
 	"context"
 
-	"example.com/devstate.git/cmd/internal/code"
 	"example.com/devstate.git/state"
+	"example.com/devstate.git/state/fault"
 )
 
 // Adopt continues another session's work in this one.
@@ -25,7 +25,7 @@ type reconciliationData struct {
 func Validate(ctx context.Context, s *state.Session, full bool) (Assessed, error) {
 	a, err := s.Validate(ctx, full)
 	if err != nil {
-		return Assessed{}, RefusalOf(err)
+		return Assessed{}, err
 	}
 	return answer(a, assessmentResult(a, reconciliationData{Reconciliation: a.Reconciliation, Paths: a.PathsToRecheck, Full: &full})), nil
 }
@@ -34,7 +34,7 @@ func Validate(ctx context.Context, s *state.Session, full bool) (Assessed, error
 func Reconcile(ctx context.Context, s *state.Session) (Assessed, error) {
 	a, _, err := s.Reconcile(ctx, false)
 	if err != nil {
-		return Assessed{}, RefusalOf(err)
+		return Assessed{}, err
 	}
 	data := reconciliationData{Reconciliation: a.Reconciliation, Paths: a.PathsToRecheck, CommitRequired: new(len(a.Findings) > 0)}
 	return answer(a, assessmentResult(a, data)), nil
@@ -44,7 +44,7 @@ func Reconcile(ctx context.Context, s *state.Session) (Assessed, error) {
 func CommitReconciliation(ctx context.Context, s *state.Session) (Written, error) {
 	a, o, err := s.Reconcile(ctx, true)
 	if err != nil {
-		return Written{}, RefusalOf(err)
+		return Written{}, err
 	}
 	result := writeResult(o, reconciliationData{Reconciliation: a.Reconciliation, Paths: a.PathsToRecheck, Generation: o.Generation})
 	result.Diagnostics = a.Findings
@@ -62,11 +62,11 @@ type recoveryData struct {
 func Recover(ctx context.Context, s *state.Session, currentSHA256 string) (Answer[*state.Recovery], error) {
 	r, err := s.Recover(ctx, currentSHA256)
 	if err != nil {
-		return Answer[*state.Recovery]{}, RefusalOf(err)
+		return Answer[*state.Recovery]{}, err
 	}
 	result := writeResult(&r.Outcome, recoveryData{Generation: r.Generation, KeptIn: r.KeptIn, Damage: r.Damage, Lost: r.Lost})
 	for _, lost := range r.Lost {
-		result.Diagnostics = append(result.Diagnostics, state.Diagnostic{Code: code.Lost, Severity: code.Warning, Summary: "lost: " + lost})
+		result.Diagnostics = append(result.Diagnostics, fault.Diagnostic{Code: fault.Lost, Severity: fault.SeverityWarning, Summary: "lost: " + lost})
 	}
 	return answer(r, result), nil
 }
@@ -79,7 +79,7 @@ func GC(ctx context.Context, w Workplace, request state.GCRequest) (Answer[*stat
 	}
 	c, err := collect(ctx, request)
 	if err != nil {
-		return Answer[*state.Collection]{}, RefusalOf(err)
+		return Answer[*state.Collection]{}, err
 	}
 	return answer(c, Result{Changed: !request.DryRun && c.Files > 0, Diagnostics: c.Remarks, Data: c}), nil
 }

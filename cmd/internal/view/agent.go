@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/devstate.git/cmd/internal/ops"
 	"example.com/devstate.git/cmd/internal/view/plain"
 	"example.com/devstate.git/state"
+	"example.com/devstate.git/state/fault"
 )
 
 // Sizes, in bytes, of what a hook tells an agent.
@@ -57,7 +57,7 @@ func (agent Agent) pointerTo(unfinished []state.Listing) string {
 }
 
 // Trouble is the briefing for an agent whose session cannot be read.
-func (agent Agent) Trouble(r *ops.Refusal) string {
+func (agent Agent) Trouble(r *fault.Error) string {
 	const causeLimit = 2000
 	cause := fmt.Sprintf("devstate session %s cannot be used: %s\n", agent.Session, plain.Clip(r.Message, causeLimit))
 	var repair string
@@ -74,11 +74,11 @@ func (agent Agent) Reminder(a *state.Assessment, err error) string {
 	switch {
 	case err == nil:
 		verdict = fmt.Sprintf("generation %d, %s", a.Generation, Headline(a))
-	case ops.IsAbsent(err):
+	case fault.IsAbsent(err):
 		verdict = "not begun"
 		advice = "For work of several steps: " + agent.Command("init", "--goal", "GOAL") + "\n" + advice
 	default:
-		verdict = string(ops.RefusalOf(err).Status())
+		verdict = string(fault.Of(err).Status())
 		advice = "For the cause and the repair: " + agent.Command("status")
 	}
 	return linesWithin(reminderLimit, fmt.Sprintf("devstate session %s: %s.\n", agent.Session, verdict), advice+"\n", agent.whereToRun())

@@ -9,6 +9,7 @@ import (
 
 	"example.com/devstate.git/cmd/internal/view/plain"
 	"example.com/devstate.git/state"
+	"example.com/devstate.git/state/fault"
 )
 
 // A Board is the board in words, for the terminal, Markdown and HTML to lay out. Its texts are free of
@@ -62,7 +63,7 @@ func boardRow(e state.BoardEntry, now time.Time) BoardRow {
 		needs = append(needs, string(need))
 	}
 	row.Needs = strings.Join(needs, ", ")
-	if e.Status != state.StatusOK {
+	if e.Status != fault.StatusOK {
 		row.Verdict = string(e.Status)
 	}
 	if e.Report == nil {

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/devstate.git/cmd/internal/code"
 	"example.com/devstate.git/cmd/internal/view/plain"
 	"example.com/devstate.git/state"
+	"example.com/devstate.git/state/fault"
 )
 
 // fromPrompt marks a goal that nobody has declared.
@@ -103,6 +103,6 @@ func (c claims) goalMark() string {
 }
 
 // harmlessUnrecorded are the runs that could not be recorded, and are not among the problems.
-func (c claims) harmlessUnrecorded() []state.Diagnostic {
-	return slices.DeleteFunc(slices.Clone(c.Unrecorded), func(run state.Diagnostic) bool { return run.Severity != code.Info })
+func (c claims) harmlessUnrecorded() []fault.Diagnostic {
+	return slices.DeleteFunc(slices.Clone(c.Unrecorded), func(run fault.Diagnostic) bool { return run.Severity != fault.SeverityInfo })
 }

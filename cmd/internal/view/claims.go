@@ -7,9 +7,9 @@ import (
 	"strconv"
 	"strings"
 
-	"example.com/devstate.git/cmd/internal/code"
 	"example.com/devstate.git/cmd/internal/view/plain"
 	"example.com/devstate.git/state"
+	"example.com/devstate.git/state/fault"
 )
 
 // claims is an assessment with its items and checks at hand by id.
@@ -55,7 +55,7 @@ func Headline(a *state.Assessment) string { return newClaims(a, Style{}).headlin
 
 func (c claims) headline() string {
 	var invalid, files string
-	if c.Status == state.StatusInvalid {
+	if c.Status == fault.StatusInvalid {
 		invalid = c.paint(red, "INVALID")
 	}
 	changed := 0
@@ -129,11 +129,11 @@ func (c claims) worstFirst() []state.Check {
 	})
 }
 
-func (s Style) problemLine(p state.Diagnostic, limit int) string {
+func (s Style) problemLine(p fault.Diagnostic, limit int) string {
 	switch p.Code {
-	case code.ConfigInvalid:
+	case fault.ConfigInvalid:
 		return "Problem: " + plain.Clip(p.Summary, limit)
-	case code.RunUnrecorded:
+	case fault.RunUnrecorded:
 		return "Not recorded, so run it again: " + plain.Clip(p.Summary, limit)
 	}
 	return "INVALID: " + plain.Clip(p.Summary, limit) + ". To repair: " + s.Command("recover")

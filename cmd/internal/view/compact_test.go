@@ -16,6 +16,7 @@ import (
 	"example.com/devstate.git/cmd/internal/view/plain"
 	"example.com/devstate.git/receipt"
 	"example.com/devstate.git/state"
+	"example.com/devstate.git/state/fault"
 )
 
 // A generator makes assessments of every size, with hostile texts.
@@ -80,7 +81,7 @@ func (g generator) assessment() *state.Assessment {
 		a.Files = append(a.Files, state.File{Path: g.text(), Verdict: oneOf(g, state.Fresh, state.Stale)})
 		a.Effects = append(a.Effects, state.Effect{Key: g.text(), Argv: []string{g.text()}})
 		a.Subagents = append(a.Subagents, state.Subagent{ID: g.text(), Type: g.maybe()})
-		a.Findings = append(a.Findings, state.Diagnostic{Code: "CODE", Severity: "ERROR", Summary: g.text()})
+		a.Findings = append(a.Findings, fault.Diagnostic{Code: "CODE", Severity: "ERROR", Summary: g.text()})
 		a.PathsToRecheck, a.AuthorityPaths = append(a.PathsToRecheck, g.text()), append(a.AuthorityPaths, g.text())
 	}
 	return a

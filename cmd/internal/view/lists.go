@@ -9,6 +9,7 @@ import (
 
 	"example.com/devstate.git/cmd/internal/view/plain"
 	"example.com/devstate.git/state"
+	"example.com/devstate.git/state/fault"
 )
 
 func table(rows [][]string) string {
@@ -77,7 +78,7 @@ func recentSessions(listings []state.Listing, now time.Time) string {
 }
 
 // Diagnostics lists findings, one to a line.
-func Diagnostics(diagnostics []state.Diagnostic) string {
+func Diagnostics(diagnostics []fault.Diagnostic) string {
 	var p plain.Page
 	for _, d := range diagnostics {
 		p.Line("%s", plain.OneLine(d.Summary))
@@ -86,7 +87,7 @@ func Diagnostics(diagnostics []state.Diagnostic) string {
 }
 
 // Findings lists what doctor found, each with its severity.
-func Findings(findings []state.Diagnostic) string {
+func Findings(findings []fault.Diagnostic) string {
 	var p plain.Page
 	for _, f := range findings {
 		p.Line("%-7s %s", f.Severity, plain.OneLine(f.Summary))

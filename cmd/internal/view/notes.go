@@ -7,6 +7,7 @@ import (
 
 	"example.com/devstate.git/cmd/internal/view/plain"
 	"example.com/devstate.git/state"
+	"example.com/devstate.git/state/fault"
 )
 
 var noteLabels = map[state.NoteKind]string{state.Rule: "Rule", state.Decision: "Decision", state.DeadEnd: "Dead end", state.Plain: "Note"}
@@ -26,7 +27,7 @@ func aboutMark(n state.Note, limit int) string {
 }
 
 // Notes lists what a search has found, each note below its origin, and then what could not be searched.
-func Notes(found []state.FoundNote, problems []state.Diagnostic, style Style) string {
+func Notes(found []state.FoundNote, problems []fault.Diagnostic, style Style) string {
 	var p plain.Page
 	for _, n := range found {
 		origin := "the repository's text"

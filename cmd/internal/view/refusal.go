@@ -1,27 +1,32 @@
 package view
 
 import (
+	"errors"
 	"fmt"
 
-	"example.com/devstate.git/cmd/internal/code"
 	"example.com/devstate.git/cmd/internal/ops"
 	"example.com/devstate.git/cmd/internal/view/plain"
 	"example.com/devstate.git/state"
+	"example.com/devstate.git/state/fault"
 )
 
 // Refusal is a refusal's cause and its way out, without a final line end.
-func Refusal(r *ops.Refusal, style Style) string {
+func Refusal(err error, style Style) string {
+	r := fault.Of(err)
 	text := plain.OneLine(r.Message)
-	if r.Gate != nil {
-		text += ":\n" + Unmet(r.Gate, style)
+	if gate := state.GateOf(err); gate != nil {
+		text += ":\n" + Unmet(gate, style)
 	}
 	if r.Remedy != nil {
 		text += "\n  Try: " + style.Command(r.Remedy...)
 	}
-	recent := recentSessions(r.Recent, style.Now)
+	recent := ""
+	if unknown, ok := errors.AsType[*ops.UnknownSession](err); ok {
+		recent = recentSessions(unknown.Recent, style.Now)
+	}
 	switch {
 	case recent == "":
-	case r.Code == code.SessionAmbiguous:
+	case r.Code == fault.SessionAmbiguous:
 		text += ". Recent sessions: " + recent
 	default:
 		text += fmt.Sprintf("\n  Recent sessions: %s. Read one with --session ID, or continue it: %s", recent, style.Command("adopt", "ID"))
@@ -34,7 +39,7 @@ func Unmet(g *state.Gate, style Style) string {
 	var lines []string
 	for _, p := range g.Problems {
 		switch p.Code {
-		case code.NoCheck:
+		case fault.NoCheck:
 			lines = append(lines, "  "+plain.OneLine(p.Summary),
 				"    To add one: "+style.Command("verify", "--item", "ID", "--", "CMD")+", then "+style.Command("done", "ID"))
 		default:

@@ -1,31 +1,25 @@
 package view
 
 import (
-	"bytes"
-	"encoding/json"
 	"slices"
 
 	"example.com/devstate.git/cmd/internal/ops"
 	"example.com/devstate.git/cmd/internal/view/plain"
+	"example.com/devstate.git/schemas"
 	"example.com/devstate.git/state"
+	"example.com/devstate.git/state/fault"
 )
 
 // JSON returns the one line that --json prints, with its end.
 func JSON(r ops.Result) []byte {
 	r.Version = "1.0"
 	if r.Diagnostics == nil {
-		r.Diagnostics = []state.Diagnostic{}
+		r.Diagnostics = []fault.Diagnostic{}
 	}
 	if r.Data == nil {
 		r.Data = struct{}{}
 	}
-	var line bytes.Buffer
-	encoder := json.NewEncoder(&line)
-	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(r); err != nil {
-		panic(err) // our own types always encode
-	}
-	return line.Bytes()
+	return schemas.JSON(r, "")
 }
 
 // CompactResult gives r as much of the summary as fits into CompactLimit bytes, and counts

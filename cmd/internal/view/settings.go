@@ -6,7 +6,7 @@ import (
 	"unicode/utf8"
 
 	"example.com/devstate.git/cmd/internal/view/plain"
-	"example.com/devstate.git/state"
+	"example.com/devstate.git/state/fault"
 )
 
 // An EditWording says what became of a host's settings file.
@@ -23,7 +23,7 @@ type SettingsEdit struct {
 	Host, File, Diff string
 	// Subject is what it changes, if that is not hooks.
 	Subject string
-	Advice  []state.Diagnostic
+	Advice  []fault.Diagnostic
 }
 
 // Edited tells of one edit, and in a dry run shows it.

@@ -1,27 +1,26 @@
 package view
 
 import (
-	"example.com/devstate.git/cmd/internal/code"
-	"example.com/devstate.git/cmd/internal/ops"
 	"example.com/devstate.git/cmd/internal/view/plain"
 	"example.com/devstate.git/state"
+	"example.com/devstate.git/state/fault"
 )
 
 // The answer of an MCP tool goes into the agent's context whole, with no pipe to shorten it.
 
 // ToolRefusal is Refusal for a caller that may have no shell.
-func ToolRefusal(r *ops.Refusal, style Style) string {
+func ToolRefusal(err error, style Style) string {
 	switch {
-	case r.Code == code.StateAbsent:
-		return plain.OneLine(r.Message) + ". To begin it, call update with a goal, or add, or note."
-	case r.Gate != nil:
-		return Refusal(r, style) + "\nThese commands are for your own shell, at the top of the project. No tool runs one."
+	case fault.Has(err, fault.StateAbsent):
+		return plain.OneLine(fault.Of(err).Message) + ". To begin it, call update with a goal, or add, or note."
+	case state.GateOf(err) != nil:
+		return Refusal(err, style) + "\nThese commands are for your own shell, at the top of the project. No tool runs one."
 	}
-	return Refusal(r, style)
+	return Refusal(err, style)
 }
 
 // FewNotes is Notes for the newest that fit, each cut if it is long and no rule.
-func FewNotes(found []state.FoundNote, problems []state.Diagnostic, style Style) string {
+func FewNotes(found []state.FoundNote, problems []fault.Diagnostic, style Style) string {
 	const notesShown, textBytes, problemsShown = 30, 1000, 5
 	var shown []state.FoundNote
 	for _, n := range first(found, notesShown) {

@@ -10,16 +10,17 @@ import (
 
 	"example.com/devstate.git/schemas"
 	"example.com/devstate.git/state"
+	"example.com/devstate.git/state/fault"
 )
 
 // A Result is the line that --json prints.
 type Result[Data any] struct {
 	Operation   string             `json:"operation"`
-	Status      state.Status       `json:"status"`
+	Status      fault.Status       `json:"status"`
 	SessionID   string             `json:"task_id"`
 	Generation  *int               `json:"generation"`
 	Changed     bool               `json:"changed"`
-	Diagnostics []state.Diagnostic `json:"diagnostics"`
+	Diagnostics []fault.Diagnostic `json:"diagnostics"`
 	Data        Data               `json:"data"`
 }
 

@@ -3,7 +3,7 @@ package compat
 import (
 	"time"
 
-	"example.com/devstate.git/state/internal/model"
+	"example.com/devstate.git/state/model"
 )
 
 // These are the files of DEV_STATE 1.1, as far as an import believes them. The bases and artifact

@@ -11,11 +11,12 @@ import (
 	"strings"
 
 	"example.com/devstate.git/receipt"
+	"example.com/devstate.git/schemas"
 	"example.com/devstate.git/state/internal/format"
 	"example.com/devstate.git/state/internal/inherit"
 	"example.com/devstate.git/state/internal/input"
-	"example.com/devstate.git/state/internal/model"
 	"example.com/devstate.git/state/internal/place"
+	"example.com/devstate.git/state/model"
 )
 
 // An importer gathers the inheritance from a session of DEV_STATE 1.1.
@@ -194,7 +195,7 @@ func (im *importer) convert(old oldReceipt, command model.Command) (*receipt.Rec
 	}
 	output.Stdout, r.Stdout = receipt.KeepLog(im.readLog(old.Stdout))
 	output.Stderr, r.Stderr = receipt.KeepLog(im.readLog(old.Stderr))
-	if err := format.ValidateReceipt(format.JSON(r, "")); err != nil {
+	if err := format.ValidateReceipt(schemas.JSON(r, "")); err != nil {
 		return nil, output, fmt.Errorf("receipt %.80q is malformed %w", old.ID, err)
 	}
 	return r, output, nil

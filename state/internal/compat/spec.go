@@ -9,9 +9,8 @@ import (
 	"time"
 
 	"example.com/devstate.git/schemas"
-	"example.com/devstate.git/state/internal/code"
-	"example.com/devstate.git/state/internal/fault"
-	"example.com/devstate.git/state/internal/model"
+	"example.com/devstate.git/state/fault"
+	"example.com/devstate.git/state/model"
 )
 
 // Paths in a spec are absolute, or relative to the project. They are returned as they are written.
@@ -22,7 +21,7 @@ func readSpec(operation string, r io.Reader, spec any) error {
 		return fault.Request(invalid.Code, "the %s spec is refused: %s", operation, invalid.Message).Try("schema", "spec")
 	}
 	if err != nil {
-		return fault.Request(code.SpecUnreadable, "cannot read the spec: %v", err)
+		return fault.Request(fault.SpecUnreadable, "cannot read the spec: %v", err)
 	}
 	return nil
 }

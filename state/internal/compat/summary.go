@@ -1,8 +1,9 @@
 package compat
 
 import (
-	"example.com/devstate.git/state/internal/model"
+	"example.com/devstate.git/state/fault"
 	"example.com/devstate.git/state/internal/place"
+	"example.com/devstate.git/state/model"
 )
 
 // The values of Summary.Reconciliation.
@@ -25,7 +26,7 @@ type Summary struct {
 	UnresolvedCount int                    `json:"unresolved_count"`
 	AuthorityPaths  []string               `json:"authority_paths"`
 	PathsToRecheck  []string               `json:"paths_requiring_recheck"`
-	Findings        []model.Diagnostic     `json:"findings"`
+	Findings        []fault.Diagnostic     `json:"findings"`
 	Truncated       bool                   `json:"truncated"`
 	OmittedCount    int                    `json:"omitted_count"`
 }
@@ -36,7 +37,7 @@ type Evidence struct {
 	// ActiveBasis is the effective basis of the active item.
 	ActiveBasis  model.Basis
 	ChangedPaths []string
-	Findings     []model.Diagnostic
+	Findings     []fault.Diagnostic
 }
 
 // Summarize returns the whole summary. No list in it is nil.
@@ -44,7 +45,7 @@ func Summarize(d *model.Document, where place.Place, evidence Evidence) Summary 
 	summary := Summary{
 		Reconciliation: evidence.Reconciliation, Phase: d.Phase, NextAction: d.NextAction, UnresolvedCount: len(d.Questions),
 		Counts:         map[model.Progress]int{model.NotStarted: 0, model.InProgress: 0, model.Blocked: 0, model.Done: 0},
-		AuthorityPaths: []string{}, PathsToRecheck: []string{}, Findings: append([]model.Diagnostic{}, evidence.Findings...),
+		AuthorityPaths: []string{}, PathsToRecheck: []string{}, Findings: append([]fault.Diagnostic{}, evidence.Findings...),
 	}
 	for _, it := range d.Items {
 		summary.Counts[it.Progress]++

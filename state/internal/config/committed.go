@@ -10,11 +10,10 @@ import (
 	"strings"
 
 	"example.com/devstate.git/schemas"
-	"example.com/devstate.git/state/internal/code"
-	"example.com/devstate.git/state/internal/fault"
-	"example.com/devstate.git/state/internal/model"
+	"example.com/devstate.git/state/fault"
 	"example.com/devstate.git/state/internal/place"
 	"example.com/devstate.git/state/internal/repo"
+	"example.com/devstate.git/state/model"
 )
 
 func parse(project place.Project, text string) (Config, error) {
@@ -29,7 +28,7 @@ func parse(project place.Project, text string) (Config, error) {
 func At(ctx context.Context, project place.Project, ref string) (Config, error) {
 	commit, err := repo.Commit(ctx, project.Root, ref)
 	if err != nil {
-		return Config{}, fault.Request(code.RefInvalid, "cannot take the config from %.80q: %v; name a commit that this clone has fetched", ref, err)
+		return Config{}, fault.Request(fault.RefInvalid, "cannot take the config from %.80q: %v; name a commit that this clone has fetched", ref, err)
 	}
 	var config Config
 	text, found, err := committedText(ctx, project.Root, commit)
@@ -40,7 +39,7 @@ func At(ctx context.Context, project place.Project, ref string) (Config, error) 
 		err = refuseOtherProject(ctx, project, commit, found)
 	}
 	if err != nil {
-		return Config{}, fault.New(fault.Damaged, code.ConfigInvalid, "%s of %.80s cannot be used: %v", Name, ref, err)
+		return Config{}, fault.New(fault.Damaged, fault.ConfigInvalid, "%s of %.80s cannot be used: %v", Name, ref, err)
 	}
 	return config, nil
 }
@@ -72,7 +71,7 @@ func refuseOtherProject(ctx context.Context, project place.Project, commit strin
 
 // ChangeFromHead says how the project's config differs from HEAD's. It is nil if the two mean the same, and
 // if there is no HEAD to compare with.
-func ChangeFromHead(ctx context.Context, project place.Project) *model.Diagnostic {
+func ChangeFromHead(ctx context.Context, project place.Project) *fault.Diagnostic {
 	text, err := repo.File(ctx, project.Root, "HEAD", Name)
 	inHead := err == nil
 	if !inHead && !errors.Is(err, fs.ErrNotExist) {
@@ -102,7 +101,7 @@ func ChangeFromHead(ctx context.Context, project place.Project) *model.Diagnosti
 	case !place.Exists(filepath.Join(project.Root, Name)):
 		how = "is gone, though HEAD has it"
 	}
-	return new(model.Warning(code.PolicyChanged, "%s %s: %s", Name, how, changes))
+	return new(fault.Warning(fault.PolicyChanged, "%s %s: %s", Name, how, changes))
 }
 
 // ChangesFrom is empty if two configs mean the same. It tells first of what weakens the gates.

@@ -11,11 +11,10 @@ import (
 
 	"example.com/devstate.git/receipt"
 	"example.com/devstate.git/schemas"
-	"example.com/devstate.git/state/internal/code"
-	"example.com/devstate.git/state/internal/fault"
+	"example.com/devstate.git/state/fault"
 	"example.com/devstate.git/state/internal/input"
-	"example.com/devstate.git/state/internal/model"
 	"example.com/devstate.git/state/internal/place"
+	"example.com/devstate.git/state/model"
 )
 
 // Name is the file's path in the project.
@@ -76,7 +75,7 @@ func load(project place.Project) (written, Config, error) {
 		config, err = w.clean(project)
 	}
 	if err != nil {
-		return w, Config{}, fault.New(fault.Damaged, code.ConfigInvalid, "%s cannot be used: %v; correct it", Name, err).Try("schema", "config")
+		return w, Config{}, fault.New(fault.Damaged, fault.ConfigInvalid, "%s cannot be used: %v; correct it", Name, err).Try("schema", "config")
 	}
 	return w, config, nil
 }

@@ -3,7 +3,6 @@ package config
 import (
 	"bytes"
 	"context"
-	"encoding/json"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -15,8 +14,7 @@ import (
 
 	"example.com/devstate.git/lock"
 	"example.com/devstate.git/schemas"
-	"example.com/devstate.git/state/internal/code"
-	"example.com/devstate.git/state/internal/fault"
+	"example.com/devstate.git/state/fault"
 	"example.com/devstate.git/state/internal/place"
 )
 
@@ -91,18 +89,13 @@ func edited(project place.Project, entries Config, remove bool) (text []byte, ch
 		_, err = w.clean(project)
 	}
 	if err != nil {
-		return nil, false, fault.Request(code.ConfigInvalid, "%s could not be used after that: %v", Name, err)
+		return nil, false, fault.Request(fault.ConfigInvalid, "%s could not be used after that: %v", Name, err)
 	}
 	return text, !bytes.Equal(before, text), nil
 }
 
 func (w written) encode() []byte {
-	var text bytes.Buffer
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	_ = encoder.Encode(w) // these types always encode
-	return listOfValues().ReplaceAllFunc(text.Bytes(), onOneLine)
+	return listOfValues().ReplaceAllFunc(schemas.JSON(w, "  "), onOneLine)
 }
 
 // listOfValues matches a key with its indented list of strings or numbers.
@@ -146,7 +139,7 @@ func (e *editor) globs(list, globs []string, key string) []string {
 		case e.remove && isThere:
 			list = slices.DeleteFunc(list, isSame)
 		case e.remove:
-			e.err = fault.Request(code.EntryMissing, "%s has no %s glob %.200q", Name, key, glob).Try("config")
+			e.err = fault.Request(fault.EntryMissing, "%s has no %s glob %.200q", Name, key, glob).Try("config")
 		case !isThere:
 			list = append(list, glob)
 		}
@@ -167,7 +160,7 @@ func (e *editor) requirement(list []writtenRequirement, wanted Requirement) []wr
 	at := slices.IndexFunc(list, isSame)
 	switch {
 	case e.remove && at < 0:
-		e.err = fault.Request(code.EntryMissing, "%s does not require %s in %s", Name, wanted.Text(), wanted.Cwd).Try("config")
+		e.err = fault.Request(fault.EntryMissing, "%s does not require %s in %s", Name, wanted.Text(), wanted.Cwd).Try("config")
 	case e.remove:
 		return slices.DeleteFunc(list, isSame)
 	case at < 0:

@@ -7,7 +7,8 @@ import (
 	"strings"
 	"sync"
 
-	"example.com/devstate.git/state/internal/model"
+	"example.com/devstate.git/schemas"
+	"example.com/devstate.git/state/model"
 )
 
 // A Change turns one document's content into the next. It has an entry for each field that
@@ -40,10 +41,10 @@ func Diff(old, now *model.Content) Change {
 		after := fieldOf(now, index).Addr().Interface()
 		if list, isList := after.(model.AnyList); isList {
 			if listChange := list.ChangeFrom(before.(model.AnyList)); listChange != nil {
-				change[key] = JSON(listChange, "")
+				change[key] = schemas.JSON(listChange, "")
 			}
 		} else if !reflect.DeepEqual(before, after) {
-			change[key] = JSON(after, "")
+			change[key] = schemas.JSON(after, "")
 		}
 	}
 	return change

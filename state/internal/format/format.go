@@ -9,9 +9,8 @@ import (
 	"encoding/json"
 
 	"example.com/devstate.git/schemas"
-	"example.com/devstate.git/state/internal/code"
-	"example.com/devstate.git/state/internal/fault"
-	"example.com/devstate.git/state/internal/model"
+	"example.com/devstate.git/state/fault"
+	"example.com/devstate.git/state/model"
 )
 
 // Current is the version of the states and history lines that this package writes.
@@ -26,7 +25,7 @@ type storedState struct {
 
 // Encode returns a document in the current format.
 func Encode(d *model.Document) []byte {
-	return seal(JSON(storedState{Format: Current, Document: *d, Checksum: blankChecksum}, " "))
+	return seal(schemas.JSON(storedState{Format: Current, Document: *d, Checksum: blankChecksum}, " "))
 }
 
 // Decode reads a state of any released format as a document of today, and says which format it
@@ -72,10 +71,10 @@ func parse(name string, data []byte) (*model.Document, int, error) {
 		}
 		return &model.Document{Position: old.Position, Content: old.upgrade()}, 1, nil
 	case marks.Format > Current:
-		return nil, 0, fault.New(fault.Damaged, code.FormatNewer,
+		return nil, 0, fault.New(fault.Damaged, fault.FormatNewer,
 			"%s has format %d, which is newer than this devstate reads (%d); upgrade devstate", name, marks.Format, Current)
 	case marks.Format == 0 && marks.LegacyVersion != "":
-		return nil, 0, fault.New(fault.Mismatch, code.LegacyState, "this is a session of DEV_STATE 1.1")
+		return nil, 0, fault.New(fault.Mismatch, fault.LegacyState, "this is a session of DEV_STATE 1.1")
 	case err == nil:
 		return nil, 0, fault.Damage("%s is damaged: it has no format version", name)
 	}

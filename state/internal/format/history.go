@@ -8,7 +8,8 @@ import (
 	"io"
 	"math"
 
-	"example.com/devstate.git/state/internal/model"
+	"example.com/devstate.git/schemas"
+	"example.com/devstate.git/state/model"
 )
 
 // A Record is one line of history.jsonl. One without a revision came along with an adoption: it
@@ -26,13 +27,13 @@ type Record struct {
 
 // EncodeCommit returns the line of a commit.
 func EncodeCommit(event model.Event, revision int, checkpoint bool, change Change) []byte {
-	record := Record{Event: event, Revision: revision, Format: Current, Checkpoint: checkpoint, Change: JSON(change, ""), Checksum: blankChecksum}
-	return seal(JSON(record, ""))
+	record := Record{Event: event, Revision: revision, Format: Current, Checkpoint: checkpoint, Change: schemas.JSON(change, ""), Checksum: blankChecksum}
+	return seal(schemas.JSON(record, ""))
 }
 
 // EncodePastEvent returns the line of an event from another session.
 func EncodePastEvent(event model.Event) []byte {
-	return seal(JSON(Record{Event: event, Checksum: blankChecksum}, ""))
+	return seal(schemas.JSON(Record{Event: event, Checksum: blankChecksum}, ""))
 }
 
 // A Line is a complete line of the history, between two offsets. Record is nil if it is damaged.

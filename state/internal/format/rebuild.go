@@ -5,7 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 
-	"example.com/devstate.git/state/internal/model"
+	"example.com/devstate.git/state/model"
 )
 
 // A Rebuilder makes a document from the lines of its history. A session changes its format only

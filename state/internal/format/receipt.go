@@ -8,7 +8,7 @@ import (
 
 	"example.com/devstate.git/receipt"
 	"example.com/devstate.git/schemas"
-	"example.com/devstate.git/state/internal/model"
+	"example.com/devstate.git/state/model"
 )
 
 // A File is one that belongs in receipts/ and is yet to be written. Its bytes are fetched only
@@ -56,7 +56,7 @@ func (l Log) Verify(data []byte) error {
 
 // EncodeReceipt returns the files of a receipt, and the reference that pins it.
 func EncodeReceipt(r *receipt.Receipt, output receipt.Output) ([]File, *model.RunRef) {
-	data := JSON(r, " ")
+	data := schemas.JSON(r, " ")
 	files := []File{FileOf(ReceiptName(r.ID), data)}
 	streams := [2][]byte{output.Stdout, output.Stderr}
 	for i, log := range LogsOf(r) {

@@ -2,11 +2,10 @@ package format
 
 import (
 	"bytes"
-	"encoding/json"
 	"errors"
 	"strings"
 
-	"example.com/devstate.git/state/internal/model"
+	"example.com/devstate.git/state/model"
 )
 
 // The last key of a state and of a history line is a SHA-256 of all the bytes before it. So an
@@ -14,18 +13,6 @@ import (
 const checksumKey = `"checksum":`
 
 var blankChecksum = strings.Repeat("0", 64)
-
-// JSON encodes one of our own types, with a final line end. It leaves &, < and > readable.
-func JSON(value any, indent string) []byte {
-	var buffer bytes.Buffer
-	encoder := json.NewEncoder(&buffer)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", indent)
-	if err := encoder.Encode(value); err != nil {
-		panic(err) // our own types always encode
-	}
-	return buffer.Bytes()
-}
 
 // seal fills in the blank checksum of encoded JSON.
 func seal(data []byte) []byte {

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode"
 
-	"example.com/devstate.git/state/internal/model"
+	"example.com/devstate.git/state/model"
 )
 
 // StatusFile renders STATUS.md: the claims, with no verdict that could go out of date.

@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"example.com/devstate.git/receipt"
-	"example.com/devstate.git/state/internal/model"
+	"example.com/devstate.git/state/model"
 )
 
 // This file is format 1, as release 1 wrote it. It borrows the model's types only where those

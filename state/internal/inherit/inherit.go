@@ -7,11 +7,11 @@ import (
 	"slices"
 
 	"example.com/devstate.git/receipt"
-	"example.com/devstate.git/state/internal/code"
+	"example.com/devstate.git/state/fault"
 	"example.com/devstate.git/state/internal/format"
 	"example.com/devstate.git/state/internal/input"
-	"example.com/devstate.git/state/internal/model"
 	"example.com/devstate.git/state/internal/place"
+	"example.com/devstate.git/state/model"
 )
 
 // An Inheritance is what an adoption brings along.
@@ -22,14 +22,14 @@ type Inheritance struct {
 	Files   []format.File
 	// Receipts are those of the checks. Their snapshots are needed to name changed files.
 	Receipts []*receipt.Receipt
-	Remarks  []model.Diagnostic
+	Remarks  []fault.Diagnostic
 	// Project is where the source's project was, if it says.
 	Project string
 }
 
 // Remark notes something that did not come along as it was.
 func (in *Inheritance) Remark(format string, args ...any) {
-	in.Remarks = append(in.Remarks, model.Warning(code.AdoptRemark, format, args...))
+	in.Remarks = append(in.Remarks, fault.Warning(fault.AdoptRemark, format, args...))
 }
 
 // Validate refuses a document that devstate would not have written.

@@ -10,9 +10,9 @@ import (
 
 	"example.com/devstate.git/receipt"
 	"example.com/devstate.git/state/internal/format"
-	"example.com/devstate.git/state/internal/model"
 	"example.com/devstate.git/state/internal/place"
 	"example.com/devstate.git/state/internal/store"
+	"example.com/devstate.git/state/model"
 )
 
 // A reader gathers the inheritance from one of devstate's own sessions.

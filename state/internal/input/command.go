@@ -5,9 +5,8 @@ import (
 	"strings"
 
 	"example.com/devstate.git/receipt"
-	"example.com/devstate.git/state/internal/code"
-	"example.com/devstate.git/state/internal/fault"
-	"example.com/devstate.git/state/internal/model"
+	"example.com/devstate.git/state/fault"
+	"example.com/devstate.git/state/model"
 )
 
 // ValidateArgv refuses a command line that cannot be run or stored.
@@ -15,9 +14,9 @@ func ValidateArgv(argv []string) error {
 	line := strings.Join(argv, " ")
 	switch {
 	case len(argv) == 0 || argv[0] == "" || strings.ContainsRune(line, 0):
-		return fault.Request(code.ArgvInvalid, "the command is empty or holds a NUL; put it after --")
+		return fault.Request(fault.ArgvInvalid, "the command is empty or holds a NUL; put it after --")
 	case len(line) > MaxText:
-		return fault.Request(code.TextLimit, "the command is longer than the limit of 64 KiB; put it in a script")
+		return fault.Request(fault.TextLimit, "the command is longer than the limit of 64 KiB; put it in a script")
 	}
 	return nil
 }

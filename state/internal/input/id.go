@@ -5,8 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/devstate.git/state/internal/code"
-	"example.com/devstate.git/state/internal/fault"
+	"example.com/devstate.git/state/fault"
 )
 
 // IsID reports whether a text can be the id of a session or an item.
@@ -26,14 +25,14 @@ func ValidateID(what, id string) error {
 	if IsID(id) {
 		return nil
 	}
-	return fault.Request(code.IdentifierInvalid,
+	return fault.Request(fault.IdentifierInvalid,
 		"%.80q is no %s id: use 1 to 64 letters, digits, dots, hyphens or underscores, the first a letter or digit", id, what)
 }
 
 // ValidateSessionID also refuses an id that cannot name a folder on this system.
 func ValidateSessionID(id string) error {
 	if runtime.GOOS == "windows" && reservedOnWindows(id) {
-		return fault.Request(code.IdentifierInvalid, "Windows reserves %q, so it cannot name a session's folder: give another --session", id)
+		return fault.Request(fault.IdentifierInvalid, "Windows reserves %q, so it cannot name a session's folder: give another --session", id)
 	}
 	return ValidateID("session", id)
 }

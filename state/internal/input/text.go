@@ -8,9 +8,8 @@ import (
 	"unicode/utf8"
 
 	"example.com/devstate.git/receipt"
-	"example.com/devstate.git/state/internal/code"
-	"example.com/devstate.git/state/internal/fault"
-	"example.com/devstate.git/state/internal/model"
+	"example.com/devstate.git/state/fault"
+	"example.com/devstate.git/state/model"
 )
 
 // MaxText is the limit, in bytes, of every text and of a command line.
@@ -30,11 +29,11 @@ func (t *Texts) Optional(what, text string) string {
 	switch {
 	case t.Err != nil:
 	case len(text) > MaxText:
-		t.Err = fault.Request(code.TextLimit, "the %s is longer than the limit of 64 KiB; keep it in a file and name that instead", what)
+		t.Err = fault.Request(fault.TextLimit, "the %s is longer than the limit of 64 KiB; keep it in a file and name that instead", what)
 	case strings.ContainsRune(text, 0):
-		t.Err = fault.Request(code.TextInvalid, "the %s holds a NUL character, as UTF-16 without a byte order mark does; remove that, or save it as UTF-8", what)
+		t.Err = fault.Request(fault.TextInvalid, "the %s holds a NUL character, as UTF-16 without a byte order mark does; remove that, or save it as UTF-8", what)
 	case !utf8.ValidString(text):
-		t.Err = fault.Request(code.TextInvalid, "the %s is not UTF-8, nor UTF-16 with a byte order mark; save it as UTF-8", what)
+		t.Err = fault.Request(fault.TextInvalid, "the %s is not UTF-8, nor UTF-16 with a byte order mark; save it as UTF-8", what)
 	default:
 		return receipt.Mask(strings.TrimSpace(WithLineFeeds(text)))
 	}
@@ -45,7 +44,7 @@ func (t *Texts) Optional(what, text string) string {
 func (t *Texts) Required(what, text string) string {
 	text = t.Optional(what, text)
 	if text == "" && t.Err == nil {
-		t.Err = fault.Request(code.TextEmpty, "the %s is empty", what)
+		t.Err = fault.Request(fault.TextEmpty, "the %s is empty", what)
 	}
 	return text
 }

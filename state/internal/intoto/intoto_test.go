@@ -5,8 +5,8 @@ import (
 	"slices"
 	"testing"
 
+	"example.com/devstate.git/schemas"
 	"example.com/devstate.git/state/internal/config"
-	"example.com/devstate.git/state/internal/format"
 )
 
 func TestLocalPathsAreLeftOut(t *testing.T) {
@@ -43,7 +43,7 @@ func FuzzRead(f *testing.F) {
 	if unmet := sound.Unmet(demand); unmet != nil {
 		f.Fatal(unmet)
 	}
-	f.Add(format.JSON(sound, ""))
+	f.Add(schemas.JSON(sound, ""))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		s, err := Read(bytes.NewReader(data))
 		if err != nil || s.Unmet(demand) != nil {

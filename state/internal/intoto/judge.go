@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/devstate.git/state/internal/code"
+	"example.com/devstate.git/state/fault"
 	"example.com/devstate.git/state/internal/config"
-	"example.com/devstate.git/state/internal/model"
+	"example.com/devstate.git/state/model"
 )
 
 // A Demand is what a statement must show.
@@ -19,41 +19,41 @@ type Demand struct {
 }
 
 // Unmet lists all that keeps a statement from meeting a demand. It is pure.
-func (s *Statement) Unmet(demand Demand) (unmet []model.Diagnostic) {
+func (s *Statement) Unmet(demand Demand) (unmet []fault.Diagnostic) {
 	object := func(code, format string, args ...any) {
-		if objection := model.Error(code, format, args...); !slices.Contains(unmet, objection) {
+		if objection := fault.Problem(code, format, args...); !slices.Contains(unmet, objection) {
 			unmet = append(unmet, objection)
 		}
 	}
 	p := s.Predicate
 	if s.Tree() != demand.Tree {
-		object(code.OtherTree, "it is for the tree %.12s, but HEAD has the tree %.12s", s.Tree(), demand.Tree)
+		object(fault.OtherTree, "it is for the tree %.12s, but HEAD has the tree %.12s", s.Tree(), demand.Tree)
 	}
 	if p.Work.Project != demand.Project {
-		object(code.OtherTree, "it is for the project in %.200q, but this is the one in %.200q", p.Work.Project, demand.Project)
+		object(fault.OtherTree, "it is for the project in %.200q, but this is the one in %.200q", p.Work.Project, demand.Project)
 	}
 	if p.Result != passed && p.Result != warned || len(p.FailedTests) > 0 {
-		object(code.NotAttested, "it reports a failure")
+		object(fault.NotAttested, "it reports a failure")
 	}
 	if len(p.Configuration) == 0 {
-		object(code.NotAttested, "it holds no check")
+		object(fault.NotAttested, "it holds no check")
 	}
 	for _, described := range p.Configuration {
 		if !slices.Contains(p.PassedTests, described.Name) && !slices.Contains(p.WarnedTests, described.Name) {
-			object(code.NotAttested, "it does not say that %s passed", model.Brief(described.Name))
+			object(fault.NotAttested, "it does not say that %s passed", model.Brief(described.Name))
 		}
 	}
 	for _, policy := range demand.Policies {
 		for _, objection := range s.breaches(policy) {
-			object(code.NotAttested, "%s", objection)
+			object(fault.NotAttested, "%s", objection)
 		}
 	}
 	if demand.Strict && p.Work.UnfinishedItems > 0 {
-		object(code.NotAttested, "items that were not done: %d", p.Work.UnfinishedItems)
+		object(fault.NotAttested, "items that were not done: %d", p.Work.UnfinishedItems)
 	}
 	for _, override := range p.Work.Overrides {
 		if demand.Strict && override.Kind == Unverified {
-			object(code.NotAttested, "%s was done unverified", model.Brief(override.ItemID))
+			object(fault.NotAttested, "%s was done unverified", model.Brief(override.ItemID))
 		}
 	}
 	return unmet

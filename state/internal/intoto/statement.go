@@ -8,10 +8,9 @@ import (
 
 	"example.com/devstate.git/receipt"
 	"example.com/devstate.git/schemas"
-	"example.com/devstate.git/state/internal/code"
-	"example.com/devstate.git/state/internal/fault"
+	"example.com/devstate.git/state/fault"
 	"example.com/devstate.git/state/internal/input"
-	"example.com/devstate.git/state/internal/model"
+	"example.com/devstate.git/state/model"
 )
 
 // A Statement says that checks have passed on one Git tree.
@@ -148,7 +147,7 @@ func (s *Statement) Checks() []Check {
 func Read(file io.Reader) (*Statement, error) {
 	var s Statement
 	if err := schemas.Decode("attestation", file, &s); err != nil {
-		return nil, fault.Request(code.AttestationInvalid, "this is not what devstate attest prints: %v", err).Try("schema", "attestation")
+		return nil, fault.Request(fault.AttestationInvalid, "this is not what devstate attest prints: %v", err).Try("schema", "attestation")
 	}
 	return &s, nil
 }

@@ -14,10 +14,9 @@ import (
 	"strings"
 
 	"example.com/devstate.git/receipt"
-	"example.com/devstate.git/state/internal/code"
-	"example.com/devstate.git/state/internal/fault"
-	"example.com/devstate.git/state/internal/model"
+	"example.com/devstate.git/state/fault"
 	"example.com/devstate.git/state/internal/place"
+	"example.com/devstate.git/state/model"
 )
 
 // The files are read again whenever their note is shown, so a note may not be about too much.
@@ -32,16 +31,16 @@ func cleanPath(written string) string { return path.Clean(strings.ReplaceAll(wri
 
 func validateSubjects(subjects []model.Subject) error {
 	if len(subjects) > maxSubjects {
-		return fault.Request(code.LimitExceeded, "a note is about at most 20 paths; name their folder instead")
+		return fault.Request(fault.LimitExceeded, "a note is about at most 20 paths; name their folder instead")
 	}
 	for _, subject := range subjects {
 		switch {
 		case !place.IsLocal(subject.Path):
-			return fault.Request(code.PathInvalid, "a note cannot be about %.200q, which lies outside the project", subject.Path)
+			return fault.Request(fault.PathInvalid, "a note cannot be about %.200q, which lies outside the project", subject.Path)
 		case slices.Contains(strings.Split(strings.ToLower(subject.Path), "/"), ".git"):
-			return fault.Request(code.PathInvalid, "a note cannot be about %.200q, which is Git's own", subject.Path)
+			return fault.Request(fault.PathInvalid, "a note cannot be about %.200q, which is Git's own", subject.Path)
 		case strings.ContainsAny(subject.Path, "\r\n") || subject.Path != cleanPath(strings.TrimSpace(subject.Path)):
-			return fault.Request(code.PathInvalid, "a note cannot be about %.200q, whose name not every system reads alike; name its folder", subject.Path)
+			return fault.Request(fault.PathInvalid, "a note cannot be about %.200q, whose name not every system reads alike; name its folder", subject.Path)
 		}
 	}
 	return nil
@@ -69,7 +68,7 @@ func (b *Binder) Bind(ctx context.Context, typed []string) (subjects []model.Sub
 	var paths []string
 	for _, name := range typed {
 		if name == "" {
-			return nil, fault.Request(code.PathInvalid, "--about is empty; is a shell variable unset?")
+			return nil, fault.Request(fault.PathInvalid, "--about is empty; is a shell variable unset?")
 		}
 		stored, err := b.project.StoredPath(b.project.Root, place.RealPath(place.Resolve(b.project.WorkDir, name)))
 		if err != nil {
@@ -86,10 +85,10 @@ func (b *Binder) Bind(ctx context.Context, typed []string) (subjects []model.Sub
 	for i, subject := range subjects {
 		subjects[i].Digest, err = b.digest(ctx, subject.Path)
 		if place.IsMissing(err) {
-			return nil, fault.Request(code.FileMissing, "a note cannot be about %.200q: there is no such file or folder", subject.Path)
+			return nil, fault.Request(fault.FileMissing, "a note cannot be about %.200q: there is no such file or folder", subject.Path)
 		}
 		if err != nil {
-			return nil, fault.Request(code.FileUnreadable, "a note cannot be about %.200q: %v", subject.Path, err)
+			return nil, fault.Request(fault.FileUnreadable, "a note cannot be about %.200q: %v", subject.Path, err)
 		}
 	}
 	return subjects, nil

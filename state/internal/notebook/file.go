@@ -10,10 +10,9 @@ import (
 	"time"
 
 	"example.com/devstate.git/schemas"
-	"example.com/devstate.git/state/internal/code"
-	"example.com/devstate.git/state/internal/fault"
+	"example.com/devstate.git/state/fault"
 	"example.com/devstate.git/state/internal/input"
-	"example.com/devstate.git/state/internal/model"
+	"example.com/devstate.git/state/model"
 )
 
 // A note's file is some header lines, all optional, and then the text:
@@ -72,7 +71,7 @@ func decode(file io.Reader) (model.Note, error) {
 
 func validateText(text string) error {
 	if strings.Contains(text, "<<<<<<< ") && conflictMark().MatchString(text) {
-		return fault.Request(code.TextInvalid, "the note holds the marks of a merge conflict")
+		return fault.Request(fault.TextInvalid, "the note holds the marks of a merge conflict")
 	}
 	return nil
 }

@@ -6,8 +6,8 @@ import (
 	"testing"
 	"time"
 
-	"example.com/devstate.git/state/internal/model"
 	"example.com/devstate.git/state/internal/place"
+	"example.com/devstate.git/state/model"
 )
 
 func TestATextThatLooksLikeTheFormatIsKept(t *testing.T) {

@@ -17,10 +17,9 @@ import (
 	"strings"
 
 	"example.com/devstate.git/lock"
-	"example.com/devstate.git/state/internal/code"
-	"example.com/devstate.git/state/internal/fault"
-	"example.com/devstate.git/state/internal/model"
+	"example.com/devstate.git/state/fault"
 	"example.com/devstate.git/state/internal/place"
+	"example.com/devstate.git/state/model"
 )
 
 // Folder is where the notes lie in the project.
@@ -32,9 +31,9 @@ const maxNotes = 20_000
 func Path(id string) string { return Folder + "/" + id + place.NoteSuffix }
 
 // Read returns the project's notes by id, and a warning for each file that is none.
-func Read(ctx context.Context, project place.Project) (notes []model.Note, problems []model.Diagnostic) {
+func Read(ctx context.Context, project place.Project) (notes []model.Note, problems []fault.Diagnostic) {
 	warn := func(path string, cause error) {
-		problems = append(problems, model.Warning(code.NoteInvalid, "%s is not read: %v", path, cause))
+		problems = append(problems, fault.Warning(fault.NoteInvalid, "%s is not read: %v", path, cause))
 	}
 	entries, err := list(project)
 	if err != nil {
@@ -121,7 +120,7 @@ func Keep(ctx context.Context, project place.Project, note model.Note) (id strin
 	case position >= 0:
 		note.ID = known[position].ID
 	case len(known)+len(problems) >= maxNotes:
-		return "", false, fault.Request(code.LimitExceeded, "a project holds at most 20,000 notes").Try("drop", "--note", "ID")
+		return "", false, fault.Request(fault.LimitExceeded, "a project holds at most 20,000 notes").Try("drop", "--note", "ID")
 	}
 	return note.ID, true, save(project, note.ID, encode(note))
 }

@@ -4,9 +4,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"example.com/devstate.git/state/internal/code"
-	"example.com/devstate.git/state/internal/fault"
-	"example.com/devstate.git/state/internal/model"
+	"example.com/devstate.git/state/fault"
+	"example.com/devstate.git/state/model"
 )
 
 // native is a session in DEV_STATE/sessions. Its project is the one around it.
@@ -35,14 +34,14 @@ func (n native) Owner() model.Owner { return model.Owner{Host: n.host, Folder: f
 func (n native) Admit(stored model.Identity) error {
 	differsInCase := stored.SessionID != n.id && strings.EqualFold(stored.SessionID, n.id)
 	if differsInCase && stored.Owner.Folder == n.Owner().Folder {
-		return fault.New(fault.Mismatch, code.OwnerMismatch,
+		return fault.New(fault.Mismatch, fault.OwnerMismatch,
 			"session %s exists, and ids that differ only in letter case would share its folder; give --session %[1]s, or another id", stored.SessionID)
 	}
 	return nil
 }
 
 func (n native) Absent() error {
-	return fault.New(fault.Absent, code.StateAbsent, "there is no session %s in %s", n.id, n.project.Root).Try("init", "--goal", "GOAL")
+	return fault.New(fault.Absent, fault.StateAbsent, "there is no session %s in %s", n.id, n.project.Root).Try("init", "--goal", "GOAL")
 }
 
 func (n native) AdoptionName() string   { return n.id }

@@ -10,7 +10,7 @@ import (
 	"runtime"
 	"strings"
 
-	"example.com/devstate.git/state/internal/model"
+	"example.com/devstate.git/state/model"
 )
 
 // The names in a project's store.

@@ -13,10 +13,9 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"example.com/devstate.git/receipt"
-	"example.com/devstate.git/state/internal/code"
-	"example.com/devstate.git/state/internal/fault"
+	"example.com/devstate.git/state/fault"
 	"example.com/devstate.git/state/internal/input"
-	"example.com/devstate.git/state/internal/model"
+	"example.com/devstate.git/state/model"
 )
 
 // A Project is a work tree, as seen from the caller's folder. Both paths are absolute, and hold
@@ -32,7 +31,7 @@ type Project struct {
 func FindProject(workDir string, here bool) (Project, error) {
 	abs, err := filepath.Abs(workDir)
 	if err != nil {
-		return Project{}, fault.Request(code.PathInvalid, "cannot find the working directory: %v", err)
+		return Project{}, fault.Request(fault.PathInvalid, "cannot find the working directory: %v", err)
 	}
 	workDir = RealPath(abs)
 	if here {
@@ -121,7 +120,7 @@ func (p Project) Relative(abs string) string {
 func (p Project) StoredPath(base, name string) (string, error) {
 	stored := p.Relative(Resolve(base, name))
 	if name == "" || !utf8.ValidString(stored) || strings.ContainsRune(stored, 0) {
-		return "", fault.Request(code.PathInvalid, "%.200q cannot be stored as a path: it must be UTF-8 and not empty", name)
+		return "", fault.Request(fault.PathInvalid, "%.200q cannot be stored as a path: it must be UTF-8 and not empty", name)
 	}
 	return stored, refuseSecret(stored)
 }
@@ -131,7 +130,7 @@ func (p Project) StoredPath(base, name string) (string, error) {
 func refuseSecret(stored string) error {
 	const shortest = 16
 	if len(stored)-len(strings.ReplaceAll(receipt.Mask(stored), "[masked]", "")) >= shortest {
-		return fault.Request(code.PathInvalid, "%.200q holds a secret, which would be stored; rename it, or name the folder above it", stored)
+		return fault.Request(fault.PathInvalid, "%.200q holds a secret, which would be stored; rename it, or name the folder above it", stored)
 	}
 	return nil
 }
@@ -155,7 +154,7 @@ func (p Project) ArtifactPath(outerRoots []string, base, name string) (string, e
 		return "", err
 	}
 	if p.RootOf(outerRoots, stored) == "" {
-		return "", fault.Request(code.ArtifactOutsideRoot, "%s lies outside the project %s; only an authority may", name, p.Root)
+		return "", fault.Request(fault.ArtifactOutsideRoot, "%s lies outside the project %s; only an authority may", name, p.Root)
 	}
 	return stored, nil
 }
@@ -165,10 +164,10 @@ func (p Project) ArtifactPath(outerRoots []string, base, name string) (string, e
 func (p Project) CommandFolder(outerRoots []string, cwd string) (string, error) {
 	abs := RealPath(p.Abs(cmp.Or(cwd, p.WorkDir)))
 	if !IsFolder(abs) {
-		return "", fault.Request(code.CwdOutsideRoot, "cannot run in %s: there is no such folder", abs)
+		return "", fault.Request(fault.CwdOutsideRoot, "cannot run in %s: there is no such folder", abs)
 	}
 	if p.RootOf(outerRoots, abs) == "" {
-		return "", fault.Request(code.CwdOutsideRoot, "cannot run in %s: it lies outside the project %s; give --cwd", abs, p.Root)
+		return "", fault.Request(fault.CwdOutsideRoot, "cannot run in %s: it lies outside the project %s; give --cwd", abs, p.Root)
 	}
 	return p.Relative(abs), refuseSecret(p.Relative(abs))
 }
@@ -193,11 +192,11 @@ func (p Project) cleanGlob(given string) (string, error) {
 	}
 	switch {
 	case given == "" || !utf8.ValidString(glob) || !doublestar.ValidatePattern(glob):
-		return "", fault.Request(code.GlobInvalid, "%.200q is no valid glob", given)
+		return "", fault.Request(fault.GlobInvalid, "%.200q is no valid glob", given)
 	case !IsLocal(glob):
-		return "", fault.Request(code.GlobInvalid, "the glob %.200q leads outside the project; globs are relative to %s, with no leading slash", given, p.Root)
+		return "", fault.Request(fault.GlobInvalid, "the glob %.200q leads outside the project; globs are relative to %s, with no leading slash", given, p.Root)
 	case glob[0] == '!':
-		return "", fault.Request(code.GlobInvalid, "the glob %.200q cannot negate; use ignore to leave files out", given)
+		return "", fault.Request(fault.GlobInvalid, "the glob %.200q cannot negate; use ignore to leave files out", given)
 	case glob == ".":
 		return "**", nil
 	}
@@ -210,7 +209,7 @@ func (p Project) outerRoots(base string, given []string) ([]string, error) {
 	for _, name := range given {
 		root := RealPath(Resolve(base, name))
 		if !IsFolder(root) {
-			return nil, fault.Request(code.ArtifactRootInvalid, "the artifact root %s is no folder; correct artifact_roots in the spec", root)
+			return nil, fault.Request(fault.ArtifactRootInvalid, "the artifact root %s is no folder; correct artifact_roots in the spec", root)
 		}
 		if !Inside(root, p.Root) {
 			outer = append(outer, p.Relative(root))

@@ -6,9 +6,8 @@ import (
 	"slices"
 	"unicode/utf8"
 
-	"example.com/devstate.git/state/internal/code"
-	"example.com/devstate.git/state/internal/fault"
-	"example.com/devstate.git/state/internal/model"
+	"example.com/devstate.git/state/fault"
+	"example.com/devstate.git/state/model"
 )
 
 // rooted is a session in a folder of its caller's choice. That says nothing of the project, so
@@ -26,10 +25,10 @@ type Caller struct{ ID, Host, Environment, ContextKey string }
 // stored document names another.
 func (p Project) Rooted(root string, caller Caller) (Place, error) {
 	if !slices.Contains([]string{"CODEX", "BIONIC", "OTHER"}, caller.Environment) {
-		return nil, fault.Request(code.EnvironmentInvalid, "--root needs --environment CODEX, BIONIC or OTHER")
+		return nil, fault.Request(fault.EnvironmentInvalid, "--root needs --environment CODEX, BIONIC or OTHER")
 	}
 	if caller.ContextKey == "" || len(caller.ContextKey) > 256 || !utf8.ValidString(caller.ContextKey) {
-		return nil, fault.Request(code.ContextKeyInvalid, "--root needs a --context-key of 1 to 256 bytes of UTF-8")
+		return nil, fault.Request(fault.ContextKeyInvalid, "--root needs a --context-key of 1 to 256 bytes of UTF-8")
 	}
 	return rooted{project: p, dir: RealPath(Resolve(p.WorkDir, root)), caller: caller}, nil
 }
@@ -71,12 +70,12 @@ func (r rooted) Admit(stored model.Identity) error {
 	if stored.SessionID == r.caller.ID && stored.Owner.Environment == r.caller.Environment && stored.Owner.ContextKey == r.caller.ContextKey {
 		return nil
 	}
-	return fault.New(fault.Mismatch, code.OwnerMismatch,
+	return fault.New(fault.Mismatch, fault.OwnerMismatch,
 		"the session in %s has another --task-id, --environment or --context-key; give its own, or adopt it into a new --root", r.dir)
 }
 
 func (r rooted) Absent() error {
-	return fault.New(fault.Absent, code.StateAbsent, "there is no session in %s", r.dir).Try("init", "--spec", "FILE")
+	return fault.New(fault.Absent, fault.StateAbsent, "there is no session in %s", r.dir).Try("init", "--spec", "FILE")
 }
 
 func (r rooted) AdoptionName() string { return r.dir }
@@ -107,7 +106,7 @@ func (r rooted) ValidateNew() error {
 	})
 	amongSources := Inside(r.dir, r.project.Root) && !Inside(r.dir, r.project.Abs(StoreName))
 	if Inside(r.project.Root, r.dir) || holdsSources && amongSources {
-		return fault.Request(code.RootInvalid, "--root %s holds files of the project, which would escape every check; name a new or empty folder", r.dir)
+		return fault.Request(fault.RootInvalid, "--root %s holds files of the project, which would escape every check; name a new or empty folder", r.dir)
 	}
 	return nil
 }

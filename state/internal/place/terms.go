@@ -7,10 +7,9 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"example.com/devstate.git/receipt"
-	"example.com/devstate.git/state/internal/code"
-	"example.com/devstate.git/state/internal/fault"
+	"example.com/devstate.git/state/fault"
 	"example.com/devstate.git/state/internal/input"
-	"example.com/devstate.git/state/internal/model"
+	"example.com/devstate.git/state/model"
 )
 
 // CleanTerms gives the terms of a command that runs in cwd their stored spelling.
@@ -35,7 +34,7 @@ func (p Project) CleanTerms(typed receipt.Terms, cwd string, outerRoots []string
 	}
 	terms.JUnit, err = p.StoredPath(p.Abs(cwd), typed.JUnit)
 	if err == nil && (Inside(p.Root, p.Abs(terms.JUnit)) || !doublestar.ValidatePattern(terms.JUnit) && !Exists(p.Abs(terms.JUnit))) {
-		err = fault.Request(code.PathInvalid, "--junit takes the reports' own file, folder or glob, which %s is not", typed.JUnit)
+		err = fault.Request(fault.PathInvalid, "--junit takes the reports' own file, folder or glob, which %s is not", typed.JUnit)
 	}
 	return terms, err
 }
@@ -48,7 +47,7 @@ func (p Project) cleanArtifacts(typed []string, base string, outerRoots []string
 			return nil, err
 		}
 		if stored == "." || Inside(p.Abs(stored), storeDir) || slices.Contains(strings.Split(stored, "/"), ".git") {
-			return nil, fault.Request(code.PathInvalid,
+			return nil, fault.Request(fault.PathInvalid,
 				"%s cannot be an artifact: name a file or folder that the command makes, outside %s and .git", path, StoreName)
 		}
 		artifacts = append(artifacts, stored)

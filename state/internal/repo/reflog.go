@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"example.com/devstate.git/receipt"
-	"example.com/devstate.git/state/internal/model"
+	"example.com/devstate.git/state/model"
 )
 
 // How far back Git is asked.

@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/devstate.git/state/internal/format"
-	"example.com/devstate.git/state/internal/model"
+	"example.com/devstate.git/schemas"
 	"example.com/devstate.git/state/internal/place"
+	"example.com/devstate.git/state/model"
 )
 
 // What is known of a conversation apart from its session lies in DEV_STATE/chats, one file to a fact.
@@ -48,7 +48,7 @@ func (s Store) Jot(fact any, topic Topic, keys ...string) error {
 	if !isRealFolder(dir) {
 		return errors.New(dir + " is a link or a file")
 	}
-	return s.Disk.Swap(filepath.Join(dir, chatFile(topic, keys)), format.JSON(fact, ""))
+	return s.Disk.Swap(filepath.Join(dir, chatFile(topic, keys)), schemas.JSON(fact, ""))
 }
 
 // JotFirst keeps the fact true, and reports whether this call was the one that did.

@@ -13,11 +13,10 @@ import (
 
 	"example.com/devstate.git/lock"
 	"example.com/devstate.git/receipt"
-	"example.com/devstate.git/state/internal/code"
-	"example.com/devstate.git/state/internal/fault"
+	"example.com/devstate.git/state/fault"
 	"example.com/devstate.git/state/internal/format"
-	"example.com/devstate.git/state/internal/model"
 	"example.com/devstate.git/state/internal/place"
+	"example.com/devstate.git/state/model"
 )
 
 // A Collector removes what sessions no longer need, each under its writer lock, and keeps count.
@@ -44,7 +43,7 @@ func (s Store) RefuseIfRunning() error {
 	if len(s.LiveRuns()) == 0 {
 		return nil
 	}
-	return fault.New(fault.Busy, code.StillRunning, "session %s has a command running; wait for it, or end it", s.Place.ID())
+	return fault.New(fault.Busy, fault.StillRunning, "session %s has a command running; wait for it, or end it", s.Place.ID())
 }
 
 // lock returns a function that does nothing in a dry run, which must not create the lock's file.
@@ -62,7 +61,7 @@ func (c *Collector) lock(ctx context.Context, s Store) (release func(), err erro
 // RemoveSession removes a session, whatever state it is in.
 func (c *Collector) RemoveSession(ctx context.Context, s Store) error {
 	release, err := c.lock(ctx, s)
-	if fault.Has(err, code.StateAbsent) {
+	if fault.Has(err, fault.StateAbsent) {
 		return nil // another gc was quicker
 	}
 	if err != nil {
@@ -79,7 +78,7 @@ func (c *Collector) RemoveSession(ctx context.Context, s Store) error {
 // maxIdle, it removes the whole session.
 func (c *Collector) Prune(ctx context.Context, s Store, maxIdle time.Duration) error {
 	err := c.pruneExisting(ctx, s, maxIdle)
-	if !fault.Has(err, code.StateAbsent) {
+	if !fault.Has(err, fault.StateAbsent) {
 		return err
 	}
 	// An init or an adopt may be about to fill the folder.

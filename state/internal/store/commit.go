@@ -5,11 +5,10 @@ import (
 	"strings"
 
 	"example.com/devstate.git/lock"
-	"example.com/devstate.git/state/internal/code"
-	"example.com/devstate.git/state/internal/fault"
+	"example.com/devstate.git/state/fault"
 	"example.com/devstate.git/state/internal/format"
-	"example.com/devstate.git/state/internal/model"
 	"example.com/devstate.git/state/internal/place"
+	"example.com/devstate.git/state/model"
 )
 
 // Commit makes the edits durable, and reports whether there were any.
@@ -18,7 +17,7 @@ func (t *Transaction) Commit() (changed bool, err error) {
 		return false, err
 	}
 	if err := t.ValidateReferences(); err != nil {
-		return false, fault.Request(code.StateInconsistent, "that would leave the session inconsistent: %v", err)
+		return false, fault.Request(fault.StateInconsistent, "that would leave the session inconsistent: %v", err)
 	}
 	// gc waits for the lock, but "git clean" does not. The folder may be another session's by now.
 	if !t.lock.inPlace() {
@@ -48,7 +47,7 @@ func (t *Transaction) commit(change format.Change) error {
 	}
 	// The new name of current.json survives a power cut only once its folder is synced.
 	if err := s.Disk.SyncDir(s.Place.Dir()); err != nil {
-		return fault.New(fault.WriteFault, code.SyncFailed, "the change was made, but may not survive a power cut: %v", err).Try("status")
+		return fault.New(fault.WriteFault, fault.SyncFailed, "the change was made, but may not survive a power cut: %v", err).Try("status")
 	}
 	// The write is safe. What follows only helps a repair or a reader, so it may fail.
 	if t.previousLast {

@@ -11,8 +11,8 @@ import (
 
 	"example.com/devstate.git/lock"
 	"example.com/devstate.git/state/internal/format"
-	"example.com/devstate.git/state/internal/model"
 	"example.com/devstate.git/state/internal/place"
+	"example.com/devstate.git/state/model"
 )
 
 // fill gives every field below a value something other than its zero, and each list two entries.

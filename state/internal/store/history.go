@@ -3,10 +3,10 @@ package store
 import (
 	"os"
 
-	"example.com/devstate.git/state/internal/fault"
+	"example.com/devstate.git/state/fault"
 	"example.com/devstate.git/state/internal/format"
-	"example.com/devstate.git/state/internal/model"
 	"example.com/devstate.git/state/internal/place"
+	"example.com/devstate.git/state/model"
 )
 
 // ReadHistory calls visit for each line that a document has committed, oldest first.

@@ -7,9 +7,9 @@ import (
 	"strings"
 	"time"
 
-	"example.com/devstate.git/state/internal/fault"
-	"example.com/devstate.git/state/internal/model"
+	"example.com/devstate.git/state/fault"
 	"example.com/devstate.git/state/internal/place"
+	"example.com/devstate.git/state/model"
 )
 
 // What hooks remember lies beside the state, one file to a fact. So it needs no lock and raises

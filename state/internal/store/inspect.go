@@ -10,24 +10,24 @@ import (
 	"slices"
 
 	"example.com/devstate.git/receipt"
-	"example.com/devstate.git/state/internal/code"
+	"example.com/devstate.git/state/fault"
 	"example.com/devstate.git/state/internal/format"
-	"example.com/devstate.git/state/internal/model"
 	"example.com/devstate.git/state/internal/place"
+	"example.com/devstate.git/state/model"
 )
 
 const maxOrphansNamed = 100
 
 // An Inspection is the damage in a session whose current.json is whole.
 type Inspection struct {
-	Problems []model.Diagnostic
+	Problems []fault.Diagnostic
 	// badReceipts says, by id, why a receipt that the state pins cannot be relied on.
 	badReceipts map[string]string
 	// badFiles are the names in receipts/ that differ from their hashes.
 	badFiles []string
 }
 
-func (found *Inspection) add(problem model.Diagnostic) {
+func (found *Inspection) add(problem fault.Diagnostic) {
 	found.Problems = append(found.Problems, problem)
 }
 
@@ -36,15 +36,15 @@ func (found *Inspection) add(problem model.Diagnostic) {
 func (s Store) Inspect(state *State, full bool) Inspection {
 	found := Inspection{badReceipts: map[string]string{}}
 	if err := format.ValidateState(state.Bytes); err != nil {
-		found.add(model.Error(code.StateInvalid, "%s breaks its schema %v", place.CurrentName, err))
+		found.add(fault.Problem(fault.StateInvalid, "%s breaks its schema %v", place.CurrentName, err))
 	}
 	_, err := s.loadPrevious()
 	notYetWritten := place.IsMissing(err) && state.Revision <= 1
 	if err != nil && !notYetWritten {
-		found.add(model.Error(code.PreviousInvalid, "%s is missing or damaged", place.PreviousName))
+		found.add(fault.Problem(fault.PreviousInvalid, "%s is missing or damaged", place.PreviousName))
 	}
 	if !s.historyLeadsTo(state.Document) {
-		found.add(model.Error(code.HistoryInvalid, "%s is damaged: it does not lead to the present state", place.HistoryName))
+		found.add(fault.Problem(fault.HistoryInvalid, "%s is damaged: it does not lead to the present state", place.HistoryName))
 	}
 	receipts := s.pinnedReceipts(state.Document, full)
 	for _, id := range slices.Sorted(maps.Keys(receipts)) {
@@ -85,7 +85,7 @@ func (s Store) pinnedReceipts(d *model.Document, withEarlier bool) map[string]pi
 
 // Orphans names the files among the receipts that belong to no run of this session. They do no
 // harm: a write that was cut short leaves one.
-func (s Store) Orphans(d *model.Document) []model.Diagnostic {
+func (s Store) Orphans(d *model.Document) []fault.Diagnostic {
 	owned := map[string]bool{}
 	for _, id := range slices.AppendSeq(s.LiveRuns(), maps.Keys(s.pinnedReceipts(d, true))) {
 		owned[format.ReceiptName(id)] = true
@@ -94,9 +94,9 @@ func (s Store) Orphans(d *model.Document) []model.Diagnostic {
 		}
 	}
 	strays := entriesOf(s.Path(place.ReceiptsName), func(name string) bool { return !owned[name] })
-	var orphans []model.Diagnostic
+	var orphans []fault.Diagnostic
 	for _, path := range strays[:min(len(strays), maxOrphansNamed)] {
-		orphans = append(orphans, model.Warning(code.OrphanReceipt, "%q in %s belongs to no run of this session", filepath.Base(path), place.ReceiptsName))
+		orphans = append(orphans, fault.Warning(fault.OrphanReceipt, "%q in %s belongs to no run of this session", filepath.Base(path), place.ReceiptsName))
 	}
 	return orphans
 }
@@ -110,7 +110,7 @@ func (s Store) inspectReceipt(found *Inspection, pinned pinnedReceipt, withLogs 
 	}
 	if data, err := os.ReadFile(s.Path(place.ReceiptsName, name)); err == nil {
 		if err := format.ValidateReceipt(data); err != nil {
-			found.addBadFile(pinned, name, code.ReceiptInvalid, fmt.Errorf("receipt %s %w: it breaks its schema %w", pinned.id, format.ErrEdited, err))
+			found.addBadFile(pinned, name, fault.ReceiptInvalid, fmt.Errorf("receipt %s %w: it breaks its schema %w", pinned.id, format.ErrEdited, err))
 		}
 	}
 	if !withLogs {
@@ -118,7 +118,7 @@ func (s Store) inspectReceipt(found *Inspection, pinned pinnedReceipt, withLogs 
 	}
 	for _, log := range format.LogsOf(r) {
 		if _, err := s.readLog(log); err != nil {
-			found.addBadFile(pinned, log.Name, code.ReceiptOutputInvalid, err)
+			found.addBadFile(pinned, log.Name, fault.ReceiptOutputInvalid, err)
 		}
 	}
 }
@@ -129,7 +129,7 @@ func (found *Inspection) addBadFile(pinned pinnedReceipt, name, problemCode stri
 	if !pinned.reliedOn && !edited {
 		return
 	}
-	found.add(model.Error(problemCode, "%v", err))
+	found.add(fault.Problem(problemCode, "%v", err))
 	if edited {
 		found.badFiles = append(found.badFiles, name)
 	}

@@ -6,11 +6,10 @@ import (
 	"time"
 
 	"example.com/devstate.git/lock"
-	"example.com/devstate.git/state/internal/code"
-	"example.com/devstate.git/state/internal/fault"
+	"example.com/devstate.git/state/fault"
 	"example.com/devstate.git/state/internal/format"
-	"example.com/devstate.git/state/internal/model"
 	"example.com/devstate.git/state/internal/place"
+	"example.com/devstate.git/state/model"
 )
 
 // Load reads the state, and makes sure that it belongs to this caller and this folder.
@@ -26,9 +25,9 @@ func (s Store) Load() (*State, error) {
 	if sameFolder && state.SessionID == s.Place.ID() {
 		return state, nil
 	}
-	mismatch := code.RootFingerprintMismatch
+	mismatch := fault.RootFingerprintMismatch
 	if sameFolder {
-		mismatch = code.OwnerMismatch
+		mismatch = fault.OwnerMismatch
 	}
 	return nil, fault.New(fault.Mismatch, mismatch, "session %s was copied, renamed or moved here, so it is not used until you adopt it", state.SessionID).
 		Try("adopt", s.Place.AdoptionName())
@@ -41,8 +40,8 @@ func (s Store) LoadUnbound() (*State, error) {
 		return nil, err
 	}
 	d, version, err := format.Decode(place.CurrentName, data)
-	if fault.Has(err, code.LegacyState) {
-		return nil, fault.New(fault.Mismatch, code.LegacyState,
+	if fault.Has(err, fault.LegacyState) {
+		return nil, fault.New(fault.Mismatch, fault.LegacyState,
 			"%s holds a session of DEV_STATE 1.1, which is never changed in place; import it into a new one (with --root, name a new folder)",
 			s.Place.Dir()).Try("adopt", s.Place.Dir())
 	}
@@ -112,6 +111,6 @@ func ExpectGeneration(d *model.Document, expected *int) error {
 	if expected == nil || *expected == d.Generation {
 		return nil
 	}
-	return fault.New(fault.Conflict, code.GenerationMismatch,
+	return fault.New(fault.Conflict, fault.GenerationMismatch,
 		"the session is at generation %d, not %d; read it again before you write", d.Generation, *expected).Try("status", "--compact")
 }

@@ -10,8 +10,7 @@ import (
 	"time"
 
 	"example.com/devstate.git/lock"
-	"example.com/devstate.git/state/internal/code"
-	"example.com/devstate.git/state/internal/fault"
+	"example.com/devstate.git/state/fault"
 	"example.com/devstate.git/state/internal/place"
 )
 
@@ -75,10 +74,10 @@ func (s Store) lockForWriting(ctx context.Context, wait time.Duration) (*heldLoc
 	case ctx.Err() == nil:
 		return nil, fault.CannotWrite(err)
 	case errors.Is(err, context.DeadlineExceeded):
-		return nil, fault.New(fault.Busy, code.WriterLockBusy,
+		return nil, fault.New(fault.Busy, fault.WriterLockBusy,
 			"another process has held the session's lock past the limit of %g s; if it is stopped, resume or end it, then run the command again", wait.Seconds())
 	}
-	return nil, fault.New(fault.Busy, code.Interrupted, "%v while waiting for the session's lock", err)
+	return nil, fault.New(fault.Busy, fault.Interrupted, "%v while waiting for the session's lock", err)
 }
 
 // HoldStill keeps writers and gc away from the session in a folder while it is copied. It creates

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"time"
 
-	"example.com/devstate.git/state/internal/model"
 	"example.com/devstate.git/state/internal/place"
+	"example.com/devstate.git/state/model"
 )
 
 // The mark opts a project in to capture. Its first word is a hash of what no clone or archive can bring

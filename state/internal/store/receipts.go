@@ -7,10 +7,10 @@ import (
 	"os"
 
 	"example.com/devstate.git/receipt"
-	"example.com/devstate.git/state/internal/code"
+	"example.com/devstate.git/state/fault"
 	"example.com/devstate.git/state/internal/format"
-	"example.com/devstate.git/state/internal/model"
 	"example.com/devstate.git/state/internal/place"
+	"example.com/devstate.git/state/model"
 )
 
 // AddReceipt has the commit store a receipt, and returns the reference that pins it.
@@ -61,11 +61,11 @@ func (s Store) ReadReceipt(id, sha256 string) (*receipt.Receipt, error) {
 }
 
 // ReceiptProblem describes an error of ReadReceipt, with the code that DEV_STATE 1.1 has for it.
-func ReceiptProblem(err error) model.Diagnostic {
+func ReceiptProblem(err error) fault.Diagnostic {
 	if errors.Is(err, format.ErrEdited) {
-		return model.Error(code.ReceiptStale, "%v", err)
+		return fault.Problem(fault.ReceiptStale, "%v", err)
 	}
-	return model.Error(code.ReceiptInvalid, "%v", err)
+	return fault.Problem(fault.ReceiptInvalid, "%v", err)
 }
 
 // ReadOutput returns as much of a receipt's output as is whole, and an error for a log that is not.

@@ -11,11 +11,10 @@ import (
 	"strings"
 
 	"example.com/devstate.git/lock"
-	"example.com/devstate.git/state/internal/code"
-	"example.com/devstate.git/state/internal/fault"
+	"example.com/devstate.git/state/fault"
 	"example.com/devstate.git/state/internal/format"
-	"example.com/devstate.git/state/internal/model"
 	"example.com/devstate.git/state/internal/place"
+	"example.com/devstate.git/state/model"
 )
 
 // A Repair is what Store.Repair found and did. Without Damage, it wrote nothing.
@@ -30,7 +29,7 @@ type Repair struct {
 // Repair mends a damaged session, and leaves a healthy one alone. If currentSHA256 is given,
 // current.json must have that hash.
 func (s Store) Repair(ctx context.Context, currentSHA256 string, expectedGeneration *int) (*Repair, error) {
-	if _, err := s.Load(); err != nil && !fault.Has(err, code.StateDamaged) {
+	if _, err := s.Load(); err != nil && !fault.Has(err, fault.StateDamaged) {
 		return nil, err
 	}
 	held, err := s.lockForWriting(ctx, lockWait)
@@ -40,7 +39,7 @@ func (s Store) Repair(ctx context.Context, currentSHA256 string, expectedGenerat
 	defer held.release()
 	stored, _ := lock.ReadFile(s.Path(place.CurrentName))
 	if currentSHA256 != "" && !strings.EqualFold(currentSHA256, model.Hash(stored)) {
-		return nil, fault.New(fault.Conflict, code.CurrentHashMismatch, "%s does not have that SHA-256; leave the flag out", place.CurrentName)
+		return nil, fault.New(fault.Conflict, fault.CurrentHashMismatch, "%s does not have that SHA-256; leave the flag out", place.CurrentName)
 	}
 	r := repairer{Store: s, lock: held}
 	if err := r.diagnose(expectedGeneration); err != nil {
@@ -77,7 +76,7 @@ type repairer struct {
 
 func (r *repairer) diagnose(expectedGeneration *int) error {
 	loaded, err := r.Load()
-	rebuilt := fault.Has(err, code.StateDamaged)
+	rebuilt := fault.Has(err, fault.StateDamaged)
 	switch {
 	case rebuilt:
 		r.report.Damage = append(r.report.Damage, err.Error())
@@ -92,11 +91,11 @@ func (r *repairer) diagnose(expectedGeneration *int) error {
 	}
 	r.found = r.Inspect(r.baseState(), true)
 	for _, problem := range r.found.Problems {
-		if problem.Code == code.PreviousInvalid {
+		if problem.Code == fault.PreviousInvalid {
 			r.damagedFiles = append(r.damagedFiles, place.PreviousName)
 		}
 		// Other damage explains why the history does not lead to this state.
-		if problem.Code != code.HistoryInvalid || len(r.report.Damage) == 0 {
+		if problem.Code != fault.HistoryInvalid || len(r.report.Damage) == 0 {
 			r.report.Damage = append(r.report.Damage, problem.Summary)
 		}
 	}
@@ -113,7 +112,7 @@ func (r *repairer) baseState() *State {
 // rebuild finds the newest document that previous.json and the history give.
 func (r *repairer) rebuild() error {
 	previous, err := r.loadPrevious()
-	if fault.Has(err, code.FormatNewer) {
+	if fault.Has(err, fault.FormatNewer) {
 		return err
 	}
 	rebuilder, from := new(format.Rebuilder), int64(0)

@@ -9,11 +9,10 @@ import (
 
 	"example.com/devstate.git/lock"
 	"example.com/devstate.git/receipt"
-	"example.com/devstate.git/state/internal/code"
-	"example.com/devstate.git/state/internal/fault"
+	"example.com/devstate.git/state/fault"
 	"example.com/devstate.git/state/internal/format"
-	"example.com/devstate.git/state/internal/model"
 	"example.com/devstate.git/state/internal/place"
+	"example.com/devstate.git/state/model"
 )
 
 // RunLockName is the file in a session's folder that a run holds locked for as long as it lives.
@@ -135,7 +134,7 @@ func (l *Lease) BeginResult(ctx context.Context, r *receipt.Receipt, output rece
 	sameSession := t.CreatedAt.Equal(l.sessionCreated) && l.lock.inPlace()
 	if !t.Awaits(&l.Start) && !sameSession {
 		t.End()
-		return nil, nil, fault.New(fault.Absent, code.StateAbsent,
+		return nil, nil, fault.New(fault.Absent, fault.StateAbsent,
 			"its session was removed while it ran, and the session %s of now is another; run it again", t.SessionID)
 	}
 	r.ID = l.Start.ReceiptID
@@ -166,9 +165,9 @@ func (s Store) AwaitRun(ctx context.Context, ref *model.RunRef, timeout time.Dur
 	case err == nil:
 		return nil
 	case errors.Is(err, context.DeadlineExceeded):
-		return fault.New(fault.Busy, code.StillRunning, "run %s has not ended within the timeout; it goes on", ref.ReceiptID).Try("status")
+		return fault.New(fault.Busy, fault.StillRunning, "run %s has not ended within the timeout; it goes on", ref.ReceiptID).Try("status")
 	case ctx.Err() != nil:
-		return fault.New(fault.Busy, code.Interrupted, "%v while waiting for run %s; that goes on", err, ref.ReceiptID)
+		return fault.New(fault.Busy, fault.Interrupted, "%v while waiting for run %s; that goes on", err, ref.ReceiptID)
 	}
 	return fault.CannotRead(err)
 }

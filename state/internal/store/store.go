@@ -11,8 +11,8 @@ import (
 	"time"
 
 	"example.com/devstate.git/lock"
-	"example.com/devstate.git/state/internal/model"
 	"example.com/devstate.git/state/internal/place"
+	"example.com/devstate.git/state/model"
 )
 
 // A Store is the folder of one session, which need not exist. It is a value: no method changes it.

@@ -6,11 +6,10 @@ import (
 	"time"
 
 	"example.com/devstate.git/receipt"
-	"example.com/devstate.git/state/internal/code"
-	"example.com/devstate.git/state/internal/fault"
+	"example.com/devstate.git/state/fault"
 	"example.com/devstate.git/state/internal/format"
-	"example.com/devstate.git/state/internal/model"
 	"example.com/devstate.git/state/internal/place"
+	"example.com/devstate.git/state/model"
 )
 
 // A Write says what a transaction is for.
@@ -31,7 +30,7 @@ type Transaction struct {
 	// Event says what the edit did.
 	Event model.Event
 	// Remarks are for the caller, and are not stored.
-	Remarks []model.Diagnostic
+	Remarks []fault.Diagnostic
 	// Files are put on disk before the state names them.
 	Files []format.File
 	// AlwaysRecorded commits the event even if the document stays the same.
@@ -89,7 +88,7 @@ func (s Store) BeginOrCreate(ctx context.Context, w Write) (*Transaction, error)
 			}
 		}
 		t, err := s.begin(ctx, w, s.loadOrBlank)
-		removedMeanwhile := fault.Has(err, code.StateAbsent)
+		removedMeanwhile := fault.Has(err, fault.StateAbsent)
 		if !removedMeanwhile || attempt == attempts {
 			return t, err
 		}
@@ -98,7 +97,7 @@ func (s Store) BeginOrCreate(ctx context.Context, w Write) (*Transaction, error)
 
 func (s Store) loadOrBlank() (*State, error) {
 	state, err := s.Load()
-	if fault.Has(err, code.StateAbsent) {
+	if fault.Has(err, fault.StateAbsent) {
 		return &State{Document: &model.Document{}, Place: s.Place}, nil
 	}
 	return state, err

@@ -5,8 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"example.com/devstate.git/state/internal/code"
-	"example.com/devstate.git/state/internal/fault"
+	"example.com/devstate.git/state/fault"
 )
 
 // A NoteKind says how a note is shown.
@@ -23,7 +22,7 @@ const (
 // ValidateKind refuses a kind that is none of those.
 func ValidateKind(k NoteKind) error {
 	if !slices.Contains([]NoteKind{Plain, Rule, Decision, DeadEnd}, k) {
-		return fault.Request(code.KindInvalid, "%.80q is no kind of note; use rule, decision or dead-end", string(k))
+		return fault.Request(fault.KindInvalid, "%.80q is no kind of note; use rule, decision or dead-end", string(k))
 	}
 	return nil
 }

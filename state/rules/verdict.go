@@ -1,12 +1,12 @@
-// Package verdict holds the rules: what a check's last run says of the files (verdict.go), and which
+// Package rules holds the rules: what a check's last run says of the files (verdict.go), and which
 // checks count (duty.go). It is pure. Package state gathers the facts, and others word the causes.
-package verdict
+package rules
 
 import (
 	"errors"
 
 	"example.com/devstate.git/receipt"
-	"example.com/devstate.git/state/internal/model"
+	"example.com/devstate.git/state/model"
 )
 
 // A Cause says why a verdict is what it is.

@@ -1,9 +1,9 @@
-package verdict
+package rules
 
 import (
 	"slices"
 
-	"example.com/devstate.git/state/internal/model"
+	"example.com/devstate.git/state/model"
 )
 
 // A Standing is a check with all that is known of it.

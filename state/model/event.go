@@ -24,33 +24,6 @@ type Event struct {
 	From string `json:"from,omitempty"`
 }
 
-// A Diagnostic is one finding. Severity is INFO, WARNING or ERROR.
-type Diagnostic struct {
-	Code     string `json:"code"`
-	Severity string `json:"severity"`
-	Summary  string `json:"summary"`
-	ItemID   string `json:"item_id,omitempty"`
-	CheckID  string `json:"check_id,omitempty"`
-}
-
-// SeverityError marks a finding that makes its operation fail.
-const SeverityError = "ERROR"
-
-// Info returns a finding that needs no action.
-func Info(code, format string, args ...any) Diagnostic {
-	return Diagnostic{Code: code, Severity: "INFO", Summary: fmt.Sprintf(format, args...)}
-}
-
-// Warning returns a finding that someone should look at.
-func Warning(code, format string, args ...any) Diagnostic {
-	return Diagnostic{Code: code, Severity: "WARNING", Summary: fmt.Sprintf(format, args...)}
-}
-
-// Error returns a finding that must be mended.
-func Error(code, format string, args ...any) Diagnostic {
-	return Diagnostic{Code: code, Severity: SeverityError, Summary: fmt.Sprintf(format, args...)}
-}
-
 // Brief shortens a text for an event's summary. The history's record of the change has all of it.
 func Brief(text string) string {
 	cut := fmt.Sprintf("%.300s", text)

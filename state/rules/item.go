@@ -1,9 +1,9 @@
-package verdict
+package rules
 
 import (
 	"slices"
 
-	"example.com/devstate.git/state/internal/model"
+	"example.com/devstate.git/state/model"
 )
 
 // Order lists a check's verdicts, worst first.

@@ -6,8 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"example.com/devstate.git/state/internal/code"
-	"example.com/devstate.git/state/internal/fault"
+	"example.com/devstate.git/state/fault"
 )
 
 // A Batch is the edits of one init or update. What is nil or empty stays as it is.
@@ -60,7 +59,7 @@ func refuseRepeats[T Keyed](what string, list List[T]) error {
 	lastPositions := list.Positions()
 	for i, entry := range list {
 		if lastPositions[entry.Key()] != i {
-			return fault.Request(code.DuplicateID, "the spec has the %s %s twice; keep one", what, entry.Key())
+			return fault.Request(fault.DuplicateID, "the spec has the %s %s twice; keep one", what, entry.Key())
 		}
 	}
 	return nil
@@ -77,7 +76,7 @@ func (d *Document) applyItemEdits(edits []ItemEdit, now time.Time) error {
 	for _, edit := range edits {
 		position, known := positions[edit.ID]
 		if !known && edit.Summary == nil {
-			return fault.Request(code.TextEmpty, "the new item %s needs a summary", edit.ID)
+			return fault.Request(fault.TextEmpty, "the new item %s needs a summary", edit.ID)
 		}
 		if !known {
 			position = len(d.Items)

@@ -1,6 +1,6 @@
-package verdict
+package rules
 
-import "example.com/devstate.git/state/internal/model"
+import "example.com/devstate.git/state/model"
 
 // The causes that only an observed file's verdict has.
 const (

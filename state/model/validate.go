@@ -6,8 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/devstate.git/state/internal/code"
-	"example.com/devstate.git/state/internal/fault"
+	"example.com/devstate.git/state/fault"
 )
 
 const (
@@ -21,11 +20,11 @@ const (
 func (d *Document) ValidateLimits() error {
 	switch {
 	case len(d.Items) > maxItems:
-		return fault.Request(code.LimitExceeded, "a session holds at most 10,000 items").Try("drop", "ITEM")
+		return fault.Request(fault.LimitExceeded, "a session holds at most 10,000 items").Try("drop", "ITEM")
 	case len(d.Notes) > maxNotes:
-		return fault.Request(code.LimitExceeded, "a session holds at most 10,000 notes").Try("drop", "--note", "ID")
+		return fault.Request(fault.LimitExceeded, "a session holds at most 10,000 notes").Try("drop", "--note", "ID")
 	case len(d.Tracks()) > maxChecks:
-		return fault.Request(code.LimitExceeded, "a session holds at most 1,000 checks").Try("drop", "--check", "ID")
+		return fault.Request(fault.LimitExceeded, "a session holds at most 1,000 checks").Try("drop", "--check", "ID")
 	}
 	return nil
 }
@@ -33,7 +32,7 @@ func (d *Document) ValidateLimits() error {
 // ValidateTodoCount refuses a list that is too long to be matched with the last in a hook's time.
 func ValidateTodoCount(count int) error {
 	if count > maxTodos {
-		return fault.Request(code.LimitExceeded, "a todo list is mirrored only up to 500 entries")
+		return fault.Request(fault.LimitExceeded, "a todo list is mirrored only up to 500 entries")
 	}
 	return nil
 }
@@ -128,7 +127,7 @@ func (d *Document) validateOrder() error {
 	for _, it := range d.Items {
 		if reachesCycle(it.ID) {
 			cycle := path[slices.Index(path, path[len(path)-1]):]
-			return fault.Request(code.Cycle, "that would make a cycle: %.400s; leave out one of those links", strings.Join(cycle, " after "))
+			return fault.Request(fault.Cycle, "that would make a cycle: %.400s; leave out one of those links", strings.Join(cycle, " after "))
 		}
 	}
 	return nil
@@ -138,7 +137,7 @@ func (d *Document) validateOrder() error {
 func (d *Document) UnknownItem(id string) error {
 	const named = 12
 	if len(d.Items) == 0 {
-		return fault.Request(code.ItemMissing, "there is no item %.80q: the plan is empty", id).Try("add", "ID", "SUMMARY")
+		return fault.Request(fault.ItemMissing, "there is no item %.80q: the plan is empty", id).Try("add", "ID", "SUMMARY")
 	}
 	var known []string
 	for _, it := range d.Items[:min(len(d.Items), named)] {
@@ -146,12 +145,12 @@ func (d *Document) UnknownItem(id string) error {
 	}
 	message := fmt.Sprintf("there is no item %.80q; the plan has %s", id, strings.Join(known, ", "))
 	if more := len(d.Items) - len(known); more > 0 {
-		return fault.Request(code.ItemMissing, "%s and %d more", message, more).Try("status", "--full")
+		return fault.Request(fault.ItemMissing, "%s and %d more", message, more).Try("status", "--full")
 	}
-	return fault.Request(code.ItemMissing, "%s", message).Try("add", "ID", "SUMMARY")
+	return fault.Request(fault.ItemMissing, "%s", message).Try("add", "ID", "SUMMARY")
 }
 
 // UnknownCheck is the error for an id that no check has.
 func UnknownCheck(id string) error {
-	return fault.Request(code.CheckMissing, "there is no check %.80q", id).Try("status", "--full")
+	return fault.Request(fault.CheckMissing, "there is no check %.80q", id).Try("status", "--full")
 }

@@ -1,10 +1,10 @@
-package verdict
+package rules
 
 import (
 	"testing"
 
 	"example.com/devstate.git/receipt"
-	"example.com/devstate.git/state/internal/model"
+	"example.com/devstate.git/state/model"
 )
 
 // passed are the facts of a plain pass on the present bytes.

@@ -1,6 +1,7 @@
-// Package code names the stable codes of the refusals and diagnostics that package state gives.
-// Programs branch on them, so a released code keeps its spelling and its meaning.
-package code
+package fault
+
+// This file lists the codes of errors and diagnostics. Programs branch on the codes, so a released
+// code keeps its spelling and its meaning.
 
 // The request is wrong.
 const (
@@ -21,6 +22,7 @@ const (
 	GlobInvalid         = "GLOB_INVALID"
 	IdentifierInvalid   = "IDENTIFIER_INVALID"
 	ItemMissing         = "ITEM_MISSING"
+	JSONInvalid         = "JSON_INVALID"
 	KeyInvalid          = "KEY_INVALID"
 	KeyReused           = "KEY_REUSED"
 	KindInvalid         = "KIND_INVALID"
@@ -78,8 +80,11 @@ const (
 	WriteFailed         = "WRITE_FAILED"
 )
 
-// CheckPrefix and a verdict make the code of a finding about a check.
-const CheckPrefix = "CHECK_"
+// A prefix and a verdict or a result make the code of a finding about a check or a run.
+const (
+	CheckPrefix = "CHECK_"
+	RunPrefix   = "RUN_"
+)
 
 // The evidence does not hold.
 const (
@@ -108,4 +113,47 @@ const (
 	Ready            = "READY"
 	SessionSkipped   = "SESSION_SKIPPED"
 	WorktreeUnread   = "WORKTREE_UNREAD"
+)
+
+// These concern any command.
+const (
+	HookFailed       = "HOOK_FAILED"
+	Lost             = "LOST"
+	SelftestFailed   = "SELFTEST_FAILED"
+	SessionAmbiguous = "SESSION_AMBIGUOUS"
+	Usage            = "USAGE"
+)
+
+// These come from install and doctor.
+const (
+	AbsolutePath      = "ABSOLUTE_PATH"
+	Capture           = "CAPTURE"
+	CaptureOff        = "CAPTURE_OFF"
+	ProgramInProject  = "PROGRAM_IN_PROJECT"
+	TodoTool          = "TODO_TOOL"
+	Git               = "GIT"
+	GitFailed         = "GIT_FAILED"
+	HookAnswers       = "HOOK_ANSWERS"
+	HookDoubled       = "HOOK_DOUBLED"
+	HookElsewhere     = "HOOK_ELSEWHERE"
+	HookMissing       = "HOOK_MISSING"
+	HookNotRun        = "HOOK_NOT_RUN"
+	HooksOff          = "HOOKS_OFF"
+	HookUnguarded     = "HOOK_UNGUARDED"
+	MCPServer         = "MCP_SERVER"
+	NoHost            = "NO_HOST"
+	NoSubagentEvents  = "NO_SUBAGENT_EVENTS"
+	NotOnPath         = "NOT_ON_PATH"
+	NotWritable       = "NOT_WRITABLE"
+	ProgramUnknown    = "PROGRAM_UNKNOWN"
+	Project           = "PROJECT"
+	Session           = "SESSION"
+	SessionOverridden = "SESSION_OVERRIDDEN"
+	SessionUnusable   = "SESSION_UNUSABLE"
+	SettingsInvalid   = "SETTINGS_INVALID"
+	SettingsUnread    = "SETTINGS_UNREAD"
+	StateTracked      = "STATE_TRACKED"
+	ToolTrips         = "TOOL_TRIPS"
+	TrustStep         = "TRUST_STEP"
+	Writable          = "WRITABLE"
 )
