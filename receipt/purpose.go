@@ -64,7 +64,7 @@ func (p Purpose) Follows(earlier Purpose, selectedNothing bool, tests *Tests) bo
 
 // Includes reports whether this command certainly runs all that another does, in the same way, if
 // both have these steering variables.
-func (p Purpose) Includes(other Purpose, environment []string, selectedNothing bool) bool {
+func (p Purpose) Includes(other Purpose, environment []string, selectedNothing, stillFails bool) bool {
 	if p.masked || other.masked || other.line.Overrides(environment) {
 		return false
 	}

@@ -87,6 +87,12 @@ func (r *Receipt) ShowsFailure() bool {
 	return r.Result.Failed()
 }
 
+// EndsFailure reports whether the run puts an end to an earlier failure of its check: it passed, or the
+// check no longer selects anything. A run that was cut short does not, nor does a nil receipt.
+func (r *Receipt) EndsFailure() bool {
+	return r != nil && (r.SelectedNothing || r.Result == Pass && (r.Doubts == nil || r.Terms.TrustExit))
+}
+
 // Doubt returns the doubt that has this code, or nil.
 func (r *Receipt) Doubt(code string) *Doubt {
 	at := slices.IndexFunc(r.Doubts, func(d Doubt) bool { return d.Code == code })

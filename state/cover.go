@@ -36,17 +36,17 @@ func (j *judge) passOf(purpose receipt.Purpose, terms receipt.Terms, environment
 // covers reports whether the pass certainly runs all that one of a check's tracks ran.
 func (j *judge) covers(p pass, c *Check, position int) bool {
 	track, r := c.standing.Tracks()[position], c.standing.Facts[position].Receipt
+	// A failure stands until a later run of the check has ended without one, or a cover has cleared it.
+	stillFails := track.LastFailure != "" && track.CoveredBy == "" && !r.EndsFailure()
 	switch {
 	case c.duty.Declared() || !slices.Equal(p.environment, track.Environment) || !p.terms.NoWeakerThan(c.Terms):
 		return false
-	case p.purpose.Includes(c.purpose, p.environment, r != nil && r.SelectedNothing):
+	case p.purpose.Includes(c.purpose, p.environment, r != nil && r.SelectedNothing, stillFails):
 		return true
 	case p.shows == nil || r == nil || r.Result != receipt.Pass && r.Result != receipt.Fail || !p.purpose.MayShow(c.purpose):
 		return false
 	}
 	output, whole := j.output(r)
-	// A wrapper has to name the failed tests once. After that they are not known to fail.
-	stillFails := r.ShowsFailure() && track.CoveredBy == ""
 	return whole && p.shows()(c.purpose, output, stillFails)
 }
 
