@@ -9,6 +9,7 @@ import (
 	"math/rand/v2"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"example.com/devstate.git/selftest/internal/rig"
@@ -42,8 +43,19 @@ type walk struct {
 	failing map[string][]string
 	items   []string
 	trace   []string
-	// These count how often each half of the property was put to the test.
-	greenGates, closedOverFailure, renewals int
+	counts  *walkCounts
+}
+
+// walkCounts say how often each half of the property was put to the test, in all walks together.
+type walkCounts struct{ greenGates, closedOverFailure, renewals atomic.Int64 }
+
+// wantEachAboveZero fails the test if the walks never reached one of the cases, and so proved nothing about it.
+func (c *walkCounts) wantEachAboveZero(t *testing.T) {
+	green, closed, renewals := c.greenGates.Load(), c.closedOverFailure.Load(), c.renewals.Load()
+	t.Logf("%d green gates, %d closed over a failure, %d renewals", green, closed, renewals)
+	if green == 0 || closed == 0 || renewals == 0 {
+		t.Error("want each count above zero")
+	}
 }
 
 func pick[T any](w *walk, choices ...T) T { return choices[w.random.IntN(len(choices))] }
@@ -115,7 +127,7 @@ func (w *walk) healAndRenew() {
 	}
 	w.shell(line).Exits(0)
 	w.learn(line)
-	w.renewals++
+	w.counts.renewals.Add(1)
 	after := w.Try("check", "--json")
 	problems := rig.Parse[gateData](after).Data.Problems
 	nothingIsLeft := len(problems) == 1 && problems[0].Code == "NO_CHECK"
@@ -138,9 +150,9 @@ func (w *walk) step() {
 	case gate.Code == 0 && len(w.failing) > 0:
 		w.Fatalf("check is green over %v:\n%s", w.failing, w.Try("status", "--full").Stdout)
 	case gate.Code == 0:
-		w.greenGates++
+		w.counts.greenGates.Add(1)
 	case len(w.failing) > 0:
-		w.closedOverFailure++
+		w.counts.closedOverFailure.Add(1)
 	}
 }
 
@@ -150,11 +162,18 @@ func TestNoGreenGateOverAFailureAndAlwaysOneAfterRenewing(t *testing.T) {
 	if rig.Long() {
 		seeds, steps = 100, 50
 	}
+	var counts walkCounts
+	t.Cleanup(func() { counts.wantEachAboveZero(t) }) // runs after the parallel walks
 	for seed := range seeds {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			t.Parallel()
 			p := newToyProject(t)
-			w := &walk{Project: p.With("FAKE_JOURNAL=" + p.Outside("journal")), random: rand.New(rand.NewPCG(uint64(seed), 11)), failing: map[string][]string{}}
+			w := &walk{
+				Project: p.With("FAKE_JOURNAL=" + p.Outside("journal")),
+				random:  rand.New(rand.NewPCG(uint64(seed), 11)),
+				failing: map[string][]string{},
+				counts:  &counts,
+			}
 			defer func() {
 				if t.Failed() {
 					t.Log(strings.Join(w.trace, "\n"))
@@ -165,7 +184,6 @@ func TestNoGreenGateOverAFailureAndAlwaysOneAfterRenewing(t *testing.T) {
 				w.step()
 			}
 			w.healAndRenew()
-			t.Logf("%d green gates, %d closed over a failure, %d renewals", w.greenGates, w.closedOverFailure, w.renewals)
 		})
 	}
 }

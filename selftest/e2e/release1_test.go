@@ -28,7 +28,10 @@ func forEachRelease1Session(t *testing.T, test func(p *rig.Project, sample strin
 	}
 }
 
-// leaves returns each plain value in a JSON text, with its path.
+// undocumentedKeys are keys that a release printed, but that no doc or schema promises.
+var undocumentedKeys = []string{"changed_during_run", "commit_count", "flaky", "item_ids", "ready", "subagents"}
+
+// leaves returns each plain value in a JSON text, with its path. It skips undocumented keys.
 func leaves(path string, value json.RawMessage) (found []string) {
 	var list []json.RawMessage
 	var object map[string]json.RawMessage
@@ -39,7 +42,9 @@ func leaves(path string, value json.RawMessage) (found []string) {
 		}
 	case value[0] == '{' && json.Unmarshal(value, &object) == nil:
 		for key, member := range object {
-			found = append(found, leaves(path+"."+key, member)...)
+			if !slices.Contains(undocumentedKeys, key) {
+				found = append(found, leaves(path+"."+key, member)...)
+			}
 		}
 	default:
 		found = []string{path + " = " + string(value)}
@@ -47,7 +52,7 @@ func leaves(path string, value json.RawMessage) (found []string) {
 	return found
 }
 
-// wantAsStored compares the data of status or log with what the sample's release printed. There may be
+// wantAsStored compares the data of a command with what the sample's release printed. There may be
 // more of it now.
 func wantAsStored(p *rig.Project, sample, command string, flags ...string) {
 	p.Helper()
