@@ -6,12 +6,14 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"slices"
 	"strings"
 
 	"example.com/devstate.git/cmd/internal/host"
 	"example.com/devstate.git/cmd/internal/shellword"
 	"example.com/devstate.git/receipt"
+	"example.com/devstate.git/state/fault"
 )
 
 // Command is the first argument by which a function calls devstate. Only the functions use it.
@@ -20,16 +22,16 @@ const Command = "capture"
 // helper is the function that all the others call. Claude Code would drop one that begins with _.
 const helper = "devstate_capture"
 
-// The variables between the functions and devstate. No program gets them.
+// The functions pass these variables to devstate, which hides them from the program.
 const (
 	presentVariable = "DEVSTATE_FUNCTIONS"
 	shellVariable   = "DEVSTATE_SHELL" // the ids of the shell and of its parent
 	startVariable   = "DEVSTATE_SHELL_START"
 )
 
-// helperBody is the same for bash and zsh. A script that has inherited the functions drops them, so that
-// its own children get none. The shell's first variables are kept from set -x, since they may be secret:
-// bash's trace can be redirected, and zsh switches its own on again when a function returns.
+// helperBody hands a command to devstate, in bash or zsh. A script that has inherited the functions drops them, so
+// that its children get none. The shell's first variables may be secret, so set -x must not show them: bash's
+// trace is redirected, and zsh's is switched off until the function returns.
 const helperBody = `{
   case " ${FUNCNAME[*]-} ${ZSH_SCRIPT:+main} " in *" main "*)
     unset -f NAMES
@@ -47,13 +49,13 @@ func helperFor(program string, names []string) string {
 	return strings.NewReplacer("PROGRAM", shellword.Single(program), "NAMES", strings.Join(names, " ")).Replace(helperBody)
 }
 
-// Script defines the functions in bash or zsh. program is the absolute path of devstate. A function of the
-// user's own stays as it is. zsh's which is a builtin, so it is made to look past ours.
+// Script returns the definitions of the functions for bash or zsh. program is the absolute path of devstate. A
+// function of the user's own stays as it is. zsh's builtin which would name our functions, so it is wrapped to skip them.
 func Script(program string) string {
 	names := receipt.Programs()
 	for _, h := range host.All() {
-		if h.Delivery == host.ByProfile {
-			names = append(names, h.Name) // it reads no profile itself, so it is handed the functions
+		if h.NeedsProfile {
+			names = append(names, h.Name) // its shell reads no profile, so the host is started with the functions exported
 		}
 	}
 	return `# devstate: record the checks that an agent runs in a project that has opted in.
@@ -80,8 +82,8 @@ unset -f devstate_define
 // An Export is a function in the form in which bash takes it from its environment.
 type Export struct{ Variable, Value string }
 
-// Exports returns the functions for a host that can only set variables. bash takes none with a slash in its
-// name. Run as sh, it complains of any name that is no identifier.
+// Exports returns the functions for a host that can only set variables. bash imports no function with a slash in
+// its name. Where bash is also sh, it complains of any name that is no identifier.
 func Exports(program string) []Export {
 	importable := regexp.MustCompile(`^[\w.-]+$`)
 	if sh, _ := filepath.EvalSymlinks("/bin/sh"); !strings.HasSuffix(sh, "dash") && !strings.HasSuffix(sh, "busybox") {
@@ -111,11 +113,24 @@ func Withdraw() {
 	}
 }
 
-// IsInside reports whether a program lies in a project, where an agent could replace it.
-func IsInside(program, project string) bool {
-	resolved, _ := filepath.EvalSymlinks(program)
-	return slices.ContainsFunc([]string{program, resolved}, func(path string) bool {
-		rel, err := filepath.Rel(project, path)
-		return err == nil && filepath.IsLocal(rel)
-	})
+// Program returns the absolute path by which the functions call this binary. A host's rule that allows
+// go test will run the binary too, so it must lie outside the project, if one is given.
+func Program(project string) (string, error) {
+	self, err := os.Executable()
+	resolved, _ := filepath.EvalSymlinks(self)
+	switch {
+	case runtime.GOOS == "windows":
+		return "", fault.New(fault.Unmet, fault.CaptureOff, "capture needs Linux or macOS; on Windows, use WSL or devstate verify")
+	case err != nil:
+		return "", fault.New(fault.Unmet, fault.ProgramUnknown, "cannot find this binary: %v", err)
+	case project != "" && (isInside(self, project) || isInside(resolved, project)):
+		return "", fault.New(fault.BadRequest, fault.ProgramInProject,
+			"%s lies in the project, where an agent could replace it and have it run for any allowed command; move it outside, and run that", self)
+	}
+	return self, nil
+}
+
+func isInside(path, folder string) bool {
+	rel, err := filepath.Rel(folder, path)
+	return err == nil && filepath.IsLocal(rel)
 }

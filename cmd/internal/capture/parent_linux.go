@@ -6,9 +6,9 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// endWithParent lasts across exec. Without a function the shell would often have become the program, so
-// that killing the one killed the other.
+// endWithParent has this process end when its shell does, also after exec. Without our function the shell would
+// often have exec'd the program, so killing the shell must still end the program.
 func endWithParent() {
-	runtime.LockOSThread() // the setting is this thread's
+	runtime.LockOSThread() // the setting belongs to one thread
 	_ = unix.Prctl(unix.PR_SET_PDEATHSIG, uintptr(unix.SIGTERM), 0, 0, 0)
 }

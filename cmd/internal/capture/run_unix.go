@@ -18,9 +18,6 @@ import (
 	"example.com/devstate.git/state"
 )
 
-// Supported reports whether this system has capture.
-const Supported = true
-
 // A call is one command that a function has handed over.
 type call struct {
 	argv                []string
@@ -37,7 +34,7 @@ func Run(argv []string, now func() time.Time) (exitCode int) {
 	program := receipt.FindProgram(argv[0])
 	_ = os.Setenv("_", program) // as a shell sets it
 	if signal.Ignored(syscall.SIGINT) {
-		signal.Ignore(syscall.SIGQUIT) // a background job ignores both, and Go has kept only one
+		signal.Ignore(syscall.SIGQUIT) // a background job ignores both signals, but Go has reset this one
 	}
 	attached := &receipt.Attachment{Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr}
 	c.record(attached)
@@ -52,6 +49,7 @@ func Run(argv []string, now func() time.Time) (exitCode int) {
 	return attached.ExitCode
 }
 
+// record runs and records the command, if it is a check in an agent's shell. Otherwise it starts nothing.
 func (c call) record(attached *receipt.Attachment) {
 	// A fault of ours must not cost the agent its command, nor pass for that command's success.
 	attached.ExitCode = 125
@@ -66,7 +64,7 @@ func (c call) record(attached *receipt.Attachment) {
 		return
 	}
 	for _, h := range host.All() {
-		if address.ID == "" { // the variables do not tell, so the hooks may have
+		if address.ID == "" { // the variables name no session, but a hook may have noted one for the host's process
 			address.ID = project.SessionIn(h.Process(c.parentPID))
 			address.Host = h.Name
 		}
@@ -81,7 +79,8 @@ func (c call) record(attached *receipt.Attachment) {
 	session.Capture(context.Background(), state.CaptureRequest{Argv: c.argv, Attached: attached, ShellStart: c.shellStart})
 }
 
-// firstVariablesOf is for a shell that has inherited the functions. Only Linux tells.
+// firstVariablesOf returns a process's first environment, one NAME=value to a line. A shell that has inherited the
+// functions has not saved its own. The result is empty except on Linux.
 func firstVariablesOf(pid string) string {
 	variables, _ := os.ReadFile("/proc/" + pid + "/environ")
 	return strings.ReplaceAll(string(variables), "\x00", "\n")
@@ -90,7 +89,7 @@ func firstVariablesOf(pid string) string {
 // become replaces this process with the program. It returns only if that cannot start.
 func become(program string, argv []string) (exitCode int) {
 	environment := os.Environ()
-	if h, err := host.Named(argv[0]); err == nil && h.Delivery == host.ByProfile {
+	if h, err := host.Named(argv[0]); err == nil && h.NeedsProfile {
 		self, _ := os.Executable()
 		for _, export := range Exports(self) {
 			environment = append(environment, export.Variable+"="+export.Value)

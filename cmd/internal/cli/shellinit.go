@@ -4,7 +4,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/devstate.git/cmd/internal/capture"
-	"example.com/devstate.git/cmd/internal/install"
 	"example.com/devstate.git/cmd/internal/ops"
 )
 
@@ -27,7 +26,7 @@ opted in with install --auto, they record each check as verify would. Anywhere e
 			if w.Project.OptedInHosts() != nil {
 				guarded = w.Project.Dir()
 			}
-			program, err := install.CaptureProgram(guarded)
+			program, err := capture.Program(guarded)
 			if err != nil {
 				return err
 			}

@@ -1,5 +1,5 @@
-// Package hook answers the events that agent hosts send. It has one handler for each kind of event;
-// the rules are in package ops, and the words in package view.
+// Package hook answers the events that agent hosts send. It has one handler for each kind of host.Event.
+// Package host knows the hosts' JSON, ops has the rules, and view has the words.
 package hook
 
 import (
@@ -16,40 +16,40 @@ import (
 	"example.com/devstate.git/state"
 )
 
-// A hook answers within 3 seconds. Judging stops early enough for Git to be ended and the rest to be said.
+// A hook answers within 3 seconds. Judging stops earlier, to leave time for ending Git and wording the answer.
 const (
 	judgingTime = 1600 * time.Millisecond
 	answerTime  = 2700 * time.Millisecond
 )
 
-// Serve reads one event and writes the answer, if there is one. The event says where the agent is
-// and, unless the address or the environment does, which session it has.
-// It may leave a goroutine blocked on a stream or a file, so the process should exit afterwards.
+// Serve reads one event and writes the answer, if there is one. The event gives the agent's folder, and gives
+// the session unless the address or the environment names one.
+// Serve may leave a goroutine blocked on a stream or a file, so the process should exit afterwards.
 func Serve(ctx context.Context, h host.Host, address state.Address, stdin io.Reader, stdout io.Writer) error {
 	judging, stopJudging := context.WithTimeout(ctx, judgingTime)
 	defer stopJudging()
 	answering, stopAnswering := context.WithTimeout(ctx, answerTime)
 	defer stopAnswering()
 
-	e, err := guarded(answering, func() (event, error) { return readEvent(stdin) })
+	e, err := guarded(answering, func() (host.Event, error) { return h.Decode(stdin) })
 	if err != nil {
 		return fmt.Errorf("reading the event: %w; a host sends one JSON object on stdin", err)
 	}
-	address.ID = cmp.Or(address.ID, os.Getenv(host.SessionOverrideVariable), e.SessionID)
-	address.WorkDir = e.Cwd
+	address.ID = cmp.Or(address.ID, os.Getenv(host.SessionOverrideVariable), e.Chat)
+	address.WorkDir = e.Dir
 	c := call{host: h, event: e, address: address}
-	a, err := guarded(answering, func() (answer, error) { return c.answer(judging) })
-	if errors.Is(err, context.DeadlineExceeded) && c.tellsStatus() {
-		a, err = tell(e, view.OutOfTime(address.ID)), nil
+	a, err := guarded(answering, func() (host.Answer, error) { return c.answer(judging) })
+	if errors.Is(err, context.DeadlineExceeded) && wantsStatus(e) {
+		a, err = host.Answer{Text: view.OutOfTime(address.ID)}, nil
 	}
-	if err != nil {
-		return err
+	if reply := h.Encode(e, a); err == nil && reply != nil {
+		_, err = stdout.Write(reply)
 	}
-	return a.write(stdout)
+	return err
 }
 
-// guarded gives up on work that outlasts ctx, and turns a panic into an error:
-// its exit code 2 would be a block to the host.
+// guarded gives up on work that outlasts ctx, and turns a panic into an error.
+// A panic exits with code 2, which a host takes as an order to block.
 func guarded[T any](ctx context.Context, work func() (T, error)) (T, error) {
 	var result, none T
 	done := make(chan error, 1)

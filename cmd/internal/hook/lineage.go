@@ -1,7 +1,6 @@
 package hook
 
 import (
-	"cmp"
 	"os"
 	"strconv"
 	"strings"
@@ -9,30 +8,28 @@ import (
 	"example.com/devstate.git/cmd/internal/host"
 )
 
-// noteLineage ties a cleared or forked conversation to the one before it, where the host lets us.
+// noteLineage ties a cleared or forked chat to the one before it, where the host makes that possible.
 func (c call) noteLineage() {
-	e := c.event
 	servedBefore := ""
 	if !c.host.SharesProcess {
-		servedBefore = c.session.RunsIn(c.host.Process(c.hostProcess()))
+		servedBefore = c.session.RunsIn(c.host.Process(c.hostPID()))
 	}
-	switch {
-	case e.Name != host.SessionStart:
-	case e.Source == "clear":
+	if c.event.Kind == host.Start && c.event.Cleared {
 		c.session.Follows(servedBefore)
-	case e.Source == "fork":
-		c.session.Follows(readCodexThread(e.Transcript).ForkedFrom)
-	default:
-		c.session.Follows(e.PreviousSession)
+	} else if c.event.Predecessor != "" {
+		c.session.Follows(c.event.Predecessor)
 	}
 }
 
-// hostProcess is the hook's parent or, if that is the shell that runs the hook's line, the one above.
-func (c call) hostProcess() string {
+// hostPID returns the host's process: the hook's parent or, if that is the shell that runs the hook's line, its parent.
+func (c call) hostPID() string {
+	if c.event.PID != "" {
+		return c.event.PID
+	}
 	pid := os.Getppid()
 	arguments, parent := describeProcess(pid)
 	if strings.Contains(arguments, " hook "+c.host.Name) && strings.Contains(arguments, " exit 0\x00") {
 		pid = parent
 	}
-	return cmp.Or(os.Getenv(c.host.ProcessVariable), strconv.Itoa(pid))
+	return strconv.Itoa(pid)
 }

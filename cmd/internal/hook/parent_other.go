@@ -2,5 +2,5 @@
 
 package hook
 
-// describeProcess is needed only for capture, which these systems lack.
+// describeProcess finds nothing. Only capture needs it, and these systems have no capture.
 func describeProcess(int) (arguments string, parent int) { return "", 0 }

@@ -11,52 +11,34 @@ import (
 	"example.com/devstate.git/cmd/internal/shellword"
 )
 
-// prepareShell hands the agent's shell its session id where the host does not, and returns the flags
-// that the agent's commands need all the same.
+// prepareShell exports the chat's id to the agent's shell, if the host does not. It returns the flags that the
+// agent's commands still need to find the session.
 func (c call) prepareShell() []string {
-	added := map[string]string{c.host.MarkerVariable: "1", c.host.SessionVariable: c.event.SessionID}
-	if c.host.SessionVariable == host.ExportedSessionVariable && c.event.Name == host.SessionStart {
-		if err := c.exportSession(); err != nil {
-			delete(added, host.ExportedSessionVariable)
+	chat := c.event.Chat
+	if script := c.event.SessionScript; script != nil {
+		export := fmt.Sprintf("\nexport %s=%s\n", host.ExportedSessionVariable, shellword.Single(chat))
+		if appendOnce(*script, export) != nil {
+			chat = os.Getenv(host.ExportedSessionVariable) // the shell keeps the value that it inherits
 		}
 	}
-	if shellFinds(c.address.ID, added) {
+	if c.host.SessionInShell(chat) == c.address.ID {
 		return nil
 	}
 	return []string{"--session", c.address.ID}
 }
 
-// shellFinds predicts what Identify will say in the agent's shell. That has the hook's
-// environment, with any outer host's variables, and what this host adds to it.
-func shellFinds(session string, added map[string]string) bool {
-	identity, err := host.Identify("", func(name string) string {
-		if value, ok := added[name]; ok {
-			return value
-		}
-		return os.Getenv(name)
-	})
-	return err == nil && identity.Session == session
-}
-
-// exportSession adds the id to the script that the host sources before each command. The path comes
-// from the event, since the variable of the same name may be an outer host's.
-func (c call) exportSession() error {
-	return appendOnce(c.event.EnvFile, fmt.Sprintf("\nexport %s=%s\n", host.ExportedSessionVariable, shellword.Single(c.event.SessionID)))
-}
-
-// deliverFunctions writes them into the script that Claude Code sources before each command. If that
+// deliverFunctions writes the functions into the script that the host sources before each command. If that
 // fails, doctor says so in the agent's shell.
 func (c call) deliverFunctions() {
-	isWanted := c.host.Delivery == host.ByEnvFile && c.event.Name == host.SessionStart && c.event.SessionID != host.RehearsedSession
-	if !isWanted || !capture.Supported || !c.session.OptedIn() {
+	if c.event.FunctionsScript == "" || c.event.Chat == host.RehearsedChat || !c.session.OptedIn() {
 		return
 	}
-	if self, err := os.Executable(); err == nil && !capture.IsInside(self, c.session.Project()) {
-		_ = appendOnce(os.Getenv("CLAUDE_ENV_FILE"), "\n"+capture.Script(self))
+	if self, err := capture.Program(c.session.Project()); err == nil {
+		_ = appendOnce(c.event.FunctionsScript, "\n"+capture.Script(self))
 	}
 }
 
-// appendOnce adds a text to a host's script, unless that ends with it already or is a link.
+// appendOnce adds a text to a host's script, unless the script ends with that text already. It refuses a link.
 func appendOnce(path, text string) error {
 	if info, err := os.Lstat(path); err == nil && !info.Mode().IsRegular() {
 		return fmt.Errorf("%s is no regular file", path)

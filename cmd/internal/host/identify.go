@@ -2,14 +2,19 @@ package host
 
 import (
 	"fmt"
+	"os"
+	"slices"
 	"strings"
 )
 
-// SessionOverrideVariable names the session for every command and hook that inherits it.
-const SessionOverrideVariable = "DEVSTATE_SESSION"
-
-// DefaultSource is the source of the session "local", which nothing has named.
-const DefaultSource = "default"
+const (
+	// SessionOverrideVariable names the session for every command and hook that inherits it.
+	SessionOverrideVariable = "DEVSTATE_SESSION"
+	// ExportedSessionVariable is what our hook exports on a host that names the chat to hooks only.
+	ExportedSessionVariable = "DEVSTATE_HOST_SESSION"
+	// DefaultSource is the source of the session "local", which nothing has named.
+	DefaultSource = "default"
+)
 
 // An Identity says which session a command works on, and why.
 type Identity struct {
@@ -31,8 +36,8 @@ func Identify(flag string, getenv func(string) string) (Identity, error) {
 	for _, h := range All() {
 		session, variable := h.sessionIn(getenv)
 		switch {
-		case session == "" && h.marks(getenv):
-			return Identity{}, fmt.Errorf("this shell runs under %s (%s is set), which has not told it the session id", h.Title, h.MarkerVariable)
+		case session == "" && getenv(h.markerVariable) != "":
+			return Identity{}, fmt.Errorf("this shell runs under %s (%s is set), which has not told it the session id", h.Title, h.markerVariable)
 		case session == "":
 		case found.Host == "":
 			found = Identity{Session: session, Host: h.Name, Source: variable}
@@ -43,45 +48,58 @@ func Identify(flag string, getenv func(string) string) (Identity, error) {
 	return found, nil
 }
 
-// A Caller is what one call of an MCP tool tells of where it comes from.
+// SessionInShell predicts the session that Identify will pick in the agent's shell, or "" if it will fail. That
+// shell has this process's environment, with any outer host's variables, and what this host adds for the chat.
+func (h Host) SessionInShell(chat string) string {
+	identity, _ := Identify("", func(name string) string {
+		switch {
+		case name != "" && name == h.markerVariable:
+			return "1"
+		case slices.Index(h.sessionVariables, name) == 0:
+			return chat
+		}
+		return os.Getenv(name)
+	})
+	return identity.Session
+}
+
+// A Caller is what one call of an MCP tool says about its origin.
 type Caller struct {
 	ClientName string
 	// Meta returns the text under some members of the call's _meta, or "".
 	Meta func(members []string) string
 }
 
-// Identify picks the call's session: the one that is named, DEVSTATE_SESSION, the id in the call, or else
-// "local". Under a host it fails instead of that last, and never believes the id that the server has inherited.
+// Identify picks the call's session: the named one, DEVSTATE_SESSION, the id in the call, or else "local". Under
+// a host it fails rather than pick "local". It ignores the id that the server has inherited, which outlives /clear.
 func (c Caller) Identify(named string, getenv func(string) string) (Identity, error) {
 	inherited, err := Identify(named, getenv)
 	if err == nil && inherited.Host == "" && inherited.Source != DefaultSource {
 		return inherited, nil
 	}
 	for _, h := range All() {
-		for _, key := range h.SessionKeys {
+		for _, key := range h.sessionKeys {
 			if session := c.Meta(strings.Split(key, ".")); session != "" {
 				return Identity{Session: session, Host: h.Name, Source: key}, nil
 			}
 		}
 	}
 	for _, h := range All() {
-		if session, _ := h.sessionIn(getenv); session != "" || h.marks(getenv) || h.ClientName != "" && strings.HasPrefix(c.ClientName, h.ClientName) {
+		isClient := h.clientName != "" && strings.HasPrefix(c.ClientName, h.clientName)
+		if session, _ := h.sessionIn(getenv); session != "" || getenv(h.markerVariable) != "" || isClient {
 			return Identity{}, fmt.Errorf("%s has not said which conversation this call comes from", h.Title)
 		}
 	}
 	return inherited, nil
 }
 
-// sessionIn takes the older variable only in the newer one's absence, since a sub-agent has its own id there.
+// sessionIn returns the chat's id from the first variable that is set. In a sub-agent, an older variable holds
+// the sub-agent's own id.
 func (h Host) sessionIn(getenv func(string) string) (session, variable string) {
-	for _, name := range []string{h.SessionVariable, h.OlderSessionVariable} {
-		if name != "" && getenv(name) != "" {
-			return getenv(name), name
+	for _, name := range h.sessionVariables {
+		if session := getenv(name); session != "" {
+			return session, name
 		}
 	}
 	return "", ""
-}
-
-func (h Host) marks(getenv func(string) string) bool {
-	return h.MarkerVariable != "" && getenv(h.MarkerVariable) != ""
 }

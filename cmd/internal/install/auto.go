@@ -11,51 +11,28 @@ import (
 	"example.com/devstate.git/state/fault"
 )
 
-// CaptureProgram returns the absolute path by which the functions call this binary. A host's rule that
-// allows go test will run it, so it must lie outside the project, if one is given.
-func CaptureProgram(project string) (string, error) {
-	self, err := os.Executable()
-	switch {
-	case !capture.Supported:
-		return "", fault.New(fault.Unmet, fault.CaptureOff, "capture needs Linux or macOS; on Windows, use WSL or devstate verify")
-	case err != nil:
-		return "", fault.New(fault.Unmet, fault.ProgramUnknown, "cannot find this binary: %v", err)
-	case project != "" && capture.IsInside(self, project):
-		return "", fault.New(fault.BadRequest, fault.ProgramInProject,
-			"%s lies in the project, where an agent could replace it and have it run for any allowed command; move it outside, and run that", self)
-	}
-	return self, nil
-}
-
 func profileLine(binary string) string { return `eval "$(` + shellword.Quote(binary) + ` shell-init)"` }
 
-// withCapture adds to the change of a host's hooks any other that its functions need.
-func (u setup) withCapture(changes []Change, binary string) ([]Change, error) {
-	h, advice := u.host, &changes[0].Advice
-	advice.note(fault.Capture, "Checks, the first request and the todo list are now recorded in this folder; each clone opts in by itself")
-	advice.note(fault.TodoTool, "%s offers a todo tool only to some models; if you want one: %s", h.Title, h.TodoSwitch)
-	switch h.Delivery {
-	case host.ByProfile:
-		advice.warn(fault.CaptureOff, "Left to you: put this into ~/.bashrc or ~/.zshrc, and start %s from a new terminal: %s", h.Name, profileLine(binary))
-	case host.ByConfig:
-		advice.warn(fault.AbsolutePath, "%s now names this machine's devstate; elsewhere its functions only run the program", codexConfig)
-		advice.note(fault.Capture, "That reaches bash only, and no path such as ./gradlew; for those and for zsh, put this into ~/.bashrc or ~/.zshrc: %s", profileLine(binary))
-		return u.editCodexConfig(changes, func(f tomlFile) (tomlFile, error) { return f.withFunctions(capture.Exports(binary)) })
+// addCapture drafts the settings that bring the functions to the host's shell, or says how the user does that.
+func (u *setup) addCapture(binary string) error {
+	u.advice.note(fault.Capture, "Checks, the first request and the todo list are now recorded in this folder; each clone opts in by itself")
+	u.advice.note(fault.TodoTool, "%s offers a todo tool only to some models; if you want one: %s", u.host.Title, u.TodoStep)
+	if u.host.NeedsProfile {
+		u.advice.warn(fault.CaptureOff, "Left to you: put this into ~/.bashrc or ~/.zshrc, and start %s from a new terminal: %s", u.host.Name, profileLine(binary))
 	}
-	return changes, nil
+	if u.VariablesFile == "" {
+		return nil
+	}
+	u.advice.warn(fault.AbsolutePath, "%s now names this machine's devstate; elsewhere its functions only run the program", u.nameOf(u.VariablesFile))
+	u.advice.note(fault.Capture, "That reaches bash only, and no path such as ./gradlew; for those and for zsh, put this into ~/.bashrc or ~/.zshrc: %s", profileLine(binary))
+	return edit(u, u.VariablesFile, configSubject, readTOML, func(f *tomlFile) error { return f.addFunctions(capture.Exports(binary)) })
 }
 
-func (u setup) withoutCapture(changes []Change) ([]Change, error) {
-	if u.host.Delivery != host.ByConfig {
-		return changes, nil
-	}
-	return u.editCodexConfig(changes, func(f tomlFile) (tomlFile, error) { return f.withoutFunctions(), nil })
-}
-
-func (f *Findings) examineCapture(project *state.Project, where checkout, program string) {
+// examineCapture says whether checks are recorded in this shell, and whether install --auto would change any settings.
+func (f *Findings) examineCapture(project *state.Project, where host.Checkout, program string) {
 	hosts := project.OptedInHosts()
 	identity, err := host.Identify("", os.Getenv)
-	binary, binaryErr := CaptureProgram(project.Dir())
+	binary, binaryErr := capture.Program(project.Dir())
 	switch {
 	case hosts == nil:
 		f.note(fault.CaptureOff, "capture is off, since this folder has not opted in; to record checks unasked: devstate install HOST --auto")
@@ -72,13 +49,11 @@ func (f *Findings) examineCapture(project *state.Project, where checkout, progra
 		if !slices.Contains(hosts, h.Name) || binaryErr != nil {
 			continue
 		}
-		u := findSetup(h, where, program)
-		hooks, err := u.planInstall(Features{Auto: true})
-		if err != nil {
+		u := readSetup(h, where, host.Features{Auto: true}, program)
+		if u.addHooks() != nil {
 			continue // examineHooks says why
 		}
-		changes, err := u.withCapture([]Change{hooks}, binary)
-		if err != nil || slices.ContainsFunc(changes, Change.Needed) {
+		if u.addCapture(binary) != nil || slices.ContainsFunc(u.changes, change.isNeeded) {
 			f.warn(fault.CaptureOff, "%s's settings are not those that this binary writes for capture; to mend them: devstate install %s --auto", h.Title, h.Name)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/rogpeppe/go-internal/diff"
 
@@ -16,26 +17,18 @@ import (
 const (
 	maxLinks         = 40
 	maxSettingsBytes = 8 << 20
+
+	serverSubject = "MCP server"
+	configSubject = "settings"
 )
 
-// A Change is an edit of one host's settings file that has been worked out but not yet written.
-type Change struct {
-	// Advice is what is left for the user to do or to know.
-	Advice Findings
-	// Subject is what it changes, if that is not hooks.
-	Subject string
-
-	// name is the file's path in the project.
+// A change is an edit of one file that has been drafted but not yet written.
+type change struct {
 	name, path string
+	subject    string // what it changes, if that is not hooks
 	before     string
 	after      editedFile
 }
-
-// The subjects of a change.
-const (
-	ServerSubject = "MCP server"
-	ConfigSubject = "settings"
-)
 
 // An editedFile is a file's contents after an edit.
 type editedFile interface {
@@ -44,7 +37,26 @@ type editedFile interface {
 	Bytes() ([]byte, error)
 }
 
-func readDocument(path string) (*jsonedit.Document, error) {
+// edit drafts one more step of a file's change. It reads the file only for the first step.
+func edit[File editedFile](u *setup, path, subject string, read func(path string) (File, error), step func(File) error) error {
+	name := u.nameOf(path)
+	position := slices.IndexFunc(u.changes, func(c change) bool { return c.path == path })
+	if position < 0 {
+		file, err := read(path)
+		if err != nil {
+			return fmt.Errorf("%s: %w", name, err)
+		}
+		position = len(u.changes)
+		u.changes = append(u.changes, change{name: name, path: path, subject: subject, before: file.Text(), after: file})
+	}
+	if err := step(u.changes[position].after.(File)); err != nil {
+		return fmt.Errorf("%s: %w", name, err)
+	}
+	return nil
+}
+
+// readJSON returns an empty document for a file that does not exist.
+func readJSON(path string) (*jsonedit.Document, error) {
 	data, err := readSettingsFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return new(jsonedit.Document), nil
@@ -68,17 +80,15 @@ func readSettingsFile(path string) ([]byte, error) {
 	return lock.ReadFile(path)
 }
 
-// Needed reports whether the file would differ.
-func (c Change) Needed() bool { return c.before != c.after.Text() }
+func (c change) isNeeded() bool { return c.before != c.after.Text() }
 
-// Diff shows the change as a unified diff.
-func (c Change) Diff() string {
+func (c change) diff() string {
 	return string(diff.Diff("a/"+c.name, []byte(c.before), "b/"+c.name, []byte(c.after.Text())))
 }
 
-// Apply writes the file, through any symbolic link, or removes one that held nothing but our hooks.
-func (c Change) Apply() error {
-	if !c.Needed() {
+// apply writes the file, through any symbolic link. It removes a file that install has created and is now empty.
+func (c change) apply() error {
+	if !c.isNeeded() {
 		return nil
 	}
 	target, err := followLinks(c.path)
@@ -98,14 +108,14 @@ func (c Change) Apply() error {
 	return lock.Replace(target, data, 0o644)
 }
 
-// remove takes the host's folder along, if that is then empty.
-func (c Change) remove(file string) error {
+// remove deletes the file, and the host's folder if that is then empty.
+func (c change) remove(file string) error {
 	if err := os.Remove(file); err != nil {
 		return err
 	}
 	folder := filepath.Dir(c.path)
 	if info, err := os.Lstat(folder); err == nil && info.IsDir() && filepath.Dir(c.name) != "." {
-		_ = os.Remove(folder) // fails, rightly, if it holds anything else
+		_ = os.Remove(folder) // fails if the folder holds anything else
 	}
 	return nil
 }

@@ -27,13 +27,13 @@ func Program() (string, error) {
 }
 
 // A guard ends a hook's line, so that it succeeds for a teammate who has no devstate. Settings are shared between
-// systems, so each is valid both in a POSIX shell and in one of Windows's.
+// systems, so each guard is valid both in a POSIX shell and in one of Windows's.
 const (
 	guardForPowerShell = "; exit 0"
 	guardForCmd        = " || exit 0"
 )
 
-// hookCommand is the line that the host hands to its shell.
+// hookCommand returns the line that the host hands to its shell.
 func hookCommand(h host.Host, program string) string {
 	if h.WindowsShell == host.Cmd {
 		return bareCommand(h, program) + guardForCmd
@@ -45,7 +45,7 @@ func withoutGuard(line string) string {
 	return strings.TrimSuffix(strings.TrimSuffix(line, guardForPowerShell), guardForCmd)
 }
 
-// bareCommand is that line without its guard, as release 1 wrote it.
+// bareCommand returns the hook's line without its guard, as release 1 wrote it.
 func bareCommand(h host.Host, program string) string {
 	return quote(h, filepath.ToSlash(program), runtime.GOOS) + " hook " + h.Name
 }
@@ -62,14 +62,14 @@ func quote(h host.Host, program, goos string) string {
 	return `"` + program + `"` // cmd and Git's bash agree on this
 }
 
-// programOf undoes bareCommand. It fails for a line that is spelt in any other way.
+// programOf returns the program of a line that bareCommand has written. ok is false for any other line.
 func programOf(h host.Host, line string) (program string, ok bool) {
 	program = strings.Trim(strings.TrimPrefix(strings.TrimSuffix(line, " hook "+h.Name), "& "), `'"`)
 	program = strings.NewReplacer(`'\''`, "'", "''", "'").Replace(program)
 	return program, bareCommand(h, program) == line
 }
 
-// callsOurHook recognises a line that does nothing but call some devstate binary's hook for this host.
+// callsOurHook reports whether a line does nothing but call some devstate binary's hook for this host.
 // A line that does more is the user's own, even if it mentions us.
 func callsOurHook(h host.Host, line string) bool {
 	const word = `(?:'[^']*'|"[^"]*"|\\.|[^\s'"\\;&|])+`

@@ -18,7 +18,7 @@ import (
 
 const storeFolder = "DEV_STATE"
 
-// Findings is what doctor reports, in the order in which it looked.
+// Findings are what doctor or install reports, in the order in which they were found.
 type Findings []fault.Diagnostic
 
 func (f *Findings) add(severity, findingCode, format string, args ...any) {
@@ -42,8 +42,8 @@ func (f *Findings) Failed() bool {
 	return slices.ContainsFunc(*f, func(d fault.Diagnostic) bool { return d.Severity == fault.SeverityError })
 }
 
-// Examine looks at all that stands between an agent in this folder and its session.
-// s is nil if that is uncertain. sessionFlag is the value of --session, and program is from Program.
+// Examine checks everything that an agent in this folder needs to reach its session.
+// s is nil if the session is ambiguous. sessionFlag is the value of --session, and program is from Program.
 func Examine(ctx context.Context, p *state.Project, s *state.Session, sessionFlag, program string) Findings {
 	var f Findings
 	project := p.Dir()
@@ -79,9 +79,8 @@ func (f *Findings) examineSession(ctx context.Context, s *state.Session, session
 		why = "since no flag or variable names one"
 	}
 	a, err := s.Assess(ctx)
-	refusal, refused := errors.AsType[*fault.Error](err)
 	switch {
-	case refused && refusal.Class == fault.Absent:
+	case fault.IsAbsent(err):
 		f.note(fault.Session, "the session is %s, %s; it has not begun", s.ID(), why)
 	case err != nil:
 		f.fail(fault.SessionUnusable, "the session is %s, %s; %v; devstate status gives the repair", s.ID(), why, err)
@@ -112,7 +111,7 @@ func (f *Findings) examineGit(ctx context.Context, project string) {
 }
 
 func (f *Findings) examineWriting(project string) {
-	folder := filepath.Join(project, storeFolder) // where the probe is in no check's scope
+	folder := filepath.Join(project, storeFolder) // a file there is in no check's scope
 	if !exists(folder) {
 		folder = project
 	}

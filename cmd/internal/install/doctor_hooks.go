@@ -3,7 +3,6 @@ package install
 import (
 	"bytes"
 	"context"
-	"encoding/json"
 	"fmt"
 	"os"
 	"os/exec"
@@ -16,40 +15,41 @@ import (
 	"example.com/devstate.git/state/fault"
 )
 
-func (f *Findings) examineHosts(ctx context.Context, where checkout, program string) {
+func (f *Findings) examineHosts(ctx context.Context, where host.Checkout, program string) {
 	if _, err := exec.LookPath(host.ProgramOnPath); err != nil {
 		f.warn(fault.NotOnPath, "devstate is not on PATH, where agents look for it: add the folder of %s", program)
 	}
-	hosts := detect(where.project)
+	hosts := detect(where)
 	if len(hosts) == 0 {
 		f.warn(fault.NoHost, "no agent host is on PATH or has settings here; to set one up: devstate install HOST")
 	}
 	for _, h := range hosts {
-		f.examineHooks(ctx, findSetup(h, where, program))
+		f.examineHooks(ctx, readSetup(h, where, host.Features{}, program))
 	}
 }
 
-func (f *Findings) examineHooks(ctx context.Context, u setup) {
+// examineHooks reports our hooks that are missing, doubled or switched off, and tries the others.
+func (f *Findings) examineHooks(ctx context.Context, u *setup) {
 	h := u.host
-	if target := u.target(); target.problem != nil {
-		f.fail(fault.SettingsInvalid, "%s: %s: %v; correct it, then: devstate install %s", h.Title, target.name, target.problem, h.Name)
+	if u.target.problem != nil {
+		f.fail(fault.SettingsInvalid, "%s: %s: %v; correct it, then: devstate install %s", h.Title, u.target.name, u.target.problem, h.Name)
 		return
 	}
-	live := u.sources.live()
+	live := u.live()
 	f.examineSources(u, live)
-	for _, cause := range u.sources.switchedOff(h, live) {
-		if live == nil { // whoever does not use this host here has nothing to mend
+	for _, cause := range u.switchedOff(live) {
+		if live == nil { // only a warning, since the user may not use this host here
 			f.warn(fault.HooksOff, "%s would run no hook of ours, since %s", h.Title, cause)
 		} else {
 			f.fail(fault.HooksOff, "%s does not run our hooks, since %s", h.Title, cause)
 		}
 	}
-	for _, hook := range hooksFor(h, Features{MCP: u.hasServer()}) {
-		if !slices.ContainsFunc(live, func(e placedEntry) bool { return e.event == hook.event }) {
-			f.warn(fault.HookMissing, "%s has no %s hook of ours; to add it: %s", h.Title, hook.event, u.installCommand())
+	for _, hook := range h.Plan(u.where, host.Features{MCP: u.hasServer()}).Hooks {
+		if !hasEvent(live, hook.Event) {
+			f.warn(fault.HookMissing, "%s has no %s hook of ours; to add it: %s", h.Title, hook.Event, u.installCommand())
 		}
 	}
-	f.examineRepeats(h, live)
+	f.examineRepeats(u, live)
 	eventsOf := map[string][]string{}
 	var lines []string
 	for _, e := range live {
@@ -57,62 +57,60 @@ func (f *Findings) examineHooks(ctx context.Context, u setup) {
 		if eventsOf[line] == nil {
 			lines = append(lines, line)
 		}
-		eventsOf[line] = append(eventsOf[line], e.event)
-		if line == e.command && h.DeniesOnFailure && e.in.inProject && e.event == h.PromptEvent {
+		eventsOf[line] = append(eventsOf[line], string(e.event))
+		if line == e.command && e.in.Folder == u.Folder && e.event == u.BlockingEvent {
 			f.warn(fault.HookUnguarded, "%s would refuse every prompt of a teammate who lacks devstate; to mend %s: devstate install %s", h.Title, e.in.name, h.Name)
 		}
 	}
 	for _, line := range lines {
-		f.examineLine(ctx, h, u.where.project, line, strings.Join(eventsOf[line], ", "))
+		f.examineLine(ctx, u, line, strings.Join(eventsOf[line], ", "))
 	}
 }
 
-func (u setup) installCommand() string {
+func (u *setup) installCommand() string {
 	command := "devstate install " + u.host.Name
 	if u.hasServer() {
 		command += " --mcp"
 	}
-	if u.target().FromMainCheckout && u.where.isLinked() {
-		command += ", both here and in the main checkout, " + u.where.main
+	if u.UsesMainCheckout {
+		command += ", both here and in the main checkout, " + u.where.Main
 	}
 	return command
 }
 
-// examineSources tells of the files that do not do what their keeper may think.
-func (f *Findings) examineSources(u setup, live []placedEntry) {
-	target := u.target()
+// examineSources reports the files whose hooks the host would not read.
+func (f *Findings) examineSources(u *setup, live []entry) {
 	for _, s := range u.sources {
-		ours, _ := s.entries()
-		events, _ := s.document.Children(s.eventsPath())
-		switch obstacle := s.obstacle(s.name); {
+		switch obstacle := s.obstacle(); {
 		case s.problem != nil:
 			f.warn(fault.SettingsInvalid, "%s: %s: %v; so its hooks and switches are not known", u.host.Title, s.name, s.problem)
-		case obstacle != "" && (s.path == target.path || ours != nil):
+		case obstacle != "" && (s.Path == u.target.Path || s.ours != nil):
 			f.fail(fault.SettingsUnread, "%s", obstacle)
-		case s.unread != "" && (ours != nil && live == nil || s.Unless != "" && events != nil):
-			f.warn(fault.SettingsUnread, "the hooks in %s do not run: %s", s.name, s.unread)
+		case s.Unread != "" && s.ours != nil && live == nil, s.IsHidden && s.children(s.pathOf()) != nil:
+			f.warn(fault.SettingsUnread, "the hooks in %s do not run: %s", s.name, s.Unread)
 		}
 	}
 }
 
-func (f *Findings) examineRepeats(h host.Host, live []placedEntry) {
+func (f *Findings) examineRepeats(u *setup, live []entry) {
 	for i, e := range live {
-		earlier := slices.IndexFunc(live[:i], func(other placedEntry) bool {
-			runsOnce := h.Sources.RunsRepeatsOnce && other.command == e.command && other.name == e.name
-			return other.event == e.event && !runsOnce && (other.seesAllOf(e.entry) || e.seesAllOf(other.entry))
+		earlier := slices.IndexFunc(live[:i], func(other entry) bool {
+			runsOnce := u.RunsRepeatsOnce && other.command == e.command && other.name == e.name
+			return other.event == e.event && !runsOnce && (other.seesAllOf(e) || e.seesAllOf(other))
 		})
 		switch {
 		case earlier < 0:
-		case live[earlier].in.path == e.in.path:
-			f.warn(fault.HookDoubled, "%s has our %s hook more than once in %s; take one out", h.Title, e.event, e.in.name)
+		case live[earlier].in.Path == e.in.Path:
+			f.warn(fault.HookDoubled, "%s has our %s hook more than once in %s; take one out", u.host.Title, e.event, e.in.name)
 		default:
-			f.warn(fault.HookDoubled, "%s has our %s hook more than once, in %s and in %s; take one out", h.Title, e.event, live[earlier].in.name, e.in.name)
+			f.warn(fault.HookDoubled, "%s has our %s hook more than once, in %s and in %s; take one out", u.host.Title, e.event, live[earlier].in.name, e.in.name)
 		}
 	}
 }
 
-// examineLine runs only this binary or the one on PATH: settings come with a clone, and may name anything.
-func (f *Findings) examineLine(ctx context.Context, h host.Host, project, line, events string) {
+// examineLine tries a hook's line, but only if it calls this binary or the one on PATH. Settings come with a clone, and may name anything.
+func (f *Findings) examineLine(ctx context.Context, u *setup, line, events string) {
+	h := u.host
 	what := fmt.Sprintf("%s: %s (for %s)", h.Title, line, events)
 	program, ours := programOf(h, line)
 	self, _ := os.Executable()
@@ -123,36 +121,29 @@ func (f *Findings) examineLine(ctx context.Context, h host.Host, project, line, 
 	case !ours || program != host.ProgramOnPath && !lock.SameFile(program, self):
 		f.warn(fault.HookNotRun, "%s may call another program, so it was not tried; to point it at this binary: devstate install %s", what, h.Name)
 	default:
-		if err := rehearse(ctx, h, project, line); err != nil {
+		if err := rehearse(ctx, h, u.where.Project, line); err != nil {
 			f.fail(fault.HookFailed, "%s failed on a made-up event: %v; to point it at this binary: devstate install %s", what, err, h.Name)
 			return
 		}
-		f.note(fault.HookAnswers, "%s answers a made-up event. That does not show that the host calls it: %s", what, h.TrustStep)
+		f.note(fault.HookAnswers, "%s answers a made-up event. That does not show that the host calls it: %s", what, u.TrustStep)
 	}
 }
 
-// rehearse sends a SessionStart, which writes nothing, through the shell as the host would.
+// rehearse sends a made-up event, for which the hook writes nothing, through the shell as the host would.
 func rehearse(ctx context.Context, h host.Host, project, line string) error {
 	ctx, cancel := context.WithTimeout(ctx, 10*time.Second)
 	defer cancel()
-	input, err := json.Marshal(map[string]string{"hook_event_name": host.SessionStart, "session_id": host.RehearsedSession, "cwd": project, "source": "startup"})
-	if err != nil {
-		return err
-	}
 	var stderr bytes.Buffer
 	cmd := shellCommand(ctx, h, line)
-	cmd.Dir, cmd.Stdin, cmd.Stderr, cmd.WaitDelay = project, bytes.NewReader(input), &stderr, time.Second
+	cmd.Dir = project
+	cmd.Stdin = bytes.NewReader(host.Rehearsal(project))
+	cmd.Stderr = &stderr
+	cmd.WaitDelay = time.Second
 	output, err := cmd.Output()
 	if err != nil {
 		return fmt.Errorf("%w, with %.200q", err, stderr.String())
 	}
-	var got struct {
-		Context struct {
-			Event string `json:"hookEventName"`
-		} `json:"hookSpecificOutput"`
-	}
-	err = json.Unmarshal(output, &got)
-	if err != nil || got.Context.Event != host.SessionStart {
+	if !host.AnswersRehearsal(output) {
 		return fmt.Errorf("it answered %.200q", slices.Concat(output, stderr.Bytes()))
 	}
 	return nil

@@ -1,13 +1,18 @@
-// Package install connects a project to the agent hosts. It edits their settings, reversibly to the
-// byte, and examines the set-up for doctor.
+// Package install carries out a host's Plan: it edits the host's settings, reversibly to the byte.
+// It also examines the set-up for doctor.
 package install
 
 import (
 	"context"
+	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 
+	"example.com/devstate.git/cmd/internal/capture"
 	"example.com/devstate.git/cmd/internal/host"
+	"example.com/devstate.git/lock"
+	"example.com/devstate.git/receipt"
 	"example.com/devstate.git/state"
 	"example.com/devstate.git/state/fault"
 )
@@ -15,52 +20,43 @@ import (
 // A Request asks for our hooks to be put into a project's settings, or taken out.
 type Request struct {
 	Project *state.Project
-	// Program is how the settings should call devstate. It comes from the function Program.
-	Program string
-	// Hosts are names. Without any, install takes those that it finds, and uninstall takes all.
-	Hosts []string
-	Features
+	Program string   // how the settings should call devstate, from the function Program
+	Hosts   []string // without any, install takes the hosts that it finds, and uninstall takes all
+	host.Features
 	DryRun bool
 }
 
-// An Edit is what became of one host's settings, or would.
+// An Edit is what has become of one settings file, or would in a dry run.
 type Edit struct {
-	Host  string `json:"host"`
-	Title string `json:"-"`
-	File  string `json:"file"`
-	// Subject is what it changes, if that is not hooks.
-	Subject string `json:"-"`
-	Diff    string `json:"diff"` // empty if the file is already as it should be
-	// Marked means that the project's opting in for the host has changed.
-	Marked bool `json:"-"`
-	// Advice is what is left for the user to do or to know.
-	Advice Findings `json:"-"`
+	Host    string   `json:"host"`
+	Title   string   `json:"-"`
+	File    string   `json:"file"`
+	Subject string   `json:"-"`    // what it changes, if that is not hooks
+	Diff    string   `json:"diff"` // empty if the file is already as it should be
+	Marked  bool     `json:"-"`    // the project has opted in or out for the host
+	Advice  Findings `json:"-"`    // what is left for the user to do or to know
 }
 
-// Install adds our hooks and what else the features need.
+// Install adds our hooks, and whatever else the features need.
 func Install(ctx context.Context, r Request) ([]Edit, error) {
-	dir := r.Project.Dir()
-	hosts, err := r.hosts(detect(dir))
+	where := findCheckout(ctx, r.Project.Dir())
+	hosts, err := r.hosts(detect(where))
+	binary := ""
+	if err == nil && r.Auto {
+		binary, err = capture.Program(where.Project)
+	}
 	if err != nil {
 		return nil, err
 	}
-	binary := ""
-	if r.Auto {
-		binary, err = CaptureProgram(dir)
-		if err != nil {
-			return nil, err
-		}
-	}
-	edits, err := r.carryOut(ctx, hosts, func(u setup) ([]Change, error) {
-		hooks, err := u.planInstall(r.Features)
-		changes := []Change{hooks}
+	edits, err := r.carryOut(hosts, where, func(u *setup) error {
+		err := u.addHooks()
 		if err == nil && r.Auto {
-			changes, err = u.withCapture(changes, binary)
+			err = u.addCapture(binary)
 		}
 		if err == nil && r.MCP {
-			changes, err = u.withServer(changes)
+			err = u.addServer()
 		}
-		return changes, err
+		return err
 	})
 	if err != nil || !r.Auto {
 		return edits, err
@@ -74,19 +70,7 @@ func Uninstall(ctx context.Context, r Request) ([]Edit, error) {
 	if err != nil {
 		return nil, err
 	}
-	edits, err := r.carryOut(ctx, hosts, func(u setup) ([]Change, error) {
-		changes, err := u.planUninstall()
-		if err == nil {
-			changes, err = u.withoutServer(changes)
-		}
-		if err == nil {
-			changes, err = u.withoutCapture(changes)
-		}
-		if err != nil {
-			return nil, err
-		}
-		return append(changes[:1], slices.DeleteFunc(changes[1:], func(c Change) bool { return !c.Needed() })...), nil
-	})
+	edits, err := r.carryOut(hosts, findCheckout(ctx, r.Project.Dir()), (*setup).removeAll)
 	if err != nil {
 		return nil, err
 	}
@@ -96,71 +80,92 @@ func Uninstall(ctx context.Context, r Request) ([]Edit, error) {
 // mark opts the project in or out, for the hosts that were edited.
 func (r Request) mark(edits []Edit, optIn bool) error {
 	hosts := r.Project.OptedInHosts()
-	changed := false
 	for i, edit := range edits {
 		edits[i].Marked = slices.Contains(hosts, edit.Host) != optIn
-		changed = changed || edits[i].Marked
 		hosts = slices.DeleteFunc(hosts, func(name string) bool { return name == edit.Host })
 		if optIn {
 			hosts = append(hosts, edit.Host)
 		}
 	}
-	if r.DryRun || !changed {
+	if r.DryRun || !slices.ContainsFunc(edits, func(e Edit) bool { return e.Marked }) {
 		return nil
 	}
 	return r.Project.OptIn(hosts)
 }
 
-func (r Request) carryOut(ctx context.Context, hosts []host.Host, planFor func(setup) ([]Change, error)) (edits []Edit, _ error) {
-	where := findCheckout(ctx, r.Project.Dir())
-	// Refuse before any file is written.
-	for _, h := range hosts {
-		if _, err := planFor(findSetup(h, where, r.Program)); err != nil {
-			return nil, unusableSettings(err)
-		}
-	}
-	for _, h := range hosts {
-		// Each is planned again, since two hosts' settings may be links to one file.
-		changes, err := planFor(findSetup(h, where, r.Program))
-		if err != nil {
-			return nil, unusableSettings(err)
-		}
-		for _, change := range changes {
-			if !r.DryRun {
-				err = change.Apply()
+// carryOut has draft work out each host's changes, and writes them. A first round writes nothing, so that unusable
+// settings are refused in time. The second reads the files again, since two hosts' settings may be links to one file.
+func (r Request) carryOut(hosts []host.Host, where host.Checkout, draft func(*setup) error) (edits []Edit, _ error) {
+	for _, writes := range []bool{false, !r.DryRun} {
+		edits = nil
+		for _, h := range hosts {
+			u := readSetup(h, where, r.Features, r.Program)
+			if err := draft(u); err != nil {
+				return nil, fault.New(fault.BadRequest, fault.SettingsInvalid,
+					"%v; the file is untouched: correct it and run this again, or name only other hosts", err)
 			}
-			if err != nil {
-				return nil, fault.New(fault.WriteFault, fault.WriteFailed,
-					"cannot write %s: %v; make it writable, or run this outside the agent's sandbox", change.name, err)
+			for _, c := range u.changes {
+				edits = append(edits, Edit{Host: h.Name, Title: h.Title, File: c.name, Subject: c.subject, Diff: c.diff(), Advice: u.advice})
+				u.advice = nil // it goes with the host's first file
+				if !writes {
+					continue
+				}
+				if err := c.apply(); err != nil {
+					return nil, fault.New(fault.WriteFault, fault.WriteFailed,
+						"cannot write %s: %v; make it writable, or run this outside the agent's sandbox", c.name, err)
+				}
 			}
-			edits = append(edits, Edit{Host: h.Name, Title: h.Title, File: change.name, Subject: change.Subject, Diff: change.Diff(), Advice: change.Advice})
 		}
 	}
 	return edits, nil
 }
 
-func (r Request) hosts(defaultHosts []host.Host) ([]host.Host, error) {
-	var hosts []host.Host
-	for _, name := range r.Hosts {
+// hosts returns the hosts that the request names, each once, or else the default ones.
+func (r Request) hosts(defaults []host.Host) (hosts []host.Host, _ error) {
+	for i, name := range r.Hosts {
 		h, err := host.Named(name)
 		if err != nil {
 			return nil, err
 		}
-		if !slices.ContainsFunc(hosts, func(known host.Host) bool { return known.Name == name }) {
+		if !slices.Contains(r.Hosts[:i], name) {
 			hosts = append(hosts, h)
 		}
 	}
-	if len(hosts) == 0 {
-		hosts = defaultHosts
+	if hosts == nil {
+		hosts = defaults
 	}
-	if len(hosts) == 0 {
+	if hosts == nil {
 		return nil, fault.Request(fault.NoHost, "no agent host is on PATH or has a folder in %s; name one of %s",
 			r.Project.Dir(), strings.Join(host.Names(), ", ")).Try("install", "HOST")
 	}
 	return hosts, nil
 }
 
-func unusableSettings(cause error) error {
-	return fault.New(fault.BadRequest, fault.SettingsInvalid,
-		"%v; the file is untouched: correct it and run this again, or name only other hosts", cause)
+// detect lists the hosts whose program is on PATH or whose folder is in the project.
+func detect(where host.Checkout) (found []host.Host) {
+	for _, h := range host.All() {
+		if _, err := exec.LookPath(h.Name); err == nil || exists(h.Plan(where, host.Features{}).Folder) {
+			found = append(found, h)
+		}
+	}
+	return found
+}
+
+// findCheckout finds the project's worktree and the main one, where hosts look for settings too.
+func findCheckout(ctx context.Context, project string) host.Checkout {
+	top := project
+	for !receipt.HoldsRepository(top) {
+		if top == filepath.Dir(top) {
+			return host.Checkout{Project: project, Top: project, Main: project}
+		}
+		top = filepath.Dir(top)
+	}
+	found := host.Checkout{Project: project, Top: top, Main: top}
+	out, _ := receipt.Git(ctx, top, "", "rev-parse", "--git-common-dir")
+	common := filepath.FromSlash(strings.TrimSuffix(out, "\n"))
+	// In a submodule or a bare repository that folder has another name, and no main worktree around it.
+	if filepath.IsAbs(common) && filepath.Base(common) == ".git" && !lock.SameFile(filepath.Dir(common), top) {
+		found.Main = filepath.Dir(common)
+	}
+	return found
 }

@@ -12,8 +12,8 @@ import (
 	"example.com/devstate.git/state/fault"
 )
 
-// ExamineTools names the one line that each of a project's tools needs, if it would trip over
-// DEV_STATE and no file inside that folder can keep it away.
+// ExamineTools warns of the project's tools that would pack or edit DEV_STATE, and gives the line of settings that
+// stops each. No file inside that folder can keep these tools away.
 func ExamineTools(project string) Findings {
 	var f Findings
 	read := func(names ...string) (text string) {
@@ -44,7 +44,7 @@ func ExamineTools(project string) Findings {
 	return f
 }
 
-// guessesPackages reports settings that leave it to setuptools to find the project's code.
+// guessesPackages reports whether the settings leave it to setuptools to find the project's code.
 func guessesPackages(settings string) bool {
 	has := func(pattern string) bool { return regexp.MustCompile(pattern).MatchString(settings) }
 	otherBackend := has(`build-backend\s*=`) && !has(`build-backend\s*=\s*.setuptools`)
@@ -52,7 +52,7 @@ func guessesPackages(settings string) bool {
 	return has(`\[project\]|\[metadata\]|setup\(`) && !otherBackend && !namesCode
 }
 
-// packagesLine names what setuptools would have found by itself.
+// packagesLine returns the setting that names the code that setuptools would have found by itself.
 func packagesLine(project string) string {
 	const neverPacked = "test tests docs examples scripts tools benchmarks setup conftest noxfile tasks manage"
 	var packages, modules []string

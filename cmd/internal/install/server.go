@@ -1,136 +1,104 @@
 package install
 
 import (
-	"fmt"
+	"bytes"
+	"errors"
 	"path/filepath"
 	"slices"
 
 	"example.com/devstate.git/cmd/internal/host"
 	"example.com/devstate.git/cmd/internal/install/jsonedit"
+	"example.com/devstate.git/schemas"
 	"example.com/devstate.git/state/fault"
 )
 
-// A serverEntry is how every host's settings name a server that speaks MCP on stdio. It grants nothing.
+// A serverEntry is how settings name a server that speaks MCP on stdio. It grants no permission.
 type serverEntry struct {
 	Command string   `json:"command" toml:"command"`
 	Args    []string `json:"args" toml:"args"`
 }
 
-func ourServer(program string) serverEntry {
-	return serverEntry{Command: filepath.ToSlash(program), Args: []string{"mcp"}}
-}
-
-// isOurs takes the program that is running, which may have been renamed.
+// isOurs reports whether the entry starts a devstate, or the running program, which may have been renamed.
 func (e serverEntry) isOurs(program string) bool {
-	return (isDevstate(e.Command) || e.Command == ourServer(program).Command) && slices.Equal(e.Args, []string{"mcp"})
+	return (isDevstate(e.Command) || e.Command == filepath.ToSlash(program)) && slices.Equal(e.Args, []string{"mcp"})
 }
 
-var errNameTaken = fmt.Errorf("its MCP server %q is not ours, or has arguments of your own", host.ServerName)
+var (
+	errNameTaken = errors.New(`its MCP server "` + host.ServerName + `" is not ours, or has arguments of your own`)
+	serverPath   = jsonedit.Path{"mcpServers", host.ServerName}
+)
 
-var serverPath = jsonedit.Path{"mcpServers", host.ServerName}
+// serverIn returns the document's server of our name, if it has one.
+func serverIn(document *jsonedit.Document) (_ serverEntry, found bool, _ error) {
+	names, err := document.Children(serverPath[:1])
+	if err != nil || !slices.Contains(names, host.ServerName) {
+		return serverEntry{}, false, err
+	}
+	command, err := document.String(below(serverPath, "command"))
+	return serverEntry{command, document.Strings(below(serverPath, "args"))}, true, err
+}
 
-// hasServer reports a registration of ours in a JSON file. Codex's calls need no hook, so nobody asks of its config.
-func (u setup) hasServer() bool {
-	document, err := readDocument(filepath.Join(u.where.project, u.host.ServerFile))
+// hasServer reports whether our server is in a JSON file. Only doctor asks, to know whether the calls need a hook.
+func (u *setup) hasServer() bool {
+	document, err := readJSON(u.ServerFile)
 	if err != nil {
 		return false
 	}
-	present, _ := serverIn(document)
-	return present != nil && present.isOurs(u.program)
+	present, _, _ := serverIn(document)
+	return present.isOurs(u.program)
 }
 
-// withServer adds the registration of our MCP server to a host's changes.
-func (u setup) withServer(changes []Change) ([]Change, error) {
-	wanted := ourServer(u.program)
-	changes[0].Advice.note(fault.MCPServer, "The MCP server is in %s. %s", u.host.ServerFile, u.host.ServerStep)
-	if isTOML(u.host.ServerFile) {
-		return u.editCodexConfig(changes, func(f tomlFile) (tomlFile, error) { return f.withServer(wanted) })
+// addServer drafts the registration of our MCP server.
+func (u *setup) addServer() error {
+	command := filepath.ToSlash(u.program)
+	u.advice.note(fault.MCPServer, "The MCP server is in %s. %s", u.nameOf(u.ServerFile), u.ServerStep)
+	if isTOML(u.ServerFile) {
+		return edit(u, u.ServerFile, configSubject, readTOML, func(f *tomlFile) error { return f.addServer(command) })
 	}
-	return u.editServerFile(changes, func(document *jsonedit.Document, present *serverEntry) error {
+	return edit(u, u.ServerFile, serverSubject, readJSON, func(document *jsonedit.Document) error {
+		present, found, err := serverIn(document)
 		switch {
-		case present == nil:
-			encoded, err := encodeJSON(wanted)
-			if err != nil {
-				return err
-			}
-			return document.Add(serverPath, encoded)
-		case !present.isOurs(u.program):
+		case err != nil:
+			return err
+		case !found:
+			return document.Add(serverPath, bytes.TrimSpace(schemas.JSON(serverEntry{command, []string{"mcp"}}, "")))
+		case !present.isOurs(command):
 			return errNameTaken
-		case present.Command != wanted.Command:
-			return document.SetString(below(serverPath, "command"), wanted.Command)
+		case present.Command != command:
+			return document.SetString(below(serverPath, "command"), command)
 		}
 		return nil
 	})
 }
 
-// withoutServer adds the removal of that registration, if there is one.
-func (u setup) withoutServer(changes []Change) (edited []Change, err error) {
-	stays := false
-	if isTOML(u.host.ServerFile) {
-		edited, err = u.editCodexConfig(changes, func(f tomlFile) (tomlFile, error) {
-			f = f.withoutServer()
-			config, _ := f.parse()
-			stays = config.Servers[host.ServerName].isOurs(u.program)
-			return f, nil
-		})
-	} else {
-		edited, err = u.editServerFile(changes, func(document *jsonedit.Document, present *serverEntry) error {
-			isOurs := present != nil && present.isOurs(u.program)
-			stays = isOurs && hasUsersOwnMembers(document)
-			if !isOurs || stays {
-				return nil
+// removeServer drafts the removal of that registration, unless the user has written or changed it.
+func (u *setup) removeServer() error {
+	warnOfStaying := func() {
+		u.advice.warn(fault.MCPServer, "The MCP server in %s stays, since it was written or changed by hand", u.nameOf(u.ServerFile))
+	}
+	if isTOML(u.ServerFile) {
+		return edit(u, u.ServerFile, configSubject, readTOML, func(f *tomlFile) error {
+			f.removeServer()
+			if config, _ := f.parse(); config.Servers[host.ServerName].isOurs(u.program) {
+				warnOfStaying()
 			}
-			return document.Remove(serverPath)
+			return nil
 		})
-		if err != nil { // a file that cannot be read may never have been ours, and must not keep the hooks in
-			changes[0].Advice.warn(fault.SettingsInvalid, "%v; any MCP server of ours stays in it", err)
-			return changes, nil
+	}
+	err := edit(u, u.ServerFile, serverSubject, readJSON, func(document *jsonedit.Document) error {
+		if present, _, err := serverIn(document); err != nil || !present.isOurs(u.program) {
+			return err
 		}
-	}
-	if err == nil && stays {
-		edited[0].Advice.warn(fault.MCPServer, "The MCP server in %s stays, since it was written or changed by hand", u.host.ServerFile)
-	}
-	return edited, err
-}
-
-// hasUsersOwnMembers passes over those that install writes, or that a host adds by itself.
-func hasUsersOwnMembers(document *jsonedit.Document) bool {
-	members, _ := document.Children(serverPath)
-	return slices.ContainsFunc(members, func(member string) bool {
-		return !slices.Contains([]string{"command", "args", "type", "disabled"}, member)
+		members, _ := document.Children(serverPath)
+		usual := []string{"command", "args", "type", "disabled"} // install writes the first two, and a host adds the others
+		if slices.ContainsFunc(members, func(member string) bool { return !slices.Contains(usual, member) }) {
+			warnOfStaying()
+			return nil
+		}
+		return document.Remove(serverPath)
 	})
-}
-
-// editServerFile edits within the change of the hooks, if they share the file.
-func (u setup) editServerFile(changes []Change, edit func(*jsonedit.Document, *serverEntry) error) (_ []Change, err error) {
-	name := u.host.ServerFile
-	defer func() {
-		if err != nil {
-			err = fmt.Errorf("%s: %w", name, err)
-		}
-	}()
-	document := documentOf(changes, name)
-	if document == nil {
-		path := filepath.Join(u.where.project, name)
-		document, err = readDocument(path)
-		if err != nil {
-			return nil, err
-		}
-		changes = append(changes, Change{Subject: ServerSubject, name: name, path: path, before: document.Text(), after: document})
+	if err != nil { // a file that cannot be read may never have been ours, and must not keep the hooks in
+		u.advice.warn(fault.SettingsInvalid, "%v; any MCP server of ours stays in it", err)
 	}
-	present, err := serverIn(document)
-	if err != nil {
-		return nil, err
-	}
-	return changes, edit(document, present)
-}
-
-// serverIn returns nil if the document has no server of our name.
-func serverIn(document *jsonedit.Document) (*serverEntry, error) {
-	names, err := document.Children(serverPath[:1])
-	if err != nil || !slices.Contains(names, host.ServerName) {
-		return nil, err
-	}
-	command, err := document.String(below(serverPath, "command"))
-	return &serverEntry{Command: command, Args: document.Strings(below(serverPath, "args"))}, err
+	return nil
 }

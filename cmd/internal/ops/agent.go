@@ -82,24 +82,7 @@ func Compacted(s *state.Session) { s.TellAgain(fillWarning) }
 
 // Prompted notes the user's prompt, in a project that has opted in.
 func Prompted(ctx context.Context, s *state.Session, prompt string) error {
-	return unlessAbsent(s.Prompted(ctx, requestIn(prompt)))
-}
-
-// requestIn returns what a user has asked for, and "" for a prompt that is no request.
-func requestIn(prompt string) string {
-	prompt = strings.TrimSpace(prompt)
-	// Gemini puts the hooks' own answers in front.
-	for strings.HasPrefix(prompt, "<hook_context>") {
-		_, prompt, _ = strings.Cut(prompt, "</hook_context>")
-		prompt = strings.TrimSpace(prompt)
-	}
-	isFromHost := slices.ContainsFunc([]string{"<task-notification", "<system-reminder", "<local-command", "<command-", "<bash-"}, func(tag string) bool {
-		return strings.HasPrefix(prompt, tag)
-	})
-	if isBareCommand := strings.HasPrefix(prompt, "/") && len(strings.Fields(prompt)) == 1; isFromHost || isBareCommand {
-		return ""
-	}
-	return prompt
+	return unlessAbsent(s.Prompted(ctx, prompt))
 }
 
 // MirrorTodos makes the plan follow the host's todo list, in a project that has opted in.

@@ -1,4 +1,4 @@
-package hook
+package host
 
 import (
 	"bytes"
@@ -26,24 +26,24 @@ func TestEventLimits(t *testing.T) {
 		{"{}", "no hook_event_name"},
 		{`{"hook_event_name":"Stop","session_id":7}`, "wrong type"},
 	} {
-		_, err := readEvent(strings.NewReader(c.input))
+		_, err := claude().Decode(strings.NewReader(c.input))
 		if (err == nil) != (c.refusal == "") || err != nil && !strings.Contains(err.Error(), c.refusal) {
 			t.Errorf("%.60q: got %v, want %q", c.input, err, c.refusal)
 		}
 	}
 }
 
-func FuzzReadEvent(f *testing.F) {
+func FuzzDecode(f *testing.F) {
 	f.Add([]byte(`{"hook_event_name":"SessionStart","session_id":"a","cwd":"C:\\語","source":"compact"}`))
 	f.Add([]byte("\xef\xbb\xbf{\r\n\"hook_event_name\":\"Stop\",\"stop_hook_active\":true,\"x\":[{}]}\r\n"))
 	f.Add([]byte("\xff\xfe{\x00}\x00"))
 	f.Fuzz(func(t *testing.T, input []byte) {
-		first, err := readEvent(bytes.NewReader(input))
+		first, err := claude().Decode(bytes.NewReader(input))
 		if err != nil {
 			return
 		}
-		encoded, _ := json.Marshal(first)
-		if second, err := readEvent(bytes.NewReader(encoded)); err != nil || !reflect.DeepEqual(second, first) {
+		encoded, _ := json.Marshal(first.message)
+		if second, err := claude().Decode(bytes.NewReader(encoded)); err != nil || !reflect.DeepEqual(second.message, first.message) {
 			t.Errorf("%+v came back as %+v, %v", first, second, err)
 		}
 	})

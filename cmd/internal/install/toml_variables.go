@@ -10,17 +10,16 @@ import (
 	"example.com/devstate.git/cmd/internal/capture"
 )
 
-// Codex's hooks cannot reach its shell, but its config can set variables there, and bash takes functions
-// from variables.
+// A host's settings may set variables in the agent's shell, and bash takes functions from variables.
 const (
 	functionsStart = "# devstate: the functions that record checks. devstate uninstall takes them out."
 	variablesTable = "[shell_environment_policy.set]"
 )
 
-func (f tomlFile) withoutFunctions() tomlFile {
+func (f *tomlFile) removeFunctions() {
 	before, inside, after, found := f.cutBlock(functionsStart)
 	if !found {
-		return f
+		return
 	}
 	// Whatever has been put between the comments or right below them since is the user's, and keeps its table.
 	isOurs := func(line string) bool {
@@ -31,20 +30,19 @@ func (f tomlFile) withoutFunctions() tomlFile {
 		kept = ""
 	}
 	f.text = before + kept + after
-	return f
 }
 
 func beginsWithKey(text string) bool {
 	return regexp.MustCompile(`^(?:\s*#.*\n)*\s*[^\s#\[]`).MatchString(text)
 }
 
-// withFunctions puts them in the place of any earlier ones. It tries each place where TOML could take them,
-// and keeps the first that Codex would read.
-func (f tomlFile) withFunctions(exports []capture.Export) (tomlFile, error) {
+// addFunctions replaces any earlier functions. It tries each place where TOML could take them, and keeps the
+// first that parses as intended.
+func (f *tomlFile) addFunctions(exports []capture.Export) error {
 	if has, err := f.hasFunctions(exports); has || err != nil {
-		return f, err
+		return err
 	}
-	f = f.withoutFunctions()
+	f.removeFunctions()
 	lines := func(keyPrefix string) (text string) {
 		for _, export := range exports {
 			text += fmt.Sprintf("%s%q = %q\n", keyPrefix, export.Variable, export.Value)
@@ -59,15 +57,17 @@ func (f tomlFile) withFunctions(exports []capture.Export) (tomlFile, error) {
 			candidates = append(candidates, tomlFile{text: text, origin: f.origin})
 		}
 	}
-	for _, candidate := range append(candidates, f.withBlockAtEnd(functionsStart, variablesTable+"\n"+lines(""))) {
+	f.appendBlock(functionsStart, variablesTable+"\n"+lines(""))
+	for _, candidate := range append(candidates, *f) {
 		if has, _ := candidate.hasFunctions(exports); has {
-			return candidate, nil
+			*f = candidate
+			return nil
 		}
 	}
-	return f, errors.New("its variables for the shell cannot be added to; write them as a table of their own, under " + variablesTable)
+	return errors.New("its variables for the shell cannot be added to; write them as a table of their own, under " + variablesTable)
 }
 
-func (f tomlFile) hasFunctions(exports []capture.Export) (bool, error) {
+func (f *tomlFile) hasFunctions(exports []capture.Export) (bool, error) {
 	config, err := f.parse()
 	differs := func(export capture.Export) bool { return config.Policy.Set[export.Variable] != export.Value }
 	return err == nil && !slices.ContainsFunc(exports, differs), err

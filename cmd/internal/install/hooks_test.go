@@ -80,15 +80,25 @@ func (s scribe) file(h host.Host) string {
 	}, "hooks", "env", "description") + s.gap()
 }
 
-func editedBytes(t *rapid.T, h host.Host, data []byte, edit func(settings) error) []byte {
-	document, err := jsonedit.Parse(data)
-	if err == nil {
-		err = edit(settings{host: h, program: host.ProgramOnPath, eventsAtTop: eventsAreAtTop(h), document: document})
+// sourceOf reads data as the file that gets a host's hooks.
+func sourceOf(h host.Host, features host.Features, data []byte) (s *source, err error) {
+	plan := h.Plan(host.Checkout{Project: "absent", Top: "absent", Main: "absent"}, features)
+	s = &source{File: plan.HooksFile, setup: &setup{Plan: plan, host: h, program: host.ProgramOnPath}}
+	if s.document, err = jsonedit.Parse(data); err == nil {
+		s.ours, err = s.findEntries()
 	}
-	if err != nil || !document.Exists() {
+	return s, err
+}
+
+func editedBytes(t *rapid.T, h host.Host, features host.Features, data []byte, edit func(*source) error) []byte {
+	s, err := sourceOf(h, features, data)
+	if err == nil {
+		err = edit(s)
+	}
+	if err != nil || !s.document.Exists() {
 		t.Fatalf("editing %q: error %v, or the file is gone", data, err)
 	}
-	edited, err := document.Bytes()
+	edited, err := s.document.Bytes()
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -126,22 +136,26 @@ func TestUninstallRestoresAnySettings(t *testing.T) {
 		original, _ := saved.NewEncoder().Bytes([]byte(text))
 
 		installed := original
-		for _, features := range rapid.SliceOfN(rapid.Make[Features](), 1, 3).Draw(t, "installs") {
-			install := func(s settings) error { return s.install(hooksFor(h, features)) }
-			installed = editedBytes(t, h, installed, install)
-			if again := editedBytes(t, h, installed, install); !slices.Equal(again, installed) {
+		for _, features := range rapid.SliceOfN(rapid.Make[host.Features](), 1, 3).Draw(t, "installs") {
+			var plan host.Plan
+			install := func(s *source) error {
+				plan = s.setup.Plan
+				return s.install(plan.Hooks)
+			}
+			installed = editedBytes(t, h, features, installed, install)
+			if again := editedBytes(t, h, features, installed, install); !slices.Equal(again, installed) {
 				t.Fatalf("a repeat changed %q to %q", installed, again)
 			}
 			decoded, _ := saved.NewDecoder().String(string(installed))
 			last := lastGroups(t, h, []byte(decoded))
-			for _, hook := range hooksFor(h, features) {
-				want := hookHandler{"command", hookCommand(h, host.ProgramOnPath), h.HookTimeout}
-				if group := last[hook.event]; !slices.Equal(group.Hooks, []hookHandler{want}) || group.Matcher != "" && group.Matcher != hook.matcher {
-					t.Fatalf("%s does not end with our hook:\n%s", hook.event, decoded)
+			for _, hook := range plan.Hooks {
+				want := hookHandler{"command", hookCommand(h, host.ProgramOnPath), plan.Timeout}
+				if group := last[string(hook.Event)]; !slices.Equal(group.Hooks, []hookHandler{want}) || group.Matcher != "" && group.Matcher != hook.Matcher {
+					t.Fatalf("%s does not end with our hook:\n%s", hook.Event, decoded)
 				}
 			}
 		}
-		if restored := editedBytes(t, h, installed, settings.uninstall); !slices.Equal(restored, original) {
+		if restored := editedBytes(t, h, host.Features{}, installed, (*source).uninstall); !slices.Equal(restored, original) {
 			t.Fatalf("original  %q\ninstalled %q\nrestored  %q", original, installed, restored)
 		}
 	})
@@ -161,12 +175,12 @@ func TestUninstallKeepsWhatWasAddedSince(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			claude, _ := host.Named("claude")
-			document, err := jsonedit.Parse([]byte(c.before))
+			s, err := sourceOf(claude, host.Features{}, []byte(c.before))
 			if err == nil {
-				err = settings{host: claude, program: host.ProgramOnPath, document: document}.uninstall()
+				err = s.uninstall()
 			}
-			if err != nil || document.Text() != c.after {
-				t.Errorf("got %q, %v; want %q", document.Text(), err, c.after)
+			if err != nil || s.document.Text() != c.after {
+				t.Errorf("got %q, %v; want %q", s.document.Text(), err, c.after)
 			}
 		})
 	}

@@ -1,0 +1,125 @@
+package hook
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"example.com/devstate.git/cmd/internal/host"
+	"example.com/devstate.git/cmd/internal/ops"
+	"example.com/devstate.git/cmd/internal/view"
+	"example.com/devstate.git/state"
+	"example.com/devstate.git/state/fault"
+)
+
+// wantsStatus reports whether the answer tells the status. A sub-agent gets none, so that it does not take up
+// its parent's next action.
+func wantsStatus(e host.Event) bool {
+	return (e.Kind == host.Start || e.WantsReminder) && e.Subagent == ""
+}
+
+// start tells the agent the status.
+func (c call) start(ctx context.Context) host.Answer {
+	c.deliverFunctions()
+	if !wantsStatus(c.event) {
+		return host.Answer{}
+	}
+	if c.records && c.event.Compacted {
+		ops.Compacted(c.session)
+	}
+	if c.records && c.event.StandsForPrompt {
+		_ = ops.Prompted(ctx, c.session, "") // the status matters more than this error
+	}
+	status, err := ops.Status(ctx, c.session, false)
+	if err != nil {
+		guidance := c.session.Guidance(ctx) // read first, since the look at the files may use up the time
+		return host.Answer{Text: view.WithGuidance(c.briefingWithoutSession(ctx, err), guidance, c.agent.Style)}
+	}
+	if c.event.Resumed {
+		for i := range status.Value.Subagents {
+			status.Value.Subagents[i].Unconfirmed = true // the host that ran them has most likely exited
+		}
+	}
+	return host.Answer{Text: c.agent.Briefing(status.Value, c.event.Compacted)}
+}
+
+// briefingWithoutSession says how to repair a damaged session, or how to begin or adopt one.
+func (c call) briefingWithoutSession(ctx context.Context, why error) string {
+	const sessionsRead = 10
+	if !fault.IsAbsent(why) {
+		return c.agent.Trouble(fault.Of(why))
+	}
+	others := ops.OtherSessions(c.session, sessionsRead)
+	unfinished := slices.DeleteFunc(others, func(l state.Listing) bool { return !l.Unfinished })
+	if chat := c.session.Chat(ctx); chat != nil {
+		return c.agent.ChatBriefing(chat, unfinished)
+	}
+	return c.agent.Invitation(unfinished)
+}
+
+// prompt records the user's request, and points to the status if the host needs that.
+func (c call) prompt(ctx context.Context) (_ host.Answer, err error) {
+	if c.records {
+		err = ops.Prompted(ctx, c.session, c.event.Prompt)
+	}
+	if !wantsStatus(c.event) {
+		return host.Answer{}, err
+	}
+	status, err := ops.Status(ctx, c.session, false)
+	text := c.agent.Reminder(status.Value, err)
+	if err == nil {
+		return host.Answer{Text: c.agent.WithPointers(text, status.Value.Guidance, true)}, nil
+	}
+	guidance := c.session.Guidance(ctx)
+	if fault.IsAbsent(err) && c.session.OptedIn() {
+		text = c.agent.ChatReminder(c.session.Chat(ctx))
+	}
+	return host.Answer{Text: c.agent.WithPointers(text, guidance, false)}, nil
+}
+
+// beforeTool gives a call of one of our MCP tools its session, since the id that the server has inherited
+// is wrong after a /clear.
+func (c call) beforeTool() host.Answer {
+	if !c.event.LacksSession {
+		return host.Answer{}
+	}
+	return host.Answer{Session: c.address.ID, Text: view.AskForSession(c.address.ID)}
+}
+
+// afterTool mirrors the todo list. Once the context is nearly full, it asks the agent to save what a summary would lose.
+func (c call) afterTool(ctx context.Context) (_ host.Answer, err error) {
+	if c.records && c.event.Todos != nil {
+		err = ops.MirrorTodos(ctx, c.session, todoChange(*c.event.Todos))
+	}
+	if err != nil || !c.records || c.event.Fill == nil {
+		return host.Answer{}, err
+	}
+	fill := c.event.Fill()
+	if !ops.IsTimeToWarn(c.session, fill.Used, fill.Limit) {
+		return host.Answer{}, nil
+	}
+	return host.Answer{Text: c.agent.FillWarning(int(100*fill.Used/fill.Limit), hasBegun(c.session))}, nil
+}
+
+func todoChange(todos host.Todos) (change state.TodoChange) {
+	progress := map[string]state.Progress{host.Pending: state.NotStarted, host.InProgress: state.InProgress, host.Completed: state.Done}
+	if t := todos.Edit; t != nil {
+		return state.TodoChange{Edit: &state.Todo{Key: t.ID, Text: t.Text, Progress: progress[t.Status]}, Remove: t.IsRemoved()}
+	}
+	for _, t := range slices.DeleteFunc(todos.List, host.Todo.IsRemoved) {
+		change.List = append(change.List, state.Todo{Key: t.ID, Text: t.Text, Progress: cmp.Or(progress[t.Status], state.NotStarted)})
+	}
+	return change
+}
+
+// stop keeps the agent from stopping while a check that counts is unmet, but never twice in a row.
+func (c call) stop(ctx context.Context) (host.Answer, error) {
+	if c.event.AlreadyBlocked || c.event.Subagent != "" {
+		return host.Answer{}, nil
+	}
+	gate, err := ops.Stop(ctx, c.session)
+	if gate == nil {
+		return host.Answer{}, err
+	}
+	return host.Answer{Text: c.agent.Objection(gate)}, nil
+}

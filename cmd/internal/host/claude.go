@@ -1,0 +1,129 @@
+package host
+
+import (
+	"cmp"
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"strconv"
+)
+
+func claude() Host {
+	return Host{
+		Name: "claude", Title: "Claude Code", WindowsShell: GitBash,
+		sessionVariables: []string{"CLAUDE_CODE_SESSION_ID"}, clientName: "claude-code",
+		decode: decodeClaude, encode: encodeClaude, Plan: planClaude,
+	}
+}
+
+func decodeClaude(m message) Event {
+	e := m.event()
+	e.StartDir = os.Getenv("CLAUDE_PROJECT_DIR")
+	e.PID = os.Getenv("CLAUDE_PID")
+	switch e.Kind {
+	case Start:
+		e.FunctionsScript = os.Getenv("CLAUDE_ENV_FILE")
+	case BeforeTool:
+		e.LacksSession = m.lacksSession("mcp__devstate__")
+	case AfterTool:
+		e.Todos = cmp.Or(m.todoList("TodoWrite"), claudeTodoEdit(m))
+		e.Fill = func() Fill { return claudeFill(m) }
+		if m.Tool == "Agent" || m.Tool == "Task" {
+			e.Tasks = append(e.Tasks, m.spawnedTask())
+		}
+	}
+	return e
+}
+
+// claudeTodoEdit reads the call of a tool that creates or updates one todo. It returns nil for any other call.
+func claudeTodoEdit(m message) *Todos {
+	var input struct {
+		TaskID          todoID
+		Subject, Status string
+	}
+	if !m.isAcceptedCall("TaskCreate", &input) && !m.isAcceptedCall("TaskUpdate", &input) {
+		return nil
+	}
+	var created struct{ Task listedTodo }
+	_ = json.Unmarshal(m.ToolResponse, &created)
+	if id := cmp.Or(input.TaskID, created.Task.ID); id != "" {
+		return &Todos{Edit: &Todo{string(id), input.Subject, input.Status}}
+	}
+	return nil
+}
+
+// claudeFill takes the tokens in use from the transcript, and the limit from the event. Claude Code compacts a
+// large context early, so a smaller limit holds until the context has grown past it.
+func claudeFill(m message) Fill {
+	const usualWindow = 400_000
+	var window struct {
+		Size uint32 `json:"context_window_size"`
+	}
+	_ = json.Unmarshal(m.ContextWindow, &window)
+	fill := Fill{Used: lastFill[claudeLine](m.Transcript).Used, Limit: int64(window.Size)}
+	chosen, _ := strconv.ParseInt(os.Getenv("CLAUDE_CODE_AUTO_COMPACT_WINDOW"), 10, 32)
+	if early := cmp.Or(chosen, usualWindow); fill.Used < early {
+		fill.Limit = min(fill.Limit, early)
+	}
+	return fill
+}
+
+type claudeLine struct {
+	Subtype     string
+	IsSidechain bool // the line is a sub-agent's
+	Message     struct {
+		Usage struct {
+			Input        uint32 `json:"input_tokens"`
+			CacheWritten uint32 `json:"cache_creation_input_tokens"`
+			CacheRead    uint32 `json:"cache_read_input_tokens"`
+			Output       uint32 `json:"output_tokens"`
+		}
+	}
+}
+
+func (l claudeLine) fill() (Fill, bool) {
+	usage := l.Message.Usage
+	used := int64(usage.Input) + int64(usage.CacheWritten) + int64(usage.CacheRead) + int64(usage.Output)
+	return Fill{Used: used}, !l.IsSidechain && (used > 0 || l.Subtype == "compact_boundary")
+}
+
+// encodeClaude adds the session to an MCP call's arguments. That allows nothing: the user is asked as before.
+func encodeClaude(e Event, a Answer) reply {
+	if a.Session == "" {
+		return encodeText(e, a)
+	}
+	return reply{Output: output{Event: BeforeTool, UpdatedInput: e.message.arguments().with(a.Session)}}
+}
+
+func planClaude(c Checkout, f Features) Plan {
+	const spawnTools = "Agent|Task"
+	folder := filepath.Join(c.Project, ".claude")
+	user := cmp.Or(os.Getenv("CLAUDE_CONFIG_DIR"), inHome("", ".claude"))
+	system := systemFolder("/etc/claude-code", "/Library/Application Support/ClaudeCode", "${ProgramFiles}/ClaudeCode")
+	p := Plan{
+		Folder: folder, HooksFile: Project.file(folder, "settings.json"), Timeout: 10,
+		ToolMatchers: []string{"TodoWrite|TaskCreate|TaskUpdate", spawnTools},
+		Files: append(System.matching(system, "managed-settings.d/*.json"),
+			System.file(system, "managed-settings.json"),
+			Project.file(filepath.Join(c.Main, ".claude"), "settings.local.json"),
+			Project.file(folder, "settings.local.json"),
+			Project.file(folder, "settings.json"),
+			User.file(user, "settings.json"),
+		),
+		Switches: []Switch{
+			{Keys: []string{"disableAllHooks"}, Off: "true"},
+			{Keys: []string{"allowManagedHooksOnly"}, Off: "true", SystemOnly: true},
+			{Keys: []string{"strictPluginOnlyCustomization"}, Off: "true", Listed: "hooks", SystemOnly: true},
+		},
+		OffVariables: []string{"CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE"},
+		ReadsBOM:     true, ReadsUTF16: true, RunsRepeatsOnce: true,
+		ServerFile: filepath.Join(c.Project, ".mcp.json"),
+		TrustStep:  "start claude in this folder, not below it, and accept its trust dialog",
+		TodoStep:   `put "env": {"CLAUDE_CODE_ENABLE_TODO_TOOLS": "1"} into .claude/settings.json`,
+		ServerStep: "Claude Code asks whether to use it, and before each call unless you allow mcp__devstate",
+	}
+	p.wantUsualHooks(f)
+	p.want(f.Subagents, AfterTool, spawnTools)
+	p.want(f.MCP, BeforeTool, "mcp__devstate__.*")
+	return p
+}

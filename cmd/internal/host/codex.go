@@ -1,0 +1,113 @@
+package host
+
+import (
+	"cmp"
+	"encoding/json"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+func codex() Host {
+	return Host{
+		Name: "codex", Title: "Codex", WindowsShell: PowerShell, SharesProcess: true,
+		sessionVariables: []string{"CODEX_SESSION_ID", "CODEX_THREAD_ID"},
+		clientName:       "codex", sessionKeys: []string{"sessionId", "x-codex-turn-metadata.session_id", "threadId"},
+		decode: decodeCodex, encode: encodeText, Plan: planCodex,
+	}
+}
+
+func decodeCodex(m message) Event {
+	e := m.event()
+	var first codexLine
+	switch {
+	case e.Kind == Start && m.Source == "fork":
+		readFirstLine(m.Transcript, &first)
+		e.Predecessor = first.Payload.ForkedFrom
+	case e.Kind == SubagentStart:
+		readFirstLine(m.Transcript, &first)
+		if first.Payload.AgentPath != "" {
+			e.Tasks = append(e.Tasks, Task{e.Subagent, path.Base(first.Payload.AgentPath)})
+		}
+	case e.Kind == AfterTool:
+		e.Todos = m.todoList("update_plan")
+		e.Fill = func() Fill { return lastFill[codexLine](m.Transcript) }
+	}
+	return e
+}
+
+type codexLine struct {
+	Type    string
+	Payload struct {
+		ForkedFrom string `json:"forked_from_id"`
+		AgentPath  string `json:"agent_path"` // ends in the name of a sub-agent's task
+		Info       struct {
+			Window uint32 `json:"model_context_window"`
+			Last   struct {
+				Input  uint32 `json:"input_tokens"`
+				Output uint32 `json:"output_tokens"`
+				Total  uint32 `json:"total_tokens"`
+			} `json:"last_token_usage"`
+		}
+	}
+}
+
+func (l codexLine) fill() (Fill, bool) {
+	last := l.Payload.Info.Last
+	fill := Fill{Used: max(int64(last.Total), int64(last.Input)+int64(last.Output)), Limit: int64(l.Payload.Info.Window)}
+	return fill, fill != Fill{} || l.Type == "compacted"
+}
+
+func planCodex(c Checkout, f Features) Plan {
+	folder := filepath.Join(c.Project, ".codex")
+	user := cmp.Or(os.Getenv("CODEX_HOME"), inHome("", ".codex"))
+	system := systemFolder("/etc/codex", "/etc/codex", "${ProgramData}/OpenAI/Codex")
+	config := filepath.Join(folder, "config.toml")
+	p := Plan{
+		Folder: folder, HooksFile: Project.file(folder, "hooks.json"), Timeout: 10, ToolMatchers: []string{"update_plan"},
+		Files: slices.Concat(
+			[]File{System.file(system, "requirements.toml"), System.file(system, "managed_config.toml")},
+			codexProjectFiles(c, "hooks.json"), codexProjectFiles(c, "config.toml"),
+			[]File{User.file(user, "hooks.json"), User.file(user, "config.toml")},
+			[]File{System.file(system, "hooks.json"), System.file(system, "config.toml")},
+		),
+		Switches: []Switch{
+			{Keys: []string{"features.hooks", "features.codex_hooks"}, Off: "false"},
+			{Keys: []string{"allow_managed_hooks_only"}, Off: "true", SystemOnly: true},
+		},
+		SwitchOfHook: codexSwitchOfHook, TrustsByText: true, UsesMainCheckout: c.Main != c.Top,
+		ServerFile: config, VariablesFile: config,
+		TrustStep:  "start codex here and accept both dialogs, for the folder and for its hooks; until then it skips them silently",
+		TodoStep:   "put enabled = true under [tools.update_plan] in .codex/config.toml",
+		ServerStep: "Codex asks before each call that writes, and codex exec refuses those until you approve them in that table",
+	}
+	p.wantUsualHooks(f)
+	return p
+}
+
+// codexProjectFiles lists the files of one name up to the repository's top. In a linked worktree, Codex takes
+// the hooks from the main checkout's files instead, but only for the folders that the worktree has too.
+func codexProjectFiles(c Checkout, name string) (files []File) {
+	for _, folder := range c.foldersUp(".codex") {
+		own := Project.file(folder, name)
+		if c.Main != c.Top {
+			own.Unread = "in a linked worktree, Codex takes its hooks from the main checkout, " + c.Main
+		}
+		files = append(files, own)
+		if c.Main != c.Top && exists(folder) {
+			files = append(files, File{Folder: c.InMain(folder), Path: c.InMain(own.Path), IsBorrowed: true})
+		}
+	}
+	return files
+}
+
+// codexSwitchOfHook returns the key that Codex's /hooks screen writes, which names a hook by its file and position.
+func codexSwitchOfHook(file string, event Kind, group, handler string) (key []string, name string) {
+	snakeCase := strings.ToLower(regexp.MustCompile(`\B[A-Z]`).ReplaceAllString(string(event), "_$0"))
+	id := strings.Join([]string{file, snakeCase, group, handler}, ":")
+	quoted, _ := json.Marshal(id) // a string always encodes
+	return []string{"hooks", "state", id, "enabled"}, "hooks.state." + string(quoted) + ".enabled"
+}

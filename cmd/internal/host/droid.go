@@ -1,0 +1,100 @@
+package host
+
+import (
+	"cmp"
+	"path/filepath"
+	"regexp"
+	"slices"
+)
+
+func droid() Host {
+	return Host{
+		Name: "droid", Title: "Droid", WindowsShell: Cmd, NeedsProfile: true,
+		sessionVariables: []string{ExportedSessionVariable}, sessionKeys: []string{"assemblySessionId"},
+		markerVariable: "FACTORY_DISABLE_SETTINGS_PERSISTENCE", // droid exec sets it; Droid has no marker meant as one
+		decode:         decodeDroid, encode: encodeText, Plan: planDroid,
+	}
+}
+
+func decodeDroid(m message) Event {
+	e := m.event()
+	switch e.Kind {
+	case Start:
+		e.Predecessor = m.PreviousSession
+		e.StandsForPrompt = m.Source == "startup" // droid exec sends no prompt
+		e.SessionScript = &m.EnvFile              // the variable of the same name may be an outer host's
+	case AfterTool:
+		e.Todos = cmp.Or(m.todoList("TodoWrite"), droidTodoText(m))
+	}
+	return e
+}
+
+// droidTodoText reads a todo list that is one text, with lines such as "1. [pending] Parse". It returns nil for any other call.
+func droidTodoText(m message) *Todos {
+	var input struct{ Todos string }
+	if !m.isAcceptedCall("TodoWrite", &input) {
+		return nil
+	}
+	var list []Todo
+	for _, match := range regexp.MustCompile(`(?m)^[\s\d.*-]*\[(\w+)\] (.+)`).FindAllStringSubmatch(input.Todos, -1) {
+		list = append(list, Todo{Status: match[1], Text: match[2]})
+	}
+	if list == nil {
+		return nil
+	}
+	return &Todos{List: list}
+}
+
+func planDroid(c Checkout, f Features) Plan {
+	folder := filepath.Join(c.Project, ".factory")
+	system := systemFolder("/etc/factory", "/Library/Application Support/Factory", "${ProgramFiles}/Factory")
+	hooksFile, older := droidHooksFiles(Project, folder)
+	if exists(older.Path) && !older.IsHidden {
+		hooksFile = older // creating the newer file would hide the hooks in this one
+	}
+	p := Plan{
+		Folder: folder, HooksFile: hooksFile, Timeout: 10, ToolMatchers: []string{"TodoWrite"}, ReadsComments: true,
+		Files: slices.Concat(
+			[]File{System.file(system, "settings.json")},
+			[]File{File{Level: System}.movedBy("FACTORY_ORG_MANAGED_SETTINGS_LOCAL_PATH")},
+			[]File{File{Level: System}.movedBy("FACTORY_RUNTIME_SETTINGS_PATH")},
+			droidFiles(Project, c.foldersUp(".factory")...),
+			droidFiles(User, inHome("FACTORY_HOME_OVERRIDE", ".factory")),
+		),
+		Switches: []Switch{
+			{Keys: []string{"hooksDisabled", "hooks.hooksDisabled"}, Off: "true"},
+			{Keys: []string{"allowManagedHooksOnly"}, Off: "true", SystemOnly: true},
+		},
+		ServerFile: filepath.Join(folder, "mcp.json"),
+		TrustStep:  "start droid in this folder",
+		TodoStep:   "use a model to which it offers TodoWrite; there is no switch",
+		ServerStep: "Droid starts it in a trusted folder",
+	}
+	p.want(true, Start, "")
+	p.want(f.Gate, Stop, "")
+	p.want(f.Auto, AfterTool, "TodoWrite")
+	return p
+}
+
+// droidHooksFiles returns a folder's hooks.json, and the older file that Droid reads in its absence.
+func droidHooksFiles(level Level, folder string) (newer, older File) {
+	newer = File{Level: level, Folder: folder, Path: filepath.Join(folder, "hooks.json"), EventsAtTop: true}
+	older = File{Level: level, Folder: folder, Path: filepath.Join(folder, "hooks/hooks.json"), EventsAtTop: true}
+	if exists(newer.Path) {
+		older.IsHidden = true
+		older.Unread = "Droid reads it only where there is no hooks.json"
+	}
+	return newer, older
+}
+
+// droidFiles lists the files of some folders, the strongest first.
+func droidFiles(level Level, folders ...string) []File {
+	var newerFiles, olderFiles, settings []File
+	for _, folder := range folders {
+		newer, older := droidHooksFiles(level, folder)
+		newerFiles = append(newerFiles, newer)
+		olderFiles = append(olderFiles, older)
+		settings = append(settings, File{Level: level, Folder: folder, Path: filepath.Join(folder, "settings.json"), YieldsEvents: true})
+	}
+	return slices.Concat(newerFiles, olderFiles, settings)
+}

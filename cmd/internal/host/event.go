@@ -1,0 +1,63 @@
+package host
+
+// A Kind says what has happened. A host may send other kinds than those below.
+type Kind string
+
+// The kinds of event, spelled as most hosts spell them.
+const (
+	Start         Kind = "SessionStart"
+	Prompt        Kind = "UserPromptSubmit"
+	BeforeTool    Kind = "PreToolUse"
+	AfterTool     Kind = "PostToolUse"
+	Stop          Kind = "Stop"
+	SubagentStart Kind = "SubagentStart"
+	SubagentStop  Kind = "SubagentStop"
+)
+
+// An Event is one call of our hook, in the same form for every host.
+type Event struct {
+	Kind     Kind
+	Chat     string // the host's id of the conversation
+	Dir      string // where the agent is
+	StartDir string // where the host was started, if Dir follows the agent's cd
+	PID      string // the host's process, if the host names it
+
+	Subagent, SubagentType string // set if the event is a sub-agent's
+	Tasks                  []Task
+
+	// For Start:
+	Compacted, Resumed, Cleared bool
+	Predecessor                 string // the chat that this one was forked from
+	StandsForPrompt             bool   // the host may send no Prompt, so the work begins now
+	FunctionsScript             string // a script that the agent's shell sources, and that should define the functions
+	// SessionScript is such a script that must export the chat's id. It is nil if the host names the chat to the shell.
+	SessionScript *string
+
+	// For Prompt:
+	Prompt        string // the user's request without the host's tags; empty if the prompt is no request
+	WantsReminder bool   // the host sends no Start after a compaction, so each prompt must point to the status
+
+	// For BeforeTool:
+	LacksSession bool // the agent calls one of our MCP tools, and names no session
+
+	// For AfterTool:
+	Todos *Todos      // nil unless the call has changed the todo list
+	Fill  func() Fill // reads the transcript; nil if the host does not tell how full its context is
+
+	// For Stop:
+	AlreadyBlocked bool // a hook has kept the agent from stopping in this turn
+
+	message message
+}
+
+// A Task is what a sub-agent was asked to do. Hosts tell it apart from the sub-agent's start, earlier or later.
+type Task struct{ Subagent, Text string }
+
+// A Fill is how many tokens a context holds, and how many fit. A figure that is not known is zero.
+type Fill struct{ Used, Limit int64 }
+
+// An Answer is what a hook says to an event. The zero value says nothing.
+type Answer struct {
+	Text    string // for the agent; in answer to Stop, it also keeps the agent from stopping
+	Session string // for a call that lacks one; Text then asks the agent to pass it
+}

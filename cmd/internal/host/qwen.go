@@ -1,0 +1,82 @@
+package host
+
+import (
+	"cmp"
+	"encoding/json"
+	"os"
+	"path/filepath"
+)
+
+func qwen() Host {
+	return Host{
+		Name: "qwen", Title: "Qwen Code", WindowsShell: Cmd, NeedsProfile: true, EscapesAngles: true,
+		sessionVariables: []string{"QWEN_CODE_SESSION_ID"}, clientName: "qwen-cli",
+		decode: decodeQwen, encode: encodeQwen, Plan: planQwen,
+	}
+}
+
+func decodeQwen(m message) Event {
+	m.Prompt = withoutHookContext(m.Prompt)
+	e := m.event()
+	switch e.Kind {
+	case BeforeTool:
+		e.LacksSession = m.lacksSession("mcp__devstate__")
+	case AfterTool:
+		e.Todos = m.todoList("todo_write")
+		e.Fill = func() Fill { return lastFill[qwenLine](m.Transcript) }
+		if m.Tool == "agent" {
+			e.Tasks = append(e.Tasks, qwenTask(m))
+		}
+	}
+	return e
+}
+
+// qwenTask reads the call that has started a sub-agent. Qwen Code makes the sub-agent's id of its type and the call's id.
+func qwenTask(m message) Task {
+	var agentType string
+	_ = json.Unmarshal(m.arguments()["subagent_type"], &agentType)
+	task := m.spawnedTask()
+	if task.Subagent == "" && m.ToolCallID != "" {
+		task.Subagent = cmp.Or(agentType, "general-purpose") + "-" + m.ToolCallID
+	}
+	return task
+}
+
+type qwenLine struct {
+	Subtype           string
+	IsSidechain       bool // the line is a sub-agent's
+	UsageMetadata     struct{ PromptTokenCount, CandidatesTokenCount uint32 }
+	ContextWindowSize uint32
+}
+
+func (l qwenLine) fill() (Fill, bool) {
+	used := int64(l.UsageMetadata.PromptTokenCount) + int64(l.UsageMetadata.CandidatesTokenCount)
+	return Fill{used, int64(l.ContextWindowSize)}, !l.IsSidechain && (used > 0 || l.Subtype == "chat_compression")
+}
+
+// encodeQwen refuses an MCP call without a session, and tells the agent which id to pass. Qwen Code ignores a
+// hook's edits to the call.
+func encodeQwen(e Event, a Answer) reply {
+	if a.Session == "" {
+		return encodeText(e, a)
+	}
+	return reply{Output: output{Event: BeforeTool, Permission: "deny", PermissionReason: a.Text}}
+}
+
+func planQwen(c Checkout, f Features) Plan {
+	user := cmp.Or(os.Getenv("QWEN_HOME"), inHome("", ".qwen"))
+	system := systemFolder("/etc/qwen-code", "/Library/Application Support/QwenCode", "${ProgramData}/qwen-code")
+	p := geminiLayout(filepath.Join(c.Project, ".qwen"), user, system, "QWEN_CODE")
+	p.Timeout = 10
+	p.ToolMatchers = []string{"todo_write", "agent"}
+	p.Switches = []Switch{{Keys: []string{"disableAllHooks"}, Off: "true"}}
+	p.OffVariables = []string{"QWEN_CODE_SIMPLE", "QWEN_CODE_SAFE_MODE"}
+	p.ReadsBOM = true
+	p.TrustStep = "start qwen in this folder; if you have turned folder trust on, trust it"
+	p.TodoStep = `put "tools": {"todoWrite": {"enabled": true}} into .qwen/settings.json`
+	p.ServerStep = "Qwen Code starts it once you have run: qwen mcp approve devstate"
+	p.wantUsualHooks(f)
+	p.want(f.Subagents, AfterTool, "agent")
+	p.want(f.MCP, BeforeTool, "mcp__devstate__.*")
+	return p
+}

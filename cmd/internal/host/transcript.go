@@ -1,0 +1,54 @@
+package host
+
+import (
+	"bytes"
+	"encoding/json"
+	"io"
+	"os"
+	"slices"
+)
+
+// transcriptBytes is the most that is read of a transcript, which may be huge.
+const transcriptBytes = 1 << 20
+
+// openTranscript returns nil for anything but a regular file, since a pipe would block.
+func openTranscript(path string) (file *os.File, size int64) {
+	info, err := os.Stat(path)
+	if err != nil || !info.Mode().IsRegular() {
+		return nil, 0
+	}
+	file, _ = os.Open(path)
+	return file, info.Size()
+}
+
+// readFirstLine decodes the start of a transcript. If it cannot, it leaves line as it is.
+func readFirstLine(path string, line any) {
+	if file, _ := openTranscript(path); file != nil {
+		defer file.Close()
+		_ = json.NewDecoder(io.LimitReader(file, transcriptBytes)).Decode(line)
+	}
+}
+
+// A transcriptLine is one line of a host's transcript. It tells the fill if it has figures, or if it marks a
+// compaction, which voids the earlier figures.
+type transcriptLine interface{ fill() (_ Fill, tells bool) }
+
+// lastFill returns the fill from the last line that tells it. The format is the host's private one, so a line
+// that is not understood is skipped.
+func lastFill[Line transcriptLine](path string) Fill {
+	file, size := openTranscript(path)
+	if file == nil {
+		return Fill{}
+	}
+	defer file.Close()
+	tail := make([]byte, min(size, transcriptBytes))
+	n, _ := file.ReadAt(tail, size-int64(len(tail)))
+	for _, text := range slices.Backward(bytes.Split(tail[:n], []byte("\n"))) {
+		var line Line
+		err := json.Unmarshal(text, &line)
+		if fill, tells := line.fill(); err == nil && tells {
+			return fill
+		}
+	}
+	return Fill{}
+}
