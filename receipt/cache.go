@@ -1,37 +1,38 @@
 package receipt
 
 import (
-	"bytes"
 	"context"
-	"encoding/binary"
-	"io/fs"
 	"maps"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"example.com/devstate.git/receipt/internal/command"
-	"example.com/devstate.git/receipt/internal/gosource"
+	"example.com/devstate.git/receipt/internal/ecosystem"
 	"example.com/devstate.git/receipt/internal/tree"
 )
 
-// Tools keep caches of their own. This file knows the two ways in which those miss a change.
-
-// doubtCaches fills in r.Cache, which later runs need even if this one failed.
+// doubtCaches returns the doubts about a tool's own cache: it replayed a result that it cannot vouch for, or
+// it goes by an mtime that did not move. It also fills in r.Cache, which later runs need even if this one failed.
 func (p *Project) doubtCaches(ctx context.Context, r *Receipt, found findings, scope tree.Scope, before *tree.Snapshot, earlier []*Receipt) (doubts []Doubt) {
-	if blind := p.blindReplays(ctx, r, found, scope, earlier); blind != nil {
-		doubts = append(doubts, Doubt{
-			Code: DoubtBlindCache, Sound: MaskArgs(found.line.Uncached()),
-			Reason: Mask("go test replayed " + nameFew(blind) + ", whose tests start programs that its cache does not follow"),
-		})
+	runner := ""
+	if found.summary != nil {
+		runner = firstRunner(found.summary.Runner)
+	}
+	language := command.EcosystemOf(runner)
+	if replayer, replays := language.(ecosystem.Replayer); replays && found.summary.Packages != nil {
+		if blind := p.blindReplays(ctx, replayer, r, found, scope, earlier); blind != nil {
+			doubts = append(doubts, Doubt{
+				Code: DoubtBlindCache, Sound: MaskArgs(found.line.Uncached()),
+				Reason: Mask(runner + " replayed " + nameFew(blind) + ", whose tests start programs that its cache does not follow"),
+			})
+		}
 	}
 	tool := found.line.GoesByTime()
 	r.Cache.Backdated = maskedPaths(p.backdated(found.line, before, earlier))
-	if r.Cache.Backdated == nil && found.summary != nil && isPython(found.summary.Runner) {
-		tool = "Python"
-		r.Cache.Backdated = maskedPaths(p.withOldBytecode(before, earlier))
+	if compiler, compiles := language.(ecosystem.Compiler); compiles && r.Cache.Backdated == nil {
+		tool = compiler.Name()
+		r.Cache.Backdated = maskedPaths(p.missedEdits(compiler, before, earlier))
 	}
 	if r.Cache.Backdated != nil {
 		doubts = append(doubts, Doubt{
@@ -42,12 +43,18 @@ func (p *Project) doubtCaches(ctx context.Context, r *Receipt, found findings, s
 	return doubts
 }
 
-// blindReplays returns the replayed packages that start programs, and that no run was seen to pass
-// on these bytes.
-func (p *Project) blindReplays(ctx context.Context, r *Receipt, found findings, scope tree.Scope, earlier []*Receipt) (blind []string) {
-	if found.summary == nil || found.summary.GoPackages == nil {
-		return nil
-	}
+// firstRunner returns the first name in a summary's list of runners.
+func firstRunner(runners string) string {
+	first, _, _ := strings.Cut(runners, ", ")
+	return first
+}
+
+// ForgetReplays returns the command that empties the one cache whose replays can be in doubt.
+func ForgetReplays() []string { return slices.Clone(ecosystem.ForgetGoResults) }
+
+// blindReplays returns the replayed packages in the cache's blind spot, unless an earlier run really passed
+// them on these bytes. It lists the other packages of the blind spot in r.Cache.Witnessed.
+func (p *Project) blindReplays(ctx context.Context, replayer ecosystem.Replayer, r *Receipt, found findings, scope tree.Scope, earlier []*Receipt) (blind []string) {
 	witnessed := map[string]bool{}
 	for _, other := range earlier {
 		onSameBytes := other.Binding != nil && other.Binding.Before == r.Binding.Before && other.Binding.After == r.Binding.Before
@@ -57,18 +64,17 @@ func (p *Project) blindReplays(ctx context.Context, r *Receipt, found findings, 
 			}
 		}
 	}
-	modules := map[string]string{}
-	for _, manifest := range p.tree.Named(ctx, tree.Scope{Also: scope.Also}, "go.mod") {
-		folder := filepath.Dir(p.tree.Abs(manifest))
-		modules[command.GoModulePath(folder)] = folder
+	find := func(name string) (files []string) {
+		for _, file := range p.tree.Named(ctx, tree.Scope{Also: scope.Also}, name) {
+			files = append(files, p.tree.Abs(file))
+		}
+		return files
 	}
-	sources := gosource.New(modules)
-	for _, name := range slices.Sorted(maps.Keys(found.summary.GoPackages)) {
-		switch replayed := found.summary.GoPackages[name]; {
-		case !sources.TestsStartPrograms(name):
-		case replayed && !witnessed[Mask(name)]:
+	wasReplayed := found.summary.Packages
+	for _, name := range replayer.BlindSpots(slices.Sorted(maps.Keys(wasReplayed)), find) {
+		if wasReplayed[name] && !witnessed[Mask(name)] {
 			blind = append(blind, name)
-		default:
+		} else {
 			r.Cache.Witnessed = append(r.Cache.Witnessed, Mask(name))
 		}
 	}
@@ -77,8 +83,8 @@ func (p *Project) blindReplays(ctx context.Context, r *Receipt, found findings, 
 
 func (p *Project) lineOf(r *Receipt) command.Line { return command.Read(r.Argv, p.tree.Abs(r.Cwd)) }
 
-// backdated returns the files that have changed since the line's tool last ran, and are older than
-// that run. One stays so until it is written again.
+// backdated returns the files that have changed since the line's tool last ran, yet have an mtime from before
+// that run. A file stays backdated until it is written again.
 func (p *Project) backdated(line command.Line, now *tree.Snapshot, earlier []*Receipt) []string {
 	tool := line.GoesByTime()
 	if tool == "" || line.StartsAfresh() {
@@ -109,34 +115,14 @@ func (p *Project) changedSinceLast(now *tree.Snapshot, earlier []*Receipt, isOfT
 	return last, slices.Compact(slices.Sorted(slices.Values(changed)))
 }
 
-func isPython(runner string) bool { return runner == "pytest" || runner == "unittest" }
-
-// withOldBytecode returns the changed sources whose bytecode from before still passes for theirs. Python
-// compares only the size and the mtime in whole seconds, so a quick edit of one sign is enough.
-func (p *Project) withOldBytecode(now *tree.Snapshot, earlier []*Receipt) []string {
-	last, suspects := p.changedSinceLast(now, earlier, func(other *Receipt) bool { return other.Tests != nil && isPython(other.Tests.Runner) })
-	return slices.DeleteFunc(suspects, func(name string) bool {
-		return !hasExtension(name, ".py") || !hasBytecodeFrom(last.FinishedAt, p.tree.Abs(name))
-	})
-}
-
-func hasBytecodeFrom(latest time.Time, source string) bool {
-	info, err := os.Stat(source)
-	if err != nil {
-		return false
-	}
-	// The header has the version and flags, and then these.
-	stamp := binary.LittleEndian.AppendUint32(nil, uint32(info.ModTime().Unix()))
-	stamp = binary.LittleEndian.AppendUint32(stamp, uint32(info.Size()))
-	folder := filepath.Join(filepath.Dir(source), "__pycache__")
-	entries, _ := os.ReadDir(folder)
-	return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool {
-		compiled, err := entry.Info()
-		isOfSource := strings.HasPrefix(entry.Name(), strings.TrimSuffix(info.Name(), "py"))
-		if err != nil || !isOfSource || !compiled.Mode().IsRegular() || compiled.ModTime().After(latest) {
+// missedEdits returns the changed sources for which the compiler would reuse code from before the change.
+func (p *Project) missedEdits(compiler ecosystem.Compiler, now *tree.Snapshot, earlier []*Receipt) []string {
+	last, suspects := p.changedSinceLast(now, earlier, func(other *Receipt) bool {
+		if other.Tests == nil {
 			return false
 		}
-		code, _ := os.ReadFile(filepath.Join(folder, entry.Name()))
-		return len(code) >= 16 && bytes.Equal(code[8:16], stamp)
+		theirs, compiles := command.EcosystemOf(firstRunner(other.Tests.Runner)).(ecosystem.Compiler)
+		return compiles && theirs.Name() == compiler.Name()
 	})
+	return slices.DeleteFunc(suspects, func(name string) bool { return !compiler.MissesEdit(p.tree.Abs(name), last.FinishedAt) })
 }

@@ -51,15 +51,9 @@ func (f *findings) readOutput(r *Receipt, tests *testrun.Reader) {
 	case f.summary.NoTests && f.line.MayRunOwnHarness():
 		f.summary.NoTests = false
 		f.summary.Passed = nil
-	case slices.Contains(slices.Collect(maps.Values(f.summary.GoPackages)), true):
-		r.Cache.ReplayedBy = cmp.Or(r.Cache.ReplayedBy, "go test")
+	case slices.Contains(slices.Collect(maps.Values(f.summary.Packages)), true):
+		r.Cache.ReplayedBy = cmp.Or(r.Cache.ReplayedBy, firstRunner(f.summary.Runner))
 	}
-}
-
-// saysNothing reports a runner whose summary is missing: it exited early, or an option hid that.
-func (f *findings) saysNothing(counted *testrun.Summary) bool {
-	owesSummary := f.line.ChoosesReporter || strings.HasPrefix(f.line.Tool, "unittest")
-	return counted == nil && owesSummary && f.line.IsBareTool() && f.line.Kind == command.Test
 }
 
 // record adds the test counts to r and, if it passed, every reason to doubt that.
@@ -97,7 +91,7 @@ func (f *findings) record(r *Receipt) {
 		doubt(DoubtNoTestRan, "no test ran: its options say not to run any")
 	case f.summary != nil && f.summary.Unfinished && !f.summary.Failures && f.junit == nil:
 		doubt(DoubtUnfinished, f.summary.Runner+" began, but never said how the run ended")
-	case f.saysNothing(counted):
+	case counted == nil && f.line.OwesSummary():
 		doubt(DoubtUnfinished, f.line.Tool+" did not say that it ran any test: it exited early, or an option hid that")
 	}
 	if r.ReadInput {

@@ -6,6 +6,8 @@ import (
 	"os"
 	"slices"
 	"strings"
+
+	"example.com/devstate.git/receipt/internal/command"
 )
 
 const fixedSteering = "GOFLAGS GOOS GOARCH GOEXPERIMENT GOWORK PYTEST_ADDOPTS PYTHONOPTIMIZE NODE_OPTIONS RUSTFLAGS CARGO_BUILD_TARGET"
@@ -31,7 +33,8 @@ func VariablesSetSince(start string) (asAtStart []string) {
 	start = "\n" + start + "\n"
 	for _, variable := range os.Environ() {
 		name, _, _ := strings.Cut(variable, "=")
-		if strings.Contains(start, "\n"+variable+"\n") || alwaysDiffers(name) || isHarmless(name) || isWordOf(fixedSteering, name) {
+		isHarmless := alwaysDiffers(name) || isShellSetup(name) || command.IsHarmlessVariable(variable)
+		if strings.Contains(start, "\n"+variable+"\n") || isHarmless || isWordOf(fixedSteering, name) {
 			continue
 		}
 		_, rest, _ := strings.Cut(start, "\n"+name+"=")
@@ -41,16 +44,12 @@ func VariablesSetSince(start string) (asAtStart []string) {
 	return asAtStart
 }
 
-// isHarmless reports a variable that says where things are or how they look, or that no shell could set.
-func isHarmless(name string) bool {
-	const names = "PATH MANPATH TMPDIR TMP TEMP TERM COLORTERM PAGER GIT_PAGER PS1 DEBUG VERBOSE NO_COLOR FORCE_COLOR CLICOLOR CLICOLOR_FORCE " +
-		"PY_COLORS RUST_BACKTRACE RUST_LOG GOTRACEBACK GOCACHE GOMODCACHE GOTMPDIR GOPROXY CARGO_TARGET_DIR CARGO_INCREMENTAL NODE_NO_WARNINGS " +
-		"PYTHONUNBUFFERED PYTHONDONTWRITEBYTECODE PYTHONPYCACHEPREFIX HTTP_PROXY HTTPS_PROXY ALL_PROXY NO_PROXY"
-	const prefixes = "_ VIRTUAL_ENV CONDA_ NVM_ CARGO_TERM_ DIRENV_"
+// isShellSetup reports a variable that activating an environment sets, that is private to a shell's script,
+// or that no shell could set. The receipt's Programs show what an activation changed.
+func isShellSetup(name string) bool {
 	name = strings.ToUpper(name)
-	isCache := strings.HasSuffix(name, "_CACHE") || strings.HasSuffix(name, "_CACHE_DIR") || strings.HasSuffix(name, "_CACHE_HOME")
 	isName := strings.Trim(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_") == ""
-	return isWordOf(names, name) || beginsWithOneOf(prefixes, name) || isCache || !isName
+	return name == "PATH" || beginsWithOneOf("_ VIRTUAL_ENV CONDA_ NVM_ DIRENV_", name) || !isName
 }
 
 func isWordOf(list, word string) bool { return slices.Contains(strings.Fields(list), word) }

@@ -1,6 +1,7 @@
 package receipt
 
 import (
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -62,95 +63,63 @@ func (p Purpose) Follows(earlier Purpose, selectedNothing bool, tests *Tests) bo
 	return p.line.Follows(earlier.line)
 }
 
-// Includes reports whether this command certainly runs all that another does, in the same way, if
-// both have these steering variables.
+// Includes reports whether this command runs all that another does, in the same way, when both have these
+// steering variables. If the other still fails, it says no unless this command cannot have skipped the failure.
 func (p Purpose) Includes(other Purpose, environment []string, selectedNothing, stillFails bool) bool {
-	if p.masked || other.masked || other.line.Overrides(environment) {
+	if p.masked || other.masked {
 		return false
 	}
-	return p.line.Includes(other.line) || selectedNothing && p.line.IncludesAnySelectionOf(other.line)
+	return p.line.Includes(other.line, environment, stillFails) || selectedNothing && p.line.IncludesAnySelectionOf(other.line, environment)
 }
 
-// MayShow reports whether this command's output can stand for a run of another: this one hides its
-// options or has none, and the other has only a selection and harmless ones.
+// MayShow reports whether this command's output is worth reading for proof that it covers another. It is if
+// the other has only a selection and harmless options, and this one is the same tool or a wrapper, unfiltered.
+// It also is if this one is the same command with a wider selection.
 func (p Purpose) MayShow(other Purpose) bool {
 	unfiltered := p.line.OnlySelects() && p.line.Filters == nil && p.line.Tool == other.line.Tool
 	plainWrapper := p.line.Wraps() && !p.line.Changes && p.line.Options == nil && p.line.Filters == nil
-	return other.line.OnlySelects() && !other.masked && (plainWrapper || unfiltered)
+	if other.line.OnlySelects() && !other.masked && (plainWrapper || unfiltered) {
+		return true
+	}
+	return p.line.Kind == command.Test && p.Includes(other, nil, false, false)
 }
 
-// Shows returns a test of whether this command's output has another's packages or files as passing
-// and, if that one failed, each of its failed tests. The other's output must be whole.
+// Shows returns a function that looks in this command's output for proof that it covers another. The output
+// must have the other's packages or files as passing and, if the other failed, each failed test too.
+// The other's output must be whole.
 func (p Purpose) Shows(own Output) func(other Purpose, theirs Output, failed bool) bool {
 	shown := testrun.List(own.Stdout, own.Stderr, p.line.Folder)
 	return func(other Purpose, theirs Output, failed bool) bool {
 		ran := testrun.List(theirs.Stdout, theirs.Stderr, other.line.Folder)
-		units, known := other.unitsOf(ran)
-		notPassing := func(unit string) bool { return shown.Units[unit] != testrun.Passed }
-		return known && !slices.ContainsFunc(units, notPassing) && (!failed || namesEveryFailure(shown, ran))
-	}
-}
-
-// unitsOf returns the packages or files that a run took, if its command or its output has them all.
-func (p Purpose) unitsOf(ran testrun.Listing) (units []string, known bool) {
-	// A quiet reporter names only what failed. Go's never does.
-	known = len(ran.Units) > 0 && (p.line.Tool == "go test" || len(ran.Units) == ran.StatedUnits)
-	for unit, outcome := range ran.Units {
-		units = append(units, unit)
-		known = known || outcome == testrun.Passed
-	}
-	isFolder := func(path string) bool { return filepath.Ext(path) != ".py" }
-	if p.line.Tool == "pytest" && p.line.Paths != nil && !slices.ContainsFunc(p.line.Paths, isFolder) {
-		for _, path := range p.line.Paths {
-			units = append(units, filepath.ToSlash(path))
+		units := slices.Collect(maps.Keys(ran.Units))
+		namedFiles := other.line.NamedFiles()
+		for _, file := range namedFiles {
+			units = append(units, filepath.ToSlash(file))
 		}
-		known = true
-	}
-	return units, known
-}
-
-// namesEveryFailure says no to a failure without a name, such as that of a build.
-func namesEveryFailure(shown, ran testrun.Listing) bool {
-	explained := map[string]bool{}
-	for test, outcome := range ran.Tests {
-		if outcome != testrun.Failed {
-			continue
-		}
-		if shown.Tests[test] != testrun.Passed {
+		unitIsMissing := func(unit string) bool { return shown.Units[unit] != testrun.Passed }
+		if namedFiles == nil && !ran.HasEveryUnit() || slices.ContainsFunc(units, unitIsMissing) {
 			return false
 		}
-		explained[test.Unit] = true
+		failures, areAll := ran.Failures()
+		testIsMissing := func(test testrun.TestName) bool { return shown.Tests[test] != testrun.Passed }
+		return !failed || areAll && failures != nil && !slices.ContainsFunc(failures, testIsMissing)
 	}
-	for unit, outcome := range ran.Units {
-		if outcome == testrun.Failed && !explained[unit] {
-			return false
-		}
-	}
-	return len(explained) > 0
 }
 
-// FailedTests returns the names of the tests that a run failed, if those are all that it failed.
+// FailedTests returns the sorted names of the tests that a run failed. It returns nil if the run may have
+// failed in some other way too.
 func (p Purpose) FailedTests(r *Receipt, output Output) (names []string) {
-	listing := testrun.List(output.Stdout, output.Stderr, p.line.Folder)
-	explained := map[string]bool{}
-	for test, outcome := range listing.Tests {
-		if outcome == testrun.Failed {
-			names = append(names, test.Unit+" "+test.Name)
-			explained[test.Unit] = true
-		}
-	}
 	if r.Tests == nil || r.Tests.Failed == nil || r.Stdout.Truncated || r.Stderr.Truncated || r.Result == Interrupted || r.CauseCode != "" {
 		return nil
 	}
-	for unit, outcome := range listing.Units {
-		if outcome == testrun.Failed && !explained[unit] && !explained[""] {
-			return nil // it did not build, or did not load
-		}
+	failures, areAll := testrun.List(output.Stdout, output.Stderr, p.line.Folder).Failures()
+	for _, test := range failures {
+		names = append(names, test.Unit+" "+test.Name)
 	}
 	if names == nil {
 		names = r.Tests.FirstFailures
 	}
-	if len(names) < *r.Tests.Failed {
+	if !areAll || len(names) < *r.Tests.Failed {
 		return nil
 	}
 	return slices.Sorted(slices.Values(names))

@@ -12,6 +12,7 @@ const (
 	unknownOption optionRole = iota
 	harmlessOption
 	filterOption
+	overrideOption
 	packageOption
 	allPackagesOption
 	folderOption
@@ -75,7 +76,7 @@ func (f *flags) find(word string, following []string) option {
 	lists := [...]string{
 		harmlessOption: f.harmless, filterOption: f.filters, packageOption: f.packages, allPackagesOption: f.allPackages,
 		folderOption: f.folder, otherOption: f.other, buildOption: f.builds, changingOption: f.changes,
-		idleOption: f.idles, compileOption: f.compiles, reporterOption: f.reporters,
+		idleOption: f.idles, compileOption: f.compiles, reporterOption: f.reporters, overrideOption: f.overrides,
 	}
 	for role, list := range lists {
 		switch {
@@ -141,6 +142,7 @@ func (l *Line) readArguments(t *tool, args []string) (kept []string) {
 func (l *Line) readOption(t *tool, args []string) (length int, selects bool) {
 	o := t.lookUp(args)
 	l.ChoosesReporter = l.ChoosesReporter || o.role == reporterOption || o.afterReporter
+	l.mayOverride = l.mayOverride || o.role == overrideOption || o.role == unknownOption
 	switch o.role {
 	case harmlessOption, reporterOption:
 	case idleOption:
@@ -150,7 +152,7 @@ func (l *Line) readOption(t *tool, args []string) (length int, selects bool) {
 		l.Filters = append(l.Filters, o.String())
 		l.Builds = true
 		l.idles = true
-	case filterOption:
+	case filterOption, overrideOption:
 		l.Filters = append(l.Filters, o.String())
 	case packageOption:
 		l.Packages = append(l.Packages, o.value)
@@ -173,7 +175,7 @@ func (l *Line) readOption(t *tool, args []string) (length int, selects bool) {
 		}
 		l.Options = append(l.Options, o.String())
 	}
-	return o.length, o.role == filterOption || o.role == packageOption || o.role == compileOption
+	return o.length, o.role == filterOption || o.role == overrideOption || o.role == packageOption || o.role == compileOption
 }
 
 func (l *Line) readOperand(t *tool, operand string) {
@@ -188,11 +190,12 @@ func (l *Line) readOperand(t *tool, operand string) {
 	case t.operands == asGoPackages && !isRelative && !filepath.IsAbs(operand):
 		l.Packages = append(l.Packages, operand)
 	default:
-		// pytest names a test as file::name, and RSpec as file:line.
+		// pytest names a test as file::name, and RSpec as file:line, which overrides the tags that its settings exclude.
 		volume := filepath.VolumeName(operand)
 		path, _, namesTest := strings.Cut(operand[len(volume):], ":")
 		if namesTest {
 			l.Filters = append(l.Filters, operand)
+			l.mayOverride = l.mayOverride || !strings.Contains(operand, "::")
 		}
 		l.Paths = append(l.Paths, l.resolve(volume+path))
 	}

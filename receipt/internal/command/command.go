@@ -3,13 +3,16 @@
 //
 // Read takes off the wrappers (wrappers.go), looks the program up (tools.go, tasks.go) and sorts its
 // arguments (arguments.go). Line.Includes then says whether one command certainly runs all that
-// another does. Whatever the tables do not know counts against that.
+// another does, and asks the tool's ecosystem about the project's settings (reach.go). Whatever the
+// tables do not know counts against that.
 package command
 
 import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"example.com/devstate.git/receipt/internal/ecosystem"
 )
 
 // A Kind is what a check finds out. A command that is no check has none.
@@ -61,6 +64,9 @@ type Line struct {
 	inScript bool
 	// unsure means that a word after an unknown option may have been a path, and not its value.
 	unsure bool
+	// mayOverride means that it has an unknown option, or a filter that can replace one in the tool's settings.
+	// Either may make it run what the same command without a selection skips.
+	mayOverride bool
 	// script is the name of a script in package.json, and scriptArgs are passed on to it.
 	script     string
 	scriptArgs []string
@@ -145,12 +151,7 @@ func (l *Line) noteProgram(word string) {
 }
 
 // resolve returns a path that was typed in the tool's folder.
-func (l *Line) resolve(typed string) string {
-	if filepath.IsAbs(typed) {
-		return filepath.Clean(typed)
-	}
-	return filepath.Join(l.Folder, typed)
-}
+func (l *Line) resolve(typed string) string { return ecosystem.Resolve(l.Folder, typed) }
 
 // among reports whether a word is in a list that spaces divide.
 func among(list, word string) bool {

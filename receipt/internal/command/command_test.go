@@ -70,7 +70,7 @@ func TestIncludes(t *testing.T) {
 	root := project(t, map[string]string{
 		"go.mod": "module m\n", "pkg/a.go": "", "tools/go.mod": "module tools\n", "pkg/testdata/x/a.go": "",
 		"pyproject.toml": "[tool.pytest.ini_options]\ntestpaths = [\"tests\"]\n", "tests/test_a.py": "", "tests/helper.py": "", "slow/test_b.py": "",
-		"Cargo.toml":   "[package]\nname = \"top\"\n[workspace]\n",
+		"Cargo.toml": "[package]\nname = \"top\"\n[workspace]\nmembers = [\"other\"]\n", "other/Cargo.toml": "[package]\nname = \"other\"\n",
 		"package.json": `{"scripts": {"test": "vitest run", "test:all": "a && b"}}`,
 	})
 	for _, c := range []struct {
@@ -123,7 +123,7 @@ func TestIncludes(t *testing.T) {
 		{"mvn test", "mvn test -Dtest=ParserIT", false},
 		{"make test", "make test RUN=one", false},
 	} {
-		if got := Read(argv(c.wide), root).Includes(Read(argv(c.narrow), root)); got != c.want {
+		if got := Read(argv(c.wide), root).Includes(Read(argv(c.narrow), root), nil, false); got != c.want {
 			t.Errorf("%s includes %s: %t", c.wide, c.narrow, got)
 		}
 	}
@@ -147,7 +147,7 @@ func TestWidened(t *testing.T) {
 
 func TestAFilterThatReplacesAVariablesOwn(t *testing.T) {
 	line := Read(argv("go test -run TestB ."), "/p")
-	if !line.Overrides([]string{"GOFLAGS=-run=TestA"}) || line.Overrides([]string{"GOFLAGS=-tags=x"}) {
+	if !line.overridesVariable([]string{"GOFLAGS=-run=TestA"}) || line.overridesVariable([]string{"GOFLAGS=-tags=x"}) {
 		t.Error("only a variable that holds -run is overridden")
 	}
 }

@@ -20,7 +20,7 @@ func FuzzCommandLine(f *testing.F) {
 			return
 		}
 		line, otherLine := Read(words, folder), Read(otherWords, folder)
-		if line.Includes(otherLine) && line.Kind != otherLine.Kind && otherLine.Kind == Test {
+		if line.Includes(otherLine, nil, false) && line.Kind != otherLine.Kind && otherLine.Kind == Test {
 			t.Errorf("%q is no test, but stands for %q", typed, other)
 		}
 		line.Corrects(otherLine)

@@ -6,9 +6,9 @@ import (
 	"strings"
 )
 
-// Includes reports whether l certainly runs all that narrow does, in the same way. It looks at the
-// project's files, since those say how far a selection reaches.
-func (l Line) Includes(narrow Line) bool {
+// Includes reports whether l runs all that narrow does, in the same way, when both have these steering
+// variables. If narrow still fails, a selection that may have skipped the failure is not enough.
+func (l Line) Includes(narrow Line, environment []string, stillFails bool) bool {
 	if !l.runsLike(narrow) {
 		return false
 	}
@@ -16,32 +16,51 @@ func (l Line) Includes(narrow Line) bool {
 		wideTool, wideKnown := l.expandScript()
 		narrowTool, narrowKnown := narrow.expandScript()
 		if wideKnown && narrowKnown {
-			return slices.Equal(l.ownOptions(), narrow.ownOptions()) && wideTool.Includes(narrowTool)
+			return slices.Equal(l.ownOptions(), narrow.ownOptions()) && wideTool.Includes(narrowTool, environment, stillFails)
 		}
 	}
-	return slices.Equal(l.Options, narrow.Options) && l.filtersNoMore(narrow) && l.hasPackagesOf(narrow) && l.hasPathsOf(narrow)
+	if !slices.Equal(l.Options, narrow.Options) || narrow.overridesVariable(environment) {
+		return false
+	}
+	l.Options = slices.Concat(l.Options, environment) // a variable can change the search as an option does
+	return l.filtersNoMore(narrow) && l.hasPackagesOf(narrow) && l.hasPathsOf(narrow) && (!stillFails || l.cannotSkip(narrow))
 }
 
-// IncludesAnySelectionOf is Includes for a command whose selection came to nothing.
-func (l Line) IncludesAnySelectionOf(narrow Line) bool {
-	return l.runsLike(narrow) && l.Folder == narrow.Folder && slices.Equal(l.Options, narrow.Options) && !l.Narrowed() && !l.unsure
+// cannotSkip reports whether no setting that devstate does not read can keep l from a part of narrow.
+// Linters, formatters and type checkers have too many such settings, so l must name what narrow names.
+func (l Line) cannotSkip(narrow Line) bool {
+	sameFilters := slices.Equal(l.Filters, narrow.Filters)
+	namesAll := isSubset(narrow.effectivePaths(), l.effectivePaths()) && isSubset(narrow.Packages, l.Packages) && l.AllPackages == narrow.AllPackages
+	switch {
+	case sameFilters && namesAll:
+		return true
+	case narrow.mayOverride, narrow.wraps && !sameFilters:
+		return false
+	}
+	return namesAll || l.row.exact && (l.Kind == Test || l.Kind == Build)
 }
 
-// Overrides reports whether a filter of the command takes the place of one in a variable, as -run
-// does of that in GOFLAGS. Without the filter, the command would then run other tests, and not more.
-func (l Line) Overrides(environment []string) bool {
+// IncludesAnySelectionOf is Includes for a narrow command whose selection matched nothing.
+func (l Line) IncludesAnySelectionOf(narrow Line, environment []string) bool {
+	sameButSelection := l.runsLike(narrow) && l.Folder == narrow.Folder && slices.Equal(l.Options, narrow.Options)
+	return sameButSelection && !l.Narrowed() && !l.unsure && !narrow.overridesVariable(environment)
+}
+
+// overridesVariable reports whether a filter of the command replaces one in a variable, as -run replaces
+// the -run in GOFLAGS. The command without its filter then runs other tests, and not more.
+func (l Line) overridesVariable(environment []string) bool {
 	variables := strings.Join(slices.Concat(environment, l.Options), " ")
 	return slices.ContainsFunc(l.Filters, func(filter string) bool {
 		return isOption(filter) && strings.Contains(variables, optionName(filter))
 	})
 }
 
-// runsLike wants the same folder too, since a tool finds its settings there. Go goes by the module.
+// runsLike reports whether both commands run the same tool on the same project, and so with the same settings.
 func (l Line) runsLike(other Line) bool {
 	if l.Kind == "" || l.row == nil || other.row == nil || l.Tool != other.Tool || l.Kind != other.Kind {
 		return false
 	}
-	return l.Folder == other.Folder || l.row.operands == asGoPackages && goModule(l.Folder) == goModule(other.Folder)
+	return l.root() == other.root()
 }
 
 func (l Line) filtersNoMore(narrow Line) bool {
@@ -52,21 +71,21 @@ func (l Line) filtersNoMore(narrow Line) bool {
 		return false
 	}
 	// A script may add its arguments to what it runs, or put them in its place.
-	return narrow.scriptArgs == nil && narrow.row != &scriptArguments && !slices.ContainsFunc(narrow.Filters, narrow.reachesBeyondDefault)
+	return narrow.scriptArgs == nil && narrow.row != &scriptArguments && !slices.ContainsFunc(narrow.Filters, narrow.widens)
 }
 
 func (l Line) hasPackagesOf(narrow Line) bool {
 	switch {
-	case l.AllPackages:
-		return l.Packages == nil && (narrow.AllPackages || narrow.Packages != nil || strings.HasPrefix(l.Tool, "cargo "))
 	case narrow.AllPackages:
-		return false
+		return l.AllPackages && l.Packages == nil
+	case narrow.Packages == nil && l.AllPackages:
+		return l.Packages == nil && strings.HasPrefix(l.Tool, "cargo ") // other tools skip the root package
 	case narrow.Packages == nil:
 		return l.Packages == nil || l.row.operands == asGoPackages
-	case l.Packages != nil && !slices.ContainsFunc(l.Packages, isExclusion):
-		return !slices.ContainsFunc(narrow.Packages, func(name string) bool { return !slices.Contains(l.Packages, name) })
+	case l.Packages != nil:
+		return !l.AllPackages && !slices.ContainsFunc(l.Packages, isExclusion) && isSubset(narrow.Packages, l.Packages)
 	}
-	return l.Packages == nil && !l.unsure && !slices.ContainsFunc(narrow.Packages, func(name string) bool { return !l.takesPackageByDefault(name) })
+	return !l.unsure && !slices.ContainsFunc(narrow.Packages, func(name string) bool { return !l.takesPackage(name) })
 }
 
 func isExclusion(name string) bool {
@@ -80,30 +99,15 @@ func (l Line) hasPathsOf(narrow Line) bool {
 	if l.row.operands != asPaths && l.row.operands != asGoPackages {
 		return true
 	}
-	wide, wanted := l.effectivePaths(), narrow.effectivePaths()
+	wanted := narrow.effectivePaths()
 	if l.unsure || wanted == nil && narrow.Packages == nil {
 		return false
 	}
-	for _, path := range wanted {
-		if !slices.ContainsFunc(wide, func(from string) bool { return l.reaches(from, path) }) {
-			return false
-		}
-	}
-	return true
+	return !slices.ContainsFunc(wanted, func(path string) bool { return !l.reaches(path) })
 }
 
-// effectivePaths are the paths that were given, or else the tool's default. They are nil if that is
-// not known.
-func (l Line) effectivePaths() []string {
-	switch {
-	case l.Paths != nil || l.Packages != nil:
-		return l.Paths
-	case l.Tool == "pytest":
-		return l.pytestPaths()
-	case l.row.bare != "":
-		return []string{l.resolve(l.row.bare)}
-	}
-	return nil
+func isSubset(part, whole []string) bool {
+	return !slices.ContainsFunc(part, func(value string) bool { return !slices.Contains(whole, value) })
 }
 
 // Narrowed reports whether the command is told to look at only a part of what its tool would.
@@ -115,7 +119,7 @@ func (l Line) Narrowed() bool {
 		return true
 	}
 	if l.row.operands == asGoPackages {
-		module := goModule(l.Folder)
+		module := l.root()
 		isWhole := func(path string) bool { return path == module || path == filepath.Join(module, "...") }
 		return !slices.ContainsFunc(l.effectivePaths(), isWhole)
 	}
@@ -127,7 +131,7 @@ func (l Line) Follows(earlier Line) bool {
 	return l.Kind != "" && l.Tool != "" && l.Tool == earlier.Tool && l.Kind == earlier.Kind && within(earlier.Folder, l.Folder)
 }
 
-// Corrects is Follows for a command that selected nothing, perhaps because it misnamed its script.
+// Corrects is Follows for an earlier command that selected nothing, perhaps because it misnamed its script.
 func (l Line) Corrects(earlier Line) bool {
 	sameRunner := l.row != nil && earlier.row != nil && l.row.name != "" && l.row.name == earlier.row.name
 	return l.Follows(earlier) || sameRunner && l.Kind != "" && l.Kind == earlier.Kind && within(earlier.Folder, l.Folder)
@@ -159,6 +163,15 @@ func (l Line) Wraps() bool { return l.wraps }
 
 // OnlySelects reports whether the command is a test runner with no option but harmless ones.
 func (l Line) OnlySelects() bool { return l.Kind == Test && !l.wraps && l.Options == nil }
+
+// NamedFiles returns the command's paths if each is a file, going by its extension. Otherwise it returns nil.
+func (l Line) NamedFiles() []string {
+	isFolder := func(path string) bool { return filepath.Ext(path) == "" }
+	if l.row == nil || l.row.operands != asPaths || slices.ContainsFunc(l.Paths, isFolder) {
+		return nil
+	}
+	return l.Paths
+}
 
 func within(path, folder string) bool {
 	rel, err := filepath.Rel(folder, path)

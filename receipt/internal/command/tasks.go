@@ -5,6 +5,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"example.com/devstate.git/receipt/internal/ecosystem"
 )
 
 // A taskRunner runs scripts or targets that the project has named.
@@ -75,6 +77,10 @@ func (l *Line) readTasks(words []string) bool {
 	runner := &taskRunners[at]
 	l.noteProgram(words[0])
 	l.row = &tool{name: program, operands: asArguments, flags: runner.flags}
+	if runner.readsPackageJSON || program == "turbo" {
+		l.row.ecosystem = ecosystem.JavaScript{}
+		l.row.exact = true
+	}
 	args := l.readLeadingOptions(l.row, words[1:])
 	if program == "yarn" && len(args) > 2 && args[0] == "workspace" {
 		l.Packages = append(l.Packages, args[1])

@@ -3,6 +3,8 @@ package command
 import (
 	"slices"
 	"strings"
+
+	"example.com/devstate.git/receipt/internal/ecosystem"
 )
 
 // A tool is a row of the table in tools.go.
@@ -25,8 +27,11 @@ type tool struct {
 	bare string
 	// finds are the names of the files that it finds in a folder by itself. Empty is all.
 	finds string
-	// boundaries are the files that make a folder a project of its own.
-	boundaries string
+	// ecosystem reads its settings. Nil means ecosystem.Generic.
+	ecosystem ecosystem.Ecosystem
+	// exact means that devstate knows every rule by which it skips a path or a package. Only then can a
+	// wider selection cover a failure without proof.
+	exact bool
 	flags
 }
 
@@ -52,6 +57,8 @@ type flags struct {
 	allPackages string
 	folder      string
 	other       string
+	// overrides are filters that can replace a filter in the tool's settings.
+	overrides string
 	// builds turn a test into a build.
 	builds string
 	// changes make it no check.

@@ -1,5 +1,7 @@
 package command
 
+import "example.com/devstate.git/receipt/internal/ecosystem"
+
 // The options that several tools share.
 const (
 	goOptions = "-tags= -race -msan -asan -a -trimpath -mod= -modfile= -ldflags= -gcflags= -buildmode= -buildvcs -overlay= -o="
@@ -13,7 +15,6 @@ const (
 	dotnetOptions  = "-c= --configuration= -f= --framework= -r= --runtime= -o= --no-build"
 
 	pythonFiles     = "*.py *.pyi"
-	pythonProjects  = "pyproject.toml setup.cfg setup.py tox.ini pytest.ini .pytest.ini pytest.toml ruff.toml .ruff.toml"
 	javaScriptFiles = "*.js *.mjs *.cjs *.jsx *.ts *.mts *.cts *.tsx"
 )
 
@@ -27,51 +28,51 @@ func cargoFlags(other, changes string) flags {
 // tools is the table of the programs that check a project. The first row that matches is taken.
 var tools = []tool{
 	// Go
-	{name: "go test", kind: Test, operands: asGoPackages, bare: ".", flags: flags{
+	{name: "go test", kind: Test, operands: asGoPackages, ecosystem: ecosystem.Go{}, exact: true, bare: ".", flags: flags{
 		harmless: "-v -json -count=1 -timeout= -failfast -fullpath -cover -coverprofile= -covermode= -coverpkg= -x",
 		filters:  "-run= -skip=", folder: "-C=", compiles: "-c", idles: "-list= -n -count=0", changes: "-update",
 		other: goOptions + " -count= -short -p= -parallel= -cpu= -shuffle= -vet= -exec= -bench= -benchmem -benchtime= -fuzz= -fuzztime=",
 	}},
 	{name: "gotestsum tool"},
-	{name: "gotestsum", kind: Test, operands: asGoPackages, bare: "./...", flags: flags{
+	{name: "gotestsum", kind: Test, operands: asGoPackages, ecosystem: ecosystem.Go{}, bare: "./...", flags: flags{
 		harmless: "-f= -format= -junitfile= -jsonfile= -format-hide-empty-pkg -hide-summary= -count=1 -timeout=", filters: "-run= -skip=",
 		other: goOptions + " -count= -short -packages= -rerun-fails -raw-command", changes: "-update -watch",
 	}},
-	{name: "go vet", kind: Lint, operands: asGoPackages, bare: ".", flags: flags{
+	{name: "go vet", kind: Lint, operands: asGoPackages, ecosystem: ecosystem.Go{}, bare: ".", flags: flags{
 		folder: "-C=", other: goOptions + " -vettool=", changes: "-n -fix",
 	}},
-	{name: "go build", kind: Build, operands: asGoPackages, bare: ".", flags: flags{
+	{name: "go build", kind: Build, operands: asGoPackages, ecosystem: ecosystem.Go{}, exact: true, bare: ".", flags: flags{
 		harmless: "-x -p=", folder: "-C=", other: goOptions, changes: "-n",
 	}},
-	{name: "golangci-lint run", kind: Lint, operands: asGoPackages, bare: "./...", flags: flags{
+	{name: "golangci-lint run", kind: Lint, operands: asGoPackages, ecosystem: ecosystem.Go{}, bare: "./...", flags: flags{
 		harmless: "-timeout= -color= -j= -concurrency= -out-format=", changes: "-fix",
 		other: "-c= -config= -E= -enable= -D= -disable= -build-tags= -new-from-rev= -n -new -fast -fast-only",
 	}},
-	{name: "staticcheck", kind: Lint, operands: asGoPackages, bare: ".", flags: flags{
+	{name: "staticcheck", kind: Lint, operands: asGoPackages, ecosystem: ecosystem.Go{}, bare: ".", flags: flags{
 		other: "-checks= -tags=", changes: "-version -explain= -list-checks",
 	}},
 	goFormatter("gofmt"), goFormatter("gofumpt"), goFormatter("goimports"),
 
 	// Rust
-	{name: "cargo test", kind: Test, operands: asFilters, flags: flags{
+	{name: "cargo test", kind: Test, operands: asFilters, ecosystem: ecosystem.Cargo{}, exact: true, flags: flags{
 		harmless: cargoHarmless + " --nocapture --no-capture --show-output --no-fail-fast --format=",
 		filters:  "--exact --skip= --doc" + cargoTargets, packages: "-p= --package=", allPackages: "--workspace --all", folder: "-C=",
 		other: cargoOptions + " --ignored --include-ignored --test-threads=", compiles: "--no-run",
 	}},
 	{name: "cargo nextest list", kind: Test, onlyLists: true},
-	{name: "cargo nextest run", kind: Test, operands: asFilters, flags: flags{
+	{name: "cargo nextest run", kind: Test, operands: asFilters, ecosystem: ecosystem.Cargo{}, exact: true, flags: flags{
 		harmless: cargoHarmless + " --no-capture --nocapture --no-fail-fast --fail-fast --status-level= --final-status-level= --hide-progress-bar",
 		filters:  "-E= --filterset= --exact --skip=" + cargoTargets, packages: "-p= --package=", allPackages: "--workspace --all", folder: "-C=",
 		other: cargoOptions + " -P= --retries= --run-ignored= --no-tests= --test-threads=", compiles: "--no-run",
 	}},
-	{name: "cargo clippy", kind: Lint, flags: cargoFlags("-D= -W= -A= --no-deps", "--explain= -V")},
-	{name: "cargo check", kind: Types, flags: cargoFlags("", "")},
-	{name: "cargo build", kind: Build, flags: cargoFlags("", "")},
-	{name: "cargo fmt", kind: Format, needs: "--check", flags: cargoFlags("--check", "")},
+	{name: "cargo clippy", kind: Lint, ecosystem: ecosystem.Cargo{}, flags: cargoFlags("-D= -W= -A= --no-deps", "--explain= -V")},
+	{name: "cargo check", kind: Types, ecosystem: ecosystem.Cargo{}, flags: cargoFlags("", "")},
+	{name: "cargo build", kind: Build, exact: true, ecosystem: ecosystem.Cargo{}, flags: cargoFlags("", "")},
+	{name: "cargo fmt", kind: Format, needs: "--check", ecosystem: ecosystem.Cargo{}, flags: cargoFlags("--check", "")},
 	{name: "rustfmt", kind: Format, needs: "--check", operands: asPaths, flags: flags{other: "--check --edition="}},
 
 	// Python
-	{name: "pytest", kind: Test, operands: asPaths, finds: "test_*.py *_test.py", boundaries: pythonProjects, flags: flags{
+	{name: "pytest", kind: Test, operands: asPaths, ecosystem: ecosystem.Pytest{}, exact: true, flags: flags{
 		harmless: "-x -s -l --exitfirst --maxfail= --tb= -r= --color= --capture= --showlocals --no-header --no-summary " +
 			"--durations= --disable-warnings --junitxml= --junit-xml= --ff --failed-first -p=no:cacheprovider",
 		filters: "-k= --deselect= --ignore= --ignore-glob= --lf --last-failed",
@@ -80,7 +81,7 @@ var tools = []tool{
 		changes: "-f --looponfail", reporters: "-q --quiet",
 	}},
 	{name: "unittest discover", kind: Test, flags: flags{harmless: "-f -b --failfast --buffer", filters: "-k=", other: "-s= -p= -t="}},
-	{name: "unittest", kind: Test, operands: asPaths, flags: flags{harmless: "-f -b --failfast --buffer", filters: "-k="}},
+	{name: "unittest", kind: Test, operands: asPaths, ecosystem: ecosystem.Python{}, flags: flags{harmless: "-f -b --failfast --buffer", filters: "-k="}},
 	{name: "manage.py test", kind: Test, operands: asPaths, flags: flags{harmless: "-v= --verbosity= --failfast --noinput", filters: "-k="}},
 	{name: "ruff check", kind: Lint, operands: asPaths, bare: ".", finds: pythonFiles, flags: flags{
 		harmless: "--output-format= --statistics --no-cache --no-fix", other: "--select= --ignore= --extend-select= --config= --preview",
@@ -99,9 +100,9 @@ var tools = []tool{
 
 	// JavaScript
 	{name: "jest", kind: Test, operands: asFilters, flags: flags{
-		reporters: "--reporters=", harmless: "--ci --bail --no-coverage --no-cache", filters: "-t= --testNamePattern= --testPathPattern= --testPathPatterns=",
+		reporters: "--reporters=", harmless: "--ci --bail --no-coverage --no-cache", filters: "--testPathPattern= --testPathPatterns=",
 		other: "-c= --config= -i --runInBand --coverage --passWithNoTests --forceExit --maxWorkers=", changes: "-u --init",
-		idles: "--listTests --showConfig --clearCache",
+		idles: "--listTests --showConfig --clearCache", overrides: "-t= --testNamePattern=",
 	}},
 	{name: "vitest watch"}, {name: "vitest dev"}, {name: "vitest list", kind: Test, onlyLists: true}, {name: "vitest init"},
 	vitest("vitest run"), vitest("vitest"),
@@ -109,24 +110,25 @@ var tools = []tool{
 		harmless: "--bail --reporter= --only-failures", filters: "-t= --test-name-pattern=", other: "--timeout= --coverage --preload=", changes: "-u",
 	}},
 	{name: "bun build", kind: Build},
-	{name: "node", kind: Test, needs: "--test", operands: asPaths, bare: ".", finds: "*.test.*js *-test.*js *_test.*js test-*js", flags: flags{
+	{name: "node", kind: Test, needs: "--test", operands: asPaths, bare: ".", finds: "*.test.*js *-test.*js *_test.*js test-*js", exact: true, flags: flags{
 		harmless: "--test", reporters: "--test-reporter=", filters: "--test-name-pattern= --test-skip-pattern=", other: "--import= --require= -r=",
 		changes: "--test-update-snapshots",
 	}},
 	{name: "node", kind: Lint, needs: "--check -c", operands: asPaths, flags: flags{other: "--check -c"}},
 	{name: "mocha", kind: Test, operands: asPaths, finds: namedOnly, flags: flags{
-		reporters: "-R= --reporter=", harmless: "-b --bail", filters: "-g= --grep= -f= --fgrep=", other: "--recursive --exit -r= --require=", changes: "-w",
+		reporters: "-R= --reporter=", harmless: "-b --bail", overrides: "-g= --grep= -f= --fgrep=", other: "--recursive --exit -r= --require=", changes: "-w",
 	}},
-	{name: "ava", kind: Test, operands: asFilters, flags: flags{harmless: "--tap --fail-fast", filters: "-m= --match=", changes: "-u -w"}},
+	{name: "ava", kind: Test, operands: asFilters, flags: flags{harmless: "--tap --fail-fast", overrides: "-m= --match=", changes: "-u -w"}},
 	{name: "playwright test", kind: Test, operands: asFilters, flags: flags{
-		reporters: "--reporter= --pass-with-no-tests", harmless: "-x", filters: "-g= --grep= --project=", other: "-c= --config= --workers= --headed", changes: "-u --ui --debug",
+		reporters: "--reporter= --pass-with-no-tests", harmless: "-x", filters: "-g= --grep=", overrides: "--project=",
+		other: "-c= --config= --workers= --headed", changes: "-u --ui --debug",
 	}},
 	{name: "deno test", kind: Test, operands: asPaths, bare: ".", finds: "*.test.* *_test.*", flags: flags{filters: "--filter=", other: "-A --allow-all"}},
 	{name: "deno lint", kind: Lint, operands: asPaths, bare: ".", finds: javaScriptFiles},
 	{name: "deno check", kind: Types, operands: asPaths},
 	{name: "deno fmt", kind: Format, needs: "--check", operands: asPaths, bare: ".", flags: flags{other: "--check"}},
 	typeScript("tsc"), typeScript("vue-tsc"), typeScript("tsgo"),
-	{name: "eslint", kind: Lint, operands: asPaths, bare: ".", finds: javaScriptFiles, boundaries: "package.json", flags: flags{
+	{name: "eslint", kind: Lint, operands: asPaths, bare: ".", finds: javaScriptFiles, ecosystem: ecosystem.JavaScript{}, flags: flags{
 		harmless: "-f= --format= --cache", other: "--quiet --max-warnings= -c= --config= --ext=", changes: "--init --print-config= --fix-dry-run -v",
 	}},
 	{name: "oxlint", kind: Lint, operands: asPaths, bare: ".", finds: javaScriptFiles},
@@ -139,14 +141,14 @@ var tools = []tool{
 
 	// .NET. The tasks of Maven and Gradle are in tasks.go.
 	{name: "dotnet test", kind: Test, flags: flags{
-		harmless: dotnetHarmless, filters: "--filter=", other: dotnetOptions, idles: "-t --list-tests",
+		harmless: dotnetHarmless, overrides: "--filter=", other: dotnetOptions, idles: "-t --list-tests",
 	}},
 	{name: "dotnet build", kind: Build, flags: flags{harmless: dotnetHarmless, other: dotnetOptions}},
 	{name: "dotnet format", kind: Format, needs: "--verify-no-changes", flags: flags{harmless: dotnetHarmless, other: "--verify-no-changes"}},
 
 	// Ruby
 	{name: "rspec", kind: Test, operands: asPaths, bare: "spec", finds: "*_spec.rb", flags: flags{
-		reporters: "-f= --format=", harmless: "--fail-fast -b --backtrace", filters: "-e= --example= --only-failures", other: "-t= --tag= --seed=", changes: "--init",
+		reporters: "-f= --format=", harmless: "--fail-fast -b --backtrace", overrides: "-e= --example= --only-failures", other: "-t= --tag= --seed=", changes: "--init",
 	}},
 	{name: "rails test", kind: Test, operands: asPaths, finds: "*_test.rb", flags: flags{filters: "-n= --name="}},
 	{name: "minitest", kind: Test, operands: asPaths, finds: "*_test.rb test_*.rb", flags: flags{filters: "-n= --name= -i= --include="}},
@@ -162,7 +164,7 @@ var tools = []tool{
 	}},
 	{name: "ctest", kind: Test, flags: flags{
 		harmless: "--output-on-failure -V -VV -j= --parallel= --progress --output-junit= --timeout=", reporters: "-Q",
-		filters: "-R= --tests-regex= -E= --exclude-regex= -L= -LE= --rerun-failed", other: "--test-dir= --preset= -C=", idles: "-N --show-only",
+		overrides: "-R= --tests-regex= -E= --exclude-regex= -L= -LE= --rerun-failed", other: "--test-dir= --preset= -C=", idles: "-N --show-only",
 	}},
 
 	// Shell, prose and others
@@ -195,7 +197,7 @@ func pythonFormatter(name string) tool {
 
 func vitest(name string) tool {
 	return tool{name: name, kind: Test, operands: asFilters, flags: flags{
-		harmless: "--run --bail=", reporters: "--reporter=", filters: "-t= --testNamePattern= --project=",
+		harmless: "--run --bail=", reporters: "--reporter=", overrides: "-t= --testNamePattern= --project=",
 		other: "-c= --config= --coverage --globals --passWithNoTests", changes: "-u -w --ui",
 	}}
 }

@@ -4,6 +4,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"example.com/devstate.git/receipt/internal/ecosystem"
 )
 
 // This file has what a run needs to know of its command to judge a pass.
@@ -14,16 +16,20 @@ func (l Line) IsBareTool() bool { return l.row != nil && !l.wraps && !l.inScript
 // IsNoRunner reports whether the command is known to run no test, whatever its output looks like.
 func (l Line) IsNoRunner() bool { return l.IsBareTool() && l.Kind != "" && l.Kind != Test }
 
+// OwesSummary reports a test runner that has proved nothing if its summary is missing: an option may have
+// hidden the summary, or a test may have ended the runner early.
+func (l Line) OwesSummary() bool {
+	return l.IsBareTool() && l.Kind == Test && (l.ChoosesReporter || strings.HasPrefix(l.Tool, "unittest"))
+}
+
 func (l Line) runsOneOf(programs string) bool {
 	return slices.ContainsFunc(l.commands, func(argv []string) bool { return among(programs, programName(argv[0])) })
 }
 
-// Places are the folder that the tool runs in or, if it is told to look elsewhere, those places.
+// Places returns the paths that the tool is told to look at, or else the folder that it works in.
 func (l Line) Places() []string {
-	for _, option := range l.Options {
-		if manifest, isManifest := strings.CutPrefix(option, "--manifest-path="); isManifest {
-			return []string{filepath.Dir(l.resolve(manifest))}
-		}
+	if l.Paths == nil && l.row != nil && l.row.operands != asGoPackages {
+		return []string{l.root()}
 	}
 	if l.Paths == nil || l.Packages != nil || slices.ContainsFunc(l.Paths, func(path string) bool { return !exists(withoutDots(path)) }) {
 		return []string{l.Folder}
@@ -39,7 +45,7 @@ func withoutDots(path string) string {
 	return strings.TrimSuffix(path, string(filepath.Separator)+"...")
 }
 
-// IsInBuildFolder reports a build tool in a folder that holds only what it makes of the sources.
+// IsInBuildFolder reports whether the command is a build tool that runs in a folder of build output.
 func (l Line) IsInBuildFolder(project string) bool {
 	if !l.runsOneOf("make gmake ninja ctest cmake meson") {
 		return false
@@ -53,8 +59,8 @@ func (l Line) IsInBuildFolder(project string) bool {
 	return isNamedSo && within(l.Folder, project) && !exists(filepath.Join(l.Folder, ".git"))
 }
 
-// GoesByTime returns the program in the command that takes a file for unchanged unless its mtime is
-// newer than what was made of it. It is empty if there is none.
+// GoesByTime returns the program in the command that rebuilds a file only if its mtime is newer than the
+// output's. It returns "" if there is none.
 func (l Line) GoesByTime() string {
 	for _, argv := range l.commands {
 		program := programName(argv[0])
@@ -84,34 +90,21 @@ func (l Line) SetsMetadataOf(path string) bool {
 	})
 }
 
-// MayRunOwnHarness reports a quiet cargo test that takes in a target which reports in its own way.
+// MayRunOwnHarness reports a quiet cargo test with a target that prints its results in its own way. Such a
+// run looks as if no test ran.
 func (l Line) MayRunOwnHarness() bool {
-	return l.Tool == "cargo test" && l.Filters == nil && hasOneOf("-q --quiet", l.argv) &&
-		firstMatch(`(?ms)^(\[\[test\]\][^\[]*^harness\s*=\s*false)`, settings(filepath.Join(l.Folder, "Cargo.toml"))) != ""
+	return l.Tool == "cargo test" && l.Filters == nil && hasOneOf("-q --quiet", l.argv) && ecosystem.Cargo{}.HasOwnHarness(l.command())
 }
 
-// Uncached returns a go test that does not replay results. It is nil for one that already does not,
-// and for any other command.
+// Uncached returns the command changed so that its tool replays no result, or nil if there is no such change.
 func (l Line) Uncached() []string {
-	counts := func(word string) bool {
-		return strings.HasPrefix(strings.TrimLeft(word, "-"), "count") && word[0] == '-'
+	if replayer, replays := l.ecosystem().(ecosystem.Replayer); replays && l.IsBareTool() {
+		return replayer.Uncached(l.command())
 	}
-	if l.Tool != "go test" || !l.IsBareTool() || slices.ContainsFunc(l.argv, counts) {
-		return nil
-	}
-	// Go wants -C first, on either side of test.
-	at, hasPassedTest := 0, false
-	for at < len(l.argv) && (!hasPassedTest || optionName(l.argv[at]) == "-C") {
-		hasPassedTest = hasPassedTest || l.argv[at] == "test"
-		if l.argv[at] == "-C" {
-			at++
-		}
-		at++
-	}
-	return slices.Insert(slices.Clone(l.argv), min(at, len(l.argv)), "-count=1")
+	return nil
 }
 
-// RunsSameTestsAs reports whether the command runs, of each package that both take, all that another does.
+// RunsSameTestsAs reports whether the command runs all of other's tests in each package that both take.
 func (l Line) RunsSameTestsAs(other Line) bool {
 	if l.Tool != "go test" || other.Tool != "go test" {
 		return slices.Equal(l.argv, other.argv) && l.Folder == other.Folder
@@ -119,8 +112,8 @@ func (l Line) RunsSameTestsAs(other Line) bool {
 	return slices.Equal(l.Options, other.Options) && l.filtersNoMore(other)
 }
 
-// ProgramsOnPath returns the programs that the command is seen to start, as it names them. What stands behind
-// npx or uv run is left out, since those do not look for it as a shell does.
+// ProgramsOnPath returns the programs that the command is seen to start, as it names them. It leaves out a
+// program behind npx or uv run, which do not search the PATH as a shell does.
 func (l Line) ProgramsOnPath() []string {
 	programs := []string{l.argv[0]}
 	if l.inScript || among("env timeout time nice nohup stdbuf", programName(l.argv[0])) {

@@ -1,7 +1,6 @@
 package command
 
 import (
-	"slices"
 	"strings"
 )
 
@@ -81,7 +80,10 @@ func (l *Line) readLeadingOptions(row *tool, args []string) (rest []string) {
 		case isOption(args[0]):
 			length, _ = l.readOption(row, args)
 		case strings.Contains(args[0], "="):
-			l.readVariable(args[0])
+			// After a task runner, as in "make test DEBUG=1", it is an argument that the project gives a meaning.
+			if row.name != "" || !IsHarmlessVariable(args[0]) {
+				l.Options = append(l.Options, args[0])
+			}
 		default:
 			return args
 		}
@@ -90,9 +92,14 @@ func (l *Line) readLeadingOptions(row *tool, args []string) (rest []string) {
 	return nil
 }
 
-func (l *Line) readVariable(assignment string) {
-	harmless := []string{"NO_COLOR", "FORCE_COLOR", "CARGO_TERM_COLOR", "RUST_BACKTRACE", "GOCACHE", "PYTHONUNBUFFERED", "PYTHONDONTWRITEBYTECODE"}
-	if !slices.Contains(harmless, optionName(assignment)) {
-		l.Options = append(l.Options, assignment)
-	}
+// IsHarmlessVariable reports whether NAME=value only says how output looks, or where caches and proxies
+// are. Such a variable cannot change which tests run.
+func IsHarmlessVariable(assignment string) bool {
+	const names = "MANPATH TMPDIR TMP TEMP TERM COLORTERM PAGER GIT_PAGER PS1 DEBUG VERBOSE NO_COLOR FORCE_COLOR CLICOLOR CLICOLOR_FORCE " +
+		"PY_COLORS RUST_BACKTRACE RUST_LOG GOTRACEBACK GOCACHE GOMODCACHE GOTMPDIR GOPROXY CARGO_TARGET_DIR CARGO_INCREMENTAL NODE_NO_WARNINGS " +
+		"PYTHONUNBUFFERED PYTHONDONTWRITEBYTECODE PYTHONPYCACHEPREFIX HTTP_PROXY HTTPS_PROXY ALL_PROXY NO_PROXY"
+	name, value, _ := strings.Cut(strings.ToUpper(assignment), "=")
+	// USE_CACHE=0 is a switch, and no place.
+	isCache := strings.HasSuffix(name, "_CACHE") && strings.ContainsAny(value, `./\`) || strings.HasSuffix(name, "_CACHE_DIR") || strings.HasSuffix(name, "_CACHE_HOME")
+	return among(names, name) || strings.HasPrefix(name, "CARGO_TERM_") || isCache
 }

@@ -1,5 +1,7 @@
 package testrun
 
+import "bytes"
+
 type cargoReader struct{ lineByLine }
 
 func (cargoReader) read(p *parser, line []byte) bool {
@@ -41,8 +43,12 @@ func (c cargoTargets) finish(t *tally, isCargo bool) {
 func (p *parser) cargoTarget(line []byte) {
 	isTestProgram := ends(line, ")") && (contains(line, "/deps/") || contains(line, `\deps\`))
 	switch {
-	case has(line, "Running ") && isTestProgram, has(line, "Doc-tests "):
+	case has(line, "Running ") && isTestProgram:
 		p.cargo.started++
+		p.sink.unit(line[bytes.LastIndexAny(line, `/\`)+1:len(line)-1], Passed)
+	case has(line, "Doc-tests "):
+		p.cargo.started++
+		p.sink.unit(line, Passed)
 	case has(line, "Executable ") && isTestProgram: // all that --no-run prints
 		p.tally(cargo).record(runCounts{})
 	}
@@ -73,6 +79,10 @@ func (p *parser) cargoLine(line []byte) {
 				p.tally(cargo).fail()
 			}
 		}
+	case p.sink != nil && has(line, "test "):
+		name, result, _ := cut(line[len("test "):], " ... ")
+		mark, _, _ := cut(result, ",") // "ignored, reason"
+		p.sink.test(nil, name, outcomeOf(mark))
 	case has(line, "error: test failed, to rerun pass "),
 		has(line, "error: doctest failed, to rerun pass "),
 		has(line, "error: could not compile `"),

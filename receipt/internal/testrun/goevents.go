@@ -1,6 +1,9 @@
 package testrun
 
-import "bytes"
+import (
+	"bytes"
+	"encoding/json"
+)
 
 // goEvents sums up the events of go test -json, whose packages interleave.
 type goEvents struct {
@@ -36,6 +39,19 @@ func (p *parser) goEventLine(line []byte) {
 	case has(action, `pass","Package":"`), has(action, `fail","Package":"`), has(action, `skip","Package":"`):
 		f := p.current()
 		f.goEvents.result(&f.tallies[goTest], action[0], nextField(action[len(`pass",`):]))
+		if p.sink != nil {
+			p.sink.goEvent(line)
+		}
+	}
+}
+
+// goEvent notes the result in an event. A package's pass is taken from its "ok" line, which also says if no test ran.
+func (l *Listing) goEvent(line []byte) {
+	var event struct{ Action, Package, Test string }
+	_ = json.Unmarshal(line, &event) // a broken event names nothing
+	l.test([]byte(event.Package), []byte(event.Test), outcomeOf([]byte(event.Action)))
+	if event.Test == "" && event.Action == "fail" {
+		l.goPackage([]byte(event.Package), Failed)
 	}
 }
 

@@ -67,9 +67,47 @@ func isGoTestName(name []byte) bool {
 // goPassed notes a line such as "ok  \tm/a\t(cached)". tab is how the line spells one.
 func (p *parser) goPassed(line []byte, tab string) {
 	name, result, _ := cut(line[len("ok  ")+len(tab):], tab)
-	if len(p.goPackages) < maxGoPackages && !contains(result, "[no tests to run]") {
+	if contains(result, "[no tests to run]") {
+		p.sink.goPackage(name, Skipped)
+		return
+	}
+	p.sink.goPackage(name, Passed)
+	if len(p.goPackages) < maxGoPackages {
 		p.goPackages = withPackage(p.goPackages, string(name), has(result, "(cached)"))
 	}
+}
+
+// goPackage notes a package's outcome, and gives it the tests that were listed before its line.
+func (l *Listing) goPackage(name []byte, outcome Outcome) {
+	if l == nil {
+		return
+	}
+	l.unit(name, outcome)
+	l.unitCount = len(l.Units) // go test names every package
+	for test, result := range l.goTests {
+		l.test(name, []byte(test), result)
+	}
+	clear(l.goTests)
+}
+
+// list reports the results of tests and of subtests, which are indented.
+func (goReader) list(sink *Listing, line []byte) {
+	if name, outcome := goResult(unindented(line)); outcome != Absent {
+		sink.goTests[string(name)] = max(sink.goTests[string(name)], outcome)
+	}
+}
+
+// goResult splits a line such as "--- PASS: TestName (0.00s)". The outcome of any other line is Absent.
+func goResult(line []byte) (name []byte, outcome Outcome) {
+	const start, markEnd = len("--- "), len("--- PASS")
+	if len(line) < markEnd || !has(line, "--- ") || !has(line[markEnd:], ": ") {
+		return nil, Absent
+	}
+	name = line[markEnd+len(": "):]
+	if end := bytes.IndexByte(name, ' '); end >= 0 {
+		name = name[:end]
+	}
+	return name, outcomeOf(line[start:markEnd])
 }
 
 func withPackage(packages map[string]bool, name string, replayed bool) map[string]bool {
@@ -106,27 +144,20 @@ func (p *parser) isOpenGoTest(name []byte) bool {
 	return p.within(goTest) && bytes.Equal(name, p.enclosure.test)
 }
 
-// goResultLine reads a line such as "--- PASS: TestName (0.00s)".
+// goResultLine counts the result of a top-level test.
 func (p *parser) goResultLine(line []byte) (taken bool) {
-	passed, failed := has(line, "--- PASS: "), has(line, "--- FAIL: ")
-	if !passed && !failed && !has(line, "--- SKIP: ") {
-		return false
-	}
-	name := line[len("--- PASS: "):]
-	if end := bytes.IndexByte(name, ' '); end >= 0 {
-		name = name[:end]
-	}
-	if !isGoTestName(name) {
+	name, outcome := goResult(line)
+	if outcome == Absent || !isGoTestName(name) {
 		return false
 	}
 	if p.isOpenGoTest(name) {
 		p.close(goTest)
 	}
 	f := p.current()
-	switch {
-	case passed:
+	switch outcome {
+	case Passed:
 		f.goPackage.passed++
-	case failed:
+	case Failed:
 		f.goPackage.failed++
 		f.tallies[goTest].name(name)
 	default:
@@ -152,6 +183,8 @@ func (p *parser) goPackageLine(line []byte) {
 		f := p.current()
 		t := &f.tallies[goTest]
 		t.fail()
+		name := line[len("FAIL\t"):]
+		p.sink.goPackage(name[:max(0, bytes.IndexAny(name, "\t "))], Failed)
 		p.goProgress.open = false
 		t.failed.missing = t.failed.missing || f.goPackage.failed == 0
 		if ends(line, "s") {

@@ -1,19 +1,16 @@
 package testrun
 
 import (
-	"bytes"
-	"encoding/json"
+	"maps"
 	"path"
-	"regexp"
-	"strconv"
+	"slices"
 	"strings"
-	"sync"
 )
 
-// An Outcome is how a test, a file or a package ended. Of two for one name, the greater holds.
+// An Outcome is how a test, a file or a package ended. If a name has two outcomes, the greater holds.
 type Outcome int
 
-// The outcomes. Absent is that of a name that the output does not have.
+// The outcomes. A name that the output does not mention is Absent.
 const (
 	Absent Outcome = iota
 	Passed
@@ -24,161 +21,91 @@ const (
 // A TestName is a test in its unit. Cargo does not show which unit a test is in.
 type TestName struct{ Unit, Name string }
 
-// A Listing is what a run's output says of each package or file, and of each test, by name. Unlike
-// a Summary it grows with the output, so it is read from a stored log and only when it is needed.
+// A Listing is the sink to which runners report each package, file and test by name. It grows with the
+// output, so a live run has none, and List reads a stored log when one is needed. Reports to a nil
+// Listing are dropped.
 type Listing struct {
 	// Units are Go's packages, Cargo's test programs, and otherwise files by their absolute path.
 	Units map[string]Outcome
 	Tests map[TestName]Outcome
-	// StatedUnits is how many files the runner says that it took, or 0.
-	StatedUnits int
+
+	// unitCount is how many units the run is known to have taken, or 0.
+	unitCount int
+	// root is the folder that the runner's paths start from.
+	root string
+	// jestFile is the file whose tests Jest is listing.
+	jestFile []byte
+	// goTests wait for the line that names their package.
+	goTests map[string]Outcome
 }
 
 // List reads the output of a command that ran in a folder.
-func List(stdout, stderr []byte, folder string) Listing {
-	l := lister{Listing: Listing{Units: map[string]Outcome{}, Tests: map[TestName]Outcome{}}, root: folder}
-	for _, stream := range [][]byte{stdout, stderr} {
-		for line := range bytes.Lines(stream) {
-			l.read(strings.TrimRight(string(AppendPlain(nil, line[:min(len(line), maxLineBytes)])), " \r\n"))
+func List(stdout, stderr []byte, folder string) *Listing {
+	l := &Listing{Units: map[string]Outcome{}, Tests: map[TestName]Outcome{}, root: folder, goTests: map[string]Outcome{}}
+	for _, output := range [][]byte{stdout, stderr} {
+		s := newStream("")
+		s.parser.sink = l
+		_, _ = s.Write(output)
+		s.flush()
+	}
+	return l
+}
+
+// HasEveryUnit reports whether Units has all that the run took. A quiet reporter names only what failed.
+func (l *Listing) HasEveryUnit() bool {
+	return len(l.Units) > 0 && len(l.Units) == l.unitCount || slices.Contains(slices.Collect(maps.Values(l.Units)), Passed)
+}
+
+// Failures returns the failed tests. areAll is false if a unit failed without one, as when it did not build.
+func (l *Listing) Failures() (tests []TestName, areAll bool) {
+	unexplained := maps.Clone(l.Units)
+	for test, outcome := range l.Tests {
+		if outcome == Failed {
+			tests = append(tests, test)
+			delete(unexplained, test.Unit)
 		}
 	}
-	return l.Listing
+	return tests, !slices.Contains(slices.Collect(maps.Values(unexplained)), Failed)
 }
 
-type lister struct {
-	Listing
-	// root is the folder that the runner's paths start from.
-	root string
-	// file is the one whose tests Jest is listing.
-	file string
-	// goTests wait for the line that names their package.
-	goTests []goResult
-}
-
-type goResult struct {
-	name    string
-	outcome Outcome
-}
-
-// A lineForm is a kind of line, and what to do with the parts that its pattern captures.
-type lineForm struct {
-	pattern *regexp.Regexp
-	read    func(l *lister, parts []string)
-}
-
-var lineForms = sync.OnceValue(func() []lineForm {
-	const pytestOutcome = `(PASSED|FAILED|ERROR|SKIPPED|XFAIL|XPASS)`
-	const scriptFile = `(\S+\.[cm]?[jt]sx?)`
-	form := func(pattern string, read func(l *lister, parts []string)) lineForm {
-		return lineForm{regexp.MustCompile("^" + pattern), read}
-	}
-	return []lineForm{
-		form(`\s*--- (PASS|FAIL|SKIP): (\S+) \(`, func(l *lister, p []string) { l.goTests = append(l.goTests, goResult{p[2], outcomeOf(p[1])}) }),
-		form(`(ok  |FAIL)\t(\S+)(.*)`, (*lister).goPackage),
-		form(`\{"Time":.*`, (*lister).goEvent),
-
-		form(`\s+Running .*[/\\]deps[/\\]([\w-]+)`, func(l *lister, p []string) { l.unit(p[1], Passed) }),
-		form(`\s+(Doc-tests \S+)$`, func(l *lister, p []string) { l.unit(p[1], Passed) }),
-		form(`test (.+) \.\.\. (ok|FAILED|ignored)`, func(l *lister, p []string) { l.test("", p[1], outcomeOf(p[2])) }),
-
-		form(`(?:rootdir: | RUN  v\S+ )(.+)`, func(l *lister, p []string) { l.root = p[1] }),
-		form(`(\S+\.py) ([.sxXFE]+)(?:\s+\[.*\])?$`, (*lister).pytestProgress),
-		form(`(\S+\.py)::(.+?) `+pytestOutcome, func(l *lister, p []string) { l.testInFile(p[1], p[2], outcomeOf(p[3])) }),
-		form(`(?:\[gw.*?\] \[.*?\] )?`+pytestOutcome+` (\S+\.py)::([^\s\[]+(?:\[.*?\])?)(?: - .*)?$`,
-			func(l *lister, p []string) { l.testInFile(p[2], p[3], outcomeOf(p[1])) }),
-		form(`ERROR (\S+\.py)(?: - .*)?$`, func(l *lister, p []string) { l.unit(l.pathOf(p[1]), Failed) }),
-
-		form(` (✓|×|↓|FAIL )\s*`+scriptFile+` > (.+?)(?: \d+m?s)?$`, func(l *lister, p []string) { l.testInFile(p[2], p[3], outcomeOf(p[1])) }),
-		form(` (✓|❯) `+scriptFile+` \(\d+ test`, func(l *lister, p []string) { l.unit(l.pathOf(p[2]), outcomeOf(p[1])) }),
-		form(`(?: Test Files .*\(|Test Suites: .* )(\d+)(?:\)| total)$`, func(l *lister, p []string) { l.StatedUnits, _ = strconv.Atoi(p[1]) }),
-		form(` ?(PASS|FAIL) +`+scriptFile, (*lister).jestFile),
-		form(`\s+(✓|✕|○ skipped) (.+?)(?: \([\d.]+ m?s\))?$`, func(l *lister, p []string) { l.jestTest(p[2], outcomeOf(p[1])) }),
-		form(`  ● (?:.* › )?(.+)`, func(l *lister, p []string) { l.jestTest(p[1], Failed) }),
-	}
-})
-
-func (l *lister) read(line string) {
-	for _, form := range lineForms() {
-		if parts := form.pattern.FindStringSubmatch(line); parts != nil {
-			form.read(l, parts)
-			return
-		}
-	}
-}
-
-func outcomeOf(mark string) Outcome {
-	switch strings.ToLower(strings.TrimSpace(mark)) {
-	case "pass", "passed", "ok", "✓":
+// outcomeOf reads the word or sign with which a runner marks a result.
+func outcomeOf(mark []byte) Outcome {
+	switch string(mark) {
+	case "PASS", "PASSED", "pass", "ok", "✓":
 		return Passed
-	case "fail", "failed", "error", "✕", "×", "❯":
+	case "FAIL", "FAILED", "ERROR", "fail", "✕", "×", "❯":
 		return Failed
+	case "SKIP", "SKIPPED", "XFAIL", "XPASS", "skip", "ignored", "↓", "○":
+		return Skipped
 	}
-	return Skipped
+	return Absent
 }
 
-// unit notes a unit's outcome. One that has both passed and skipped tests has passed.
-func (l *lister) unit(name string, outcome Outcome) {
-	if outcome != Skipped {
-		l.Units[name] = max(l.Units[name], outcome)
-	}
-}
-
-func (l *lister) test(unit, name string, outcome Outcome) {
-	key := TestName{unit, name}
-	l.Tests[key] = max(l.Tests[key], outcome)
-}
-
-func (l *lister) pathOf(file string) string {
-	return path.Join(strings.ReplaceAll(l.root, `\`, "/"), strings.ReplaceAll(file, `\`, "/"))
-}
-
-func (l *lister) testInFile(file, name string, outcome Outcome) {
-	l.unit(l.pathOf(file), outcome)
-	l.test(l.pathOf(file), name, outcome)
-}
-
-func (l *lister) goPackage(parts []string) {
-	name := parts[2]
-	if !strings.Contains(parts[3], "[no tests to run]") {
-		l.unit(name, outcomeOf(parts[1]))
-	}
-	for _, result := range l.goTests {
-		l.test(name, result.name, result.outcome)
-	}
-	l.goTests = nil
-}
-
-// goEvent takes a package's outcome from its line of output, which also says if no test ran.
-func (l *lister) goEvent(parts []string) {
-	var event struct{ Action, Package, Test, Output string }
-	if json.Unmarshal([]byte(parts[0]), &event) != nil {
-		return
-	}
-	mark, _, isResult := strings.Cut(event.Output, "\t")
-	switch {
-	case event.Test == "" && isResult && (mark == "ok  " || mark == "FAIL"):
-		l.goPackage([]string{event.Output, mark, event.Package, event.Output})
-	case event.Test != "" && (event.Action == "pass" || event.Action == "fail" || event.Action == "skip"):
-		l.test(event.Package, event.Test, outcomeOf(event.Action))
+// unit notes a unit's outcome. A unit with both passed and skipped tests has passed.
+func (l *Listing) unit(name []byte, outcome Outcome) {
+	if l != nil && (outcome == Passed || outcome == Failed) {
+		l.Units[string(name)] = max(l.Units[string(name)], outcome)
 	}
 }
 
-func (l *lister) pytestProgress(parts []string) {
-	switch {
-	case strings.ContainsAny(parts[2], "FE"):
-		l.unit(l.pathOf(parts[1]), Failed)
-	case strings.Contains(parts[2], "."):
-		l.unit(l.pathOf(parts[1]), Passed)
+func (l *Listing) test(unit, name []byte, outcome Outcome) {
+	if l != nil && outcome != Absent && len(name) > 0 {
+		key := TestName{string(unit), string(name)}
+		l.Tests[key] = max(l.Tests[key], outcome)
 	}
 }
 
-func (l *lister) jestFile(parts []string) {
-	l.file = l.pathOf(parts[2])
-	l.unit(l.file, outcomeOf(parts[1]))
+// inFile notes the outcome of a file, and of the test in it if name is not empty.
+func (l *Listing) inFile(file, name []byte, outcome Outcome) {
+	if l != nil && len(file) > 0 {
+		unit := []byte(path.Join(strings.ReplaceAll(l.root, `\`, "/"), strings.ReplaceAll(string(file), `\`, "/")))
+		l.unit(unit, outcome)
+		l.test(unit, name, outcome)
+	}
 }
 
-func (l *lister) jestTest(name string, outcome Outcome) {
-	if l.file != "" && name != "Console" {
-		l.test(l.file, name, outcome)
+func (l *Listing) countUnits(n int) {
+	if l != nil {
+		l.unitCount = n
 	}
 }

@@ -19,6 +19,9 @@ type parser struct {
 	// listener is the runner that gets the next line first, whatever that begins with.
 	listener follower
 
+	// sink is nil unless the output is being listed.
+	sink *Listing
+
 	replayer string
 	// emptyChooser is the workspace tool that found no package or task.
 	emptyChooser string
@@ -92,6 +95,11 @@ func (p *parser) abandon() {
 // line takes a line that is not empty, and reports whether it is certainly some runner's.
 func (p *parser) line(line []byte) (taken bool) {
 	p.lines++
+	if p.sink != nil {
+		for _, r := range listers {
+			r.list(p.sink, line)
+		}
+	}
 	if listener := p.listener; listener != nil {
 		p.listener = nil
 		if listener.follow(p, line) {
@@ -121,6 +129,14 @@ func (p *parser) line(line []byte) (taken bool) {
 type endReader interface {
 	readEnd(p *parser, line []byte)
 }
+
+// A lister is a Runner with lines that only a sink needs, such as those of passing tests. These may begin
+// with any byte, so a lister sees every line when there is a sink.
+type lister interface {
+	list(sink *Listing, line []byte)
+}
+
+var listers = []lister{goReader{}, pytestReader{}, jestReader{}, vitestReader{}}
 
 // A follower is a Runner that sometimes makes itself the parser's listener.
 type follower interface {

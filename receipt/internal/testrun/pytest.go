@@ -151,7 +151,7 @@ func isPytestDuration(text []byte) bool {
 		(string(fraction[3:]) == "s" || has(fraction[3:], "s (") || string(fraction[3:]) == " seconds")
 }
 
-// pytestFailure reads "file.py::test[parameters] - message".
+// pytestFailure reads an entry of the short summary.
 func (p *parser) pytestFailure(entry []byte) {
 	f := p.current()
 	word, _, _ := cut(entry, " ")
@@ -159,14 +159,57 @@ func (p *parser) pytestFailure(entry []byte) {
 	if !namesTest {
 		return
 	}
-	name, _, _ := cut(entry, " - ")
-	if end := bytes.Index(entry, []byte("] - ")); contains(name, "[") {
-		name = entry
-		if end >= 0 {
-			name = entry[:end+1]
-		}
-	}
+	name := pytestName(entry)
 	f.tallies[pytest].fail()
 	f.tallies[pytest].name(name)
 	f.pytest.hasListed = true
+	p.sink.pytestResult(name, Failed)
+}
+
+// pytestName takes the message off "file.py::test[parameters] - message".
+func pytestName(entry []byte) []byte {
+	name, _, _ := cut(entry, " - ")
+	if !contains(name, "[") {
+		return name
+	}
+	if end := bytes.Index(entry, []byte("] - ")); end >= 0 {
+		return entry[:end+1]
+	}
+	return entry
+}
+
+// list reports "file.py ..F", "file.py::test PASSED" of -v, and "PASSED file.py::test" of -rA and xdist.
+func (pytestReader) list(sink *Listing, line []byte) {
+	if has(line, "[gw") { // "[gw0] [ 33%] "
+		_, line, _ = cut(line[len("[gw"):], " [")
+		_, line, _ = cut(line, "] ")
+	}
+	first, rest, _ := cut(line, " ")
+	switch marks, after := readMarks(rest); {
+	case string(first) == "rootdir:":
+		sink.root = string(rest)
+	case ends(first, ".py") && (len(after) == 0 || has(after, " ") && ends(after, "]")):
+		if marks.failed > 0 {
+			sink.inFile(first, nil, Failed)
+		} else if marks.passed > 0 {
+			sink.inFile(first, nil, Passed)
+		}
+		sink.countUnits(len(sink.Units)) // this form names every file
+	case contains(first, ".py::"):
+		for word := range bytes.FieldsSeq(rest) {
+			if outcome := outcomeOf(word); outcome != Absent && bytes.Equal(word, bytes.ToUpper(word)) {
+				name, _, _ := cut(line, " "+string(word))
+				sink.pytestResult(name, outcome)
+				return
+			}
+		}
+	case outcomeOf(first) != Absent && contains(rest, ".py::"):
+		sink.pytestResult(pytestName(rest), outcomeOf(first))
+	}
+}
+
+func (l *Listing) pytestResult(id []byte, outcome Outcome) {
+	if file, name, _ := cut(bytes.TrimSpace(id), "::"); !contains(file, " ") {
+		l.inFile(file, name, outcome)
+	}
 }

@@ -48,7 +48,7 @@ func (r *Reader) Summary() *Summary {
 	targets.finish(&all[cargo], r.stdout.parser.tool == "cargo test")
 	summary := all.summary()
 	if summary != nil {
-		summary.GoPackages = goPackages
+		summary.Packages = goPackages
 		summary.Interleaved = interleaved
 	}
 	return summary

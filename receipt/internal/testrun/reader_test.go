@@ -446,6 +446,7 @@ func FuzzReader(f *testing.F) {
 		f.Add(stdout+stderr, uint8(3))
 	}
 	f.Fuzz(func(t *testing.T, output string, size uint8) {
+		List([]byte(output), nil, "/p")
 		whole, split := read(output, "", len(output)+1), read(output, "", int(size)+1)
 		if describe(whole) != describe(split) {
 			t.Fatalf("whole %s, split %s", describe(whole), describe(split))

@@ -30,8 +30,8 @@ type Summary struct {
 	Failures bool
 	// Unfinished means that a runner began, and never said how its run ended.
 	Unfinished bool
-	// GoPackages are those in which go test passed, each with whether it only replayed that.
-	GoPackages map[string]bool
+	// Packages has each package that passed, and whether that result was replayed from a cache. Only go test says so.
+	Packages map[string]bool
 }
 
 // names keeps the first few distinct test names.

@@ -22,6 +22,7 @@ func (vitestReader) read(p *parser, line []byte) bool {
 	case has(line, " Test Files  "), has(line, "     Errors  "), has(line, "Type Errors  "):
 		if has(line, " Test Files  ") {
 			p.close(vitest)
+			p.sink.countUnits(countAfter(line, "("))
 		}
 		if o, _ := vitestCounts(line[labelWidth:]); o.failed > 0 {
 			p.tally(vitest).fail()
@@ -34,6 +35,23 @@ func (vitestReader) read(p *parser, line []byte) bool {
 		}
 	}
 	return false
+}
+
+// list reports " ✓ file (2 tests)", and " ✓ file > test" of the verbose reporter and of the list of failures.
+func (vitestReader) list(sink *Listing, line []byte) {
+	if !has(line, " ") || has(line, "  ") {
+		return
+	}
+	mark, text, _ := cut(line[1:], " ")
+	file, rest, _ := cut(unindented(text), " ")
+	switch {
+	case string(mark) == "RUN" && has(file, "v"):
+		sink.root = string(bytes.TrimSpace(rest))
+	case isScript(file) && has(rest, "> "):
+		sink.inFile(file, withoutTime(rest[len("> "):]), outcomeOf(mark))
+	case isScript(file) && has(rest, "(") && contains(rest, " test"):
+		sink.inFile(file, nil, outcomeOf(mark))
+	}
 }
 
 // vitestCounts reads "1 failed | 2 passed (3)".

@@ -1,6 +1,4 @@
-// Package gosource reads the imports of a project's Go packages, to tell whose tests start other
-// programs. Go's test cache follows the files that a test opens, but not those that its children do.
-package gosource
+package ecosystem
 
 import (
 	"go/parser"
@@ -18,23 +16,18 @@ var starters = []string{
 	"gotest.tools/v3/icmd", "github.com/onsi/gomega/gexec", "github.com/testcontainers/testcontainers-go",
 }
 
-// Sources are the Go modules of one project. Each file is read at most once.
-type Sources struct {
-	// modules has the folder of each, by its import path.
+// goSources reads the imports of a project's Go packages, each file at most once.
+type goSources struct {
+	// modules maps each module's import path to its folder.
 	modules  map[string]string
 	packages map[string]imports
 }
 
 type imports struct{ own, ofTests []string }
 
-// New takes the folder of each module, by its import path.
-func New(modules map[string]string) *Sources {
-	return &Sources{modules: modules, packages: map[string]imports{}}
-}
-
-// TestsStartPrograms looks at a package's own files, and at all that its tests take from the project.
-// It does not follow what only the package itself imports: nearly every package reaches os/exec that way.
-func (s *Sources) TestsStartPrograms(importPath string) bool {
+// testsStartPrograms reports whether a package imports a starter, or its tests reach one through the project's
+// packages. It does not follow the package's own imports: nearly every package reaches os/exec that way.
+func (s *goSources) testsStartPrograms(importPath string) bool {
 	tested := s.importsOf(importPath)
 	seen := map[string]bool{importPath: true}
 	for _, name := range tested.own {
@@ -45,7 +38,7 @@ func (s *Sources) TestsStartPrograms(importPath string) bool {
 
 func isStarter(importPath string) bool { return slices.Contains(starters, importPath) }
 
-func (s *Sources) reachesStarter(names []string, seen map[string]bool) bool {
+func (s *goSources) reachesStarter(names []string, seen map[string]bool) bool {
 	return slices.ContainsFunc(names, func(name string) bool {
 		if seen[name] {
 			return false
@@ -56,8 +49,9 @@ func (s *Sources) reachesStarter(names []string, seen map[string]bool) bool {
 	})
 }
 
-// importsOf goes by every file, whatever its build tags. A package from outside the project has none.
-func (s *Sources) importsOf(importPath string) imports {
+// importsOf returns the imports of all a package's files, whatever their build tags. A package from
+// outside the project has none.
+func (s *goSources) importsOf(importPath string) imports {
 	found, known := s.packages[importPath]
 	if known {
 		return found
@@ -77,8 +71,8 @@ func (s *Sources) importsOf(importPath string) imports {
 	return found
 }
 
-// folderOf takes the innermost module that holds the package. It is empty if none does.
-func (s *Sources) folderOf(importPath string) string {
+// folderOf returns a package's folder in the innermost module that holds it, or "" if no module does.
+func (s *goSources) folderOf(importPath string) string {
 	for module := importPath; module != path.Dir(module); module = path.Dir(module) {
 		if folder, known := s.modules[module]; known {
 			return filepath.Join(folder, importPath[len(module):])
