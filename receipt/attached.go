@@ -16,7 +16,7 @@ import (
 type Attachment struct {
 	Stdin, Stdout, Stderr *os.File
 
-	// Started is set before the command could have had any effect, and the rest when it has ended.
+	// Started is set before the command can have any effect. ExitCode and Signal are set when it has ended.
 	Started  bool
 	ExitCode int
 	// Signal is the one that the command died of, or 0.
@@ -47,7 +47,7 @@ func (a *Attachment) run(argv []string, dir string, stdout, stderr io.Writer) (_
 	return exit, input.End(), err
 }
 
-// judgeCutRun gives a run whose reader left the failure that its output showed, if it did show one.
+// judgeCutRun marks a run as failed if its output showed a failure before the reader closed the pipe.
 func (f *findings) judgeCutRun(r *Receipt) {
 	listsFaults := f.line.ListedFaults(string(f.output.Stdout)) != nil
 	if r.CauseCode == CauseReaderLeft && (f.summary != nil && f.summary.Failures || listsFaults) {

@@ -19,8 +19,8 @@ func (p *Project) requireArtifacts(r *Receipt) {
 	}
 }
 
-// bind looks at the files again after a run and fills in r.Binding. If they are the same as
-// before, it returns those that were written all the same.
+// bind fingerprints the files again after a run, and fills in r.Binding. If no bytes changed, it returns the
+// files that were written all the same: they may have had other bytes in between.
 func (p *Project) bind(ctx context.Context, c Command, r *Receipt, scope tree.Scope, before *tree.Snapshot) (restored []string, err error) {
 	p.tree.Rescan()
 	after, err := p.tree.Snapshot(ctx, scope)
@@ -66,12 +66,12 @@ func (p *Project) hashArtifacts(ctx context.Context, r *Receipt) error {
 	return nil
 }
 
-// lockFiles are written by their package managers at every install, whether or not they differ.
+// lockFiles are the files that package managers write at every install, even if nothing changed.
 const lockFiles = "package-lock.json npm-shrinkwrap.json yarn.lock pnpm-lock.yaml bun.lock bun.lockb deno.lock Cargo.lock " +
 	"uv.lock poetry.lock pdm.lock Pipfile.lock pixi.lock Gemfile.lock composer.lock go.sum go.work.sum packages.lock.json " +
 	"gradle.lockfile mix.lock pubspec.lock Package.resolved Podfile.lock flake.lock .terraform.lock.hcl"
 
-// withoutHarmless keeps those of the restored files that may have had other bytes during the run.
+// withoutHarmless drops the restored files that are known to have kept their bytes throughout the run.
 func (p *Project) withoutHarmless(restored []string, line command.Line, terms Terms) []string {
 	return slices.DeleteFunc(restored, func(name string) bool {
 		return isWordOf(lockFiles, path.Base(name)) || tree.Matches(terms.Rewrites, name) ||

@@ -12,16 +12,13 @@ import (
 	"example.com/devstate.git/receipt/internal/tree"
 )
 
-// No system says which process wrote a file, and an agent may save a new source while a build runs.
-// Taking that for the build's own would be a false FRESH. So this file asks what a written file is.
-
 // writes are the files in scope that were written during a run.
 type writes struct {
 	changed []string // they have other bytes, or came, or went
 	touched []string // they have other metadata, whatever their bytes
 }
 
-// takeBuilt takes a build's artifacts out of what was written, and returns the first of them.
+// takeBuilt removes a build's artifacts from w, and returns the first MaxPaths of them.
 func (p *Project) takeBuilt(ctx context.Context, w *writes, before *tree.Snapshot, previous *Receipt) ([]string, error) {
 	var last Binding
 	if previous != nil && previous.Binding != nil {
@@ -57,10 +54,13 @@ func (p *Project) takeBuilt(ctx context.Context, w *writes, before *tree.Snapsho
 type writtenFile struct {
 	name             string
 	isNew, sameBytes bool
-	// The last run of the build took it for an artifact, or saw it change and did not.
+	// builtBefore means that the build's last run took the file for an artifact. changedBefore means that
+	// the file changed during that run, and was not taken for one.
 	builtBefore, changedBefore bool
 }
 
+// isBuilt guesses whether the build wrote the file. No system says which process did, and an agent may save
+// a new source during a build. Taking that source for an artifact would be a false FRESH.
 func (p *Project) isBuilt(f writtenFile) bool {
 	switch {
 	case f.builtBefore, inOutputFolder(f.name) && !isCompiledSource(f.name), p.isFromTypeScript(f.name), isBinary(p.tree.Abs(f.name)):
@@ -91,7 +91,7 @@ func hasExtension(name, extensions string) bool {
 	return isWordOf(extensions, path.Ext(name))
 }
 
-// isFromTypeScript reports what tsc writes beside its source.
+// isFromTypeScript reports a file that tsc writes beside its source.
 func (p *Project) isFromTypeScript(name string) bool {
 	for _, suffix := range []string{".js", ".js.map", ".d.ts"} {
 		if stem, has := strings.CutSuffix(name, suffix); has {
@@ -103,7 +103,7 @@ func (p *Project) isFromTypeScript(name string) bool {
 	return false
 }
 
-// isBinary goes by Git's test: a NUL among the first bytes.
+// isBinary reports whether a file has a NUL among its first bytes, which is Git's test.
 func isBinary(abs string) bool {
 	if info, err := os.Lstat(abs); err != nil || !info.Mode().IsRegular() {
 		return false

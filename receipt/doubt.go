@@ -13,7 +13,7 @@ import (
 	"example.com/devstate.git/receipt/internal/testrun"
 )
 
-// findings is what a run showed besides its exit code.
+// findings are what a run showed besides its exit code.
 type findings struct {
 	argv     []string
 	line     command.Line
@@ -24,11 +24,11 @@ type findings struct {
 	// emptyChooser is the workspace tool that found no package or task to run.
 	emptyChooser string
 	restored     []string
-	// doubts are those that took a look at the project.
+	// doubts are about the scope and the tools' caches, which takes a look at the project's files.
 	doubts []Doubt
 }
 
-// runnerOf names the test runner that a command is, if it is nothing else.
+// runnerOf returns the command's tool if the command runs nothing else, and otherwise "".
 func runnerOf(line command.Line) string {
 	if !line.IsBareTool() {
 		return ""
@@ -56,7 +56,7 @@ func (f *findings) readOutput(r *Receipt, tests *testrun.Reader) {
 	}
 }
 
-// record adds the test counts to r and, if it passed, every reason to doubt that.
+// record adds the test counts to r. If r passed, it also adds every reason to doubt the pass.
 func (f *findings) record(r *Receipt) {
 	counted := cmp.Or(f.junit, f.summary)
 	if counted != nil {
@@ -72,7 +72,7 @@ func (f *findings) record(r *Receipt) {
 	doubt := func(code, reason string, sound ...string) {
 		r.Doubts = append(r.Doubts, Doubt{Code: code, Reason: Mask(reason), Sound: sound})
 	}
-	// With another code that the terms accept, the failures are what was asked for.
+	// If the terms accept a non-zero exit code, failures under that code are expected.
 	for _, s := range []*testrun.Summary{f.junit, f.summary} {
 		if s != nil && s.Failures && *r.ExitCode == 0 {
 			doubt(DoubtFailuresReported, s.Runner+" reported failures, though the exit code was 0")
@@ -110,7 +110,8 @@ func (f *findings) record(r *Receipt) {
 	r.Doubts = append(r.Doubts, f.doubts...)
 }
 
-// hiddenFailure does not look for a shell among the arguments of a tool that is known to run none.
+// hiddenFailure returns how a shell script in the command can hide a failure, or nil. A known tool runs no
+// shell, even if one of its arguments is named like a shell.
 func hiddenFailure(argv []string, line command.Line) *shell.Hazard {
 	if line.IsBareTool() {
 		return nil
@@ -118,7 +119,8 @@ func hiddenFailure(argv []string, line command.Line) *shell.Hazard {
 	return shell.HiddenFailure(argv)
 }
 
-// selectedNothing says yes of a failed run only if there is nothing else that could have failed.
+// selectedNothing reports whether the command found no test or file to look at. For a failed run it says
+// yes only if nothing else can explain the failure.
 func (f *findings) selectedNothing(result Result, counted *testrun.Summary) bool {
 	noTests := counted != nil && counted.NoTests
 	someRan := counted != nil && (isPositive(counted.Passed) || isPositive(counted.Failed))
@@ -134,7 +136,7 @@ func (f *findings) selectedNothing(result Result, counted *testrun.Summary) bool
 	return f.line.NamesOnlyMissingPaths() || f.line.Rejected(string(f.errors()))
 }
 
-// errors is stderr or, if that is empty, stdout, into which it may have gone.
+// errors returns stderr. If stderr is empty it returns stdout, since the two may have shared a pipe.
 func (f *findings) errors() []byte {
 	if f.output.Stderr == nil {
 		return f.output.Stdout

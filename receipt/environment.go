@@ -12,8 +12,8 @@ import (
 
 const fixedSteering = "GOFLAGS GOOS GOARCH GOEXPERIMENT GOWORK PYTEST_ADDOPTS PYTHONOPTIMIZE NODE_OPTIONS RUSTFLAGS CARGO_BUILD_TARGET"
 
-// SteeringVariables returns, as NAME=value, those of this process's variables that can make a known
-// runner skip tests or build other code.
+// SteeringVariables returns this process's variables that can make a known runner skip tests or build other
+// code, each as NAME=value.
 func SteeringVariables() []string {
 	var set []string
 	for name := range strings.FieldsSeq(fixedSteering) {
@@ -24,8 +24,9 @@ func SteeringVariables() []string {
 	return set
 }
 
-// VariablesSetSince returns the other variables that may steer a run, because they differ from what its
-// shell began with. start has a line NAME=value for each of those, and so has the result, masked.
+// VariablesSetSince returns the variables that were set after the shell started, since they may steer a run too.
+// start is the shell's first environment, one NAME=value to a line. The result has each changed variable with its
+// first value, masked.
 func VariablesSetSince(start string) (asAtStart []string) {
 	if start == "" {
 		return nil
@@ -58,7 +59,7 @@ func beginsWithOneOf(prefixes, name string) bool {
 	return slices.ContainsFunc(strings.Fields(prefixes), func(prefix string) bool { return strings.HasPrefix(name, prefix) })
 }
 
-// EnvironmentSHA256 is one digest of this process's variables, but for those that always differ.
+// EnvironmentSHA256 returns a digest of this process's variables, without those that differ in every shell.
 func EnvironmentSHA256() string {
 	variables := slices.DeleteFunc(os.Environ(), func(variable string) bool {
 		name, _, _ := strings.Cut(variable, "=")

@@ -17,7 +17,8 @@ import (
 	"example.com/devstate.git/receipt/internal/tree"
 )
 
-// A Failure keeps what can be learned only while the failing files are there, for a later pass to be held against.
+// A Failure describes the failed tests as their files were at the time. A later pass is compared with it,
+// to tell a fix from a weakened test.
 type Failure struct {
 	Tests []FailedTest `json:"tests"`
 	// More means that other tests failed too.
@@ -33,17 +34,17 @@ type FailedTest struct {
 	Unit string `json:"unit,omitempty"`
 	// File is empty if it was not found.
 	File string `json:"file,omitempty"`
-	// Digest is of its own text. It is empty if that was not found, as when its name is made up as it runs.
+	// Digest is a hash of the test's text. It is empty if the text was not found, as for a generated name.
 	Digest string `json:"digest,omitempty"`
 	// Definitions is how many tests and helpers its file had.
 	Definitions int `json:"definitions,omitempty"`
-	// Committed means that it was just as HEAD has it.
+	// Committed means that the test's text was the same as in HEAD.
 	Committed bool `json:"committed,omitempty"`
 }
 
 const (
 	maxFailedTests = 50
-	// A test is looked for in so many files, the likeliest first, and in none that is larger.
+	// These limit the search for a test: how many files are read, and how large each may be.
 	maxSearchedFiles = 500
 	maxSourceBytes   = 2 << 20
 )
@@ -83,7 +84,7 @@ func (p *Project) describeFailure(ctx context.Context, r *Receipt, output Output
 	return failure
 }
 
-// roleOf also knows the script that the check is.
+// roleOf returns a file's role. The script that the check runs counts as settings.
 func roleOf(file, script string) testfile.Role {
 	if role := testfile.RoleOf(file); role != testfile.Code || file != script {
 		return role
@@ -91,7 +92,7 @@ func roleOf(file, script string) testfile.Role {
 	return testfile.Settings
 }
 
-// outcomes returns what an output says of each test, by the unit and the name that a FailedTest has.
+// outcomes returns each test's outcome in an output, with units and names spelled as in a FailedTest.
 func (p *Project) outcomes(output Output, folder string) map[testrun.TestName]testrun.Outcome {
 	outcomes := map[testrun.TestName]testrun.Outcome{}
 	for test, outcome := range testrun.List(output.Stdout, output.Stderr, folder).Tests {
@@ -100,7 +101,8 @@ func (p *Project) outcomes(output Output, folder string) map[testrun.TestName]te
 	return outcomes
 }
 
-// failedTests leaves out a file that did not load, and a Go test that failed only through its subtests.
+// failedTests returns the failed tests, sorted. It leaves out a file that did not load, and a Go test that
+// failed only through its subtests.
 func (p *Project) failedTests(r *Receipt, output Output, folder string) (tests []FailedTest) {
 	parents := map[testrun.TestName]bool{}
 	for test, outcome := range p.outcomes(output, folder) {
@@ -151,7 +153,8 @@ func (p *Project) findTests(tests []FailedTest, inScope map[string]bool, output 
 	}
 }
 
-// likeliestFirst goes by a Go package's folder, and by the files that the output or the test's name speaks of.
+// likeliestFirst sorts files by how likely they define the test: first the files in its package's folder, then
+// the files that the output or the test's name mentions.
 func likeliestFirst(files []string, test FailedTest, mentioned map[string]bool) []string {
 	likelihood := map[string]int{}
 	for _, file := range files {
@@ -166,7 +169,7 @@ func likeliestFirst(files []string, test FailedTest, mentioned map[string]bool) 
 	return slices.SortedStableFunc(slices.Values(files), func(a, b string) int { return likelihood[b] - likelihood[a] })
 }
 
-// readSource returns nothing for a link, which could lead anywhere.
+// readSource returns a file's text. It returns "" for a large file, and for a link, which could lead anywhere.
 func (p *Project) readSource(file string) string {
 	root, err := os.OpenRoot(p.tree.Root)
 	if err != nil {

@@ -22,7 +22,7 @@ import (
 // maxReports is how many files --junit may name.
 const maxReports = 50_000
 
-// A reportWatch tells the JUnit files of one run from those that were there before it.
+// A reportWatch tells the JUnit files that a run wrote from the files that were already there.
 type reportWatch struct {
 	project *Project
 	// term is a file, a folder or a glob.
@@ -41,7 +41,7 @@ func (p *Project) watchReports(term string) reportWatch {
 
 func isGlob(term string) bool { return strings.ContainsAny(term, "*?[{") }
 
-// files returns those that the term names now, by their absolute paths.
+// files returns the absolute paths of the files that the term names now.
 func (w reportWatch) files() (files []string, err error) {
 	if w.term == "" {
 		return nil, nil
@@ -72,7 +72,7 @@ func (w reportWatch) files() (files []string, err error) {
 	return slices.Compact(slices.Sorted(slices.Values(files))), err
 }
 
-// read adds up the reports of a run. An error says why they cannot be believed.
+// read adds up the reports of a run. An error says why the reports cannot be believed.
 func (w reportWatch) read(started time.Time) (*testrun.Summary, error) {
 	files, err := w.files()
 	if err != nil {
@@ -95,7 +95,8 @@ func (w reportWatch) read(started time.Time) (*testrun.Summary, error) {
 	return reports.Summary(), nil
 }
 
-// isFromRun is false too for a report that was copied into place with its old time.
+// isFromRun reports whether the run wrote the file. A report that was copied into place with its old mtime
+// does not count.
 func (w reportWatch) isFromRun(file string, started time.Time) bool {
 	if written := w.written[file]; written != nil && !written() {
 		return false
@@ -113,7 +114,8 @@ func addReport(reports *testrun.Reports, name string) error {
 	return reports.Add(file)
 }
 
-// refuseHiddenSources is for a term so wide that more than reports would leave the scope with it.
+// refuseHiddenSources returns an error if the term matches a file that is no report of this run. All that
+// the term matches leaves the scope, so an edit of that file would go unseen.
 func (w reportWatch) refuseHiddenSources(ctx context.Context, started time.Time) error {
 	if info, err := os.Stat(w.project.tree.Abs(w.term)); err == nil && !info.IsDir() {
 		return nil
@@ -141,7 +143,8 @@ func (w reportWatch) refuseHiddenSources(ctx context.Context, started time.Time)
 	return nil
 }
 
-// standsBesideReports knows the text that Surefire writes for each report, its dumps, and Gradle's binary results.
+// standsBesideReports reports a file that a build tool writes next to its reports: Surefire's texts and dumps,
+// and Gradle's binary results.
 func standsBesideReports(name string, others map[string]bool) bool {
 	folder, base := path.Split(name)
 	switch path.Ext(base) {

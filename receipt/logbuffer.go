@@ -20,7 +20,7 @@ const (
 	capacity = ringFrom + secret.Margin + logTail
 )
 
-// A logBuffer holds a stream in flat memory until the run ends: nothing reaches the disk
+// A logBuffer holds a stream's head and tail in memory until the run ends, so that nothing reaches the disk
 // before it is masked.
 type logBuffer struct {
 	data   []byte

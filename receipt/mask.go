@@ -30,7 +30,7 @@ func Maskf(format string, args ...any) string {
 // MaskArgs is Mask for a command line. It also covers the values of flags such as --password.
 func MaskArgs(argv []string) []string { return masker().Args(argv) }
 
-// maskedPaths returns the first MaxPaths of some paths, as they are stored.
+// maskedPaths returns the first MaxPaths of the paths, masked for storing.
 func maskedPaths(paths []string) (masked []string) {
 	for _, path := range paths[:min(len(paths), MaxPaths)] {
 		masked = append(masked, Mask(path))
@@ -38,7 +38,7 @@ func maskedPaths(paths []string) (masked []string) {
 	return masked
 }
 
-// maskedName masks a test's name before it cuts it, since half a secret would not be recognised.
+// maskedName masks a name and then shortens it. In the other order, half a secret would not be recognised.
 func maskedName(name string) string {
 	const maxBytes = 200
 	name = Mask(name)

@@ -6,7 +6,7 @@ import (
 	"example.com/devstate.git/receipt/internal/tree"
 )
 
-// A Moment is how a project stood at one time.
+// A Moment records a project's commit and files at one time.
 type Moment struct {
 	GitHead string `json:"git_head,omitempty"`
 	// Fingerprint is empty if the files could not be read in time.
@@ -14,7 +14,7 @@ type Moment struct {
 	ProjectIgnore []string `json:"project_ignore,omitempty"`
 }
 
-// Moment looks at the whole project, and keeps in the cache what names later changes.
+// Moment fingerprints the whole project. It caches the snapshot, so that later changes can be named.
 func (p *Project) Moment(ctx context.Context, projectIgnore []string) Moment {
 	moment := Moment{GitHead: tree.Head(ctx, p.tree.Root), ProjectIgnore: projectIgnore}
 	snapshot, err := p.tree.Snapshot(ctx, Terms{}.scope(projectIgnore))
@@ -26,7 +26,7 @@ func (p *Project) Moment(ctx context.Context, projectIgnore []string) Moment {
 	return moment
 }
 
-// Receipt returns the moment in the form that Drift and the cache's upkeep take. It is no evidence.
+// Receipt wraps the moment in a receipt, so that Drift and the cache's upkeep can take it. The receipt is no evidence.
 func (m Moment) Receipt() *Receipt {
 	if m.Fingerprint == "" {
 		return &Receipt{}

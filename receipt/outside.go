@@ -9,7 +9,7 @@ import (
 	"example.com/devstate.git/receipt/internal/tree"
 )
 
-// doubtScope objects to a run that works only on files which its scope does not hold.
+// doubtScope returns a doubt if the run worked only on files outside its scope, whose edits would go unseen.
 func (p *Project) doubtScope(ctx context.Context, line command.Line, scope tree.Scope, terms Terms) []Doubt {
 	scope.Paths = slices.Concat(scope.Paths, terms.Artifacts)
 	places := line.Places()
@@ -26,8 +26,8 @@ func (p *Project) doubtScope(ctx context.Context, line command.Line, scope tree.
 	return []Doubt{{Code: DoubtOutsideScope, Reason: "it ran in " + Mask(name) + ", whose files its scope does not hold", Paths: maskedPaths([]string{name})}}
 }
 
-// sees takes an ignored file that is merely named for the output of the project's own sources, if the
-// command runs among those.
+// sees reports whether the scope holds a place that the command works on. An ignored path counts too if the
+// command runs in a folder of the scope, since the path is then most likely built from the project's sources.
 func (p *Project) sees(ctx context.Context, scope tree.Scope, place, folder string) bool {
 	name, isOwn := p.nameOf(place)
 	switch {
@@ -49,7 +49,8 @@ func (p *Project) isInOtherCheckout(ctx context.Context, scope tree.Scope, place
 	return false
 }
 
-// nameOf returns a place as the project names it. An absolute path may reach the project through a link.
+// nameOf returns a place's path relative to the project, and whether it lies inside. It follows links, through
+// which an absolute path may reach the project.
 func (p *Project) nameOf(place string) (name string, isOwn bool) {
 	resolved, err := filepath.EvalSymlinks(place)
 	if err != nil || !isWithin(resolved, p.tree.Root) && isWithin(place, p.tree.Root) {

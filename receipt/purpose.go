@@ -10,16 +10,16 @@ import (
 	"example.com/devstate.git/receipt/internal/testrun"
 )
 
-// A Purpose is what a command line is for, as far as its words and the project's files tell.
-// Where they leave doubt, its methods answer no.
+// A Purpose says what a command line is for, going by its words and the project's files. When in doubt,
+// its methods answer no.
 type Purpose struct {
 	argv []string
 	line command.Line
-	// masked means that two commands may look alike and yet differ in a secret.
+	// masked means that a secret was taken out of the command, so two that look alike may differ.
 	masked bool
 }
 
-// PurposeOf reads a command that runs in a folder, which is absolute. It runs nothing.
+// PurposeOf reads a command that runs in folder, which is an absolute path. It runs nothing.
 func PurposeOf(argv []string, folder string) Purpose {
 	return Purpose{argv: argv, line: command.Read(argv, folder), masked: strings.Contains(strings.Join(argv, " "), "[masked]")}
 }
@@ -33,7 +33,7 @@ func (p Purpose) Changes() bool { return p.line.Changes }
 // Builds reports whether the command is a check that is meant to write files.
 func (p Purpose) Builds() bool { return p.line.Builds }
 
-// ReadsProse is false only for tests, type checks and builds.
+// ReadsProse reports whether documentation can change the command's result. It cannot for tests, type checks and builds.
 func (p Purpose) ReadsProse() bool { return p.line.ReadsProse }
 
 // Narrowed reports whether the command is told to look at only a part of what its tool would.
@@ -50,12 +50,12 @@ func (p Purpose) Sound() []string {
 	return nil
 }
 
-// Uncached returns a go test that replays no result, if this is one that may. Otherwise it is nil.
+// Uncached returns the command changed so that its tool replays no result, or nil if there is no such change.
 func (p Purpose) Uncached() []string { return p.line.Uncached() }
 
-// Follows reports whether this is the same tool as an earlier command, in its folder or above.
-// If that one selected nothing, it may have misnamed its script as well, and it is enough that
-// its tool wrote this command's output. tests are of that output, and may be nil.
+// Follows reports whether this command runs the same tool as an earlier one, in the same folder or above.
+// An earlier command that selected nothing may have misnamed its script too. Then it is enough that its tool
+// wrote this command's output, which tests describes. tests may be nil.
 func (p Purpose) Follows(earlier Purpose, selectedNothing bool, tests *Tests) bool {
 	if selectedNothing {
 		return p.line.Corrects(earlier.line) || tests != nil && earlier.line.IsRunnerBelow(tests.Runner, p.line.Folder)

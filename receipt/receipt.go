@@ -45,7 +45,7 @@ type Receipt struct {
 	CauseCode   string   `json:"cause_code,omitempty"`
 	GitHead     string   `json:"git_head,omitempty"`
 	Environment []string `json:"environment,omitempty"` // variables that steer a known runner
-	// EnvironmentSHA256 is one digest of all its variables, but for those that always differ.
+	// EnvironmentSHA256 is a digest of the run's variables, without those that differ in every shell.
 	EnvironmentSHA256 string `json:"environment_sha256,omitempty"`
 	TimeoutMS         int64  `json:"timeout_ms,omitempty"`
 	// Captured means that a shell function recorded it. Both streams are then in Stdout if they shared a pipe.
@@ -58,7 +58,7 @@ type Receipt struct {
 	Terms         Terms    `json:"terms,omitzero"`
 	ProjectIgnore []string `json:"project_ignore,omitempty"` // from config.json
 	Prose         []string `json:"prose,omitempty"`          // likewise, if it left this run's scope
-	// Binding is nil if the run is no evidence, as that of once is not.
+	// Binding is nil if the run is no evidence, such as a run of the once command.
 	Binding *Binding `json:"binding,omitempty"`
 
 	Tests *Tests `json:"tests"`
@@ -155,9 +155,9 @@ type Tests struct {
 
 // Cache is what is known of a run's reliance on its tool's own cache.
 type Cache struct {
-	// ReplayedBy is the tool that showed some result again, and did not work it out.
+	// ReplayedBy is the tool that took a result from its cache in place of running the check.
 	ReplayedBy string `json:"replayed_by,omitempty"`
-	// Witnessed are the Go packages whose tests start programs, and have really passed on these bytes.
+	// Witnessed are the packages in the cache's blind spot whose tests really ran and passed on these bytes.
 	Witnessed []string `json:"witnessed,omitempty"`
 	// Backdated are the first of the files that changed without getting a newer mtime.
 	Backdated []string `json:"backdated,omitempty"`

@@ -25,18 +25,18 @@ type Command struct {
 	Cwd            string        // relative to the project, or absolute
 	Timeout        time.Duration // zero is none
 	Stdout, Stderr io.Writer     // nil discards
-	// Stdin is passed on if it has input. The command's is otherwise empty.
+	// Stdin is passed on if it has input. Otherwise the command reads nothing.
 	Stdin *os.File
 
 	// Attached, if set, takes the place of the timeout and the streams above.
 	Attached *Attachment
-	// Steering are more steering variables than the fixed ones, as they are to be stored.
+	// Steering are steering variables besides the fixed ones, already masked.
 	Steering []string
 	// Prose are globs that leave the scope, besides those that the project ignores.
 	Prose []string
 	// Builds means that the untracked files which it writes are its artifacts.
 	Builds bool
-	// Previous is the receipt of its last run, if it has one. That helps to tell those files.
+	// Previous is the receipt of the command's last run, or nil. It helps to recognise a build's artifacts.
 	Previous *Receipt
 	// Earlier are the last receipts of all the project's checks. They show what a cache may have missed.
 	Earlier []*Receipt
@@ -105,7 +105,7 @@ func (p *Project) Run(ctx context.Context, c Command, terms Terms, projectIgnore
 	return r, output
 }
 
-// RunUnbound runs a command for its effect. Its receipt says nothing about files.
+// RunUnbound runs a command without fingerprinting any file, so its receipt is no evidence.
 func (p *Project) RunUnbound(ctx context.Context, c Command) (*Receipt, Output) {
 	return p.execute(ctx, c, Terms{}, testrun.NewReader(""))
 }
@@ -158,7 +158,7 @@ func (c Command) start(ctx context.Context, dir string, stdout, stderr io.Writer
 	return exit, input.End(), err
 }
 
-// recordFailedStart gives r the exit code that a shell would, and the cause.
+// recordFailedStart notes in r why the command could not start, with the exit code that a shell would give.
 func recordFailedStart(r *Receipt, err error) {
 	r.Result = ExecError
 	if process.NotFound(err) {

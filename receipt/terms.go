@@ -31,8 +31,8 @@ type Terms struct {
 // Equal reports whether a pass under t means the same as one under other.
 func (t Terms) Equal(other Terms) bool { return reflect.DeepEqual(t, other) }
 
-// NoWeakerThan reports whether a pass under t means at least as much as one under other. It
-// compares globs by their spelling.
+// NoWeakerThan reports whether a pass under t proves at least as much as a pass under other. Two globs count
+// as the same only if they are spelled the same.
 func (t Terms) NoWeakerThan(other Terms) bool {
 	scopeIsAsWide := (t.Only == nil || other.Only != nil && isSubset(other.Only, t.Only)) &&
 		isSubset(other.Also, t.Also) && isSubset(t.Ignore, other.Ignore) && t.OuterRoot == other.OuterRoot

@@ -20,11 +20,13 @@ type Program struct {
 	Target string `json:"target"`
 	Size   int64  `json:"size"`
 	SHA256 string `json:"sha256"`
-	// Signature, while it stands, spares reading the file again. A file that was too young has none.
+	// Signature is the file's metadata. While that is unchanged, the file is not hashed again. It is empty for
+	// a file that was written too recently to trust its metadata.
 	Signature string `json:"signature"`
 }
 
-// programsOf looks for a command's programs on this process's PATH. earlier receipts may have their hashes.
+// programsOf finds a command's programs on this process's PATH, and hashes them. It reuses the hashes in
+// earlier receipts where it can.
 func (p *Project) programsOf(line command.Line, dir string, earlier []*Receipt) (programs []Program) {
 	var known []Program
 	for _, r := range earlier {
@@ -40,7 +42,7 @@ func (p *Project) programsOf(line command.Line, dir string, earlier []*Receipt) 
 	return programs
 }
 
-// lookAt returns all but the hash. Target is empty unless the path leads to a program.
+// lookAt describes the program at a path, without its hash. Target is empty if the path leads to no program.
 func (p *Project) lookAt(path string) Program {
 	program := Program{Path: p.shortName(path)}
 	target, err := filepath.EvalSymlinks(path)
@@ -67,14 +69,14 @@ func (p *Project) hashProgram(program Program, known []Program) string {
 	}
 	defer file.Close()
 	hash := sha256.New()
-	_, _ = io.Copy(hash, file) // a part differs from the whole
+	_, _ = io.Copy(hash, file) // a failed read gives another hash, and so counts as a change
 	program.SHA256 = hex.EncodeToString(hash.Sum(nil))
 	*p.programs = append(*p.programs, program)
 	return program.SHA256
 }
 
-// ChangedPrograms returns the paths at which a run found a program that is now another file, or has other
-// bytes. It starts nothing, and does not look at this process's PATH.
+// ChangedPrograms returns the paths of the run's programs that now lead to another file, or to other bytes.
+// It starts nothing, and does not look at this process's PATH.
 func (p *Project) ChangedPrograms(r *Receipt) (paths []string) {
 	for _, then := range r.Programs {
 		now := p.lookAt(p.tree.Abs(then.Path))

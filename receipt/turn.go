@@ -15,7 +15,7 @@ type Turn struct {
 	// Seen is skipped, gone, or only_tests_changed. It is empty for a proven fix.
 	Seen  string   `json:"seen,omitempty"`
 	Tests []string `json:"tests"`
-	// Files are the tests and settings that had changed or, for a proven fix, the tests' own that had not.
+	// Files are the changed tests and settings. For a proven fix they are the tests' files, which did not change.
 	Files []string `json:"files"`
 	// Rewritten means that the text of those very tests had changed.
 	Rewritten bool `json:"rewritten,omitempty"`
@@ -35,18 +35,19 @@ const (
 	SeenOnlyTestsChanged = "only_tests_changed"
 )
 
-// A Passing is a run that has just passed on the present files, ready to be held against earlier failures.
+// A Passing is a run that has just passed on the present files, prepared for comparison with earlier failures.
 type Passing struct {
 	project  *Project
 	receipt  *Receipt
 	outcomes map[testrun.TestName]testrun.Outcome
-	// passedIn has the units of which the output names some passing test. It is empty if the output was cut.
+	// passedIn has each unit in which the output names a passing test. It is empty if the output was cut.
 	passedIn map[string]bool
 	script   string
 	sources  map[string]testfile.Source
 }
 
-// Passing returns nil if the output still reports failures, which a check's terms may accept.
+// Passing prepares a pass for comparison. It returns nil if the output still reports failures, as it may when
+// the check's terms accept another exit code.
 func (p *Project) Passing(r *Receipt, output Output) *Passing {
 	if r.Tests != nil && (r.Tests.FirstFailures != nil || isPositive(r.Tests.Failed)) || r.Doubt(DoubtFailuresReported) != nil {
 		return nil
@@ -64,11 +65,11 @@ func (p *Project) Passing(r *Receipt, output Output) *Passing {
 	return pass
 }
 
-// A comparison is a pass beside one failure.
+// A comparison sets a pass beside one earlier failure.
 type comparison struct {
 	*Passing
 	failed *Receipt
-	// changed are the files that differ between the two, and byRole the same sorted out.
+	// changed are the files that differ between the two, and byRole has the same files by their role.
 	changed []string
 	byRole  map[testfile.Role][]string
 }
@@ -82,8 +83,8 @@ func (pass *Passing) beside(failed *Receipt, changed []string) comparison {
 	return c
 }
 
-// TurnFrom returns nil if there is nothing that can be told. failed has a Failure, and changed are all the files
-// that differ from that run's.
+// TurnFrom says how a failure became this pass, or returns nil if that cannot be told. failed must have a
+// Failure. changed are all the files that differ between the two runs.
 func (pass *Passing) TurnFrom(failed *Receipt, changed []string) *Turn {
 	c := pass.beside(failed, changed)
 	tests := failed.Failure.Tests
@@ -109,8 +110,8 @@ func (pass *Passing) TurnFrom(failed *Receipt, changed []string) *Turn {
 	return c.turn(TestsChanged, SeenOnlyTestsChanged, committed, testsAndSettings)
 }
 
-// StillHolds reports whether an earlier turn from that failure is still worth telling. A proof lapses when its
-// files change, and any other turn when its tests pass as they were.
+// StillHolds reports whether an earlier turn from a failure still applies. A proven fix lapses when its files
+// change. Any other turn lapses when the tests pass in their original form.
 func (pass *Passing) StillHolds(turn Turn, failed *Receipt, changed []string) bool {
 	c := pass.beside(failed, changed)
 	tests := keep(failed.Failure.Tests, func(test FailedTest) bool { return slices.Contains(turn.Tests, test.Name) })
@@ -135,7 +136,7 @@ func (c comparison) turn(code, seen string, tests []FailedTest, files []string) 
 	return turn
 }
 
-// outcomeOf lets a Go subtest go by a parent that was skipped.
+// outcomeOf returns a test's outcome in the pass. A Go subtest counts as skipped if its parent was skipped.
 func (c comparison) outcomeOf(test FailedTest) testrun.Outcome {
 	parent, _, _ := strings.Cut(test.Name, "/")
 	if c.outcomes[testrun.TestName{Unit: test.Unit, Name: parent}] == testrun.Skipped {
@@ -144,7 +145,8 @@ func (c comparison) outcomeOf(test FailedTest) testrun.Outcome {
 	return c.outcomes[testrun.TestName{Unit: test.Unit, Name: test.Name}]
 }
 
-// digestNow looks where the test was and, since it may have been moved, in the files that have changed.
+// digestNow returns the digest of the test's present text, or "" if the test is gone. It looks in the test's old
+// file, and then in the changed files, to which the test may have moved.
 func (c comparison) digestNow(test FailedTest) string {
 	moved := keep(c.changed, testfile.MayDefine)
 	for _, file := range append([]string{test.File}, moved[:min(len(moved), maxSearchedFiles)]...) {
@@ -166,7 +168,7 @@ func (c comparison) isRewritten(test FailedTest) bool {
 	return test.Digest != "" && c.digestNow(test) != test.Digest
 }
 
-// fateOf returns SeenSkipped or SeenGone, and otherwise nothing: the test has passed, for all that can be told.
+// fateOf returns SeenSkipped or SeenGone if the pass did not run the test. It returns "" if the test seems to have passed.
 func (c comparison) fateOf(test FailedTest) string {
 	fileChanged := slices.Contains(c.changed, test.File)
 	couldBeAffected := fileChanged || c.byRole[testfile.Settings] != nil || test.File == "" && c.byRole[testfile.Test] != nil
@@ -193,8 +195,8 @@ func (c comparison) fateOf(test FailedTest) string {
 	return ""
 }
 
-// renamedFate is that of a test whose file has lost its name, but has as many tests as before. Nobody is
-// told what became of a draft.
+// renamedFate judges a test whose name is gone from a file that has as many tests as before. A committed test
+// counts as gone. An uncommitted test was a draft, and renaming it is not worth a remark.
 func (c comparison) renamedFate(test FailedTest) string {
 	if test.Committed {
 		return SeenGone
@@ -202,7 +204,8 @@ func (c comparison) renamedFate(test FailedTest) string {
 	return ""
 }
 
-// hasPassingKin reports another case of the same function. The names of cases often hold their values.
+// hasPassingKin reports whether another case of the same test function passed. A case's name often holds
+// its values, so a fix may rename the case.
 func (c comparison) hasPassingKin(test FailedTest) bool {
 	function := testfile.Identifier(test.Name)
 	for other, outcome := range c.outcomes {
@@ -213,7 +216,8 @@ func (c comparison) hasPassingKin(test FailedTest) bool {
 	return false
 }
 
-// fateByCounts is for an output that names no passing test. Had the failures been mended, more would pass.
+// fateByCounts compares the two runs' counts, for an output that names no passing test. If the failed tests
+// had been fixed, more tests would pass now.
 func (c comparison) fateByCounts() string {
 	before, after := c.failed.Tests, c.receipt.Tests
 	switch {
@@ -234,7 +238,8 @@ func (c comparison) skipsMore() bool {
 	return after != nil && before.Skipped != nil && after.Skipped != nil && *after.Skipped > *before.Skipped
 }
 
-// provesFix allows for changes to other files of tests, but to no helper, fixture or snapshot.
+// provesFix reports whether the failed tests passed unchanged. Other files of tests may have changed, but no
+// settings, helper, fixture or snapshot.
 func (c comparison) provesFix() bool {
 	failure := c.failed.Failure
 	mayBeShared := func(file string) bool {
@@ -247,7 +252,8 @@ func (c comparison) provesFix() bool {
 	return !slices.ContainsFunc(failure.Tests, func(test FailedTest) bool { return !c.passedUnchanged(test) })
 }
 
-// passedUnchanged claims nothing for a test whose file was not found: any of the changed files may be that test.
+// passedUnchanged reports whether the test passed and its file did not change. It says no if the test's file is
+// unknown, since any changed file may hold the test.
 func (c comparison) passedUnchanged(test FailedTest) bool {
 	isShown := c.outcomeOf(test) == testrun.Passed
 	isMissed := c.passedIn[test.Unit] || c.fateByCounts() != "" && len(c.failed.Failure.Tests) == 1
