@@ -119,6 +119,7 @@ func TestPytestsSearchIsSteeredFromElsewhere(t *testing.T) {
 		"an option of both":     coverOf(root, "pytest --ignore=slow", "pytest --ignore=slow slow"),
 		"other settings":        coverOf(root, "pytest -c ci.ini", "pytest -c ci.ini slow"),
 		"a -k in the settings":  coverOf(root, "pytest", "pytest -k slow"),
+		"a hook that sees -k":   coverOf(project(t, map[string]string{"conftest.py": "def pytest_collection_modifyitems(): pass"}), "pytest", "pytest -k a"),
 		"settings from farther": coverOf(below, "pytest", "pytest slow"),
 	} {
 		if got != never {

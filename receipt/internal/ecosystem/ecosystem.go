@@ -59,10 +59,17 @@ type Command struct {
 // Generic answers for a tool whose settings devstate does not read.
 type Generic struct{}
 
-func (Generic) Root(c Command) string                 { return c.Folder }
-func (Generic) DefaultPaths(Command) []string         { return nil }
+// Root is the command's folder.
+func (Generic) Root(c Command) string { return c.Folder }
+
+// DefaultPaths are unknown.
+func (Generic) DefaultPaths(Command) []string { return nil }
+
+// TakesPackage is true if the command asks for all packages.
 func (Generic) TakesPackage(c Command, _ string) bool { return c.AllPackages }
-func (Generic) Widens(Command, string) bool           { return false }
+
+// Widens is false, since most filters only leave tests out.
+func (Generic) Widens(Command, string) bool { return false }
 
 // Reaches stops at the folders that most tools skip.
 func (Generic) Reaches(_ Command, from, path string) bool {

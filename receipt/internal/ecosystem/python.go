@@ -86,10 +86,12 @@ func (p Pytest) Reaches(c Command, from, path string) bool {
 	})
 }
 
-// Widens reports a -k that replaces one in the settings.
-func (Pytest) Widens(c Command, filter string) bool {
+// Widens reports a -k that replaces one in the settings, or that a hook may take as a reason to skip less.
+func (p Pytest) Widens(c Command, filter string) bool {
 	settings, parses := findPytestSettings(c.Folder)
-	return !parses || filter == "-k" && (hasShortOption(settings.optionsOf(Command{}), "k") || hasOption(c.Options, "-c", "-o"))
+	replacesOne := hasShortOption(settings.optionsOf(Command{}), "k") || hasOption(c.Options, "-c", "-o")
+	isHooked := slices.ContainsFunc(slices.Concat(c.Paths, p.DefaultPaths(c), []string{filepath.Join(c.Folder, "tests")}), hasCollectionHook)
+	return !parses || filter == "-k" && (replacesOne || isHooked)
 }
 
 // changesSearch reports options that leave files out, or that replace the settings.
