@@ -13,6 +13,36 @@ linters:
         only-cli-knows-cobra:
           files: ["!**/cmd/internal/cli/*"]
           deny: [{pkg: github.com/spf13, desc: only cli parses flags}]
+        mcp:
+          files: ["**/cmd/internal/mcp/*.go", "!$test"]
+          list-mode: lax
+          deny:
+            - {pkg: example.com/devstate.git, desc: see docs/architecture.md}
+            - {pkg: os, desc: no tool reads a file or runs a command}
+          allow:
+            - example.com/devstate.git/cmd/internal/host
+            - example.com/devstate.git/cmd/internal/ops
+            - example.com/devstate.git/cmd/internal/view
+            - example.com/devstate.git/state
+            - example.com/devstate.git/lock
+            - example.com/devstate.git/schemas
+        install:
+          files: ["**/cmd/internal/install/*.go", "!$test"]
+          list-mode: lax
+          deny:
+            - {pkg: example.com/devstate.git, desc: see docs/architecture.md}
+          allow:
+            - example.com/devstate.git/cmd/internal/capture
+            - example.com/devstate.git/cmd/internal/host
+            - example.com/devstate.git/cmd/internal/install
+            - example.com/devstate.git/cmd/internal/shellword
+            - example.com/devstate.git/state$
+            - example.com/devstate.git/state/chat
+            - example.com/devstate.git/state/fault
+            - example.com/devstate.git/state/judge
+            - example.com/devstate.git/receipt
+            - example.com/devstate.git/lock
+            - example.com/devstate.git/schemas
         hook:
           files: ["**/cmd/internal/hook/*.go", "!$test"]
           list-mode: lax
@@ -24,20 +54,9 @@ linters:
             - example.com/devstate.git/cmd/internal/ops
             - example.com/devstate.git/cmd/internal/shellword
             - example.com/devstate.git/cmd/internal/view
+            - example.com/devstate.git/state
+            - example.com/devstate.git/lock
             - example.com/devstate.git/schemas
-            - example.com/devstate.git/state$
-        mcp:
-          files: ["**/cmd/internal/mcp/*.go", "!$test"]
-          list-mode: lax
-          deny:
-            - {pkg: example.com/devstate.git, desc: see docs/architecture.md}
-            - {pkg: os, desc: no tool reads a file or runs a command}
-          allow:
-            - example.com/devstate.git/cmd/internal/host
-            - example.com/devstate.git/cmd/internal/ops
-            - example.com/devstate.git/cmd/internal/view
-            - example.com/devstate.git/schemas
-            - example.com/devstate.git/state$
         capture:
           files: ["**/cmd/internal/capture/*.go", "!$test"]
           list-mode: lax
@@ -46,21 +65,13 @@ linters:
           allow:
             - example.com/devstate.git/cmd/internal/host
             - example.com/devstate.git/cmd/internal/shellword
-            - example.com/devstate.git/receipt$
             - example.com/devstate.git/state$
-        install:
-          files: ["**/cmd/internal/install/*.go", "!$test"]
-          list-mode: lax
-          deny:
-            - {pkg: example.com/devstate.git, desc: see docs/architecture.md}
-          allow:
-            - example.com/devstate.git/cmd/internal/capture
-            - example.com/devstate.git/cmd/internal/host
-            - example.com/devstate.git/cmd/internal/install/jsonedit
-            - example.com/devstate.git/cmd/internal/shellword
+            - example.com/devstate.git/state/chat
+            - example.com/devstate.git/state/fault
+            - example.com/devstate.git/state/run
+            - example.com/devstate.git/receipt$
             - example.com/devstate.git/lock
-            - example.com/devstate.git/receipt$
-            - example.com/devstate.git/state$
+            - example.com/devstate.git/schemas
         view:
           files: ["**/cmd/internal/view/*.go", "!$test"]
           list-mode: lax
@@ -70,9 +81,11 @@ linters:
           allow:
             - example.com/devstate.git/cmd/internal/ops
             - example.com/devstate.git/cmd/internal/shellword
-            - example.com/devstate.git/cmd/internal/view/plain
+            - example.com/devstate.git/cmd/internal/view
+            - example.com/devstate.git/state
             - example.com/devstate.git/receipt$
-            - example.com/devstate.git/state$
+            - example.com/devstate.git/lock
+            - example.com/devstate.git/schemas
         ops:
           files: ["**/cmd/internal/ops/*.go", "!$test"]
           list-mode: lax
@@ -81,97 +94,149 @@ linters:
             - {pkg: os, desc: the process belongs to the caller}
           allow:
             - example.com/devstate.git/cmd/internal/host
-            - example.com/devstate.git/receipt$
+            - example.com/devstate.git/state
+            - example.com/devstate.git/receipt
+            - example.com/devstate.git/lock
             - example.com/devstate.git/schemas
-            - example.com/devstate.git/state$
         host:
           files: ["**/cmd/internal/host/*.go", "!$test"]
           list-mode: lax
           deny:
             - {pkg: example.com/devstate.git, desc: see docs/architecture.md}
-        model:
-          files: ["**/state/internal/model/*.go", "!$test"]
+          allow:
+            - example.com/devstate.git/cmd/internal/shellword
+            - example.com/devstate.git/state/fault
+            - example.com/devstate.git/lock
+            - example.com/devstate.git/schemas
+        state-review-upkeep-plan-run:
+          files: ["**/state/review/*.go", "**/state/upkeep/*.go", "**/state/plan/*.go", "**/state/run/*.go", "!$test"]
           list-mode: lax
           deny:
             - {pkg: example.com/devstate.git, desc: see docs/architecture.md}
-            - {pkg: os, desc: the model is pure}
           allow:
-            - example.com/devstate.git/receipt$
-            - example.com/devstate.git/state/internal/fault
-        verdict:
-          files: ["**/state/internal/verdict/*.go", "!$test"]
+            - example.com/devstate.git/state/judge
+            - example.com/devstate.git/state/chat
+            - example.com/devstate.git/state$
+            - example.com/devstate.git/state/fault
+            - example.com/devstate.git/state/internal
+            - example.com/devstate.git/state/model
+            - example.com/devstate.git/state/rules
+            - example.com/devstate.git/receipt
+            - example.com/devstate.git/lock
+            - example.com/devstate.git/schemas
+        state-judge:
+          files: ["**/state/judge/*.go", "!$test"]
+          list-mode: lax
+          deny:
+            - {pkg: example.com/devstate.git, desc: see docs/architecture.md}
+          allow:
+            - example.com/devstate.git/state/chat
+            - example.com/devstate.git/state$
+            - example.com/devstate.git/state/fault
+            - example.com/devstate.git/state/internal
+            - example.com/devstate.git/state/model
+            - example.com/devstate.git/state/rules
+            - example.com/devstate.git/receipt
+            - example.com/devstate.git/lock
+            - example.com/devstate.git/schemas
+        state-chat:
+          files: ["**/state/chat/*.go", "!$test"]
+          list-mode: lax
+          deny:
+            - {pkg: example.com/devstate.git, desc: see docs/architecture.md}
+          allow:
+            - example.com/devstate.git/state$
+            - example.com/devstate.git/state/fault
+            - example.com/devstate.git/state/internal
+            - example.com/devstate.git/state/model
+            - example.com/devstate.git/state/rules
+            - example.com/devstate.git/receipt
+            - example.com/devstate.git/lock
+            - example.com/devstate.git/schemas
+        state:
+          files: ["**/state/*.go", "!$test"]
+          list-mode: lax
+          deny:
+            - {pkg: example.com/devstate.git, desc: see docs/architecture.md}
+          allow:
+            - example.com/devstate.git/state/fault
+            - example.com/devstate.git/state/internal
+            - example.com/devstate.git/state/model
+            - example.com/devstate.git/state/rules
+            - example.com/devstate.git/receipt
+            - example.com/devstate.git/lock
+            - example.com/devstate.git/schemas
+        state-internal:
+          files: ["**/state/internal/*/*.go", "!$test"]
+          list-mode: lax
+          deny:
+            - {pkg: example.com/devstate.git, desc: see docs/architecture.md}
+          allow:
+            - example.com/devstate.git/state/fault
+            - example.com/devstate.git/state/internal
+            - example.com/devstate.git/state/model
+            - example.com/devstate.git/receipt
+            - example.com/devstate.git/lock
+            - example.com/devstate.git/schemas
+        state-rules:
+          files: ["**/state/rules/*.go", "!$test"]
           list-mode: lax
           deny:
             - {pkg: example.com/devstate.git, desc: see docs/architecture.md}
             - {pkg: os, desc: the rules are pure}
           allow:
+            - example.com/devstate.git/state/model
             - example.com/devstate.git/receipt$
-            - example.com/devstate.git/state/internal/model
-        format:
-          files: ["**/state/internal/format/*.go", "!$test"]
-          list-mode: lax
-          deny:
-            - {pkg: example.com/devstate.git, desc: see docs/architecture.md}
-            - {pkg: os, desc: only the store touches files}
-          allow:
-            - example.com/devstate.git/receipt$
+            - example.com/devstate.git/lock
             - example.com/devstate.git/schemas
-            - example.com/devstate.git/state/internal/fault
-            - example.com/devstate.git/state/internal/model
-        place:
-          files: ["**/state/internal/place/*.go", "!$test"]
+        state-model:
+          files: ["**/state/model/*.go", "!$test"]
           list-mode: lax
           deny:
             - {pkg: example.com/devstate.git, desc: see docs/architecture.md}
+            - {pkg: os, desc: the model is pure}
           allow:
+            - example.com/devstate.git/state/fault
+            - example.com/devstate.git/receipt
             - example.com/devstate.git/lock
-            - example.com/devstate.git/receipt$
-            - example.com/devstate.git/state/internal/fault
-            - example.com/devstate.git/state/internal/input
-            - example.com/devstate.git/state/internal/model
-        repo:
-          files: ["**/state/internal/repo/*.go", "!$test"]
-          list-mode: lax
-          deny:
-            - {pkg: example.com/devstate.git, desc: see docs/architecture.md}
-          allow:
-            - example.com/devstate.git/lock
-            - example.com/devstate.git/receipt$
-            - example.com/devstate.git/state/internal/model
-        store:
-          files: ["**/state/internal/store/*.go", "!$test"]
-          list-mode: lax
-          deny:
-            - {pkg: example.com/devstate.git, desc: see docs/architecture.md}
-          allow:
-            - example.com/devstate.git/lock
-            - example.com/devstate.git/receipt$
-            - example.com/devstate.git/state/internal/fault
-            - example.com/devstate.git/state/internal/format
-            - example.com/devstate.git/state/internal/model
-            - example.com/devstate.git/state/internal/place
-        compat:
-          files: ["**/state/internal/compat/*.go", "!$test"]
-          list-mode: lax
-          deny:
-            - {pkg: example.com/devstate.git, desc: see docs/architecture.md}
-          allow:
-            - example.com/devstate.git/receipt$
             - example.com/devstate.git/schemas
-            - example.com/devstate.git/state/internal/fault
-            - example.com/devstate.git/state/internal/format
-            - example.com/devstate.git/state/internal/inherit
-            - example.com/devstate.git/state/internal/input
-            - example.com/devstate.git/state/internal/model
-            - example.com/devstate.git/state/internal/place
+        state-fault:
+          files: ["**/state/fault/*.go", "!$test"]
+          list-mode: lax
+          deny:
+            - {pkg: example.com/devstate.git, desc: see docs/architecture.md}
+          allow:
+            - example.com/devstate.git/receipt$
+            - example.com/devstate.git/lock
+            - example.com/devstate.git/schemas
         receipt:
           files: ["**/receipt/*.go", "!$test"]
           list-mode: lax
           deny:
             - {pkg: example.com/devstate.git, desc: see docs/architecture.md}
           allow:
-            - example.com/devstate.git/lock
+            - example.com/devstate.git/receipt/git
             - example.com/devstate.git/receipt/internal
+            - example.com/devstate.git/lock
+            - example.com/devstate.git/schemas
+        receipt-internal-command:
+          files: ["**/receipt/internal/command/*.go", "!$test"]
+          list-mode: lax
+          deny:
+            - {pkg: example.com/devstate.git, desc: see docs/architecture.md}
+          allow:
+            - example.com/devstate.git/receipt/internal/ecosystem
+            - example.com/devstate.git/receipt/internal/shell
+            - example.com/devstate.git/lock
+            - example.com/devstate.git/schemas
+        receipt-git-internal-ecosystem:
+          files: ["**/receipt/git/*.go", "**/receipt/internal/ecosystem/*.go", "!$test"]
+          list-mode: lax
+          deny:
+            - {pkg: example.com/devstate.git, desc: see docs/architecture.md}
+          allow:
+            - example.com/devstate.git/lock
+            - example.com/devstate.git/schemas
 formatters:
   enable: [gofmt]
 issues:

@@ -40,7 +40,7 @@ func (p *Project) bind(ctx context.Context, c Command, r *Receipt, scope tree.Sc
 			return nil, err
 		}
 	}
-	r.Binding.ChangedPaths = maskedPaths(written.changed)
+	r.Binding.ChangedPaths = MaskedPaths(written.changed)
 	r.Binding.ChangedCount = len(written.changed)
 	if r.Binding.ChangedCount == 0 {
 		r.Binding.Before = after.Fingerprint

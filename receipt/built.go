@@ -47,7 +47,7 @@ func (p *Project) takeBuilt(ctx context.Context, w *writes, before *tree.Snapsho
 	w.changed = slices.DeleteFunc(w.changed, isBuilt)
 	w.touched = slices.DeleteFunc(w.touched, isBuilt)
 	all := slices.Compact(slices.Sorted(slices.Values(slices.Concat(built, last.Built))))
-	return maskedPaths(all), nil
+	return MaskedPaths(all), nil
 }
 
 // A writtenFile is an untracked file that was written while a build ran.

@@ -29,10 +29,10 @@ func (p *Project) doubtCaches(ctx context.Context, r *Receipt, found findings, s
 		}
 	}
 	tool := found.line.GoesByTime()
-	r.Cache.Backdated = maskedPaths(p.backdated(found.line, before, earlier))
+	r.Cache.Backdated = MaskedPaths(p.backdated(found.line, before, earlier))
 	if compiler, compiles := language.(ecosystem.Compiler); compiles && r.Cache.Backdated == nil {
 		tool = compiler.Name()
-		r.Cache.Backdated = maskedPaths(p.missedEdits(compiler, before, earlier))
+		r.Cache.Backdated = MaskedPaths(p.missedEdits(compiler, before, earlier))
 	}
 	if r.Cache.Backdated != nil {
 		doubts = append(doubts, Doubt{

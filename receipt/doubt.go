@@ -105,7 +105,7 @@ func (f *findings) record(r *Receipt) {
 	}
 	if len(f.restored) > 0 {
 		reason := "rewritten and restored during the run: " + nameFew(f.restored)
-		r.Doubts = append(r.Doubts, Doubt{Code: DoubtRewritten, Reason: Mask(reason), Paths: maskedPaths(f.restored)})
+		r.Doubts = append(r.Doubts, Doubt{Code: DoubtRewritten, Reason: Mask(reason), Paths: MaskedPaths(f.restored)})
 	}
 	r.Doubts = append(r.Doubts, f.doubts...)
 }

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/devstate.git/receipt/git"
 	"example.com/devstate.git/receipt/internal/command"
 	"example.com/devstate.git/receipt/internal/testfile"
 	"example.com/devstate.git/receipt/internal/testrun"
@@ -62,7 +63,7 @@ func (p *Project) describeFailure(ctx context.Context, r *Receipt, output Output
 	inScope := files.Paths()
 	p.findTests(failure.Tests, inScope, output)
 
-	uncommitted, err := tree.GitStatus(ctx, p.tree.Root)
+	uncommitted, err := p.tree.Uncommitted(ctx, tree.Scope{}, r.GitHead)
 	if err != nil || r.GitHead == "" {
 		return failure
 	}
@@ -76,7 +77,7 @@ func (p *Project) describeFailure(ctx context.Context, r *Receipt, output Output
 			isAsCommitted = !slices.ContainsFunc(uncommitted, func(file string) bool { return testfile.RoleOf(file) == testfile.Test })
 		}
 		if !isAsCommitted && test.Digest != "" {
-			text, _ := tree.Committed(ctx, p.tree.Root, r.GitHead, test.File)
+			text, _ := git.File(ctx, p.tree.Root, r.GitHead, test.File)
 			isAsCommitted = testfile.Parse(text).Digest(test.Name) == test.Digest
 		}
 		failure.Tests[i].Committed = isAsCommitted

@@ -30,8 +30,8 @@ func Maskf(format string, args ...any) string {
 // MaskArgs is Mask for a command line. It also covers the values of flags such as --password.
 func MaskArgs(argv []string) []string { return masker().Args(argv) }
 
-// maskedPaths returns the first MaxPaths of the paths, masked for storing.
-func maskedPaths(paths []string) (masked []string) {
+// MaskedPaths returns the first MaxPaths of the paths, masked for storing.
+func MaskedPaths(paths []string) (masked []string) {
 	for _, path := range paths[:min(len(paths), MaxPaths)] {
 		masked = append(masked, Mask(path))
 	}

@@ -3,7 +3,7 @@ package receipt
 import (
 	"context"
 
-	"example.com/devstate.git/receipt/internal/tree"
+	"example.com/devstate.git/receipt/git"
 )
 
 // A Moment records a project's commit and files at one time.
@@ -16,7 +16,7 @@ type Moment struct {
 
 // Moment fingerprints the whole project. It caches the snapshot, so that later changes can be named.
 func (p *Project) Moment(ctx context.Context, projectIgnore []string) Moment {
-	moment := Moment{GitHead: tree.Head(ctx, p.tree.Root), ProjectIgnore: projectIgnore}
+	moment := Moment{GitHead: git.Head(ctx, p.tree.Root), ProjectIgnore: projectIgnore}
 	snapshot, err := p.tree.Snapshot(ctx, Terms{}.scope(projectIgnore))
 	if err == nil {
 		moment.Fingerprint = snapshot.Fingerprint
@@ -38,8 +38,8 @@ func (m Moment) Receipt() *Receipt {
 // newest first.
 func (p *Project) Commits(ctx context.Context, since Moment) (branch string, commits []string) {
 	found := make(chan string, 1)
-	go func() { found <- tree.Branch(ctx, p.tree.Root) }()
-	for _, commit := range tree.CommitsSince(ctx, p.tree.Root, since.GitHead) {
+	go func() { found <- git.Branch(ctx, p.tree.Root) }()
+	for _, commit := range git.CommitsSince(ctx, p.tree.Root, since.GitHead) {
 		commits = append(commits, maskedName(commit))
 	}
 	return maskedName(<-found), commits

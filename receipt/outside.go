@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"example.com/devstate.git/receipt/git"
 	"example.com/devstate.git/receipt/internal/command"
 	"example.com/devstate.git/receipt/internal/tree"
 )
@@ -20,10 +21,10 @@ func (p *Project) doubtScope(ctx context.Context, line command.Line, scope tree.
 		return nil
 	}
 	name, isOwn := p.nameOf(line.Folder)
-	if !isOwn || tree.HoldsRepository(line.Folder) || name == "." {
+	if !isOwn || git.HoldsRepository(line.Folder) || name == "." {
 		return []Doubt{{Code: DoubtOutsideScope, Reason: "it ran on files outside this checkout, which its scope does not hold"}}
 	}
-	return []Doubt{{Code: DoubtOutsideScope, Reason: "it ran in " + Mask(name) + ", whose files its scope does not hold", Paths: maskedPaths([]string{name})}}
+	return []Doubt{{Code: DoubtOutsideScope, Reason: "it ran in " + Mask(name) + ", whose files its scope does not hold", Paths: MaskedPaths([]string{name})}}
 }
 
 // sees reports whether the scope holds a place that the command works on. An ignored path counts too if the
@@ -42,7 +43,7 @@ func (p *Project) sees(ctx context.Context, scope tree.Scope, place, folder stri
 
 func (p *Project) isInOtherCheckout(ctx context.Context, scope tree.Scope, place string) bool {
 	for dir := place; dir != p.tree.Root && isWithin(dir, p.tree.Root); dir = filepath.Dir(dir) {
-		if name, _ := p.nameOf(dir); tree.HoldsRepository(dir) && !p.tree.Sees(ctx, scope, name+"/") {
+		if name, _ := p.nameOf(dir); git.HoldsRepository(dir) && !p.tree.Sees(ctx, scope, name+"/") {
 			return true
 		}
 	}

@@ -30,8 +30,8 @@ type Options struct {
 type Project struct {
 	tree    *tree.Tree
 	objects tree.Objects
-	// programs are those that have been hashed. The pointer keeps a Project comparable, as it was released.
-	programs *[]Program
+	// programs are the programs that have been hashed so far.
+	programs []Program
 }
 
 // Open returns a Project that has not touched the disk yet.
@@ -40,7 +40,6 @@ func Open(o Options) *Project {
 		o.Now = time.Now
 	}
 	return &Project{
-		programs: new([]Program),
 		tree: tree.New(tree.Options{
 			Root: o.Root, CacheDir: o.CacheDir, Private: o.Private,
 			Distrust: o.ReadAll, Progress: o.Progress, Now: o.Now, CacheMiss: explainCacheMiss,
@@ -79,6 +78,9 @@ type Drift struct {
 	// Paths may be incomplete, or empty, if the cache no longer holds the run's snapshot.
 	Paths []string
 }
+
+// IsNamed reports whether Paths has every file that has changed.
+func (d Drift) IsNamed() bool { return !d.Changed || d.Paths != nil }
 
 // Drift compares the files with r. projectIgnore is today's, with the prose if r had any: a glob
 // that has left it no longer hides files. An error means that the files cannot be judged.
@@ -133,6 +135,16 @@ func (r *Receipt) scope(projectIgnore []string) tree.Scope {
 // With Options.ReadAll it takes nothing on the word of Git's index.
 func (p *Project) Uncommitted(ctx context.Context, r *Receipt, projectIgnore []string, commit string) ([]string, error) {
 	return p.tree.Uncommitted(ctx, r.scope(projectIgnore), commit)
+}
+
+// Edited returns the tracked files of the project that are not as a commit has them. It runs the repository's filters.
+func (p *Project) Edited(ctx context.Context, commit string) ([]string, error) {
+	return p.tree.Edited(ctx, commit)
+}
+
+// Tracked lists what Git tracks below a folder of the project. inGit is false if Git does not list the project's files.
+func (p *Project) Tracked(ctx context.Context, folder string) (paths []string, inGit bool, err error) {
+	return p.tree.Tracked(ctx, folder)
 }
 
 // FilesIn returns the project's files below a folder, which is slash-separated and relative to the project.

@@ -12,11 +12,11 @@ import (
 	"syscall"
 	"time"
 
+	"example.com/devstate.git/receipt/git"
 	"example.com/devstate.git/receipt/internal/command"
 	"example.com/devstate.git/receipt/internal/process"
 	"example.com/devstate.git/receipt/internal/stdin"
 	"example.com/devstate.git/receipt/internal/testrun"
-	"example.com/devstate.git/receipt/internal/tree"
 )
 
 // A Command is what to run and where its output goes as it comes.
@@ -56,7 +56,7 @@ func (c Command) HasInput() bool { return stdin.Waiting(c.Stdin) }
 // by which signal.
 func (p *Project) Run(ctx context.Context, c Command, terms Terms, projectIgnore []string) (*Receipt, Output) {
 	head := make(chan string, 1)
-	go func() { head <- tree.Head(ctx, p.tree.Root) }()
+	go func() { head <- git.Head(ctx, p.tree.Root) }()
 	scope := terms.scope(projectIgnore)
 	scope.Prose = c.Prose
 	p.tree.Rescan()

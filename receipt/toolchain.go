@@ -71,7 +71,7 @@ func (p *Project) hashProgram(program Program, known []Program) string {
 	hash := sha256.New()
 	_, _ = io.Copy(hash, file) // a failed read gives another hash, and so counts as a change
 	program.SHA256 = hex.EncodeToString(hash.Sum(nil))
-	*p.programs = append(*p.programs, program)
+	p.programs = append(p.programs, program)
 	return program.SHA256
 }
 
@@ -80,7 +80,7 @@ func (p *Project) hashProgram(program Program, known []Program) string {
 func (p *Project) ChangedPrograms(r *Receipt) (paths []string) {
 	for _, then := range r.Programs {
 		now := p.lookAt(p.tree.Abs(then.Path))
-		if now.Target != then.Target || now.Size != then.Size || p.hashProgram(now, slices.Concat(r.Programs, *p.programs)) != then.SHA256 {
+		if now.Target != then.Target || now.Size != then.Size || p.hashProgram(now, slices.Concat(r.Programs, p.programs)) != then.SHA256 {
 			paths = append(paths, then.Path)
 		}
 	}

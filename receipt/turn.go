@@ -132,7 +132,7 @@ func (c comparison) turn(code, seen string, tests []FailedTest, files []string) 
 	for _, test := range tests {
 		turn.Tests = append(turn.Tests, test.Name)
 	}
-	turn.Files = append([]string{}, maskedPaths(slices.Compact(slices.Sorted(slices.Values(files))))...)
+	turn.Files = append([]string{}, MaskedPaths(slices.Compact(slices.Sorted(slices.Values(files))))...)
 	return turn
 }
 

@@ -7,7 +7,7 @@ import (
 	"runtime"
 	"strings"
 
-	"example.com/devstate.git/state"
+	"example.com/devstate.git/state/model"
 )
 
 func obstacleToCapture() string {
@@ -41,8 +41,8 @@ func proveCapture(p *project) {
 	p.require(len(p.status().Checks) == 0, "a check was recorded before the project had opted in")
 	p.run(0, "install", "claude", "--auto")
 	p.require(lint() == "one", "the check's output did not pass through")
-	p.expect("after a captured pass", state.Fresh)
+	p.expect("after a captured pass", model.Fresh)
 	p.write("source.txt", "two\n")
 	lint()
-	p.expect("after a failure behind a pipe", state.Failed)
+	p.expect("after a failure behind a pipe", model.Failed)
 }

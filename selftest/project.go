@@ -12,7 +12,8 @@ import (
 	"strings"
 	"time"
 
-	"example.com/devstate.git/state"
+	"example.com/devstate.git/state/judge"
+	"example.com/devstate.git/state/model"
 )
 
 // patience ends a command that hangs.
@@ -89,10 +90,10 @@ func (p *project) decode(what, text string, into any) {
 	p.require(err == nil, "%s is not the JSON it should be: %.100q", what, text)
 }
 
-func (p *project) status() state.Assessment {
+func (p *project) status() judge.Assessment {
 	var result struct {
 		Generation int              `json:"generation"`
-		Data       state.Assessment `json:"data"`
+		Data       judge.Assessment `json:"data"`
 	}
 	p.decode("the status", p.run(0, "status", "--json"), &result)
 	result.Data.Generation = result.Generation
@@ -100,7 +101,7 @@ func (p *project) status() state.Assessment {
 }
 
 // expect requires the verdict of the newest check, and the paths that it names.
-func (p *project) expect(when string, verdict state.Verdict, changed ...string) {
+func (p *project) expect(when string, verdict model.Verdict, changed ...string) {
 	checks := p.status().Checks
 	p.require(len(checks) > 0, "%s there is no check", when)
 	if len(checks) > 0 {

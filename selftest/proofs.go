@@ -10,7 +10,8 @@ import (
 	"unicode/utf8"
 
 	"example.com/devstate.git/lock"
-	"example.com/devstate.git/state"
+	"example.com/devstate.git/state/model"
+	"example.com/devstate.git/state/review"
 )
 
 type proof struct {
@@ -106,17 +107,17 @@ func (p *project) pass() string { return p.run(0, "verify", "--", p.program, "--
 func proveChildProcess(p *project) {
 	version := strings.TrimSpace(p.run(0, "--version"))
 	p.require(version != "" && strings.TrimSpace(p.pass()) == version, "the command's output did not pass through")
-	var shown struct{ Data state.Run }
+	var shown struct{ Data review.Run }
 	p.decode("the receipt", p.run(0, "show", "--json"), &shown)
 	p.require(strings.TrimSpace(shown.Data.Stdout) == version, "the command's output was not stored")
 	p.run(127, "verify", "--", p.path("no-such-program"))
 	p.run(2, "verify", "--", p.program, "--no-such-flag")
-	p.expect("after exit code 2", state.Failed)
+	p.expect("after exit code 2", model.Failed)
 }
 
 func proveFreshness(p *project) {
 	p.pass()
-	p.expect("after a pass", state.Fresh)
+	p.expect("after a pass", model.Fresh)
 	p.run(0, "check")
 	info, err := os.Stat(p.path("source.txt"))
 	p.check(err)
@@ -125,12 +126,12 @@ func proveFreshness(p *project) {
 	}
 	p.write("source.txt", "two\n")
 	p.check(os.Chtimes(p.path("source.txt"), time.Time{}, info.ModTime()))
-	p.expect("after an edit that kept size and time", state.Stale, "source.txt")
+	p.expect("after an edit that kept size and time", model.Stale, "source.txt")
 	p.run(1, "check")
 	p.write("source.txt", "one\n")
-	p.expect("after the edit was undone", state.Fresh)
+	p.expect("after the edit was undone", model.Fresh)
 	p.write("new.txt", "")
-	p.expect("after a file was added", state.Stale, "new.txt")
+	p.expect("after a file was added", model.Stale, "new.txt")
 }
 
 func proveFreshnessInGit(p *project) {
@@ -141,7 +142,7 @@ func proveFreshnessInGit(p *project) {
 	p.git("add", "-A")
 	p.git("-c", "user.name=selftest", "-c", "user.email=selftest@example.com", "-c", "maintenance.auto=false", "commit", "-q", "-m", "selftest")
 	p.write("build.log", "ignored\n")
-	p.expect("after a commit and an ignored file", state.Fresh)
+	p.expect("after a commit and an ignored file", model.Fresh)
 }
 
 func proveSizeCap(p *project) {

@@ -22,7 +22,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"example.com/devstate.git/receipt"
+	"example.com/devstate.git/receipt/git"
 )
 
 // An Outcome is how a step ended.
@@ -90,7 +90,7 @@ func inRepository(dir string) bool {
 	if resolved, err := filepath.EvalSymlinks(dir); err == nil {
 		dir = resolved
 	}
-	for ; !receipt.HoldsRepository(dir); dir = filepath.Dir(dir) {
+	for ; !git.HoldsRepository(dir); dir = filepath.Dir(dir) {
 		if dir == filepath.Dir(dir) {
 			return false
 		}

@@ -1,4 +1,4 @@
-package state
+package state_test
 
 import (
 	"errors"
@@ -11,73 +11,86 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"example.com/devstate.git/state"
 	"example.com/devstate.git/state/fault"
 	"example.com/devstate.git/state/internal/place"
+	"example.com/devstate.git/state/judge"
+	"example.com/devstate.git/state/model"
+	"example.com/devstate.git/state/plan"
+	"example.com/devstate.git/state/run"
+	"example.com/devstate.git/state/upkeep"
 )
 
 // A crashCase is one writing command, on a filled session unless prepare says otherwise.
 type crashCase struct {
 	name    string
 	prepare func(f fixture)
-	run     func(f fixture, s *Session) error
+	run     func(f fixture, s *state.Session) error
 }
 
 func crashCases() []crashCase {
 	damage := func(name string) func(fixture) {
-		return func(f fixture) { f.must(os.WriteFile(f.fill("local").store.Path(name), []byte("{"), 0o600)) }
+		return func(f fixture) { f.must(os.WriteFile(f.fill("local").Store.Path(name), []byte("{"), 0o600)) }
 	}
-	recoverSession := func(f fixture, s *Session) error { return errOf(s.Recover(f.Context(), "")) }
+	recoverSession := func(f fixture, s *state.Session) error { return errOf(upkeep.Recover(f.Context(), s, "")) }
 	return []crashCase{
-		{"init", func(fixture) {}, func(f fixture, s *Session) error { return errOf(s.Init(f.Context(), Settings{Goal: new("g")})) }},
-		{"add", nil, func(f fixture, s *Session) error {
-			return errOf(s.Add(f.Context(), AddRequest{ID: "c", Summary: "third"}))
+		{"init", func(fixture) {}, func(f fixture, s *state.Session) error {
+			return errOf(plan.Init(f.Context(), s, plan.Settings{Goal: new("g")}))
 		}},
-		{"start", nil, func(f fixture, s *Session) error { return errOf(s.Start(f.Context(), "a", "", new("next"))) }},
-		{"done", nil, func(f fixture, s *Session) error { return errOf(s.Done(f.Context(), "a", nil, nil)) }},
-		{"block", nil, func(f fixture, s *Session) error { return errOf(s.Block(f.Context(), "b", "why", "")) }},
-		{"note", nil, func(f fixture, s *Session) error {
-			_, _, err := s.Note(f.Context(), Plain, "new")
+		{"add", nil, func(f fixture, s *state.Session) error {
+			return errOf(plan.Add(f.Context(), s, plan.AddRequest{ID: "c", Summary: "third"}))
+		}},
+		{"start", nil, func(f fixture, s *state.Session) error {
+			return errOf(plan.Start(f.Context(), s, "a", "", new("next")))
+		}},
+		{"done", nil, func(f fixture, s *state.Session) error { return doneErr(f.Context(), s, "a", nil) }},
+		{"block", nil, func(f fixture, s *state.Session) error { return errOf(plan.Block(f.Context(), s, "b", "why", "")) }},
+		{"note", nil, func(f fixture, s *state.Session) error {
+			_, err := plan.Note(f.Context(), s, plan.NoteRequest{Kind: model.Plain, Text: "new"})
 			return err
 		}},
-		{"update", nil, func(f fixture, s *Session) error {
+		{"update", nil, func(f fixture, s *state.Session) error {
 			spec := `{"spec_version":"1.0","set":{"phase":"p"},"upsert_items":[{"item_id":"b","progress":"DONE"}]}`
-			return errOf(s.Update(f.Context(), Settings{Spec: strings.NewReader(spec)}))
+			return errOf(plan.Update(f.Context(), s, plan.Settings{Spec: strings.NewReader(spec)}))
 		}},
-		{"drop", nil, func(f fixture, s *Session) error { return errOf(s.DropCheck(f.Context(), "c1", "")) }},
-		{"observe", nil, func(f fixture, s *Session) error {
-			return errOf(s.Observe(f.Context(), ObserveRequest{ItemID: "b", Paths: []string{"main.txt"}}))
+		{"drop", nil, func(f fixture, s *state.Session) error { return errOf(plan.DropCheck(f.Context(), s, "c1", "")) }},
+		{"observe", nil, func(f fixture, s *state.Session) error {
+			return errOf(plan.Observe(f.Context(), s, plan.ObserveRequest{ItemID: "b", Paths: []string{"main.txt"}}))
 		}},
 		{"verify", func(f fixture) {
 			f.fill("local")
 			f.must(os.WriteFile(filepath.Join(f.outside, "fail"), nil, 0o600))
-		}, func(f fixture, s *Session) error { return f.verify(s) }},
-		{"once", nil, func(f fixture, s *Session) error {
-			return errOf(s.Once(f.Context(), OnceRequest{Key: "k", Argv: f.argv()}))
+		}, func(f fixture, s *state.Session) error { return f.verify(s) }},
+		{"once", nil, func(f fixture, s *state.Session) error {
+			return errOf(run.Once(f.Context(), s, run.OnceRequest{Key: "k", Argv: f.argv()}))
 		}},
 		{"reconcile", func(f fixture) {
 			f.fill("local")
 			f.must(os.WriteFile(filepath.Join(f.project, "main.txt"), []byte("two\n"), 0o600))
-		}, func(f fixture, s *Session) error {
-			_, _, err := s.Reconcile(f.Context(), true)
+		}, func(f fixture, s *state.Session) error {
+			found, err := judge.Status(f.Context(), s, false)
+			f.must(err)
+			return errOf(upkeep.Reconcile(f.Context(), s, found))
+		}},
+		{"adopt", func(f fixture) { f.fill("other") }, func(f fixture, s *state.Session) error { return errOf(upkeep.Adopt(f.Context(), s, "other")) }},
+		{"upgrade by note", fixture.placeFormat1, func(f fixture, s *state.Session) error {
+			_, err := plan.Note(f.Context(), s, plan.NoteRequest{Kind: model.Plain, Text: "new"})
 			return err
 		}},
-		{"adopt", func(f fixture) { f.fill("other") }, func(f fixture, s *Session) error { return errOf(s.Adopt(f.Context(), "other")) }},
-		{"upgrade by note", fixture.placeFormat1, func(f fixture, s *Session) error {
-			_, _, err := s.Note(f.Context(), Plain, "new")
-			return err
-		}},
-		{"upgrade by once", fixture.placeFormat1, func(f fixture, s *Session) error {
-			return errOf(s.Once(f.Context(), OnceRequest{Key: "new", Argv: f.argv()}))
+		{"upgrade by once", fixture.placeFormat1, func(f fixture, s *state.Session) error {
+			return errOf(run.Once(f.Context(), s, run.OnceRequest{Key: "new", Argv: f.argv()}))
 		}},
 		{"recover state of format 1", func(f fixture) {
 			f.placeFormat1()
-			f.must(os.WriteFile(f.open("local").store.Path(place.CurrentName), []byte("{"), 0o600))
+			f.must(os.WriteFile(f.open("local").Store.Path(place.CurrentName), []byte("{"), 0o600))
 		}, recoverSession},
 		{"recover state", damage(place.CurrentName), recoverSession},
 		{"recover receipt", damage("receipts/r3.json"), recoverSession},
-		{"gc", nil, func(f fixture, s *Session) error { return errOf(s.GC(f.Context(), GCRequest{})) }},
-		{"gc session", nil, func(f fixture, s *Session) error {
-			return errOf(s.GC(f.Context(), GCRequest{Sessions: []string{"local"}}))
+		{"gc", nil, func(f fixture, s *state.Session) error {
+			return errOf(upkeep.GC(f.Context(), s.Project(), s, upkeep.GCRequest{}))
+		}},
+		{"gc session", nil, func(f fixture, s *state.Session) error {
+			return errOf(upkeep.GC(f.Context(), s.Project(), s, upkeep.GCRequest{Sessions: []string{"local"}}))
 		}},
 	}
 }
@@ -117,14 +130,14 @@ func (trial *crashTrial) attempt(arm func(*simDisk)) (*simDisk, error) {
 	trial.before.restore(trial.t, trial.project)
 	trial.must(os.RemoveAll(filepath.Join(trial.outside, "ran")))
 	s, disk := trial.open("local"), newSimDisk(trial.project, trial.before)
-	s.store.Disk = disk
+	s.Store.Disk = disk
 	arm(disk)
 	return disk, trial.c.run(trial.fixture, s)
 }
 
 // state is all of the session that a user could notice, without its times.
 func (trial *crashTrial) state() string {
-	d, err := trial.open("local").store.Load()
+	d, err := trial.open("local").Store.Load()
 	if refusal, ok := errors.AsType[*fault.Error](err); ok {
 		return refusal.Code
 	}
@@ -155,36 +168,36 @@ func (trial *crashTrial) judge(when string, files image, acknowledged, commandRa
 }
 
 func (trial *crashTrial) holds(acknowledged, commandRan bool) error {
-	ctx, s, state := trial.Context(), trial.open("local"), trial.state()
-	switch position := slices.Index(trial.states, state); {
+	ctx, s, found := trial.Context(), trial.open("local"), trial.state()
+	switch position := slices.Index(trial.states, found); {
 	case position < 0:
-		return fmt.Errorf("neither the old state nor the new: %s", state)
+		return fmt.Errorf("neither the old state nor the new: %s", found)
 	case acknowledged && position != len(trial.states)-1:
 		return errors.New("an acknowledged write is gone")
 	case commandRan && position == 0:
 		return errors.New("the command ran, but no start is on record")
 	}
-	s.store.Disk = newSimDisk(trial.project, readImage(trial.t, trial.project)) // only to spare the syncs
-	if state == "STATE_ABSENT" {
-		if _, err := s.Init(ctx, Settings{}); err != nil {
+	s.Store.Disk = newSimDisk(trial.project, readImage(trial.t, trial.project)) // only to spare the syncs
+	if found == "STATE_ABSENT" {
+		if _, err := plan.Init(ctx, s, plan.Settings{}); err != nil {
 			return fmt.Errorf("init does not work: %w", err)
 		}
 	}
 	if strings.HasPrefix(trial.c.name, "recover") { // it began damaged, so it may need a second go
-		recovery, err := s.Recover(ctx, "")
+		recovery, err := upkeep.Recover(ctx, s, "")
 		if err != nil || strings.HasPrefix(trial.c.name, "recover state") && len(recovery.Lost) > 0 {
 			return fmt.Errorf("a second recover gives %+v, %w", recovery, err)
 		}
 	}
 	for _, moment := range []string{"at once", "after the next write"} {
-		a, err := s.Validate(ctx, true)
+		a, err := upkeep.Validate(ctx, s, true)
 		if err != nil || len(a.Problems) > 0 {
 			return fmt.Errorf("validate objects %s: %w %v", moment, err, a)
 		}
-		if trial.c.name == "verify" && commandRan && a.Checks[0].Verdict == Fresh {
+		if trial.c.name == "verify" && commandRan && a.Checks[0].Verdict == model.Fresh {
 			return errors.New("an older pass is FRESH again")
 		}
-		if _, _, err := s.Note(ctx, Plain, "afterwards"); err != nil {
+		if _, err := plan.Note(ctx, s, plan.NoteRequest{Kind: model.Plain, Text: "afterwards"}); err != nil {
 			return fmt.Errorf("the next write does not work: %w", err)
 		}
 	}

@@ -1,15 +1,19 @@
-package state
+package state_test
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"os"
 	"path/filepath"
 	"testing"
 
+	"example.com/devstate.git/state"
 	"example.com/devstate.git/state/fault"
 	"example.com/devstate.git/state/internal/place"
 	"example.com/devstate.git/state/model"
+	"example.com/devstate.git/state/plan"
+	"example.com/devstate.git/state/run"
 )
 
 // TestMain also lets the test binary serve as a check: "check DIR" leaves DIR/ran behind, and
@@ -45,9 +49,9 @@ func (f fixture) must(err error) {
 	}
 }
 
-func (f fixture) open(id string) *Session {
+func (f fixture) open(id string) *state.Session {
 	f.Helper()
-	s, err := Open(Address{WorkDir: f.project, ID: id, Here: true})
+	s, err := state.Open(state.Address{WorkDir: f.project, ID: id, Here: true})
 	f.must(err)
 	return s
 }
@@ -58,18 +62,18 @@ func (f fixture) argv() []string {
 	return []string{self, "check", f.outside}
 }
 
-func (f fixture) verify(s *Session) error {
-	return errOf(s.Verify(f.Context(), VerifyRequest{CheckRequest: CheckRequest{Argv: f.argv()}, ItemIDs: []string{"a"}}))
+func (f fixture) verify(s *state.Session) error {
+	return errOf(run.Verify(f.Context(), s, run.VerifyRequest{CheckRequest: state.CheckRequest{Argv: f.argv()}, ItemIDs: []string{"a"}}))
 }
 
 // fill gives a session a plan, a note and a check that has passed three times.
-func (f fixture) fill(id string) *Session {
+func (f fixture) fill(id string) *state.Session {
 	f.Helper()
 	s := f.open(id)
-	f.must(errOf(s.Init(f.Context(), Settings{Goal: new("the goal")})))
-	f.must(errOf(s.Add(f.Context(), AddRequest{ID: "a", Summary: "first"})))
-	f.must(errOf(s.Add(f.Context(), AddRequest{ID: "b", Summary: "second", After: []string{"a"}})))
-	_, _, err := s.Note(f.Context(), Rule, "a rule")
+	f.must(errOf(plan.Init(f.Context(), s, plan.Settings{Goal: new("the goal")})))
+	f.must(errOf(plan.Add(f.Context(), s, plan.AddRequest{ID: "a", Summary: "first"})))
+	f.must(errOf(plan.Add(f.Context(), s, plan.AddRequest{ID: "b", Summary: "second", After: []string{"a"}})))
+	_, err := plan.Note(f.Context(), s, plan.NoteRequest{Kind: model.Rule, Text: "a rule"})
 	f.must(err)
 	for range 3 {
 		f.must(f.verify(s))
@@ -78,6 +82,11 @@ func (f fixture) fill(id string) *Session {
 }
 
 func errOf[T any](_ T, err error) error { return err }
+
+func doneErr(ctx context.Context, s *state.Session, id string, unverified *string) error {
+	_, _, err := plan.Done(ctx, s, id, unverified, nil)
+	return err
+}
 
 func refusalCode(err error) string {
 	if refusal, ok := errors.AsType[*fault.Error](err); ok {
@@ -90,13 +99,13 @@ func refusalCode(err error) string {
 func (f fixture) placeFormat1() {
 	s := f.open("local")
 	f.must(os.CopyFS(s.Dir(), os.DirFS("../selftest/e2e/testdata/format1")))
-	sample, err := s.store.LoadUnbound()
+	sample, err := s.Store.LoadUnbound()
 	f.must(err)
 	for _, name := range []string{place.CurrentName, place.PreviousName, place.HistoryName} {
-		data, err := os.ReadFile(s.store.Path(name))
+		data, err := os.ReadFile(s.Store.Path(name))
 		f.must(err)
-		data = bytes.ReplaceAll(data, []byte(sample.Owner.Folder), []byte(s.store.Place.Owner().Folder))
-		f.must(os.WriteFile(s.store.Path(name), resealed(name, data), 0o600))
+		data = bytes.ReplaceAll(data, []byte(sample.Owner.Folder), []byte(s.Store.Place.Owner().Folder))
+		f.must(os.WriteFile(s.Store.Path(name), resealed(name, data), 0o600))
 	}
 }
 

@@ -1,4 +1,4 @@
-package state
+package state_test
 
 import (
 	"bytes"
@@ -6,14 +6,16 @@ import (
 	"maps"
 	"strings"
 	"testing"
-	"time"
 
 	"example.com/devstate.git/lock"
+	"example.com/devstate.git/state"
 	"example.com/devstate.git/state/fault"
-	"example.com/devstate.git/state/internal/compat"
-	"example.com/devstate.git/state/internal/format"
 	"example.com/devstate.git/state/internal/place"
+	"example.com/devstate.git/state/judge"
 	"example.com/devstate.git/state/model"
+	"example.com/devstate.git/state/plan"
+	"example.com/devstate.git/state/review"
+	"example.com/devstate.git/state/upkeep"
 )
 
 // unsyncedDisk spares a fuzzer the wait for the device.
@@ -28,34 +30,6 @@ func requireRefusal(t *testing.T, err error) {
 	if _, ok := errors.AsType[*fault.Error](err); !ok {
 		t.Fatalf("%v is no refusal", err)
 	}
-}
-
-// Whatever a spec is accepted with, the state that it leaves can be stored and loaded.
-func FuzzSpec(f *testing.F) {
-	f.Add(`{"spec_version":"1.0","set":{"goal":"g","active_item_id":"a"},"upsert_items":[{"item_id":"a","summary":"A","after":["b"]},{"item_id":"b","summary":"B","progress":"DONE"}]}`)
-	f.Add(`{"spec_version":"1.0","upsert_unresolved":[{"unresolved_id":"q","summary":"?"}],"declare_authority_refs":[{"authority_id":"local","path":"x"}],"remove_authority_ids":["local"]}`)
-	f.Add("\xff\xfe{\x00}\x00")
-	s := newFixture(f).open("local")
-	f.Fuzz(func(t *testing.T, text string) {
-		_, _, initErr := compat.ReadInit(strings.NewReader(text))
-		batch, err := compat.ReadUpdate(strings.NewReader(text))
-		d := &model.Document{}
-		if err == nil {
-			_, err = applyBatch(d, s.store.Place, batch, time.Now())
-		}
-		for _, err := range []error{err, initErr, errOf(compat.ReadObserve(strings.NewReader(text))), errOf(compat.ReadVerify(strings.NewReader(text)))} {
-			if err != nil {
-				requireRefusal(t, err)
-			}
-		}
-		if err != nil {
-			return
-		}
-		_, _, err = format.Decode(place.CurrentName, format.Encode(d))
-		if err := errors.Join(err, format.ValidateState(format.Encode(d))); err != nil {
-			t.Fatal(err)
-		}
-	})
 }
 
 // A fuzzedFolder holds the sample session of format 1, with some files replaced for each input.
@@ -76,7 +50,7 @@ const sampleDir = place.StoreName + "/sessions/local/"
 func (folder fuzzedFolder) seed(name string) []byte { return []byte(folder.sample[sampleDir+name]) }
 
 // openWith puts the sample in place, changed by edit, and returns a session of its project.
-func (folder fuzzedFolder) openWith(t testing.TB, id string, edit func(image)) *Session {
+func (folder fuzzedFolder) openWith(t testing.TB, id string, edit func(image)) *state.Session {
 	files := maps.Clone(folder.sample)
 	edit(files)
 	for _, name := range []string{place.CurrentName, place.PreviousName, place.HistoryName} {
@@ -84,20 +58,20 @@ func (folder fuzzedFolder) openWith(t testing.TB, id string, edit func(image)) *
 	}
 	files.restore(t, folder.project)
 	s := fixture{t, folder.project, folder.outside}.open(id)
-	s.store.Disk = unsyncedDisk{s.store.Disk}
+	s.Store.Disk = unsyncedDisk{s.Store.Disk}
 	return s
 }
 
 // Any state and history either load, or are refused; and what recover leaves can be loaded.
 func FuzzState(f *testing.F) {
 	folder := newFuzzedFolder(f)
-	_, err := folder.openWith(f, "local", func(image) {}).store.Load()
+	_, err := folder.openWith(f, "local", func(image) {}).Store.Load()
 	folder.must(err) // else every input would stop at the owner or the checksum
 	f.Add(folder.seed(place.CurrentName), folder.seed(place.HistoryName))
 	f.Add([]byte("{"), folder.seed(place.HistoryName))
 	upgraded := folder.openWith(f, "local", func(image) {})
-	folder.must(errOf(upgraded.Update(f.Context(), Settings{Phase: new("upgraded")})))
-	folder.must(errOf(upgraded.Add(f.Context(), AddRequest{ID: "new", Summary: "new"})))
+	folder.must(errOf(plan.Update(f.Context(), upgraded, plan.Settings{Phase: new("upgraded")})))
+	folder.must(errOf(plan.Add(f.Context(), upgraded, plan.AddRequest{ID: "new", Summary: "new"})))
 	inFormat2 := readImage(f, folder.project)
 	f.Add([]byte(inFormat2[sampleDir+place.CurrentName]), []byte(inFormat2[sampleDir+place.HistoryName]))
 	f.Add([]byte("{"), []byte(inFormat2[sampleDir+place.HistoryName]))
@@ -105,14 +79,14 @@ func FuzzState(f *testing.F) {
 		s := folder.openWith(t, "local", func(files image) {
 			files[sampleDir+place.CurrentName], files[sampleDir+place.HistoryName] = string(current), string(history)
 		})
-		for _, err := range []error{errOf(s.Assess(t.Context())), errOf(s.Show("")), errOf(s.Done(t.Context(), "first", new("why"), nil))} {
+		for _, err := range []error{errOf(judge.Status(t.Context(), s, false)), errOf(review.Show(s, "")), doneErr(t.Context(), s, "first", new("why"))} {
 			if err != nil {
 				requireRefusal(t, err)
 			}
 		}
-		if _, err := s.Recover(t.Context(), ""); err != nil {
+		if _, err := upkeep.Recover(t.Context(), s, ""); err != nil {
 			requireRefusal(t, err)
-		} else if _, err := s.store.LoadUnbound(); err != nil {
+		} else if _, err := s.Store.LoadUnbound(); err != nil {
 			t.Fatalf("after recover: %v", err)
 		}
 	})
@@ -134,14 +108,14 @@ func FuzzAdopt(f *testing.F) {
 			}
 			files[sampleDir+place.CurrentName], files[sampleDir+"receipts/r1.json"] = string(current), string(receiptFile)
 		})
-		if _, err := s.Adopt(t.Context(), "local"); err != nil {
+		if _, err := upkeep.Adopt(t.Context(), s, "local"); err != nil {
 			requireRefusal(t, err)
-			if place.Exists(s.store.Path(place.CurrentName)) {
+			if place.Exists(s.Store.Path(place.CurrentName)) {
 				t.Fatal("a refused adoption left a session")
 			}
 			return
 		}
-		a, err := s.Validate(t.Context(), false)
+		a, err := upkeep.Validate(t.Context(), s, false)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -149,7 +123,7 @@ func FuzzAdopt(f *testing.F) {
 			t.Fatalf("the adopted session is not valid: %+v", a.Problems)
 		}
 		for _, file := range a.Files {
-			if file.Verdict != Pending && !place.Inside(place.Resolve(s.Project(), file.Path), s.Project()) {
+			if file.Verdict != model.Pending && !place.Inside(place.Resolve(s.Project().Dir(), file.Path), s.Project().Dir()) {
 				t.Fatalf("%s was read", file.Path)
 			}
 		}

@@ -5,19 +5,21 @@ import (
 
 	"example.com/devstate.git/lock"
 	"example.com/devstate.git/receipt"
+	"example.com/devstate.git/state/internal/notebook"
 	"example.com/devstate.git/state/internal/place"
 	"example.com/devstate.git/state/internal/store"
+	"example.com/devstate.git/state/rules"
 )
 
-// A Project is a handle on a work tree, for what concerns all of its sessions or none.
+// A Project is a handle on a work tree. It serves the operations that concern all of its sessions, or none.
 type Project struct {
-	place place.Project
-	// store has the disk and the clock, and no place yet.
-	store store.Store
+	Place place.Project
+	// Store belongs to no session. It has the disk and the clock, and reaches the project's own files.
+	Store store.Store
 }
 
-// OpenProject finds the project of an address, whose ID and Root it ignores. It creates nothing.
-func OpenProject(address Address) (_ *Project, err error) {
+// OpenProject finds the project of an address. It ignores the address's ID and Root, and creates nothing.
+func OpenProject(address Address) (*Project, error) {
 	found, err := place.FindProject(address.WorkDir, address.Here)
 	if err != nil {
 		return nil, err
@@ -26,20 +28,24 @@ func OpenProject(address Address) (_ *Project, err error) {
 	if now == nil {
 		now = time.Now
 	}
-	return &Project{place: found, store: store.Store{Disk: lock.OS(), Now: now}}, nil
+	return ProjectAt(found, store.Store{Disk: lock.OS(), Now: now}), nil
+}
+
+// ProjectAt returns the project in a known place, on the disk and the clock of another store.
+func ProjectAt(where place.Project, other store.Store) *Project {
+	return &Project{Place: where, Store: other.At(where.Session("", ""))}
 }
 
 // Dir returns the project's folder.
-func (p *Project) Dir() string { return p.place.Root }
+func (p *Project) Dir() string { return p.Place.Root }
 
-func (p *Project) session(id string) *Session {
-	return &Session{address: Address{ID: id}, store: p.store.At(p.place.Session(id, ""))}
+// Session returns a handle on one of the project's sessions.
+func (p *Project) Session(id string) *Session {
+	return &Session{Address: Address{ID: id}, Store: p.Store.At(p.Place.Session(id, "")), Rules: rules.Current()}
 }
 
-// look returns a new look at the project's files, as its own sessions see them.
-func (p *Project) look() *receipt.Project {
-	s := p.session("")
-	return s.look(s.store.Place, false)
-}
+// Files starts a new look at the project's files.
+func (p *Project) Files() *receipt.Project { return p.Session("").Files(p.Store.Place, false) }
 
-func (s *Session) project() *Project { return &Project{place: s.locate(), store: s.store.At(nil)} }
+// Binder starts a new look at the files that notes are about.
+func (p *Project) Binder() *notebook.Binder { return notebook.NewBinder(p.Place, p.Files()) }

@@ -1,22 +1,18 @@
-// Package state keeps a session's declared plan apart from the evidence for it.
+// Package state opens a project and its sessions, and gives the packages below it what every operation
+// needs: loading a session, writing to it, and looking at the project's files.
 //
-// Open a Session, change it through its methods, and call Assess to learn which claims the
-// files still support. Verdicts are computed on reading and never stored. Methods that only
-// read take no lock and write nothing. Every error is a *fault.Error.
-//
-// The JSON form of Assessment is the data of "devstate status --json". The files are
-// described in docs/format.md, and the packages below this one in docs/architecture.md.
+// The operations themselves are in plan, run, judge, review and upkeep. Reading takes no lock and writes
+// nothing, and verdicts are never stored. docs/format.md describes the files.
 package state
 
 import (
-	"path/filepath"
 	"time"
 
-	"example.com/devstate.git/receipt"
 	"example.com/devstate.git/state/fault"
 	"example.com/devstate.git/state/internal/input"
 	"example.com/devstate.git/state/internal/place"
 	"example.com/devstate.git/state/internal/store"
+	"example.com/devstate.git/state/rules"
 )
 
 // An Address says which session is meant, and by whom.
@@ -30,11 +26,11 @@ type Address struct {
 	// ContextKey then name its owner.
 	Root, Environment, ContextKey string
 
-	// Confined refuses a session that could be written through a link. It is for a caller that runs outside the
-	// sandbox of whoever can change the project.
-	Confined bool
+	// ByTool means that the caller is an MCP tool. Tools run outside the agent's sandbox, so they
+	// refuse a session that could be written through a link.
+	ByTool bool
 
-	// ExpectedGeneration, if set, makes writes fail unless the session is at it.
+	// ExpectedGeneration, if set, makes writes fail unless the session is at that generation.
 	ExpectedGeneration *int
 	// Progress, if set, is called now and then while hashing takes more than a second.
 	Progress func(done, total int)
@@ -42,15 +38,16 @@ type Address struct {
 	Now func() time.Time
 }
 
-// A Session is a handle on one session, which need not exist. It is not safe for concurrent
-// use; any number of handles and processes may use the same session.
+// A Session is a handle on one session, which need not exist. A handle is not safe for concurrent
+// use, but any number of handles and processes may use the same session.
 type Session struct {
-	address Address
-	store   store.Store
+	Address Address
+	Store   store.Store
+	Rules   rules.Set
 }
 
 // Open finds the project and the session's folder. It creates nothing.
-func Open(address Address) (_ *Session, err error) {
+func Open(address Address) (*Session, error) {
 	if err := input.ValidateSessionID(address.ID); err != nil {
 		return nil, err
 	}
@@ -58,53 +55,46 @@ func Open(address Address) (_ *Session, err error) {
 	if err != nil {
 		return nil, err
 	}
-	where := project.place.Session(address.ID, address.Host)
+	where := project.Place.Session(address.ID, address.Host)
+	ruleSet := rules.Current()
 	if address.Root != "" {
 		caller := place.Caller{ID: address.ID, Host: address.Host, Environment: address.Environment, ContextKey: address.ContextKey}
-		where, err = project.place.Rooted(address.Root, caller)
+		where, err = project.Place.Rooted(address.Root, caller)
 		if err != nil {
 			return nil, err
 		}
+		ruleSet = rules.Legacy()
 	}
-	if address.Confined {
+	if address.ByTool {
 		if err := place.RefuseLinks(where); err != nil {
 			return nil, fault.CannotWrite(err)
 		}
 	}
-	return &Session{address: address, store: project.store.At(where)}, nil
+	return &Session{Address: address, Store: project.Store.At(where), Rules: ruleSet}, nil
 }
 
 // ID returns the session's id.
-func (s *Session) ID() string { return s.address.ID }
+func (s *Session) ID() string { return s.Address.ID }
 
 // Dir returns the session's folder.
-func (s *Session) Dir() string { return s.store.Place.Dir() }
+func (s *Session) Dir() string { return s.Store.Place.Dir() }
 
-// Project returns the project's folder.
-func (s *Session) Project() string { return s.locate().Root }
+// Exists reports whether the session has been created. It does not read the session.
+func (s *Session) Exists() bool { return place.Exists(s.Store.Path(place.CurrentName)) }
 
-// WorkDir returns the caller's folder, relative to the project if it is in it.
+// Project returns the session's project. A session under --root stores where that is, so it has to be read.
+func (s *Session) Project() *Project {
+	where := s.Store.Place
+	if s.Address.Root != "" {
+		if loaded, err := s.Store.Load(); err == nil {
+			where = loaded.Place
+		}
+	}
+	return ProjectAt(where.Project(), s.Store)
+}
+
+// WorkDir returns the caller's folder, relative to the project if it lies inside.
 func (s *Session) WorkDir() string {
-	project := s.locate()
+	project := s.Project().Place
 	return project.Relative(project.WorkDir)
-}
-
-// locate finds the session's project. One under --root has to be read for that.
-func (s *Session) locate() place.Project {
-	if s.store.Place.Native() {
-		return s.store.Place.Project()
-	}
-	loaded, err := s.store.Load()
-	if err != nil {
-		return s.store.Place.Project()
-	}
-	return loaded.Place.Project()
-}
-
-// look returns a new look at the files of the session's project.
-func (s *Session) look(where place.Place, readAll bool) *receipt.Project {
-	return receipt.Open(receipt.Options{
-		Root: where.Project().Root, CacheDir: filepath.Join(where.StoreDir(), place.CacheName), Private: where.PrivateFolders(),
-		ReadAll: readAll, Progress: s.address.Progress, Now: s.store.Now,
-	})
 }

@@ -1,4 +1,4 @@
-package state
+package state_test
 
 import (
 	"errors"

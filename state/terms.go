@@ -15,71 +15,74 @@ import (
 type CheckRequest struct {
 	Argv []string
 	Cwd  string // relative to the project; the working directory by default
-	// Terms are as typed: Artifacts and JUnit are relative to where the command runs. A term
-	// that is not given is inherited, unless Redefine is set.
+	// Terms are as typed: Artifacts and JUnit are relative to where the command runs. A term that
+	// is not given keeps the value that the check has, unless Redefine is set.
 	Terms    receipt.Terms
 	Redefine bool
-	// DistrustExit states that Terms.TrustExit is false, so that it is not inherited.
+	// DistrustExit means that --trust-exit=false was typed, which the zero value of Terms cannot show.
 	DistrustExit bool
 }
 
-// A wantedCheck is what a request comes to, given the session and the project's config.
-type wantedCheck struct {
+// A WantedCheck is a CheckRequest, resolved against the session and the project's config.
+type WantedCheck struct {
 	model.Command
-	terms  receipt.Terms
-	config config.Config
-	// redefines means that the session knows the check on other terms.
-	redefines bool
+	Terms  receipt.Terms
+	Config config.Config
+	// Redefines means that the session knows the check on other terms.
+	Redefines bool
 }
 
-func (w wantedCheck) label(check *model.Check) string {
-	if w.redefines {
+// Label names the check in the history.
+func (w WantedCheck) Label(check *model.Check) string {
+	if w.Redefines {
 		return check.Label() + ", on new terms"
 	}
 	return check.Label()
 }
 
-func resolveCommand(d *model.Document, project place.Project, argv []string, cwd string) (model.Command, error) {
+// ResolveCommand returns a typed command as it is stored. outerRoots are the session's, if there is a session.
+func ResolveCommand(outerRoots []string, project place.Project, argv []string, cwd string) (model.Command, error) {
 	if err := input.ValidateArgv(argv); err != nil {
 		return model.Command{}, err
 	}
-	folder, err := project.CommandFolder(d.Roots, cwd)
+	folder, err := project.CommandFolder(outerRoots, cwd)
 	return input.Command(argv, folder), err
 }
 
-func (r CheckRequest) resolve(d *model.Document, where place.Place) (wantedCheck, error) {
-	command, err := resolveCommand(d, where.Project(), r.Argv, r.Cwd)
+// Resolve works out which check is meant, and on which terms it runs. It refuses terms that contradict the known ones.
+func (r CheckRequest) Resolve(d *model.Document, where place.Place) (WantedCheck, error) {
+	command, err := ResolveCommand(d.Roots, where.Project(), r.Argv, r.Cwd)
 	if err != nil {
-		return wantedCheck{}, err
+		return WantedCheck{}, err
 	}
 	stated, err := where.Project().CleanTerms(r.Terms, command.Cwd, d.Roots, where.StoreDir())
 	if err != nil {
-		return wantedCheck{}, err
+		return WantedCheck{}, err
 	}
 	projectConfig, err := config.Load(where.Project())
 	if err != nil {
-		return wantedCheck{}, err
+		return WantedCheck{}, err
 	}
 	known, required := d.CheckFor(command), projectConfig.RequirementFor(command)
 	terms := stated
 	switch {
 	case required != nil && !r.agrees(stated, required.Terms):
-		return wantedCheck{}, fault.Request(fault.TermsDiffer,
+		return WantedCheck{}, fault.Request(fault.TermsDiffer,
 			"%s requires this check, so it runs on the terms given there; leave out the flags", config.Name)
 	case required != nil:
 		terms = required.Terms
 	case known == nil || r.Redefine:
 	case !r.agrees(stated, known.Terms):
-		return wantedCheck{}, fault.Request(fault.TermsDiffer,
+		return WantedCheck{}, fault.Request(fault.TermsDiffer,
 			"check %s has other terms; leave out the flags to keep them, or add --redefine to replace them all", known.ID)
 	default:
 		terms = known.Terms
 	}
-	return wantedCheck{Command: command, terms: terms, config: projectConfig, redefines: known != nil && !known.Terms.Equal(terms)}, nil
+	return WantedCheck{Command: command, Terms: terms, Config: projectConfig, Redefines: known != nil && !known.Terms.Equal(terms)}, nil
 }
 
-// agrees reports whether every term that the request states equals the fixed one. It goes by what
-// was typed, since a term that asks for the default is stated too.
+// agrees reports whether every term that the request states equals the fixed one. It looks at the typed
+// terms to see which are stated, because cleaning erases a term that asks for the default.
 func (r CheckRequest) agrees(cleaned, fixed receipt.Terms) bool {
 	typedFields, cleanedFields, fixedFields := reflect.ValueOf(r.Terms), reflect.ValueOf(cleaned), reflect.ValueOf(fixed)
 	for i := range typedFields.NumField() {

@@ -3,6 +3,7 @@ package state
 import (
 	"context"
 
+	"example.com/devstate.git/receipt/git"
 	"example.com/devstate.git/state/fault"
 	"example.com/devstate.git/state/internal/store"
 	"example.com/devstate.git/state/model"
@@ -12,46 +13,53 @@ import (
 type Outcome struct {
 	Generation int
 	Changed    bool
-	Event      Event // as the history has it, or would if anything had changed
-	// Remarks are things that the caller should know, though the write succeeded.
+	// Created means that the write has created the session.
+	Created bool
+	// NoteID is the note that was kept or removed, if any.
+	NoteID string
+	// Event is the history's entry for the write, or would be if anything had changed.
+	Event model.Event
+	// Remarks are things that the caller should know, although the write succeeded.
 	Remarks []fault.Diagnostic
-	// Evidence is the FRESH checks on which an item was marked done.
-	Evidence []Check
 }
 
-func (s *Session) writeOf(operation string) store.Write {
-	return store.Write{Operation: operation, ExpectedGeneration: s.address.ExpectedGeneration}
+// An Edit changes the document of a transaction. If it returns an error, nothing is written.
+type Edit func(*store.Transaction) error
+
+// WriteOf describes a write by this session's caller.
+func (s *Session) WriteOf(operation string) store.Write {
+	return store.Write{Operation: operation, ExpectedGeneration: s.Address.ExpectedGeneration}
 }
 
-// write lets edit change the newest state under the writer lock, and commits the difference.
-func (s *Session) write(ctx context.Context, operation string, edit func(*store.Transaction) error) (*Outcome, error) {
-	t, err := s.store.Begin(ctx, s.writeOf(operation))
+// Write edits an existing session under its writer lock, and commits the difference.
+func (s *Session) Write(ctx context.Context, operation string, edit Edit) (*Outcome, error) {
+	t, err := s.Store.Begin(ctx, s.WriteOf(operation))
 	if err != nil {
 		return nil, err
 	}
+	return s.Apply(ctx, t, edit)
+}
+
+// Apply is Write for a transaction that the caller has begun. It ends the transaction.
+func (s *Session) Apply(ctx context.Context, t *store.Transaction, edit Edit) (*Outcome, error) {
 	defer t.End()
 	if err := edit(t); err != nil {
 		return nil, err
 	}
-	recordCommits(ctx, t)
-	return commit(t)
+	// An item gets its commits when it stops being the active one.
+	root := t.Base.Place.Project().Root
+	if t.ActiveItem != t.Base.ActiveItem && s.Rules.Repository && git.Folder(root) != "" {
+		t.HandOverCommits(t.Base.Document, git.Reflog(ctx, root), t.Event.At)
+	}
+	return Commit(t)
 }
 
-// writeItem is write for an edit of one item, which must exist.
-func (s *Session) writeItem(ctx context.Context, operation, id string, edit func(*store.Transaction, *model.Item) error) (*Outcome, error) {
-	return s.write(ctx, operation, func(t *store.Transaction) error {
-		it, err := t.Item(id)
-		if err != nil {
-			return err
-		}
-		return edit(t, it)
-	})
-}
-
-func commit(t *store.Transaction) (*Outcome, error) {
+// Commit commits a transaction as it is. The caller still holds the lock afterwards.
+func Commit(t *store.Transaction) (*Outcome, error) {
+	isNew := t.IsNew()
 	changed, err := t.Commit()
 	if err != nil {
 		return nil, err
 	}
-	return &Outcome{Generation: t.Generation, Changed: changed, Event: t.Event, Remarks: t.Remarks}, nil
+	return &Outcome{Generation: t.Generation, Changed: changed, Created: isNew, Event: t.Event, Remarks: t.Remarks}, nil
 }

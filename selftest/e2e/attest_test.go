@@ -11,8 +11,8 @@ import (
 
 	"example.com/devstate.git/schemas"
 	"example.com/devstate.git/selftest/internal/rig"
-	"example.com/devstate.git/state"
 	"example.com/devstate.git/state/fault"
+	"example.com/devstate.git/state/review"
 )
 
 // newAttestable has a committed config that requires the check "fake", and a session in which that has passed.
@@ -62,7 +62,7 @@ func TestAnAttestationHoldsForItsTreeAlone(t *testing.T) {
 	clone.Write("main.txt", "edited\n")
 	clone.Try("check", "--attestation", file).Exits(1).Says("edits here", "main.txt")
 	clone.Commit()
-	result := rig.Parse[state.Attestation](clone.Try("check", "--json", "--attestation", file).Exits(1))
+	result := rig.Parse[review.Attestation](clone.Try("check", "--json", "--attestation", file).Exits(1))
 	if result.Status != fault.StatusFailed || result.Diagnostics[0].Code != "OTHER_TREE" {
 		t.Errorf("after one more commit: %+v", result)
 	}

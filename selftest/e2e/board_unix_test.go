@@ -12,7 +12,7 @@ import (
 	"testing"
 
 	"example.com/devstate.git/selftest/internal/rig"
-	"example.com/devstate.git/state"
+	"example.com/devstate.git/state/review"
 )
 
 func addWorktree(p *rig.Project, name, goal string) *rig.Project {
@@ -27,7 +27,7 @@ func addWorktree(p *rig.Project, name, goal string) *rig.Project {
 func wantBoard(p *rig.Project, want ...string) {
 	p.Helper()
 	var got []string
-	for _, e := range rig.Parse[state.Board](p.Run("sessions", "--all", "--json")).Data.Sessions {
+	for _, e := range rig.Parse[review.Board](p.Run("sessions", "--all", "--json")).Data.Sessions {
 		got = append(got, fmt.Sprintf("%s %s %s %d/%d %s %v", e.Worktree, e.Branch, e.ID, e.ItemsDone, e.Items, e.Verdict, e.Needs))
 	}
 	if !slices.Equal(got, want) {

@@ -13,7 +13,8 @@ import (
 	"time"
 
 	"example.com/devstate.git/selftest/internal/rig"
-	"example.com/devstate.git/state"
+	"example.com/devstate.git/state/model"
+	"example.com/devstate.git/state/review"
 )
 
 // An agentShell is the shell of an agent whose session is "local", in a project that has opted in. fake plays
@@ -218,9 +219,9 @@ func TestOverlappingRunsYieldTheWorseResult(t *testing.T) {
 	s.Try("check").Exits(1)
 	s.Write(s.Outside("go"), "")
 	first.End().Exits(1)
-	s.Expect(state.Failed)
+	s.Expect(model.Failed)
 	s.types("mypy .").Exits(0)
-	s.Expect(state.Fresh)
+	s.Expect(model.Fresh)
 }
 
 func TestARunWhoseReaderLeftCountsOnlyIfItFailed(t *testing.T) {
@@ -233,11 +234,11 @@ func TestARunWhoseReaderLeftCountsOnlyIfItFailed(t *testing.T) {
 	}
 	run("flood 10", "tail -1")
 	run("flood 1000000 exit 1", "head -1")
-	s.Expect(state.Fresh)
+	s.Expect(model.Fresh)
 	run("flood 1 exit 1", "head -1")
-	s.Expect(state.Failed)
+	s.Expect(model.Failed)
 	run("flood 1000000", "head -1")
-	s.Expect(state.Failed)
+	s.Expect(model.Failed)
 }
 
 func TestACapturedProgramEndsWithItsShell(t *testing.T) {
@@ -252,7 +253,7 @@ func TestACapturedProgramEndsWithItsShell(t *testing.T) {
 			s.Check(syscall.Kill(sign*shell.Process.Pid, syscall.SIGKILL))
 			s.awaitEndOf(s.Outside("pid"))
 			shell.End()
-			s.Expect(state.Unknown)
+			s.Expect(model.Unknown)
 		})
 	}
 }
@@ -272,7 +273,7 @@ func TestVariablesSetForARunSteerIt(t *testing.T) {
 		s.types("DEBUG=1 GOCACHE=/elsewhere go test ./...").Exits(0)
 		wantParts(t, s.compact(), "FAILED c1", "SLOW=1", "!hunter2", "!DEBUG", "!GOCACHE")
 		s.With("SLOW=1", "API_TOKEN=hunter2hunter2").Run("verify", "--", "go", "test", "./...")
-		s.Expect(state.Fresh)
+		s.Expect(model.Fresh)
 	})
 }
 
@@ -286,7 +287,7 @@ func TestAFailureFromBeforeTheAgentDoesNotBlockStop(t *testing.T) {
 		s.types(edit + "; go test ./...").Exits(1)
 		wantSilence(t, hookSays(s.Project, "claude", stop))
 		s.Try("check").Exits(1)
-		if listed := rig.Parse[struct{ Sessions []state.Listing }](s.Run("sessions", "--json")).Data.Sessions; !s.Expect(state.Failed).Preexisting || listed[0].Unfinished {
+		if listed := rig.Parse[struct{ Sessions []review.Listing }](s.Run("sessions", "--json")).Data.Sessions; !s.Expect(model.Failed).Preexisting || listed[0].Unfinished {
 			t.Errorf("after %q it is held against the agent: %+v", edit, listed)
 		}
 	}

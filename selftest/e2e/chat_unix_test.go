@@ -40,7 +40,11 @@ func TestTheFirstRequestIsTheGoalUntilOneIsDeclared(t *testing.T) {
 
 func TestNobodyNeedsInitWhereChecksAreCaptured(t *testing.T) {
 	s := newAgentShell(t, "bash")
-	for session, write := range map[string][]string{"a": {"note", "kept"}, "b": {"add", "x", "kept"}, "c": {"update", "--next", "kept"}} {
+	s.Write("kept", "")
+	for session, write := range map[string][]string{
+		"a": {"note", "kept"}, "b": {"add", "x", "kept"}, "c": {"update", "--next", "kept"},
+		"d": {"verify", "--", "fake", "out", "kept"}, "e": {"once", "kept", "--", "fake"}, "f": {"observe", "--authority", "kept"},
+	} {
 		chat := s.With("CLAUDE_CODE_SESSION_ID=" + session)
 		hookSays(s.Project, "claude", prompt(session, "Mend it"))
 		chat.Run(write...)
@@ -48,6 +52,30 @@ func TestNobodyNeedsInitWhereChecksAreCaptured(t *testing.T) {
 	}
 	s.Run("uninstall")
 	s.Try("note", "refused").Exits(1).Says("no session")
+}
+
+func TestAClaimLeavesAClearedChatFreeToAdopt(t *testing.T) {
+	s := newAgentShell(t, "bash")
+	s.Run("note", "from before")
+	host := s.With("CLAUDE_PID=77", "CLAUDE_CODE_SESSION_ID=")
+	hookSays(host, "claude", prompt("local", "Mend it"))
+	hookSays(host, "claude", startOf("cleared", "clear"))
+
+	cleared := s.With("CLAUDE_CODE_SESSION_ID=cleared")
+	cleared.Try("note", "too early").Exits(1).Says("devstate adopt local")
+	connect(host, "any").call("note", `{"text":"too early","session":"cleared"}`).Exits(1).Says("devstate adopt", "local")
+	cleared.Run("adopt", "local")
+	cleared.Run("status", "--full").Says("from before")
+}
+
+func TestALinterThatRanBeforeTheTodoListStillCounts(t *testing.T) {
+	s := newAgentShell(t, "bash")
+	s.types("go vet ./...").Exits(0)
+	hookSays(s.Project, "claude", toolCall("TaskCreate", `{"subject":"Parse"}`, `{"task":{"id":"1"}}`))
+	hookSays(s.Project, "claude", toolCall("TaskUpdate", `{"taskId":"1","status":"in_progress"}`, `{"success":true}`))
+	s.types("echo broken >a/Vet; go test ./...").Exits(0)
+	hookSays(s.Project, "claude", toolCall("TaskUpdate", `{"taskId":"1","status":"completed"}`, `{"success":true}`))
+	s.Try("check").Exits(1).Says("STALE c1 go vet")
 }
 
 func TestThePromptOfAChatWithoutASessionExpires(t *testing.T) {

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"example.com/devstate.git/selftest/internal/rig"
-	"example.com/devstate.git/state"
+	"example.com/devstate.git/state/review"
 )
 
 func commitAs(p *rig.Project, subject string) {
@@ -15,8 +15,8 @@ func commitAs(p *rig.Project, subject string) {
 	p.Git("commit", "-q", "-m", subject)
 }
 
-func reportOf(p *rig.Project) state.Report {
-	return rig.Parse[state.Report](p.Run("report", "--json")).Data
+func reportOf(p *rig.Project) review.Report {
+	return rig.Parse[review.Report](p.Run("report", "--json")).Data
 }
 
 // wantCommits takes each item with the subjects of its commits. A star marks one that HEAD does not have.

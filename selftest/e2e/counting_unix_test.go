@@ -196,10 +196,10 @@ func TestTheStopGateAsksWhatCheckAsks(t *testing.T) {
 	blocks := func() bool { return strings.Contains(p.Feed(string(event), "hook", "claude").Stdout, `"block"`) }
 	p.Run("add", "a", "A")
 	p.Run("start", "a")
-	p.Run("verify", "--", "go", "vet", "./...")
+	p.Run("verify", "--", "go", "vet", "./a")
 	p.Write("a/TestOne", "broken")
 	if blocks() {
-		t.Error("an unfinished item's stale pass blocks")
+		t.Error("an unfinished item's stale, narrowed pass blocks")
 	}
 	p.Try("verify", "--", "go", "test", "./...").Exits(1)
 	if !blocks() {

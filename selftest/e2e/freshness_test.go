@@ -15,7 +15,7 @@ import (
 	"time"
 
 	"example.com/devstate.git/selftest/internal/rig"
-	"example.com/devstate.git/state"
+	"example.com/devstate.git/state/model"
 )
 
 // naiveHashes reads every byte that Git lists, with no cache and none of devstate's code.
@@ -192,7 +192,7 @@ func (w *world) apply(operation string) {
 	operations[operation](w)
 	want := differences(w.tested, naiveHashes(w.Project, "."))
 	got := w.Status().Checks[0]
-	if (got.Verdict == state.Fresh) != (want == nil) || !slices.Equal(got.ChangedPaths, want) {
+	if (got.Verdict == model.Fresh) != (want == nil) || !slices.Equal(got.ChangedPaths, want) {
 		w.Fatalf("after %q: %s (%s), but the bytes differ in %q", w.history, got.Verdict, got.Reason, want)
 	}
 }
@@ -249,7 +249,7 @@ func expectRewritesStale(p *rig.Project) {
 		p.Run("verify", "--", "fake")
 		p.Write("main.txt", fmt.Sprintf("%03d\n", i))
 		p.Check(os.Chtimes(p.Path("main.txt"), info.ModTime(), info.ModTime()))
-		p.Expect(state.Stale)
+		p.Expect(model.Stale)
 	}
 }
 
@@ -262,7 +262,7 @@ func TestASettledFileIsNoticedToo(t *testing.T) {
 	p.Run("verify", "--", "fake")
 	p.Write("main.txt", "two\n")
 	p.Check(os.Chtimes(p.Path("main.txt"), info.ModTime(), info.ModTime()))
-	p.Expect(state.Stale)
+	p.Expect(model.Stale)
 }
 
 func TestACacheMissCanBeExplained(t *testing.T) {

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"example.com/devstate.git/selftest/internal/rig"
-	"example.com/devstate.git/state"
+	"example.com/devstate.git/state/model"
 )
 
 // beginWaiting starts a verify, and returns once it waits for another's run.
@@ -58,12 +58,12 @@ func TestAnAdoptedRunIsFollowedToItsEnd(t *testing.T) {
 	p.Await(p.Outside("up"))
 	next := p.With("DEVSTATE_SESSION=next")
 	next.Run("adopt", "local")
-	if check := next.Expect(state.Unknown); !check.Running {
+	if check := next.Expect(model.Unknown); !check.Running {
 		t.Errorf("it is not shown as running: %s", check.Reason)
 	}
 	p.Write(p.Outside("go"), "")
 	run.End().Exits(3)
-	next.Expect(state.Failed)
+	next.Expect(model.Failed)
 	next.Run("show", "r1").Says("the cause")
 	next.Run("validate", "--full")
 }
@@ -79,5 +79,5 @@ func TestAnIdleStdinHangsNothing(t *testing.T) {
 	process := p.Command("devstate", "verify", "--", "fake", "stdin")
 	process.Stdin = reading
 	process.End().Exits(0)
-	p.Expect(state.Fresh)
+	p.Expect(model.Fresh)
 }

@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"example.com/devstate.git/selftest/internal/rig"
-	"example.com/devstate.git/state"
+	"example.com/devstate.git/state/model"
 )
 
 const statusKeys = "active_item_id authority_paths counts effective_basis findings next_action omitted_count " +
@@ -74,7 +74,7 @@ func TestTheCallsOfDevState11(t *testing.T) {
 		{"status --compact", "", "0 OK 5", statusKeys},
 		{"validate --full", "", "0 OK 5", "full paths_requiring_recheck reconciliation"},
 		{"reconcile --expected-generation 5", "", "0 OK 5", "commit_required paths_requiring_recheck reconciliation"},
-		{"recover --expected-generation 5", "", "0 OK 5", "damage generation lost staging"},
+		{"recover --expected-generation 5", "", "0 OK 5", "generation lost"},
 		{"init", initSpec, "1 MISMATCH null STATE_ALREADY_EXISTS", ""},
 		{"status --compact --context-key other", "", "1 MISMATCH null OWNER_MISMATCH", ""},
 		{"verify", `"argv":["fake"],"cwd":OUTSIDE`, "2 INVALID null CWD_OUTSIDE_ROOT", ""},
@@ -182,7 +182,7 @@ func TestASessionOfDevState11IsImported(t *testing.T) {
 		got = append(got, fmt.Sprintln(it.ID, it.Summary, it.Progress, it.Evidence, it.EffectiveBasis))
 	}
 	want := []string{"failed 日本語 DONE FAILED UNVERIFIED\n", "passed 日本語 DONE UNKNOWN UNVERIFIED\n", "seen 日本語 BLOCKED NONE MACHINE_OBSERVED\n"}
-	if !slices.Equal(got, want) || a.Generation != 8 || a.NextAction != "Go on" || a.Questions[0].Until != "A choice" || a.Files[0].Verdict != state.Fresh {
+	if !slices.Equal(got, want) || a.Generation != 8 || a.NextAction != "Go on" || a.Questions[0].Until != "A choice" || a.Files[0].Verdict != model.Fresh {
 		t.Errorf("imported %q in %+v", got, a)
 	}
 	p.Run("show", "c1").Says("log of r-a")

@@ -11,7 +11,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"example.com/devstate.git/selftest/internal/rig"
-	"example.com/devstate.git/state"
+	"example.com/devstate.git/state/model"
 )
 
 // A toolClient is the SDK's own client, with devstate mcp as its server.
@@ -208,7 +208,7 @@ func TestTheServerSurvivesMalformedMessages(t *testing.T) {
 			successes++
 		}
 	}
-	if failures != len(malformed) || successes != 1+len(sound) || p.Status().Items[0].Progress != state.Done {
+	if failures != len(malformed) || successes != 1+len(sound) || p.Status().Items[0].Progress != model.Done {
 		t.Errorf("%d failures and %d successes:\n%s", failures, successes, answer.Stdout)
 	}
 }

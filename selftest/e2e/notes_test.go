@@ -9,11 +9,13 @@ import (
 	"time"
 
 	"example.com/devstate.git/selftest/internal/rig"
-	"example.com/devstate.git/state"
+	"example.com/devstate.git/state/judge"
+	"example.com/devstate.git/state/model"
+	"example.com/devstate.git/state/review"
 )
 
 type noteList struct {
-	Notes []state.FoundNote `json:"notes"`
+	Notes []review.FoundNote `json:"notes"`
 }
 
 func findNotes(p *rig.Project, words ...string) rig.Result[noteList] {
@@ -21,7 +23,7 @@ func findNotes(p *rig.Project, words ...string) rig.Result[noteList] {
 }
 
 func keepInProject(p *rig.Project, args ...string) (id string) {
-	return rig.Parse[state.Note](p.Run(append([]string{"note", "--project", "--json"}, args...)...)).Data.ID
+	return rig.Parse[judge.Note](p.Run(append([]string{"note", "--project", "--json"}, args...)...)).Data.ID
 }
 
 func TestProjectNotesMergeAndStaleNothing(t *testing.T) {
@@ -35,12 +37,12 @@ func TestProjectNotesMergeAndStaleNothing(t *testing.T) {
 		keepInProject(p, "--kind", "rule", "The same rule")
 		id := keepInProject(p, "--kind", "decision", "Decided on "+branch)
 		wantParts(t, p.Git("status", "--porcelain", "-uall"), "?? DEV_STATE/notes/"+id+".txt")
-		p.Expect(state.Fresh)
+		p.Expect(model.Fresh)
 		p.Commit()
 	}
 	p.Git("merge", "-q", "--no-edit", "one")
 	p.Run("note", "--project", "--kind", "rule", "The same rule").Says("No change")
-	if a := p.Status(); len(a.ProjectRules) != 1 || a.OtherProjectNotes != 2 || a.Checks[0].Verdict != state.Fresh {
+	if a := p.Status(); len(a.ProjectRules) != 1 || a.OtherProjectNotes != 2 || a.Checks[0].Verdict != model.Fresh {
 		t.Errorf("%+v", a.Guidance)
 	}
 	if doctor := p.Try("doctor"); strings.Contains(doctor.Stdout, "private state") {
@@ -148,7 +150,7 @@ func TestNotesAsPeopleWriteThem(t *testing.T) {
 	}
 	result := findNotes(p, "résumé")
 	for _, note := range result.Data.Notes {
-		if note.Text != "Résumé\nsecond line" || note.Kind != state.DeadEnd || note.About.Paths[0] != "main.txt" || note.Changed || note.At.Month() != time.March {
+		if note.Text != "Résumé\nsecond line" || note.Kind != model.DeadEnd || note.About.Paths[0] != "main.txt" || note.Changed || note.At.Month() != time.March {
 			t.Errorf("%+v", note)
 		}
 	}

@@ -29,7 +29,7 @@ func forEachRelease1Session(t *testing.T, test func(p *rig.Project, sample strin
 }
 
 // undocumentedKeys are keys that a release printed, but that no doc or schema promises.
-var undocumentedKeys = []string{"changed_during_run", "commit_count", "flaky", "item_ids", "ready", "subagents"}
+var undocumentedKeys = []string{"changed_during_run", "flaky", "last_activity", "ready"}
 
 // leaves returns each plain value in a JSON text, with its path. It skips undocumented keys.
 func leaves(path string, value json.RawMessage) (found []string) {

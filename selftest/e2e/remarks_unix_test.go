@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"example.com/devstate.git/selftest/internal/rig"
-	"example.com/devstate.git/state"
+	"example.com/devstate.git/state/model"
 )
 
 // The runner of these tests is a script that prints as pytest does. A test is "def NAME():" and then "assert N",
@@ -163,7 +163,7 @@ func TestAReplacedProgramIsRemarkedOn(t *testing.T) {
 		},
 	} {
 		replace()
-		p.Expect(state.Fresh)
+		p.Expect(model.Fresh)
 		p.Run("status", "--compact").Says("TOOLCHAIN_CHANGED: pytest")
 		wantParts(t, p.Run(verify...).Stderr, "!reused", "!TOOLCHAIN")
 	}

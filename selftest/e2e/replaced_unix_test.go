@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"example.com/devstate.git/selftest/internal/rig"
-	"example.com/devstate.git/state"
+	"example.com/devstate.git/state/model"
 )
 
 // replaceSession removes the session as "git clean -x" does, and begins another of the same name.
@@ -47,7 +47,7 @@ func TestAnOldRunLeavesTheNewSessionsLockAlone(t *testing.T) {
 	p.Await(p.Outside("up"))
 	p.Write(p.Outside("go"), "")
 	outliving.End().Exits(125)
-	if !p.Expect(state.Unknown).Running {
+	if !p.Expect(model.Unknown).Running {
 		t.Error("the new session's run looks interrupted")
 	}
 	p.Write(p.Outside("end"), "")

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"example.com/devstate.git/selftest/internal/rig"
-	"example.com/devstate.git/state"
+	"example.com/devstate.git/state/review"
 )
 
 func TestReportKeepsUsersTextAsText(t *testing.T) {
@@ -66,7 +66,7 @@ func TestReportIsBoundedAndWritesNothing(t *testing.T) {
 		p.Try("verify", "--quiet", "--", "fake", "flood", "1000", "exit", "1").Exits(1)
 	}
 	stored := p.Listing(".")
-	r := rig.Parse[state.Report](p.Run("report", "--json")).Data
+	r := rig.Parse[review.Report](p.Run("report", "--json")).Data
 	if p.Listing(".") != stored {
 		t.Error("report wrote something")
 	}
@@ -93,7 +93,7 @@ func TestReportIsOfOneGeneration(t *testing.T) {
 	p.Run("init")
 	for i := range 10 {
 		writers := []*rig.Process{p.Command("devstate", "note", "a"+strconv.Itoa(i)).Begin(), p.Command("devstate", "note", "b"+strconv.Itoa(i)).Begin()}
-		r := rig.Parse[state.Report](p.Run("report", "--json"))
+		r := rig.Parse[review.Report](p.Run("report", "--json"))
 		if last := r.Data.Events[len(r.Data.Events)-1]; last.Generation != *r.Generation || len(r.Data.Notes) != r.Data.EventCount-1 {
 			t.Errorf("generation %d has %d notes, and its history ends at %d", *r.Generation, len(r.Data.Notes), last.Generation)
 		}

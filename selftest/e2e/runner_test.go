@@ -8,7 +8,7 @@ import (
 
 	"example.com/devstate.git/receipt"
 	"example.com/devstate.git/selftest/internal/rig"
-	"example.com/devstate.git/state"
+	"example.com/devstate.git/state/model"
 )
 
 func newSession(t *testing.T) *rig.Project {
@@ -58,7 +58,7 @@ func TestAReaderThatClosesEarlyLosesNoReceipt(t *testing.T) {
 	p.Check(err)
 	p.Check(stdout.Close())
 	process.End().Exits(3)
-	if c := p.Expect(state.Failed); *c.ExitCode != 3 {
+	if c := p.Expect(model.Failed); *c.ExitCode != 3 {
 		t.Errorf("the receipt says %d", *c.ExitCode)
 	}
 }
@@ -90,7 +90,7 @@ func TestATimeoutEndsTheWholeGroup(t *testing.T) {
 	p.Await(p.Outside("started"))
 	p.Write(p.Outside("go"), "")
 	p.Command("fake", answers("witness")...).End().Exits(0)
-	if c := p.Expect(state.Failed); *c.Result != receipt.Timeout || p.Exists(p.Outside("survived")) {
+	if c := p.Expect(model.Failed); *c.Result != receipt.Timeout || p.Exists(p.Outside("survived")) {
 		t.Errorf("the result is %s, and the grandchild survived: %t", *c.Result, p.Exists(p.Outside("survived")))
 	}
 }
@@ -100,7 +100,7 @@ func TestASecondVerifyJoinsTheRunningOne(t *testing.T) {
 	p.Run("add", "a", "First")
 	first := begin(p, "verify", slow(p)...)
 	p.Await(p.Outside("runs"))
-	if c := p.Expect(state.Unknown); !c.Running {
+	if c := p.Expect(model.Unknown); !c.Running {
 		t.Fatalf("not shown as running: %s", c.Reason)
 	}
 	p.Run("status", "--compact").Says("RUNNING c1", "do not start it again")
@@ -111,7 +111,7 @@ func TestASecondVerifyJoinsTheRunningOne(t *testing.T) {
 	first.End().Exits(0)
 	second.End().Exits(0).Says("the output")
 	expectRuns(p, 1)
-	if a := p.Status(); a.Items[0].Evidence != state.Fresh || len(a.Notes) != 1 {
+	if a := p.Status(); a.Items[0].Evidence != model.Fresh || len(a.Notes) != 1 {
 		t.Errorf("the evidence is %s, with %d notes", a.Items[0].Evidence, len(a.Notes))
 	}
 }
@@ -126,7 +126,7 @@ func TestAJoinerRunsItselfOnOtherBytes(t *testing.T) {
 	first.End().Exits(0).Says("STALE", "changed during the run: main.txt")
 	second.End().Exits(0)
 	expectRuns(p, 2)
-	p.Expect(state.Fresh)
+	p.Expect(model.Fresh)
 }
 
 func TestAKilledRunDoesNotReviveTheOlderPass(t *testing.T) {
@@ -134,7 +134,7 @@ func TestAKilledRunDoesNotReviveTheOlderPass(t *testing.T) {
 	p.Write(p.Outside("go"), "")
 	begin(p, "verify", slow(p)...).End().Exits(0)
 	killWhileRunning(p, "verify")
-	if c := p.Expect(state.Unknown); c.Running || !strings.Contains(c.Reason, "interrupted") {
+	if c := p.Expect(model.Unknown); c.Running || !strings.Contains(c.Reason, "interrupted") {
 		t.Errorf("running: %t, reason: %s", c.Running, c.Reason)
 	}
 	begin(p, "verify", slow(p)...).End().Exits(0).Says("FRESH")

@@ -13,7 +13,7 @@ import (
 	"testing"
 
 	"example.com/devstate.git/selftest/internal/rig"
-	"example.com/devstate.git/state"
+	"example.com/devstate.git/state/model"
 )
 
 func TestASignalEndsTheRunAndIsRecorded(t *testing.T) {
@@ -23,13 +23,13 @@ func TestASignalEndsTheRunAndIsRecorded(t *testing.T) {
 	p.Await(p.Outside("started"))
 	p.Check(process.Process.Signal(syscall.SIGTERM))
 	process.End().Exits(128+15).Says("UNKNOWN", "interrupted by signal 15")
-	p.Expect(state.Unknown)
+	p.Expect(model.Unknown)
 }
 
 func TestACommandThatDiesOfASignalHasFailed(t *testing.T) {
 	p := newSession(t)
 	p.Try("verify", "--", "sh", "-c", "kill -SEGV $$").Exits(128 + 11)
-	p.Expect(state.Failed)
+	p.Expect(model.Failed)
 }
 
 func TestAPipeInTheTreeIsNeverOpened(t *testing.T) {
@@ -39,7 +39,7 @@ func TestAPipeInTheTreeIsNeverOpened(t *testing.T) {
 	p.Run("verify", "--", "fake")
 	p.Check(os.Remove(p.Path("main.txt")))
 	p.Check(syscall.Mkfifo(p.Path("main.txt"), 0o600))
-	p.Expect(state.Stale)
+	p.Expect(model.Stale)
 	p.Try("observe", "--authority", "main.txt").Exits(2).Says("not a regular file")
 }
 
@@ -52,7 +52,7 @@ func TestThePrintedCommandCanBePasted(t *testing.T) {
 	p.Write("main.txt", "edited")
 	renew := regexp.MustCompile(`To renew: (.*)`).FindStringSubmatch(p.Run("status", "--compact").Stdout)
 	p.Command("bash", "-c", renew[1]).End().Exits(0).Says(strings.Join(argv[2:], "\n"))
-	if a := p.Status(); len(a.Checks) != 1 || a.Checks[0].Verdict != state.Fresh {
+	if a := p.Status(); len(a.Checks) != 1 || a.Checks[0].Verdict != model.Fresh {
 		t.Errorf("%s did not renew the check: %+v", renew[1], a.Checks)
 	}
 }

@@ -16,7 +16,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"example.com/devstate.git/selftest/internal/rig"
-	"example.com/devstate.git/state"
+	"example.com/devstate.git/state/judge"
 )
 
 func TestMain(m *testing.M) { rig.Main(m, rig.LikeTests) }
@@ -59,9 +59,9 @@ func exits(ts *testscript.TestScript, _ bool, args []string) {
 func verdict(ts *testscript.TestScript, _ bool, args []string) {
 	_ = ts.Exec("devstate", "status", "--json")
 	result(ts, false, nil)
-	var status rig.Result[state.Assessment]
+	var status rig.Result[judge.Assessment]
 	ts.Check(json.Unmarshal([]byte(ts.ReadFile("stdout")), &status))
-	i := slices.IndexFunc(status.Data.Checks, func(c state.Check) bool { return c.ID == args[0] })
+	i := slices.IndexFunc(status.Data.Checks, func(c judge.Check) bool { return c.ID == args[0] })
 	if i < 0 {
 		ts.Fatalf("no check %s", args[0])
 	}

@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"example.com/devstate.git/selftest/internal/rig"
-	"example.com/devstate.git/state"
+	"example.com/devstate.git/state/model"
 )
 
 func TestSecretsAreMaskedInEverythingStored(t *testing.T) {
@@ -43,7 +43,7 @@ func TestChecksThatDifferInASecretStayApart(t *testing.T) {
 	p.Write("first-secret-value", "")
 	p.Try("verify", "--", "fake", "need", "other-secret-value").Exits(1)
 	p.Run("verify", "--", "fake", "need", "first-secret-value")
-	if c := p.Expect(state.Failed); c.Argv[2] != "[masked]" {
+	if c := p.Expect(model.Failed); c.Argv[2] != "[masked]" {
 		t.Errorf("argv is %q", c.Argv)
 	}
 	p.Run("status").Says("with the secret put back")

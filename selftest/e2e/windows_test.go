@@ -19,8 +19,8 @@ import (
 
 	"example.com/devstate.git/lock"
 	"example.com/devstate.git/selftest/internal/rig"
-	"example.com/devstate.git/state"
 	"example.com/devstate.git/state/fault"
+	"example.com/devstate.git/state/model"
 )
 
 const localSession = "DEV_STATE/sessions/local/"
@@ -190,7 +190,7 @@ func TestAFolderInAnotherCaseIsTheSameFolder(t *testing.T) {
 	p.In("Sub/Deep").Run("verify", "--", "fake")
 	for _, dir := range []string{strings.ToLower(p.Dir), strings.ToUpper(p.Dir), strings.ToLower(p.Dir[:1]) + p.Dir[1:]} {
 		typed := p.In(dir)
-		typed.Expect(state.Fresh)
+		typed.Expect(model.Fresh)
 		typed.In("sUB/dEEP").Run("verify", "--", "fake")
 		typed.Run("verify", "--cwd", `SUB\deep`, "--", "fake")
 		p.Run("verify", "--cwd", typed.Path("sub/DEEP"), "--", "fake")
@@ -217,7 +217,7 @@ func TestAFileInAnotherCaseIsTheSameFile(t *testing.T) {
 		p.Run("verify", "--artifact", `OUT\App.bin`, "--", "fake", "append", "out/app.bin", "x").Says("FRESH")
 	}
 	p.Write("out/app.bin", "edited")
-	p.Expect(state.Stale)
+	p.Expect(model.Stale)
 }
 
 func TestGlobsTakeBackslashesAndAnyCase(t *testing.T) {
@@ -231,7 +231,7 @@ func TestGlobsTakeBackslashesAndAnyCase(t *testing.T) {
 	} {
 		p.Run("verify", "--only", `.\src\**\*.go`, "--only", strings.ToLower(p.Path("tests")), "--also", `conf\*.env`, "--ignore", `SRC\gen\`, "--", "fake")
 		p.Write(name, "edited")
-		if c := p.Status().Checks[0]; !slices.Equal(c.ChangedPaths, want) || (c.Verdict == state.Fresh) != (want == nil) {
+		if c := p.Status().Checks[0]; !slices.Equal(c.ChangedPaths, want) || (c.Verdict == model.Fresh) != (want == nil) {
 			t.Errorf("after an edit of %s: %s, with %q", name, c.Verdict, c.ChangedPaths)
 		}
 	}
@@ -279,7 +279,7 @@ func TestNamesThatWindowsRewritesAreFingerprinted(t *testing.T) {
 		})
 		p.Run("verify", "--", "fake").Says("FRESH")
 		p.Write(verbatim, "two")
-		if c := p.Expect(state.Stale); !slices.Equal(c.ChangedPaths, []string{name}) {
+		if c := p.Expect(model.Stale); !slices.Equal(c.ChangedPaths, []string{name}) {
 			t.Errorf("after an edit of %q, the changed paths are %q", name, c.ChangedPaths)
 		}
 	}
@@ -302,6 +302,6 @@ func TestTheStatCacheSparesReadsButMissesNoEdit(t *testing.T) {
 
 	p.Write("main.txt", "two\n")
 	p.Check(os.Chtimes(p.Path("main.txt"), info.ModTime(), info.ModTime()))
-	p.WithClock(0).Expect(state.Stale)
-	p.Expect(state.Stale)
+	p.WithClock(0).Expect(model.Stale)
+	p.Expect(model.Stale)
 }

@@ -11,7 +11,8 @@ import (
 	"testing"
 	"time"
 
-	"example.com/devstate.git/state"
+	"example.com/devstate.git/state/judge"
+	"example.com/devstate.git/state/model"
 )
 
 func TestKillsAtRandomMoments(t *testing.T) {
@@ -66,11 +67,11 @@ func TestKillsAtRandomMoments(t *testing.T) {
 			afterCommit++
 		}
 		generation = a.Generation
-		if ran && a.Checks[0].Verdict == state.Fresh {
+		if ran && a.Checks[0].Verdict == model.Fresh {
 			t.Fatalf("round %d: the older pass is FRESH after a failing run", round)
 		}
 		for _, text := range acknowledged {
-			if !slices.ContainsFunc(a.Notes, func(n state.Note) bool { return n.Text == text }) {
+			if !slices.ContainsFunc(a.Notes, func(n judge.Note) bool { return n.Text == text }) {
 				t.Fatalf("round %d: %q was acknowledged and is gone", round, text)
 			}
 		}

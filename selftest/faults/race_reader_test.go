@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"example.com/devstate.git/selftest/internal/rig"
-	"example.com/devstate.git/state"
+	"example.com/devstate.git/state/model"
 )
 
 // endingGit lets one more run end whenever it is asked for its settings, as it is in each look at the files.
@@ -51,7 +51,7 @@ func TestARunThatEndsDuringEachLookIsNotCalledInterrupted(t *testing.T) {
 	}
 	fresh := 0
 	for _, check := range seen.Checks {
-		if check.Verdict == state.Fresh {
+		if check.Verdict == model.Fresh {
 			fresh++
 		} else if !check.Running {
 			t.Errorf("a reader saw %s as %s: %s", check.ID, check.Verdict, check.Reason)

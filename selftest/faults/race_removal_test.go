@@ -14,13 +14,13 @@ import (
 	"testing"
 
 	"example.com/devstate.git/selftest/internal/rig"
-	"example.com/devstate.git/state"
 	"example.com/devstate.git/state/fault"
+	"example.com/devstate.git/state/model"
 )
 
 // A historyLine is what the race needs of a line of history.jsonl.
 type historyLine struct {
-	state.Event
+	model.Event
 	Revision int `json:"revision"`
 }
 

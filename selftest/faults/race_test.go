@@ -17,8 +17,9 @@ import (
 	"github.com/anishathalye/porcupine"
 
 	"example.com/devstate.git/selftest/internal/rig"
-	"example.com/devstate.git/state"
 	"example.com/devstate.git/state/fault"
+	"example.com/devstate.git/state/judge"
+	"example.com/devstate.git/state/model"
 )
 
 // A view is the session as the model has it, and as a reader sees it.
@@ -101,8 +102,8 @@ func perform(p *rig.Project, c call) (got outcome, err error) {
 	}
 	answer := p.Try(args...)
 	var result rig.Result[struct {
-		Notes  []state.Note
-		Checks []state.Check
+		Notes  []judge.Note
+		Checks []judge.Check
 	}]
 	got.conflict = c.expected != 0 && answer.Code == 3
 	if err := json.Unmarshal([]byte(answer.Stdout), &result); err != nil || answer.Code != 0 && !got.conflict {
@@ -115,7 +116,7 @@ func perform(p *rig.Project, c call) (got outcome, err error) {
 		got.view = got.withNote(n.Text)
 	}
 	for _, check := range result.Data.Checks {
-		if check.Verdict == state.Fresh {
+		if check.Verdict == model.Fresh {
 			got.results++
 		} else if !check.Running {
 			return got, fmt.Errorf("a reader saw %s as %s: %s", check.ID, check.Verdict, check.Reason)
@@ -186,7 +187,7 @@ func TestFiftyWritersAndAReader(t *testing.T) {
 	for i := range 50 {
 		writers = append(writers, p.Command("devstate", "note", fmt.Sprint("note ", i)).Begin())
 	}
-	var a state.Assessment
+	var a judge.Assessment
 	p.Until("every note is there", func() bool {
 		a = p.Status()
 		if a.Status != fault.StatusOK || a.Generation != len(a.Notes)+1 {

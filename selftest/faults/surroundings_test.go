@@ -13,8 +13,8 @@ import (
 
 	"example.com/devstate.git/lock"
 	"example.com/devstate.git/selftest/internal/rig"
-	"example.com/devstate.git/state"
 	"example.com/devstate.git/state/fault"
+	"example.com/devstate.git/state/model"
 )
 
 // inNamespace runs a script as the root of a new user and mount namespace. $0 is the project.
@@ -86,7 +86,7 @@ func TestUnreadableFiles(t *testing.T) {
 		unprivileged(p, theCheck(p)...).Exits(0).Says("UNKNOWN c1")
 		unprivileged(p, "verify", "--ignore", "src", "--", "fake").Exits(0).Says("FRESH c2")
 		p.Check(os.Chmod(p.Path(name), 0o755))
-		p.Expect(state.Unknown) // that run saw no fingerprint
+		p.Expect(model.Unknown) // that run saw no fingerprint
 	}
 }
 
@@ -117,7 +117,7 @@ func TestAStoppedLockHolder(t *testing.T) {
 	p.Check(holder.Process.Signal(syscall.SIGSTOP))
 	p.Write(p.Outside("go"), "")
 
-	p.Expect(state.Fresh) // readers do not wait
+	p.Expect(model.Fresh) // readers do not wait
 	p.Try("note", "text", "--json").Exits(3).Says("BLOCKED", "WRITER_LOCK_BUSY", "10 s")
 	p.Check(holder.Process.Kill())
 	holder.End()
@@ -134,7 +134,7 @@ func TestAClockSetBack(t *testing.T) {
 	// The run that started last decides, though its time is earlier.
 	p.Check(os.Remove(p.Outside("ok")))
 	yesterday(theCheck(p)...).Exits(1)
-	if c := p.Expect(state.Failed); time.Since(c.StartedAt) < 23*time.Hour {
+	if c := p.Expect(model.Failed); time.Since(c.StartedAt) < 23*time.Hour {
 		t.Fatalf("the clock was not set back: the run started at %s", c.StartedAt)
 	}
 	p.Write(p.Outside("ok"), "")
@@ -153,12 +153,12 @@ func TestGitMissingOrRefusing(t *testing.T) {
 	p.Run(theCheck(p)...) // the cache is now warm, and must not hide Git's answer
 	withoutGit := p.With("PATH=" + filepath.Dir(rig.Bin("fake")))
 	for reason, broken := range map[string]*rig.Project{"cannot run git": withoutGit, "git failed": p.With("GIT_TEST_ASSUME_DIFFERENT_OWNER=1")} {
-		if c := broken.Expect(state.Unknown); !strings.Contains(c.Reason, reason) {
+		if c := broken.Expect(model.Unknown); !strings.Contains(c.Reason, reason) {
 			t.Errorf("the reason is %q, want %q", c.Reason, reason)
 		}
 		broken.Run("note", "the plan still works")
 	}
-	p.Expect(state.Fresh)
+	p.Expect(model.Fresh)
 	withoutGit.Run(theCheck(p)...).Says("UNKNOWN c1")
-	p.Expect(state.Unknown)
+	p.Expect(model.Unknown)
 }

@@ -2,20 +2,29 @@ package model
 
 import (
 	"slices"
+	"strings"
 	"time"
+
+	"example.com/devstate.git/receipt"
+	"example.com/devstate.git/receipt/git"
 )
 
 // keptCommits is how many of its latest commits an item keeps.
 const keptCommits = 100
 
-// A Commit was made while an item was active. It keeps its subject, since Git may forget it after a rebase.
+// A Commit is a commit that was made while an item was active. Its subject is stored, because Git may forget it after a rebase.
 type Commit struct {
 	ID         string    `json:"commit"`
 	AuthoredAt time.Time `json:"authored_at"`
 	Subject    string    `json:"subject"`
 }
 
-// PositionIn finds the commit in a list, or else what a rebase has made of it. It is -1 if neither is there.
+// NewCommit returns one of Git's commits as it is stored.
+func NewCommit(c git.Commit) Commit {
+	return Commit{ID: c.ID, AuthoredAt: c.AuthoredAt, Subject: Brief(strings.ToValidUTF8(receipt.Mask(c.Subject), ""))}
+}
+
+// PositionIn finds the commit in a list, or else the commit that a rebase has made of it. It returns -1 if neither is there.
 func (c Commit) PositionIn(commits []Commit) int {
 	if position := slices.IndexFunc(commits, func(other Commit) bool { return other.ID == c.ID }); position >= 0 {
 		return position
@@ -23,14 +32,35 @@ func (c Commit) PositionIn(commits []Commit) int {
 	return slices.IndexFunc(commits, func(other Commit) bool { return other.AuthoredAt.Equal(c.AuthoredAt) && other.Subject == c.Subject })
 }
 
-// A Bookmark is where the reflog of HEAD ended when the active item became so.
+// A Bookmark is where the reflog of HEAD ended when the active item was started.
 type Bookmark struct {
 	At time.Time `json:"at"`
-	// Entry is a hash of the last entry, if there was one.
+	// Entry is a hash of the reflog's last entry, if it had one.
 	Entry string `json:"entry,omitempty"`
 }
 
-// ActiveSince returns the active item's bookmark. One that format 1 has started has only its time.
+// EndOf returns the bookmark at the present end of a reflog.
+func EndOf(reflog []git.Move, now time.Time) *Bookmark {
+	if len(reflog) == 0 {
+		return &Bookmark{At: now}
+	}
+	return &Bookmark{At: now, Entry: Hash([]byte(reflog[0].Entry))}
+}
+
+// movesSince counts a reflog's entries after the bookmark. One second can hold many entries,
+// so it goes by the time only if the bookmark's own entry is gone.
+func (b Bookmark) movesSince(reflog []git.Move) int {
+	count := slices.IndexFunc(reflog, func(m git.Move) bool { return Hash([]byte(m.Entry)) == b.Entry })
+	if count < 0 {
+		count = slices.IndexFunc(reflog, func(m git.Move) bool { return m.At.Unix() < b.At.Unix() })
+	}
+	if count < 0 {
+		return len(reflog)
+	}
+	return count
+}
+
+// ActiveSince returns the active item's bookmark. An item that was started in format 1 has only a time.
 func (d *Document) ActiveSince() (_ Bookmark, known bool) {
 	active := d.Items.Find(d.ActiveItem)
 	switch {
@@ -42,7 +72,35 @@ func (d *Document) ActiveSince() (_ Bookmark, known bool) {
 	return Bookmark{At: active.StartedAt}, !active.StartedAt.IsZero()
 }
 
-// KeepCommits makes the latest of these the item's.
-func (it *Item) KeepCommits(commits []Commit) {
+// HandOverCommits is called when the active item has changed since an earlier document. The item that
+// was active gets the commits of its time, and the new one gets a bookmark.
+func (d *Document) HandOverCommits(earlier *Document, reflog []git.Move, now time.Time) {
+	bookmark, known := earlier.ActiveSince()
+	if it := d.Items.Find(earlier.ActiveItem); it != nil && known {
+		it.AddCommits(reflog, bookmark)
+	}
+	d.Bookmark = nil
+	if d.ActiveItem != "" {
+		d.Bookmark = EndOf(reflog, now)
+	}
+}
+
+// AddCommits gives the item the commits that were made in this work tree after a bookmark, oldest first.
+// An amended commit replaces its original.
+func (it *Item) AddCommits(reflog []git.Move, after Bookmark) {
+	commits := slices.Clone(it.Commits)
+	for i := after.movesSince(reflog) - 1; i >= 0; i-- {
+		move := reflog[i]
+		if move.Action == "commit (amend)" && i+1 < len(reflog) {
+			if original := NewCommit(reflog[i+1].To).PositionIn(commits); original >= 0 {
+				commits = slices.Delete(commits, original, original+1)
+			}
+		}
+		verb, _, _ := strings.Cut(move.Action, " ")
+		isKnown := slices.ContainsFunc(commits, func(c Commit) bool { return c.ID == move.To.ID })
+		if slices.Contains([]string{"commit", "cherry-pick", "revert", "am"}, verb) && !isKnown {
+			commits = append(commits, NewCommit(move.To))
+		}
+	}
 	it.Commits = append([]Commit(nil), commits[max(0, len(commits)-keptCommits):]...)
 }

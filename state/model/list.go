@@ -164,3 +164,14 @@ func without(list []string, unwanted string) []string {
 	}
 	return kept
 }
+
+// OrEmpty turns a nil list into an empty one, which is [] in JSON and not null.
+func OrEmpty[Slice ~[]T, T any](list Slice) []T {
+	if list == nil {
+		return []T{}
+	}
+	return list
+}
+
+// First returns at most the first n entries of a list.
+func First[T any](list []T, n int) []T { return list[:min(len(list), n)] }

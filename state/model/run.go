@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
@@ -88,4 +89,29 @@ func (e Effect) Key() string { return e.Name }
 func Hash(data []byte) string {
 	sum := sha256.Sum256(data)
 	return hex.EncodeToString(sum[:])
+}
+
+// DescribeFailure says how a run failed: its exit code or cause, and which tests failed.
+func DescribeFailure(r *receipt.Receipt) string {
+	text := r.Cause
+	if text == "" && r.ExitCode != nil {
+		text = fmt.Sprintf("exit %d", *r.ExitCode)
+	}
+	tests := r.Tests
+	if tests == nil {
+		return text
+	}
+	failed := *cmp.Or(tests.Failed, new(0))
+	switch {
+	case tests.Passed != nil && tests.Failed != nil && *tests.Passed+failed == 0:
+		return text + ", no test ran"
+	case failed > 0 && tests.Passed != nil:
+		text += fmt.Sprintf(", %d of %d failed", failed, failed+*tests.Passed)
+	case failed > 0:
+		text += fmt.Sprintf(", %d failed", failed)
+	}
+	if len(tests.FirstFailures) > 0 {
+		text += " (" + NameSome(tests.FirstFailures, max(len(tests.FirstFailures), failed)) + ")"
+	}
+	return text
 }

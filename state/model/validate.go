@@ -9,6 +9,9 @@ import (
 	"example.com/devstate.git/state/fault"
 )
 
+// MaxText is the limit, in bytes, of every text and of a command line.
+const MaxText = 64 << 10
+
 const (
 	maxItems  = 10_000
 	maxNotes  = 10_000

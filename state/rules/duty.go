@@ -3,48 +3,52 @@ package rules
 import (
 	"slices"
 
+	"example.com/devstate.git/receipt"
 	"example.com/devstate.git/state/model"
 )
 
-// A Standing is a check with all that is known of it.
+// A Standing is a check with the facts about it.
 type Standing struct {
-	// Check has, in each of its tracks, what that track's receipt says.
+	// Check is a copy of the stored check. If the project's config requires the check, it has the config's terms.
 	model.Check
+	Purpose  receipt.Purpose
 	Required bool
-	// IsProjectCheck means that it tests, lints or builds the project, so that its failures last.
+	// IsProjectCheck means that the command tests, lints or builds the project. Its failures last until they are mended.
 	IsProjectCheck bool
+	// IsWhole means that it is a project check that is not narrowed to some files or tests.
+	IsWhole bool
 	// Facts has an entry for each of the check's tracks, in their order.
 	Facts []Facts
 }
 
-// A Duty says what rests on a check. The headline and every gate go by it, and by nothing else.
+// A Duty says what depends on a check. The status's headline and every gate go by the duties alone.
 type Duty struct {
-	// Required means that every item needs it to be marked done.
+	// Required means that no item can be marked done unless the check is FRESH.
 	Required bool
-	// DeclaredFor are the items for which someone named it.
+	// DeclaredFor are the items for which someone named the check.
 	DeclaredFor []string
 	// OpenTracks are the positions of the tracks that no other check covers.
 	OpenTracks []int
 	Load
 }
 
-// A Load is the part of a duty that passes to a check's cover.
+// A Load is the part of a duty that a covered check hands on to its cover.
 type Load struct {
-	// ItemIDs are the items whose evidence it is. Each needs it to be marked done.
+	// ItemIDs are the items that have the check as their evidence.
 	ItemIDs []string
-	// ClaimedBy are those of them that are said to be done on their evidence.
+	// ClaimedBy are those of the items that are marked done without an override.
 	ClaimedBy []string
-	// Failures are the receipts of the failures that it answers for, waived or not.
+	// Failures are the receipts of the failures that the check has to clear, waived or not.
 	Failures []string
-	// Counts means that it sets the status. A debugging run does not.
+	// Counts means that the check affects the status. A debugging run does not.
 	Counts bool
-	// Binds means that check and the Stop gate stay closed while it is not FRESH.
+	// Binds means that devstate check and the Stop gate stay closed while the check is not FRESH.
 	Binds bool
-	// StandsFor are the checks whose load this is. One that is not covered is among them itself.
+	// StandsFor are the checks whose loads make up this one. A check that is not covered stands for itself.
 	StandsFor []string
 }
 
-// Declared reports whether someone asked for this very command, so that no other can stand for it.
+// Declared reports whether someone asked for this very command. No other command can cover it then.
 func (d Duty) Declared() bool { return d.Required || len(d.DeclaredFor) > 0 }
 
 // Duties returns the duty of each check, in the same order.
@@ -68,18 +72,20 @@ func Duties(items []model.Item, checks []Standing) []Duty {
 	return duties
 }
 
-// A plan is what the items say of the checks, by each check's id.
+// A plan indexes what the items say about the checks. Its maps go by a check's id, except for waived, which goes by a receipt's.
 type plan struct {
 	positions                       map[string]int
 	itemIDs, claimedBy, declaredFor map[string][]string
 	waived                          map[string]bool
-	// choosesChecks means that some check is required or an item's. Until then, all count.
+	// overridden has the items that were marked done with --unverified.
+	overridden map[string]bool
+	// choosesChecks means that some check is required, or belongs to an item. Until then, every check counts.
 	choosesChecks bool
 }
 
 func newPlan(items []model.Item, checks []Standing) plan {
 	p := plan{
-		positions: map[string]int{}, waived: map[string]bool{},
+		positions: map[string]int{}, waived: map[string]bool{}, overridden: map[string]bool{},
 		itemIDs: map[string][]string{}, claimedBy: map[string][]string{}, declaredFor: map[string][]string{},
 	}
 	for i := range checks {
@@ -87,6 +93,7 @@ func newPlan(items []model.Item, checks []Standing) plan {
 		p.choosesChecks = p.choosesChecks || checks[i].Required
 	}
 	for _, it := range items {
+		p.overridden[it.ID] = it.Unverified != ""
 		for _, id := range it.CheckIDs {
 			p.choosesChecks = true
 			p.itemIDs[id] = append(p.itemIDs[id], it.ID)
@@ -104,7 +111,7 @@ func newPlan(items []model.Item, checks []Standing) plan {
 	return p
 }
 
-// ownLoad is what would rest on a check if nothing covered it.
+// ownLoad returns what would depend on a check if it neither had a cover nor were one.
 func (p plan) ownLoad(check *Standing, openTracks []int) Load {
 	load := Load{ItemIDs: p.itemIDs[check.ID], ClaimedBy: p.claimedBy[check.ID], StandsFor: []string{check.ID}}
 	hasFailed := false
@@ -116,18 +123,22 @@ func (p plan) ownLoad(check *Standing, openTracks []int) Load {
 	}
 	failsNow := slices.ContainsFunc(openTracks, func(i int) bool { return mayStillFail(check.Facts[i]) })
 	countsAlone := len(load.ItemIDs) == 0 && !check.GaveWay && (!p.choosesChecks || failsNow)
-	load.Binds = check.Required || len(load.ClaimedBy) > 0 || hasFailed || countsAlone
+	// A whole run speaks for the project, whichever item was active. Only an override sets it aside.
+	isOverridden := len(load.ItemIDs) > 0 && !slices.ContainsFunc(load.ItemIDs, func(id string) bool { return !p.overridden[id] })
+	speaksForProject := check.IsWhole && check.Run != nil && !check.GaveWay && !isOverridden
+	load.Binds = check.Required || len(load.ClaimedBy) > 0 || hasFailed || countsAlone || speaksForProject
 	load.Counts = load.Binds || len(load.ItemIDs) > 0
 	return load
 }
 
-// mayStillFail sets a failure aside only if the files are known to differ.
+// mayStillFail reports whether a run failed, on files that are not known to have changed since.
 func mayStillFail(f Facts) bool {
 	verdict, _ := Decide(f)
 	return verdict == model.Failed && (f.Drift == nil || !f.Drift.Changed)
 }
 
-// bearers follows a check's covers, and theirs, and returns those on the way that have an open track.
+// bearers returns the checks that carry a check's load. It follows the chain of covers, and takes
+// each check on the way that has an open track.
 func (p plan) bearers(start int, checks []Standing, duties []Duty) (bearers []int) {
 	reached := []int{start}
 	for next := 0; next < len(reached); next++ {
@@ -143,7 +154,7 @@ func (p plan) bearers(start int, checks []Standing, duties []Duty) (bearers []in
 		}
 	}
 	if bearers == nil {
-		// Only a forged state has covers that go round in a circle. They cover nothing.
+		// The covers go round in a circle, which only a forged state can have. Such covers are ignored.
 		duties[start].OpenTracks = []int{0}
 		return []int{start}
 	}
@@ -157,17 +168,4 @@ func (l *Load) add(more Load) {
 	l.StandsFor = append(l.StandsFor, more.StandsFor...)
 	l.Counts = l.Counts || more.Counts
 	l.Binds = l.Binds || more.Binds
-}
-
-// Deciding returns the position of the track whose verdict is the check's: the worst of the open
-// ones, and of equals the newest. That of a covered check is its newest.
-func Deciding(check *Standing, duty Duty) int {
-	rank := func(track int) int {
-		verdict, _ := Decide(check.Facts[track])
-		return slices.Index(Order(), verdict)
-	}
-	if len(duty.OpenTracks) == 0 {
-		return 0
-	}
-	return slices.MinFunc(duty.OpenTracks, func(a, b int) int { return rank(a) - rank(b) })
 }

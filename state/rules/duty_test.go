@@ -34,6 +34,10 @@ func TestDuties(t *testing.T) {
 	declare := func(s session) { s.item.Joined = nil }
 	require := func(s session) { s.one.Required = true }
 	noPlan := func(s session) { s.item.CheckIDs = nil }
+	whole := func(s session) {
+		s.one.IsWhole = true
+		s.one.Run = &model.RunRef{}
+	}
 	giveWay := func(s session) { s.one.GaveWay = true }
 
 	const none, counts, binds = "none", "counts", "binds"
@@ -44,6 +48,9 @@ func TestDuties(t *testing.T) {
 		"a loose pass":                           {nil, none, binds},
 		"a loose pass where nothing is chosen":   {[]func(session){noPlan}, binds, binds},
 		"a debugging run that gave way":          {[]func(session){noPlan, giveWay}, none, binds},
+		"a loose pass that is not narrowed":      {[]func(session){whole}, binds, binds},
+		"an unfinished item's whole pass":        {[]func(session){whole, join, reopen}, binds, none},
+		"an overridden item's whole pass":        {[]func(session){whole, join, override}, counts, none},
 		"a failure outlives an edit":             {[]func(session){fail, edit}, binds, binds},
 		"that of another command does not":       {[]func(session){anyCommand, fail, edit}, none, binds},
 		"it binds on the present bytes":          {[]func(session){anyCommand, fail}, binds, binds},

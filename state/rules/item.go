@@ -21,8 +21,8 @@ func Worst(verdicts []model.Verdict) model.Verdict {
 	return model.NoEvidence
 }
 
-// EffectiveBasis says what an item's claim rests on now. checks and files are the worst verdicts
-// of its checks and of its observed files.
+// EffectiveBasis says what an item's claim rests on now. It takes the worst verdict among the item's
+// checks, and the worst among its observed files.
 func EffectiveBasis(declared model.Basis, checks, files model.Verdict) model.Basis {
 	switch {
 	case checks == model.Fresh:

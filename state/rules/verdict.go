@@ -1,5 +1,3 @@
-// Package rules holds the rules: what a check's last run says of the files (verdict.go), and which
-// checks count (duty.go). It is pure. Package state gathers the facts, and others word the causes.
 package rules
 
 import (
@@ -84,8 +82,14 @@ func Decide(f Facts) (model.Verdict, Cause) {
 	return model.Fresh, SameBytes
 }
 
-// OnPresentBytes reports whether the run, pass or failure, was a whole one on the files as they
-// are and on the check's terms.
+// IsFresh reports whether the verdict on the run is FRESH.
+func (f Facts) IsFresh() bool {
+	verdict, _ := Decide(f)
+	return verdict == model.Fresh
+}
+
+// OnPresentBytes reports whether the run went to its end, on the files as they are now and on the check's
+// present terms. It may have passed or failed.
 func (f Facts) OnPresentBytes() bool {
 	r := f.Receipt
 	if r == nil || r.Binding == nil || f.Drift == nil {

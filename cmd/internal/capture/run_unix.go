@@ -16,6 +16,8 @@ import (
 	"example.com/devstate.git/cmd/internal/host"
 	"example.com/devstate.git/receipt"
 	"example.com/devstate.git/state"
+	"example.com/devstate.git/state/chat"
+	"example.com/devstate.git/state/run"
 )
 
 // A call is one command that a function has handed over.
@@ -60,12 +62,12 @@ func (c call) record(attached *receipt.Attachment) {
 	}
 	address := state.Address{WorkDir: ".", ID: identity.Session, Host: identity.Host, Now: c.now}
 	project, err := state.OpenProject(address)
-	if err != nil || !project.Captures(c.argv) {
+	if err != nil || !chat.Captures(project, c.argv) {
 		return
 	}
 	for _, h := range host.All() {
 		if address.ID == "" { // the variables name no session, but a hook may have noted one for the host's process
-			address.ID = project.SessionIn(h.Process(c.parentPID))
+			address.ID = chat.SessionIn(project, h.Process(c.parentPID))
 			address.Host = h.Name
 		}
 	}
@@ -76,7 +78,7 @@ func (c call) record(attached *receipt.Attachment) {
 	if c.shellStart == "" {
 		c.shellStart = firstVariablesOf(c.shellPID)
 	}
-	session.Capture(context.Background(), state.CaptureRequest{Argv: c.argv, Attached: attached, ShellStart: c.shellStart})
+	run.Capture(context.Background(), session, run.CaptureRequest{Argv: c.argv, Attached: attached, ShellStart: c.shellStart})
 }
 
 // firstVariablesOf returns a process's first environment, one NAME=value to a line. A shell that has inherited the

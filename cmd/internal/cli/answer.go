@@ -9,6 +9,7 @@ import (
 	"example.com/devstate.git/cmd/internal/view/plain"
 	"example.com/devstate.git/state"
 	"example.com/devstate.git/state/fault"
+	"example.com/devstate.git/state/judge"
 )
 
 // The exit codes. verify and once have their own, in run.go.
@@ -71,11 +72,11 @@ func (a *app) answer(result ops.Result, text string, exitCode int) {
 }
 
 // wrote answers for a write, unless that failed.
-func (a *app) wrote(written ops.Written, err error) error {
+func (a *app) wrote(outcome *state.Outcome, err error) error {
 	if err != nil {
 		return err
 	}
-	a.answer(written.Result, view.Outcome(written.Value), exitOK)
+	a.answer(ops.Wrote(outcome), view.Outcome(outcome), exitOK)
 	return nil
 }
 
@@ -88,7 +89,7 @@ func (a *app) refuse(err error) {
 	style := a.style(a.stderr)
 	text := view.Refusal(err, style)
 	renew := ""
-	if gate := state.GateOf(err); gate != nil {
+	if gate := judge.GateOf(err); gate != nil {
 		renew = style.RenewalLine(gate.Renewal)
 	}
 	if refusal.Code == fault.Usage {

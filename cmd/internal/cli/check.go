@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"encoding/json"
 	"os"
 	"path/filepath"
 
@@ -10,15 +11,17 @@ import (
 	"example.com/devstate.git/cmd/internal/view"
 	"example.com/devstate.git/state"
 	"example.com/devstate.git/state/fault"
+	"example.com/devstate.git/state/judge"
+	"example.com/devstate.git/state/review"
 )
 
 func (a *app) newCheck() *cobra.Command {
-	var request ops.CheckRequest
+	var request judge.GateRequest
 	cmd := &cobra.Command{
 		Use:   "check",
 		Short: "Exit 0 only if the evidence holds: the gate for scripts",
 		Long: `Exit 0 only if some check counts and all that count are FRESH; else list all that is unmet.
-Checks of unfinished items count only once they have failed. It runs nothing, but prints one
+A narrowed check of an unfinished item counts only once it has failed. It runs nothing, but prints one
 shell line that renews everything, which --json has as data.renew.
 
 With --attestation it needs no session, and judges what devstate attest has printed.`,
@@ -41,30 +44,35 @@ With --attestation it needs no session, and judges what devstate attest has prin
 	return cmd
 }
 
-func (a *app) checkSession(w ops.Workplace, request ops.CheckRequest) error {
+func (a *app) checkSession(w ops.Workplace, request judge.GateRequest) error {
 	s, err := w.CertainSession()
 	if err != nil {
 		return err
 	}
-	gate, err := ops.Check(a.command.Context(), s, request)
+	checked, err := judge.CheckGate(a.command.Context(), s, request)
 	if err != nil {
 		return err
 	}
-	result, text := view.Gate(gate, a.style(a.stdout))
-	a.answer(result, text, unmetIf(!gate.Value.Open()))
+	style := a.style(a.stdout)
+	result := ops.Checked(checked, view.ClosedGate(checked.Gate, style), style.RenewalLine(checked.Gate.Renewal))
+	a.answer(result, view.Checked(checked, style), unmetIf(!checked.Gate.Open()))
 	return nil
 }
 
-func (a *app) checkAttestation(w ops.Workplace, request ops.CheckRequest) error {
+func (a *app) checkAttestation(w ops.Workplace, request judge.GateRequest) error {
 	statement, err := a.input("attestation")
 	if err != nil {
 		return err
 	}
-	judged, err := ops.CheckAttestation(a.command.Context(), w, state.AttestationRequest{Statement: statement, Policy: request.Policy, Strict: request.Strict})
+	judged, err := review.CheckAttestation(a.command.Context(), w.Project, review.AttestationRequest{Statement: statement, Policy: request.Policy, Strict: request.Strict})
 	if err != nil {
 		return err
 	}
-	a.answer(judged.Result, view.Attestation(judged.Value), unmetIf(judged.Status != fault.StatusOK))
+	result := ops.Result{Diagnostics: judged.Problems, Data: judged}
+	if len(judged.Problems) > 0 {
+		result.Status = fault.StatusFailed
+	}
+	a.answer(result, view.Attestation(judged), unmetIf(len(judged.Problems) > 0))
 	return nil
 }
 
@@ -78,11 +86,11 @@ no proof. Save it outside the project or in DEV_STATE/, since a new file makes e
 		Example: `  devstate attest > DEV_STATE/attestation.json`,
 		Args:    words(0, 0),
 		RunE: a.onSession(func(s *state.Session, _ []string) error {
-			statement, err := ops.Attest(a.command.Context(), s)
+			statement, err := review.Attest(a.command.Context(), s)
 			if err != nil {
 				return a.blameOwnOutput(s, err)
 			}
-			a.answer(statement.Result, statement.Value, exitOK)
+			a.answer(ops.Result{Data: json.RawMessage(statement)}, string(statement), exitOK)
 			return nil
 		}),
 	}
@@ -91,14 +99,14 @@ no proof. Save it outside the project or in DEV_STATE/, since a new file makes e
 // blameOwnOutput is for "attest > FILE" in the project. The shell has made that file already, and running the
 // checks again would not help.
 func (a *app) blameOwnOutput(s *state.Session, refusal error) error {
-	gate := state.GateOf(refusal)
+	gate := judge.GateOf(refusal)
 	output, err := a.stdout.Stat()
 	if gate == nil || err != nil {
 		return refusal
 	}
 	for _, check := range gate.Checks {
 		for _, path := range check.ChangedPaths {
-			if changed, err := os.Stat(filepath.Join(s.Project(), path)); err == nil && os.SameFile(changed, output) {
+			if changed, err := os.Stat(filepath.Join(s.Project().Dir(), path)); err == nil && os.SameFile(changed, output) {
 				return fault.New(fault.Unmet, fault.GateUnmet,
 					"cannot attest, since its own output file %s makes the evidence STALE; remove that, and save it outside the project or in DEV_STATE/", path)
 			}

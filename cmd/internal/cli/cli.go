@@ -1,4 +1,4 @@
-// Package cli is the command line: each command parses, calls package ops, and hands what
+// Package cli is the command line: each command parses its flags, calls one operation, and hands what
 // comes back to package view. It is the only place that knows cobra, exit codes and signals.
 //
 // A command ends in exactly one of two ways: it calls answer, or it returns an error.

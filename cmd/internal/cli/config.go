@@ -5,8 +5,8 @@ import (
 
 	"example.com/devstate.git/cmd/internal/ops"
 	"example.com/devstate.git/cmd/internal/view"
-	"example.com/devstate.git/state"
 	"example.com/devstate.git/state/fault"
+	"example.com/devstate.git/state/plan"
 )
 
 func (a *app) newConfig() *cobra.Command {
@@ -20,11 +20,11 @@ Its subcommands edit it. They are for the people who own the project.`,
   devstate config prose '**/*.md'`,
 		Args: words(0, 0),
 		RunE: a.onProject(func(w ops.Workplace, _ []string) error {
-			config, err := ops.Config(w)
+			config, err := plan.ReadConfig(w.Project)
 			if err != nil {
 				return err
 			}
-			a.answer(config.Result, view.Config(config.Value), exitOK)
+			a.answer(ops.Result{Data: config}, view.Config(config), exitOK)
 			return nil
 		}),
 	}
@@ -44,8 +44,8 @@ func (a *app) newConfigRequire() *cobra.Command {
 		Args: commandAfter(0),
 	}
 	check.registerTerms(cmd)
-	return a.editsConfig(cmd, func(argv []string) state.ConfigEdit {
-		return state.ConfigEdit{Require: new(check.request(cmd, argv))}
+	return a.editsConfig(cmd, func(argv []string) plan.ConfigEdit {
+		return plan.ConfigEdit{Require: new(check.request(cmd, argv))}
 	})
 }
 
@@ -56,7 +56,7 @@ func (a *app) newConfigIgnore() *cobra.Command {
 		Example: "  devstate config ignore coverage.out",
 		Args:    oneGlob,
 	}
-	return a.editsConfig(cmd, func(globs []string) state.ConfigEdit { return state.ConfigEdit{Ignore: globs} })
+	return a.editsConfig(cmd, func(globs []string) plan.ConfigEdit { return plan.ConfigEdit{Ignore: globs} })
 }
 
 func (a *app) newConfigProse() *cobra.Command {
@@ -68,7 +68,7 @@ formatters and all other commands. Do not declare a file that is embedded, or wh
 		Example: "  devstate config prose '**/*.md'",
 		Args:    oneGlob,
 	}
-	return a.editsConfig(cmd, func(globs []string) state.ConfigEdit { return state.ConfigEdit{Prose: globs} })
+	return a.editsConfig(cmd, func(globs []string) plan.ConfigEdit { return plan.ConfigEdit{Prose: globs} })
 }
 
 func oneGlob(cmd *cobra.Command, args []string) error {
@@ -79,16 +79,20 @@ func oneGlob(cmd *cobra.Command, args []string) error {
 }
 
 // editsConfig makes a command apply the edit that its operands stand for, or with --remove undo it.
-func (a *app) editsConfig(cmd *cobra.Command, editOf func(operands []string) state.ConfigEdit) *cobra.Command {
+func (a *app) editsConfig(cmd *cobra.Command, editOf func(operands []string) plan.ConfigEdit) *cobra.Command {
 	remove := cmd.Flags().Bool("remove", false, "take it out of the config")
 	cmd.RunE = a.onProject(func(w ops.Workplace, operands []string) error {
 		edit := editOf(operands)
 		edit.Remove = *remove
-		config, err := ops.EditConfig(cmd.Context(), w, edit)
+		changed, err := plan.EditConfig(cmd.Context(), w.Project, edit)
 		if err != nil {
 			return err
 		}
-		a.answer(config.Result, view.ConfigEdited(config.Value, config.Changed), exitOK)
+		config, err := plan.ReadConfig(w.Project)
+		if err != nil {
+			return err
+		}
+		a.answer(ops.Result{Changed: changed, Data: config}, view.ConfigEdited(config, changed), exitOK)
 		return nil
 	})
 	return cmd

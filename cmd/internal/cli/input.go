@@ -11,8 +11,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/devstate.git/schemas"
-	"example.com/devstate.git/state"
 	"example.com/devstate.git/state/fault"
+	"example.com/devstate.git/state/model"
 )
 
 // given returns a flag's value, or nil if the flag is not on the command line.
@@ -53,7 +53,7 @@ func (a *app) inputText(flag string) (*string, error) {
 	if r == nil {
 		return nil, err
 	}
-	text, err := io.ReadAll(io.LimitReader(schemas.Text(r), state.MaxText+1))
+	text, err := io.ReadAll(io.LimitReader(schemas.Text(r), model.MaxText+1))
 	if err == nil && strings.TrimSpace(string(text)) == "" {
 		err = errors.New("the file is empty") // more likely a failed export than a wish to clear the text
 	}

@@ -5,8 +5,10 @@ import (
 
 	"example.com/devstate.git/cmd/internal/ops"
 	"example.com/devstate.git/cmd/internal/view"
-	"example.com/devstate.git/state"
 	"example.com/devstate.git/state/fault"
+	"example.com/devstate.git/state/model"
+	"example.com/devstate.git/state/plan"
+	"example.com/devstate.git/state/review"
 )
 
 func (a *app) newNote() *cobra.Command {
@@ -26,18 +28,18 @@ note is a file in DEV_STATE/notes, to be committed, and its rules reach every la
 			if err != nil {
 				return err
 			}
-			request := state.NoteRequest{Kind: state.NoteKind(kind), Text: text, About: about}
+			request := plan.NoteRequest{Kind: model.NoteKind(kind), Text: text, About: about}
 			if inProject {
-				return a.wrote(ops.NoteInProject(a.command.Context(), w, request))
+				return a.wrote(plan.ProjectNote(a.command.Context(), w.Project, request))
 			}
 			s, err := w.CertainSession()
 			if err != nil {
 				return err
 			}
-			return a.wrote(ops.Note(a.command.Context(), s, request))
+			return a.wrote(plan.Note(a.command.Context(), s, request))
 		}),
 	}
-	cmd.Flags().StringVar(&kind, "kind", string(state.Plain), "its `KIND`: rule, decision or dead-end")
+	cmd.Flags().StringVar(&kind, "kind", string(model.Plain), "its `KIND`: rule, decision or dead-end")
 	cmd.Flags().String("file", "", "read the text from `PATH`, or - for stdin")
 	cmd.Flags().BoolVar(&inProject, "project", false, "keep it in the project, where Git sees it, instead of the session")
 	cmd.Flags().StringArrayVar(&about, "about", nil, "mark it once the file or folder `PATH` has changed (repeatable)")
@@ -58,6 +60,10 @@ func (a *app) noteText(args []string) (string, error) {
 	return *fromFile, nil
 }
 
+type notesData struct {
+	Notes []review.FoundNote `json:"notes"`
+}
+
 func (a *app) newNotes() *cobra.Command {
 	return &cobra.Command{
 		Use:   "notes [WORDS]",
@@ -67,8 +73,8 @@ project's, and those of every session in every worktree. It needs no session.`,
 		Example: `  devstate notes
   devstate notes dead-end regexp`,
 		RunE: a.onProject(func(w ops.Workplace, args []string) error {
-			found := ops.Notes(a.command.Context(), w, args)
-			a.answer(found.Result, view.Notes(found.Value, found.Diagnostics, a.style(a.stdout)), exitOK)
+			found, problems := review.FindNotes(a.command.Context(), w.Project, args)
+			a.answer(ops.Result{Diagnostics: problems, Data: notesData{found}}, view.Notes(found, problems, a.style(a.stdout)), exitOK)
 			return nil
 		}),
 	}

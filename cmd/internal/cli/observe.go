@@ -3,12 +3,12 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"example.com/devstate.git/cmd/internal/ops"
 	"example.com/devstate.git/state"
+	"example.com/devstate.git/state/plan"
 )
 
 func (a *app) newObserve() *cobra.Command {
-	var request state.ObserveRequest
+	var request plan.ObserveRequest
 	cmd := &cobra.Command{
 		Use:   "observe PATH...",
 		Short: "Record the hashes of files, to notice when they change",
@@ -22,7 +22,7 @@ session instead: a requirements file whose change it must notice.`,
 			if err != nil {
 				return err
 			}
-			return a.wrote(ops.Observe(a.command.Context(), s, request))
+			return a.wrote(plan.Observe(a.command.Context(), s, request))
 		}),
 	}
 	cmd.Flags().StringVar(&request.ItemID, "item", "", "the files belong to the item `ID`")

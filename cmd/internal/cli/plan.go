@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"path/filepath"
 
 	"github.com/spf13/cobra"
 
@@ -10,6 +11,8 @@ import (
 	"example.com/devstate.git/cmd/internal/view"
 	"example.com/devstate.git/state"
 	"example.com/devstate.git/state/fault"
+	"example.com/devstate.git/state/judge"
+	"example.com/devstate.git/state/plan"
 )
 
 func settingsFlags(cmd *cobra.Command) {
@@ -19,14 +22,19 @@ func settingsFlags(cmd *cobra.Command) {
 	cmd.MarkFlagsMutuallyExclusive("goal", "goal-file")
 }
 
-func (a *app) settings() (settings state.Settings, err error) {
+func (a *app) settings() (settings plan.Settings, err error) {
 	fromFile, err := a.inputText("goal-file")
 	if err != nil {
 		return settings, err
 	}
-	settings = state.Settings{Goal: cmp.Or(a.given("goal"), fromFile), Phase: a.given("phase"), NextAction: a.given("next")}
+	settings = plan.Settings{Goal: cmp.Or(a.given("goal"), fromFile), Phase: a.given("phase"), NextAction: a.given("next")}
 	settings.Spec, err = a.input("spec")
 	return settings, err
+}
+
+type initData struct {
+	Root    string `json:"root"`
+	Current string `json:"current"`
 }
 
 func (a *app) newInit() *cobra.Command {
@@ -43,17 +51,19 @@ this one that holds DEV_STATE/ or .git. A repeat that asks for nothing new chang
 			if err != nil {
 				return err
 			}
-			created, err := ops.Init(a.command.Context(), s, settings)
+			created, err := plan.Init(a.command.Context(), s, settings)
 			if err != nil {
 				return err
 			}
 			var advice []fault.Diagnostic
 			if !a.legacy() {
-				advice = install.ExamineTools(s.Project())
+				advice = install.ExamineTools(s.Project().Dir())
 			}
-			created.Diagnostics = append(created.Diagnostics, advice...)
-			text := view.Created(created.Value, s.Project()) + view.Diagnostics(advice)
-			a.answer(created.Result, view.WithGuidance(text, s.Guidance(a.command.Context()), a.style(a.stdout)), exitOK)
+			result := ops.Wrote(created)
+			result.Data = initData{Root: s.Dir(), Current: filepath.Join(s.Dir(), "current.json")}
+			result.Diagnostics = append(result.Diagnostics, advice...)
+			text := view.Created(created, s.Project().Dir()) + view.Diagnostics(advice)
+			a.answer(result, view.WithGuidance(text, judge.ReadGuidance(a.command.Context(), s), a.style(a.stdout)), exitOK)
 			return nil
 		}),
 	}
@@ -75,7 +85,7 @@ func (a *app) newUpdate() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return a.wrote(ops.Update(a.command.Context(), s, settings))
+			return a.wrote(plan.Update(a.command.Context(), s, settings))
 		}),
 	}
 	settingsFlags(cmd)
@@ -106,11 +116,11 @@ func (a *app) newAdd() *cobra.Command {
 			return words(2, 2)(cmd, own)
 		},
 		RunE: a.onSession(func(s *state.Session, args []string) error {
-			request := state.AddRequest{ID: args[0], Summary: args[1], After: splitIDs(after)}
+			request := plan.AddRequest{ID: args[0], Summary: args[1], After: splitIDs(after)}
 			if len(args) > 2 {
 				request.Check = new(check.request(a.command, args[2:]))
 			}
-			return a.wrote(ops.Add(a.command.Context(), s, request))
+			return a.wrote(plan.Add(a.command.Context(), s, request))
 		}),
 	}
 	cmd.Flags().StringArrayVar(&after, "after", nil, "it comes after the item `ID` (repeatable; replaces earlier links, and '' clears them)")
@@ -127,7 +137,7 @@ func (a *app) newStart() *cobra.Command {
   devstate start readme --by docs-agent`,
 		Args: words(1, 1),
 		RunE: a.onSession(func(s *state.Session, args []string) error {
-			return a.wrote(ops.Start(a.command.Context(), s, ops.StartRequest{ID: args[0], By: by, Next: a.given("next")}))
+			return a.wrote(plan.Start(a.command.Context(), s, args[0], by, a.given("next")))
 		}),
 	}
 	cmd.Flags().StringVar(&by, "by", "", "delegate it to `WHO`, instead of making it active")
@@ -145,7 +155,12 @@ FRESH and the items before it are done.`,
   devstate done deploy --unverified "staging is down"`,
 		Args: words(1, 1),
 		RunE: a.onSession(func(s *state.Session, args []string) error {
-			return a.wrote(ops.Done(a.command.Context(), s, ops.DoneRequest{ID: args[0], Unverified: a.given("unverified"), Next: a.given("next")}))
+			outcome, met, err := plan.Done(a.command.Context(), s, args[0], a.given("unverified"), a.given("next"))
+			if err != nil {
+				return err
+			}
+			a.answer(ops.Wrote(outcome), view.Outcome(outcome, met...), exitOK)
+			return nil
 		}),
 	}
 	cmd.Flags().String("unverified", "", "end it regardless; `WHY` stays visible")
@@ -162,7 +177,7 @@ func (a *app) newBlock() *cobra.Command {
 		Example: `  devstate block unicode "Romanise titles or keep them?" --until "the maintainer picks one"`,
 		Args:    words(2, 2),
 		RunE: a.onSession(func(s *state.Session, args []string) error {
-			return a.wrote(ops.Block(a.command.Context(), s, ops.BlockRequest{ID: args[0], Why: args[1], Until: until}))
+			return a.wrote(plan.Block(a.command.Context(), s, args[0], args[1], until))
 		}),
 	}
 	cmd.Flags().StringVar(&until, "until", "", "what would unblock it, as `TEXT`")

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"encoding/json"
 	"fmt"
 	"strings"
 
@@ -11,6 +12,8 @@ import (
 	"example.com/devstate.git/schemas"
 	"example.com/devstate.git/state"
 	"example.com/devstate.git/state/fault"
+	"example.com/devstate.git/state/judge"
+	"example.com/devstate.git/state/review"
 )
 
 func (a *app) newStatus() *cobra.Command {
@@ -25,20 +28,21 @@ It exits 0 whatever the verdicts, and 1 if the session is absent, mismatched or 
 		Args: words(0, 0),
 		RunE: a.onSession(func(s *state.Session, _ []string) error {
 			postponeCollecting()
-			status, err := ops.Status(a.command.Context(), s, full)
+			status, err := judge.Status(a.command.Context(), s, full)
 			if err != nil {
 				return err
 			}
+			result := ops.Assessed(status, status).WithPolicyChange(status)
 			var text string
 			switch {
 			case compact && a.wantsJSON():
-				status.Result = view.CompactResult(a.labelled(status.Result), status.Value.Summary)
+				result = view.CompactResult(a.labelled(result), status.Summary)
 			case compact:
-				text = view.Compact(status.Value, a.style(a.stdout), view.CompactLimit)
+				text = view.Compact(status, a.style(a.stdout), view.CompactLimit)
 			case !a.wantsJSON():
-				text = view.Status(status.Value, a.style(a.stdout), full)
+				text = view.Status(status, a.style(a.stdout), full)
 			}
-			a.answer(status.Result, text, unmetIf(status.Status == fault.StatusInvalid))
+			a.answer(result, text, unmetIf(status.Status == fault.StatusInvalid))
 			return nil
 		}),
 	}
@@ -57,18 +61,18 @@ func (a *app) newShow() *cobra.Command {
   devstate show r7`,
 		Args: words(0, 1),
 		RunE: a.onSession(func(s *state.Session, args []string) error {
-			run, err := ops.Show(s, optionalOperand(args))
+			shown, err := review.Show(s, optionalOperand(args))
 			if err != nil {
 				return err
 			}
-			a.answer(run.Result, view.Run(run.Value, a.style(a.stdout)), exitOK)
+			a.answer(ops.Result{Generation: &shown.Generation, Data: shown}, view.Run(shown, a.style(a.stdout)), exitOK)
 			return nil
 		}),
 	}
 }
 
 func (a *app) newLog() *cobra.Command {
-	var filter state.HistoryFilter
+	var filter review.HistoryFilter
 	cmd := &cobra.Command{
 		Use:   "log",
 		Short: "List what happened, oldest first",
@@ -76,11 +80,11 @@ func (a *app) newLog() *cobra.Command {
   devstate log --item make`,
 		Args: words(0, 0),
 		RunE: a.onSession(func(s *state.Session, _ []string) error {
-			history, err := ops.Log(s, filter)
+			history, err := review.Log(s, filter)
 			if err != nil {
 				return err
 			}
-			a.answer(history.Result, view.History(history.Value), exitOK)
+			a.answer(ops.Result{Generation: &history.Generation, Data: history}, view.History(history), exitOK)
 			return nil
 		}),
 	}
@@ -88,6 +92,10 @@ func (a *app) newLog() *cobra.Command {
 	cmd.Flags().StringVar(&filter.CheckID, "check", "", "only what concerns the check `ID`")
 	cmd.Flags().IntVarP(&filter.Last, "last", "n", 0, "only the last `N` entries")
 	return cmd
+}
+
+type sessionsData struct {
+	Sessions []review.Listing `json:"sessions"`
 }
 
 func (a *app) newSessions() *cobra.Command {
@@ -100,20 +108,21 @@ func (a *app) newSessions() *cobra.Command {
 		Args: words(0, 0),
 		RunE: a.onProject(func(w ops.Workplace, _ []string) error {
 			if all {
-				board := ops.Board(a.command.Context(), w)
-				a.answer(board.Result, view.NewBoard(board.Value, now()).Sessions(), exitOK)
+				board := review.ReadBoard(a.command.Context(), w.Project, review.BoardRequest{Own: w.Session})
+				a.answer(ops.Result{Diagnostics: board.Problems, Data: board}, view.NewBoard(board, now()).Sessions(), exitOK)
 				return nil
 			}
-			sessions, err := ops.Sessions(w)
-			if err != nil {
-				return err
-			}
-			a.answer(sessions.Result, view.Sessions(sessions.Value, a.style(a.stdout)), exitOK)
+			sessions := review.Sessions(w.Project, w.Session, 0)
+			a.answer(ops.Result{Data: sessionsData{sessions}}, view.Sessions(sessions, a.style(a.stdout)), exitOK)
 			return nil
 		}),
 	}
 	cmd.Flags().BoolVar(&all, "all", false, "judge those of every worktree, and list first those that need a person")
 	return cmd
+}
+
+type schemaData struct {
+	Schema json.RawMessage `json:"schema"`
 }
 
 func (a *app) newSchema() *cobra.Command {
@@ -124,11 +133,11 @@ func (a *app) newSchema() *cobra.Command {
 		ValidArgs: schemas.Names(),
 		Args:      words(0, 1),
 		RunE: func(_ *cobra.Command, args []string) error {
-			schema, err := ops.Schema(optionalOperand(args))
+			schema, err := schemas.Source(optionalOperand(args))
 			if err != nil {
 				return err
 			}
-			a.answer(schema.Result, schema.Value, exitOK)
+			a.answer(ops.Result{Data: schemaData{schema}}, string(schema), exitOK)
 			return nil
 		},
 	}

@@ -6,13 +6,13 @@ import (
 	"example.com/devstate.git/cmd/internal/ops"
 	"example.com/devstate.git/cmd/internal/view"
 	"example.com/devstate.git/cmd/internal/view/report"
-	"example.com/devstate.git/state"
 	"example.com/devstate.git/state/fault"
+	"example.com/devstate.git/state/review"
 )
 
 // A layout writes the documents of one format.
 type layout struct {
-	session func(*state.Report, view.Style) string
+	session func(*review.Report, view.Style) string
 	board   func(view.Board) string
 	// opensSessions means that its board holds each session's own report.
 	opensSessions bool
@@ -40,13 +40,10 @@ It exits as status does.`,
 			case !known:
 				return fault.Misuse("--format takes md or html, not %.40q", format)
 			case all:
-				render := func(b *state.Board) string { return chosen.board(view.NewBoard(b, now())) }
-				document := ops.BoardReport(a.command.Context(), w, ops.BoardReportRequest{Format: format, Render: render, OpensSessions: chosen.opensSessions})
-				a.answer(document.Result, document.Value, exitOK)
+				a.reportBoard(w, format, chosen)
 				return nil
 			}
-			render := func(r *state.Report) string { return chosen.session(r, a.style(a.stdout)) }
-			return a.reportSession(w, ops.ReportRequest{Format: format, Render: render})
+			return a.reportSession(w, format, chosen)
 		}),
 	}
 	cmd.Flags().StringVar(&format, "format", "md", "`FORMAT`: md, or html for one self-contained page")
@@ -55,15 +52,40 @@ It exits as status does.`,
 	return cmd
 }
 
-func (a *app) reportSession(w ops.Workplace, request ops.ReportRequest) error {
+// A document is the data that every report has, beside what it was made from.
+type document struct {
+	Format string `json:"format"`
+	Text   string `json:"document"`
+}
+
+type sessionReportData struct {
+	document
+	*review.Report
+}
+
+type boardReportData struct {
+	document
+	*review.Board
+}
+
+func (a *app) reportSession(w ops.Workplace, format string, chosen layout) error {
 	s, err := w.CertainSession()
 	if err != nil {
 		return err
 	}
-	document, err := ops.Report(a.command.Context(), s, request)
+	r, err := review.ReadReport(a.command.Context(), s)
 	if err != nil {
 		return err
 	}
-	a.answer(document.Result, document.Value, unmetIf(document.Status == fault.StatusInvalid))
+	text := chosen.session(r, a.style(a.stdout))
+	result := ops.Assessed(r.Assessment, sessionReportData{document{format, text}, r})
+	a.answer(result.WithPolicyChange(r.Assessment), text, unmetIf(r.Status == fault.StatusInvalid))
 	return nil
+}
+
+func (a *app) reportBoard(w ops.Workplace, format string, chosen layout) {
+	request := review.BoardRequest{Own: w.Session, ForOthers: true, WithReports: chosen.opensSessions}
+	board := review.ReadBoard(a.command.Context(), w.Project, request)
+	text := chosen.board(view.NewBoard(board, now()))
+	a.answer(ops.Result{Diagnostics: board.Problems, Data: boardReportData{document{format, text}, board}}, text, exitOK)
 }

@@ -18,8 +18,9 @@ import (
 	"example.com/devstate.git/cmd/internal/ops"
 	"example.com/devstate.git/cmd/internal/view"
 	"example.com/devstate.git/receipt"
-	"example.com/devstate.git/state"
 	"example.com/devstate.git/state/fault"
+	"example.com/devstate.git/state/model"
+	"example.com/devstate.git/state/run"
 )
 
 // The exit codes of verify and once that are not the command's own, as timeout(1) has them.
@@ -82,7 +83,7 @@ func (i interruption) Signal() syscall.Signal { return syscall.Signal(i) }
 type runner struct {
 	*app
 	ctx            context.Context
-	launch         state.Launch
+	launch         run.Launch
 	quiet          bool
 	stdout, stderr io.Writer
 	midLine        atomic.Bool // stderr's last byte was not a line end
@@ -100,7 +101,7 @@ func (a *app) newRunner(flags runFlags) *runner {
 	} else if os.SameFile(stdoutFile, stderrFile) {
 		r.stdout = lineTracker{a.stdout, &r.midLine}
 	}
-	r.launch = state.Launch{Timeout: time.Duration(flags.timeout), Waiting: func(receiptID string, since time.Time) {
+	r.launch = run.Launch{Timeout: time.Duration(flags.timeout), Waiting: func(receiptID string, since time.Time) {
 		fmt.Fprint(r.stderr, view.Waiting(receiptID, now().Sub(since)))
 	}}
 	if spec := a.given("spec"); !a.legacy() && (spec == nil || *spec != "-") {
@@ -167,22 +168,21 @@ func (r *runner) failed(err error) error {
 }
 
 // conclude shows what was not passed on live, then the verdict, and answers.
-func (r *runner) conclude(ran ops.Ran, verdict string) {
+func (r *runner) conclude(e *run.Execution, verdict string) {
 	if r.legacy() {
-		r.answer(ops.ForLegacyCaller(ran), "", exitOK)
+		r.answer(ops.Ran(e, true), "", exitOK)
 		return
 	}
-	e := ran.Value
-	believed := e.Receipt.Result == receipt.Pass && (e.Check == nil || len(e.Receipt.Doubts) == 0 || e.Check.Verdict == state.Fresh)
+	believed := e.Receipt.Result == receipt.Pass && (e.Check == nil || len(e.Receipt.Doubts) == 0 || e.Check.Verdict == model.Fresh)
 	switch {
 	case r.quiet && !believed:
 		r.show(view.Tail(e.Output.Stdout), view.Tail(e.Output.Stderr))
-	case !r.quiet && e.Source != state.Ran:
+	case !r.quiet && e.Source != run.Ran:
 		r.show(e.Output.Stdout, e.Output.Stderr)
 	}
 	r.endLine()
 	fmt.Fprint(r.stderr, verdict)
-	r.answer(ran.Result, "", r.exitCodeOf(e.Receipt))
+	r.answer(ops.Ran(e, false), "", r.exitCodeOf(e.Receipt))
 }
 
 func (r *runner) show(stdout, stderr []byte) {
@@ -190,17 +190,17 @@ func (r *runner) show(stdout, stderr []byte) {
 	_, _ = r.stderr.Write(stderr)
 }
 
-func (r *runner) exitCodeOf(run *receipt.Receipt) int {
+func (r *runner) exitCodeOf(ended *receipt.Receipt) int {
 	exitCode, interrupted := r.signalCode()
 	switch {
 	case interrupted:
 		return exitCode
-	case run.Result == receipt.Pass:
+	case ended.Result == receipt.Pass:
 		return exitOK
-	case run.Result == receipt.Timeout:
+	case ended.Result == receipt.Timeout:
 		return exitTimeout
-	case run.ExitCode == nil || *run.ExitCode == 0 || run.Result == receipt.Fail && run.Cause != "":
+	case ended.ExitCode == nil || *ended.ExitCode == 0 || ended.Result == receipt.Fail && ended.Cause != "":
 		return exitUnmet // the command's own code was acceptable, but an artifact is missing
 	}
-	return *run.ExitCode
+	return *ended.ExitCode
 }

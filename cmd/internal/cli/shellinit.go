@@ -5,6 +5,7 @@ import (
 
 	"example.com/devstate.git/cmd/internal/capture"
 	"example.com/devstate.git/cmd/internal/ops"
+	"example.com/devstate.git/state/chat"
 )
 
 type shellInitData struct {
@@ -23,7 +24,7 @@ opted in with install --auto, they record each check as verify would. Anywhere e
 		RunE: a.onProject(func(w ops.Workplace, _ []string) error {
 			// A home folder may be a repository too, so only a project that has opted in is held against the binary.
 			guarded := ""
-			if w.Project.OptedInHosts() != nil {
+			if chat.OptedInHosts(w.Project) != nil {
 				guarded = w.Project.Dir()
 			}
 			program, err := capture.Program(guarded)

@@ -12,6 +12,8 @@ import (
 	"example.com/devstate.git/cmd/internal/view"
 	"example.com/devstate.git/state"
 	"example.com/devstate.git/state/fault"
+	"example.com/devstate.git/state/judge"
+	"example.com/devstate.git/state/upkeep"
 )
 
 func (a *app) newAdopt() *cobra.Command {
@@ -25,14 +27,23 @@ session's own id binds it again after the project was moved.`,
   devstate adopt ../other-clone/DEV_STATE/sessions/local`,
 		Args: words(1, 1),
 		RunE: a.onSession(func(s *state.Session, args []string) error {
-			adopted, err := ops.Adopt(a.command.Context(), s, args[0])
+			adopted, err := upkeep.Adopt(a.command.Context(), s, args[0])
 			if err != nil {
 				return err
 			}
-			a.answer(adopted.Result, view.Adopted(adopted.Value, a.style(a.stdout)), exitOK)
+			a.answer(ops.Wrote(adopted), view.Adopted(adopted, a.style(a.stdout)), exitOK)
 			return nil
 		}),
 	})
+}
+
+// reconciliationData is the data of validate and reconcile, as DEV_STATE 1.1 had it.
+type reconciliationData struct {
+	Reconciliation string   `json:"reconciliation"`
+	Paths          []string `json:"paths_requiring_recheck"`
+	Full           *bool    `json:"full,omitempty"`
+	CommitRequired *bool    `json:"commit_required,omitempty"`
+	Generation     int      `json:"generation,omitempty"`
 }
 
 func (a *app) newValidate() *cobra.Command {
@@ -44,11 +55,12 @@ func (a *app) newValidate() *cobra.Command {
 		Example: "  devstate validate --full",
 		Args:    words(0, 0),
 		RunE: a.onSession(func(s *state.Session, _ []string) error {
-			found, err := ops.Validate(a.command.Context(), s, full)
+			found, err := upkeep.Validate(a.command.Context(), s, full)
 			if err != nil {
 				return err
 			}
-			a.answer(found.Result, view.Validated(found.Value, a.style(a.stdout)), unmetIf(len(found.Value.Problems) > 0))
+			data := reconciliationData{Reconciliation: found.Reconciliation, Paths: found.PathsToRecheck, Full: &full}
+			a.answer(ops.Assessed(found, data), view.Validated(found, a.style(a.stdout)), unmetIf(len(found.Problems) > 0))
 			return nil
 		}),
 	}
@@ -64,19 +76,33 @@ func (a *app) newReconcile() *cobra.Command {
 		Example: "  devstate reconcile --commit",
 		Args:    words(0, 0),
 		RunE: a.onSession(func(s *state.Session, _ []string) error {
-			if commit {
-				return a.wrote(ops.CommitReconciliation(a.command.Context(), s))
-			}
-			found, err := ops.Reconcile(a.command.Context(), s)
+			found, err := judge.Read(a.command.Context(), s, judge.Options{})
 			if err != nil {
 				return err
 			}
-			a.answer(found.Result, view.Mismatches(found.Value), unmetIf(found.Status == fault.StatusInvalid))
+			data := reconciliationData{Reconciliation: found.Reconciliation, Paths: found.PathsToRecheck}
+			if !commit {
+				data.CommitRequired = new(len(found.Findings) > 0)
+				a.answer(ops.Assessed(found.Assessment, data), view.Mismatches(found.Assessment), unmetIf(found.Status == fault.StatusInvalid))
+				return nil
+			}
+			outcome, err := upkeep.Reconcile(a.command.Context(), s, found.Assessment)
+			if err != nil {
+				return err
+			}
+			data.Generation = outcome.Generation
+			result := ops.Result{Generation: &outcome.Generation, Changed: outcome.Changed, Diagnostics: found.Findings, Data: data}
+			a.answer(result, view.Outcome(outcome), exitOK)
 			return nil
 		}),
 	}
 	cmd.Flags().BoolVar(&commit, "commit", false, "note it in the history; no claim or verdict changes")
 	return a.writes(cmd)
+}
+
+type recoveryData struct {
+	Generation int      `json:"generation"`
+	Lost       []string `json:"lost"`
 }
 
 func (a *app) newRecover() *cobra.Command {
@@ -88,11 +114,16 @@ func (a *app) newRecover() *cobra.Command {
 		Example: "  devstate recover",
 		Args:    words(0, 0),
 		RunE: a.onSession(func(s *state.Session, _ []string) error {
-			recovery, err := ops.Recover(a.command.Context(), s, currentSHA256)
+			recovery, err := upkeep.Recover(a.command.Context(), s, currentSHA256)
 			if err != nil {
 				return err
 			}
-			a.answer(recovery.Result, view.Recovered(recovery.Value), exitOK)
+			result := ops.Wrote(&recovery.Outcome)
+			result.Data = recoveryData{Generation: recovery.Generation, Lost: recovery.Lost}
+			for _, lost := range recovery.Lost {
+				result.Diagnostics = append(result.Diagnostics, fault.Warning(fault.Lost, "lost: %s", lost))
+			}
+			a.answer(result, view.Recovered(recovery), exitOK)
 			return nil
 		}),
 	}
@@ -101,7 +132,7 @@ func (a *app) newRecover() *cobra.Command {
 }
 
 func (a *app) newGC() *cobra.Command {
-	var request state.GCRequest
+	var request upkeep.GCRequest
 	var age string
 	cmd := &cobra.Command{
 		Use:   "gc [SESSION...]",
@@ -119,11 +150,12 @@ verdict changes. Sessions are removed only if they are named, or idle for longer
 					return err
 				}
 			}
-			collection, err := ops.GC(a.command.Context(), w, request)
+			collection, err := upkeep.GC(a.command.Context(), w.Project, w.Session, request)
 			if err != nil {
 				return err
 			}
-			a.answer(collection.Result, view.Collected(collection.Value), exitOK)
+			result := ops.Result{Changed: !request.DryRun && collection.Files > 0, Diagnostics: collection.Remarks, Data: collection}
+			a.answer(result, view.Collected(collection), exitOK)
 			return nil
 		}),
 	}

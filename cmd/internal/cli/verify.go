@@ -5,10 +5,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"example.com/devstate.git/cmd/internal/ops"
 	"example.com/devstate.git/cmd/internal/view"
 	"example.com/devstate.git/state"
 	"example.com/devstate.git/state/fault"
+	"example.com/devstate.git/state/run"
 )
 
 // checkFlags name a check's folder and terms, for add and verify.
@@ -46,8 +46,8 @@ func (c *checkFlags) request(cmd *cobra.Command, argv []string) state.CheckReque
 
 func (a *app) newVerify() *cobra.Command {
 	var check checkFlags
-	var run runFlags
-	var request state.VerifyRequest
+	var launch runFlags
+	var request run.VerifyRequest
 	cmd := &cobra.Command{
 		Use:   "verify [flags] -- CMD...",
 		Short: "Run a command and bind its result to the files",
@@ -78,13 +78,13 @@ not record, 126 or 127 if the command could not start, 128+N after signal N.`,
 			}
 			request.CheckRequest = check.request(a.command, argv)
 			request.ItemIDs = splitIDs(request.ItemIDs)
-			r := a.newRunner(run)
+			r := a.newRunner(launch)
 			request.Launch = r.launch
-			ran, err := ops.Verify(r.ctx, s, request)
+			ran, err := run.Verify(r.ctx, s, request)
 			if err != nil {
 				return r.failed(err)
 			}
-			r.conclude(ran, view.Verified(ran.Value, a.style(a.stderr)))
+			r.conclude(ran, view.Verified(ran, a.style(a.stderr)))
 			return nil
 		}),
 	}
@@ -93,14 +93,14 @@ not record, 126 or 127 if the command could not start, 128+N after signal N.`,
 	cmd.Flags().BoolVar(&request.Reuse, "reuse", false, "skip the run if the check is FRESH, with the same environment and programs")
 	cmd.Flags().String("spec", "", "take the check from the JSON spec in `FILE`, or - for stdin")
 	check.register(cmd)
-	run.register(cmd)
+	launch.register(cmd)
 	cmd.MarkFlagsMutuallyExclusive("item", "no-item")
 	return a.writes(cmd)
 }
 
 func (a *app) newOnce() *cobra.Command {
-	var run runFlags
-	var request state.OnceRequest
+	var launch runFlags
+	var request run.OnceRequest
 	cmd := &cobra.Command{
 		Use:   "once KEY [flags] -- CMD...",
 		Short: "Run a command with an outside effect at most once",
@@ -109,21 +109,21 @@ code. It exits as verify does, and is never evidence.`,
 		Example: `  devstate once open-pr -- gh pr create --fill`,
 		Args:    commandAfter(1),
 		RunE: a.onSession(func(s *state.Session, args []string) error {
-			r := a.newRunner(run)
+			r := a.newRunner(launch)
 			request.Key = args[0]
 			request.Argv = args[1:]
 			request.Launch = r.launch
-			ran, err := ops.Once(r.ctx, s, request)
+			ran, err := run.Once(r.ctx, s, request)
 			if err != nil {
 				return r.failed(err)
 			}
-			r.conclude(ran, view.RanOnce(request.Key, ran.Value))
+			r.conclude(ran, view.RanOnce(request.Key, ran))
 			return nil
 		}),
 	}
 	cmd.Flags().BoolVar(&request.Retry, "retry", false, "run it again after a failure or an unknown outcome")
 	cwdFlag(cmd, &request.Cwd)
-	run.register(cmd)
+	launch.register(cmd)
 	return a.writes(cmd)
 }
 

@@ -8,9 +8,9 @@ import (
 	"runtime"
 
 	"example.com/devstate.git/cmd/internal/host"
-	"example.com/devstate.git/cmd/internal/ops"
 	"example.com/devstate.git/cmd/internal/view"
 	"example.com/devstate.git/state"
+	"example.com/devstate.git/state/chat"
 )
 
 // A call is one event from one host.
@@ -40,7 +40,9 @@ func (c call) answer(ctx context.Context) (host.Answer, error) {
 		c.noteLineage()
 	}
 	for _, task := range c.event.Tasks {
-		ops.SubagentHasTask(c.session, task.Subagent, task.Text)
+		if task.Subagent != "" && task.Text != "" {
+			_ = chat.SubagentHasTask(c.session, task.Subagent, task.Text) // without its task, the sub-agent is still listed
+		}
 	}
 	switch e := c.event; {
 	case e.Kind == host.Start:
@@ -52,9 +54,9 @@ func (c call) answer(ctx context.Context) (host.Answer, error) {
 	case e.Kind == host.Stop:
 		return c.stop(ctx)
 	case e.Kind == host.SubagentStart && e.Subagent != "":
-		return host.Answer{}, ops.SubagentStarted(c.session, e.Subagent, e.SubagentType)
+		return host.Answer{}, chat.SubagentStarted(c.session, e.Subagent, e.SubagentType)
 	case e.Kind == host.SubagentStop && e.Subagent != "":
-		return host.Answer{}, ops.SubagentStopped(c.session, e.Subagent)
+		return host.Answer{}, chat.SubagentStopped(c.session, e.Subagent)
 	}
 	return host.Answer{}, nil
 }
@@ -62,7 +64,7 @@ func (c call) answer(ctx context.Context) (host.Answer, error) {
 // open finds the session where the agent is. If devstate is not in use there, it tries where the host was started.
 func (c *call) open() (err error) {
 	c.address.Host = c.host.Name
-	c.session, err = ops.Open(ops.Target{Address: c.address})
+	c.session, err = state.Open(c.address)
 	if err != nil {
 		return err
 	}
@@ -74,17 +76,17 @@ func (c *call) open() (err error) {
 	if c.event.StartDir != "" && !isInUse(c.session) {
 		atStart := c.address
 		atStart.WorkDir = c.event.StartDir
-		if there, err := ops.Open(ops.Target{Address: atStart}); err == nil && isInUse(there) {
+		if there, err := state.Open(atStart); err == nil && isInUse(there) {
 			c.session = there
 			c.agent.WorkDir = ""
-			c.agent.Elsewhere = there.Project()
+			c.agent.Elsewhere = there.Project().Dir()
 		}
 	}
-	c.records = c.event.Subagent == "" && c.event.Chat != host.RehearsedChat && c.session.OptedIn()
+	c.records = c.event.Subagent == "" && c.event.Chat != host.RehearsedChat && chat.OptedIn(c.session)
 	return nil
 }
 
-func isInUse(s *state.Session) bool { return hasBegun(s) || s.OptedIn() }
+func isInUse(s *state.Session) bool { return hasBegun(s) || chat.OptedIn(s) }
 
 func hasBegun(s *state.Session) bool {
 	_, err := os.Stat(s.Dir())

@@ -8,8 +8,12 @@ import (
 	"example.com/devstate.git/cmd/internal/host"
 	"example.com/devstate.git/cmd/internal/ops"
 	"example.com/devstate.git/cmd/internal/view"
-	"example.com/devstate.git/state"
+	"example.com/devstate.git/state/chat"
 	"example.com/devstate.git/state/fault"
+	"example.com/devstate.git/state/judge"
+	"example.com/devstate.git/state/model"
+	"example.com/devstate.git/state/plan"
+	"example.com/devstate.git/state/review"
 )
 
 // wantsStatus reports whether the answer tells the status. A sub-agent gets none, so that it does not take up
@@ -25,22 +29,22 @@ func (c call) start(ctx context.Context) host.Answer {
 		return host.Answer{}
 	}
 	if c.records && c.event.Compacted {
-		ops.Compacted(c.session)
+		chat.Compacted(c.session)
 	}
 	if c.records && c.event.StandsForPrompt {
-		_ = ops.Prompted(ctx, c.session, "") // the status matters more than this error
+		_ = chat.Prompted(ctx, c.session, "") // the status matters more than this error
 	}
-	status, err := ops.Status(ctx, c.session, false)
+	status, err := judge.Status(ctx, c.session, false)
 	if err != nil {
-		guidance := c.session.Guidance(ctx) // read first, since the look at the files may use up the time
+		guidance := judge.ReadGuidance(ctx, c.session) // read first, since the look at the files may use up the time
 		return host.Answer{Text: view.WithGuidance(c.briefingWithoutSession(ctx, err), guidance, c.agent.Style)}
 	}
 	if c.event.Resumed {
-		for i := range status.Value.Subagents {
-			status.Value.Subagents[i].Unconfirmed = true // the host that ran them has most likely exited
+		for i := range status.Subagents {
+			status.Subagents[i].Unconfirmed = true // the host that ran them has most likely exited
 		}
 	}
-	return host.Answer{Text: c.agent.Briefing(status.Value, c.event.Compacted)}
+	return host.Answer{Text: c.agent.Briefing(status, c.event.Compacted)}
 }
 
 // briefingWithoutSession says how to repair a damaged session, or how to begin or adopt one.
@@ -50,9 +54,9 @@ func (c call) briefingWithoutSession(ctx context.Context, why error) string {
 		return c.agent.Trouble(fault.Of(why))
 	}
 	others := ops.OtherSessions(c.session, sessionsRead)
-	unfinished := slices.DeleteFunc(others, func(l state.Listing) bool { return !l.Unfinished })
-	if chat := c.session.Chat(ctx); chat != nil {
-		return c.agent.ChatBriefing(chat, unfinished)
+	unfinished := slices.DeleteFunc(others, func(l review.Listing) bool { return !l.Unfinished })
+	if known := judge.ReadChat(ctx, c.session); known != nil {
+		return c.agent.ChatBriefing(known, unfinished)
 	}
 	return c.agent.Invitation(unfinished)
 }
@@ -60,19 +64,19 @@ func (c call) briefingWithoutSession(ctx context.Context, why error) string {
 // prompt records the user's request, and points to the status if the host needs that.
 func (c call) prompt(ctx context.Context) (_ host.Answer, err error) {
 	if c.records {
-		err = ops.Prompted(ctx, c.session, c.event.Prompt)
+		err = chat.Prompted(ctx, c.session, c.event.Prompt)
 	}
 	if !wantsStatus(c.event) {
 		return host.Answer{}, err
 	}
-	status, err := ops.Status(ctx, c.session, false)
-	text := c.agent.Reminder(status.Value, err)
+	status, err := judge.Status(ctx, c.session, false)
+	text := c.agent.Reminder(status, err)
 	if err == nil {
-		return host.Answer{Text: c.agent.WithPointers(text, status.Value.Guidance, true)}, nil
+		return host.Answer{Text: c.agent.WithPointers(text, status.Guidance, true)}, nil
 	}
-	guidance := c.session.Guidance(ctx)
-	if fault.IsAbsent(err) && c.session.OptedIn() {
-		text = c.agent.ChatReminder(c.session.Chat(ctx))
+	guidance := judge.ReadGuidance(ctx, c.session)
+	if fault.IsAbsent(err) && chat.OptedIn(c.session) {
+		text = c.agent.ChatReminder(judge.ReadChat(ctx, c.session))
 	}
 	return host.Answer{Text: c.agent.WithPointers(text, guidance, false)}, nil
 }
@@ -89,37 +93,25 @@ func (c call) beforeTool() host.Answer {
 // afterTool mirrors the todo list. Once the context is nearly full, it asks the agent to save what a summary would lose.
 func (c call) afterTool(ctx context.Context) (_ host.Answer, err error) {
 	if c.records && c.event.Todos != nil {
-		err = ops.MirrorTodos(ctx, c.session, todoChange(*c.event.Todos))
+		err = plan.MirrorTodos(ctx, c.session, todoChange(*c.event.Todos))
 	}
 	if err != nil || !c.records || c.event.Fill == nil {
 		return host.Answer{}, err
 	}
 	fill := c.event.Fill()
-	if !ops.IsTimeToWarn(c.session, fill.Used, fill.Limit) {
+	if !chat.IsTimeToWarn(c.session, fill.Used, fill.Limit) {
 		return host.Answer{}, nil
 	}
 	return host.Answer{Text: c.agent.FillWarning(int(100*fill.Used/fill.Limit), hasBegun(c.session))}, nil
 }
 
-func todoChange(todos host.Todos) (change state.TodoChange) {
-	progress := map[string]state.Progress{host.Pending: state.NotStarted, host.InProgress: state.InProgress, host.Completed: state.Done}
+func todoChange(todos host.Todos) (change plan.TodoChange) {
+	progress := map[string]model.Progress{host.Pending: model.NotStarted, host.InProgress: model.InProgress, host.Completed: model.Done}
 	if t := todos.Edit; t != nil {
-		return state.TodoChange{Edit: &state.Todo{Key: t.ID, Text: t.Text, Progress: progress[t.Status]}, Remove: t.IsRemoved()}
+		return plan.TodoChange{Edit: &model.Todo{Key: t.ID, Text: t.Text, Progress: progress[t.Status]}, Remove: t.IsRemoved()}
 	}
 	for _, t := range slices.DeleteFunc(todos.List, host.Todo.IsRemoved) {
-		change.List = append(change.List, state.Todo{Key: t.ID, Text: t.Text, Progress: cmp.Or(progress[t.Status], state.NotStarted)})
+		change.List = append(change.List, model.Todo{Key: t.ID, Text: t.Text, Progress: cmp.Or(progress[t.Status], model.NotStarted)})
 	}
 	return change
-}
-
-// stop keeps the agent from stopping while a check that counts is unmet, but never twice in a row.
-func (c call) stop(ctx context.Context) (host.Answer, error) {
-	if c.event.AlreadyBlocked || c.event.Subagent != "" {
-		return host.Answer{}, nil
-	}
-	gate, err := ops.Stop(ctx, c.session)
-	if gate == nil {
-		return host.Answer{}, err
-	}
-	return host.Answer{Text: c.agent.Objection(gate)}, nil
 }

@@ -1,5 +1,5 @@
 // Package hook answers the events that agent hosts send. It has one handler for each kind of host.Event.
-// Package host knows the hosts' JSON, ops has the rules, and view has the words.
+// Package host knows the hosts' JSON, the state packages have the rules, and view has the words.
 package hook
 
 import (
@@ -14,6 +14,7 @@ import (
 	"example.com/devstate.git/cmd/internal/host"
 	"example.com/devstate.git/cmd/internal/view"
 	"example.com/devstate.git/state"
+	"example.com/devstate.git/state/fault"
 )
 
 // A hook answers within 3 seconds. Judging stops earlier, to leave time for ending Git and wording the answer.
@@ -41,6 +42,9 @@ func Serve(ctx context.Context, h host.Host, address state.Address, stdin io.Rea
 	a, err := guarded(answering, func() (host.Answer, error) { return c.answer(judging) })
 	if errors.Is(err, context.DeadlineExceeded) && wantsStatus(e) {
 		a, err = host.Answer{Text: view.OutOfTime(address.ID)}, nil
+	}
+	if fault.IsAbsent(err) {
+		err = nil // a chat that does not use devstate is no fault
 	}
 	if reply := h.Encode(e, a); err == nil && reply != nil {
 		_, err = stdout.Write(reply)

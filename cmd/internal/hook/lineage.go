@@ -6,18 +6,19 @@ import (
 	"strings"
 
 	"example.com/devstate.git/cmd/internal/host"
+	"example.com/devstate.git/state/chat"
 )
 
 // noteLineage ties a cleared or forked chat to the one before it, where the host makes that possible.
 func (c call) noteLineage() {
 	servedBefore := ""
 	if !c.host.SharesProcess {
-		servedBefore = c.session.RunsIn(c.host.Process(c.hostPID()))
+		servedBefore = chat.RunsIn(c.session, c.host.Process(c.hostPID()))
 	}
 	if c.event.Kind == host.Start && c.event.Cleared {
-		c.session.Follows(servedBefore)
+		chat.Follows(c.session, servedBefore)
 	} else if c.event.Predecessor != "" {
-		c.session.Follows(c.event.Predecessor)
+		chat.Follows(c.session, c.event.Predecessor)
 	}
 }
 

@@ -9,19 +9,20 @@ import (
 	"example.com/devstate.git/cmd/internal/capture"
 	"example.com/devstate.git/cmd/internal/host"
 	"example.com/devstate.git/cmd/internal/shellword"
+	"example.com/devstate.git/state/chat"
 )
 
 // prepareShell exports the chat's id to the agent's shell, if the host does not. It returns the flags that the
 // agent's commands still need to find the session.
 func (c call) prepareShell() []string {
-	chat := c.event.Chat
+	id := c.event.Chat
 	if script := c.event.SessionScript; script != nil {
-		export := fmt.Sprintf("\nexport %s=%s\n", host.ExportedSessionVariable, shellword.Single(chat))
+		export := fmt.Sprintf("\nexport %s=%s\n", host.ExportedSessionVariable, shellword.Single(id))
 		if appendOnce(*script, export) != nil {
-			chat = os.Getenv(host.ExportedSessionVariable) // the shell keeps the value that it inherits
+			id = os.Getenv(host.ExportedSessionVariable) // the shell keeps the value that it inherits
 		}
 	}
-	if c.host.SessionInShell(chat) == c.address.ID {
+	if c.host.SessionInShell(id) == c.address.ID {
 		return nil
 	}
 	return []string{"--session", c.address.ID}
@@ -30,10 +31,10 @@ func (c call) prepareShell() []string {
 // deliverFunctions writes the functions into the script that the host sources before each command. If that
 // fails, doctor says so in the agent's shell.
 func (c call) deliverFunctions() {
-	if c.event.FunctionsScript == "" || c.event.Chat == host.RehearsedChat || !c.session.OptedIn() {
+	if c.event.FunctionsScript == "" || c.event.Chat == host.RehearsedChat || !chat.OptedIn(c.session) {
 		return
 	}
-	if self, err := capture.Program(c.session.Project()); err == nil {
+	if self, err := capture.Program(c.session.Project().Dir()); err == nil {
 		_ = appendOnce(c.event.FunctionsScript, "\n"+capture.Script(self))
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"example.com/devstate.git/cmd/internal/host"
 	"example.com/devstate.git/cmd/internal/shellword"
 	"example.com/devstate.git/state"
+	"example.com/devstate.git/state/chat"
 	"example.com/devstate.git/state/fault"
 )
 
@@ -30,7 +31,7 @@ func (u *setup) addCapture(binary string) error {
 
 // examineCapture says whether checks are recorded in this shell, and whether install --auto would change any settings.
 func (f *Findings) examineCapture(project *state.Project, where host.Checkout, program string) {
-	hosts := project.OptedInHosts()
+	hosts := chat.OptedInHosts(project)
 	identity, err := host.Identify("", os.Getenv)
 	binary, binaryErr := capture.Program(project.Dir())
 	switch {

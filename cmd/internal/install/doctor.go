@@ -11,9 +11,10 @@ import (
 	"syscall"
 
 	"example.com/devstate.git/cmd/internal/host"
-	"example.com/devstate.git/receipt"
+	"example.com/devstate.git/receipt/git"
 	"example.com/devstate.git/state"
 	"example.com/devstate.git/state/fault"
+	"example.com/devstate.git/state/judge"
 )
 
 const storeFolder = "DEV_STATE"
@@ -49,7 +50,7 @@ func Examine(ctx context.Context, p *state.Project, s *state.Session, sessionFla
 	project := p.Dir()
 	f.examineProject(project)
 	f.examineSession(ctx, s, sessionFlag)
-	f.examineGit(ctx, project)
+	f.examineGit(ctx, p)
 	f.examineWriting(project)
 	f = append(f, ExamineTools(project)...)
 	where := findCheckout(ctx, project)
@@ -62,7 +63,7 @@ func (f *Findings) examineProject(project string) {
 	why := "it is the working directory, and no folder at or above it holds DEV_STATE or .git"
 	if exists(filepath.Join(project, storeFolder)) {
 		why = "it is the nearest folder with DEV_STATE"
-	} else if receipt.HoldsRepository(project) {
+	} else if git.HoldsRepository(project) {
 		why = "it is the nearest folder with .git"
 	}
 	f.note(fault.Project, "the project is %s: %s", project, why)
@@ -78,7 +79,7 @@ func (f *Findings) examineSession(ctx context.Context, s *state.Session, session
 	if identity.Source == host.DefaultSource {
 		why = "since no flag or variable names one"
 	}
-	a, err := s.Assess(ctx)
+	a, err := judge.Read(ctx, s, judge.Options{})
 	switch {
 	case fault.IsAbsent(err):
 		f.note(fault.Session, "the session is %s, %s; it has not begun", s.ID(), why)
@@ -93,8 +94,8 @@ func (f *Findings) examineSession(ctx context.Context, s *state.Session, session
 	}
 }
 
-func (f *Findings) examineGit(ctx context.Context, project string) {
-	tracked, inGit, err := receipt.Tracked(ctx, project, storeFolder)
+func (f *Findings) examineGit(ctx context.Context, p *state.Project) {
+	tracked, inGit, err := p.Files().Tracked(ctx, storeFolder)
 	tracked = slices.DeleteFunc(tracked, func(path string) bool {
 		return path == storeFolder+"/config.json" || path == storeFolder+"/.gitignore" || strings.HasPrefix(path, storeFolder+"/notes/")
 	})

@@ -3,17 +3,18 @@
 package install
 
 import (
+	"cmp"
 	"context"
 	"os/exec"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"example.com/devstate.git/cmd/internal/capture"
 	"example.com/devstate.git/cmd/internal/host"
 	"example.com/devstate.git/lock"
-	"example.com/devstate.git/receipt"
+	"example.com/devstate.git/receipt/git"
 	"example.com/devstate.git/state"
+	"example.com/devstate.git/state/chat"
 	"example.com/devstate.git/state/fault"
 )
 
@@ -79,7 +80,7 @@ func Uninstall(ctx context.Context, r Request) ([]Edit, error) {
 
 // mark opts the project in or out, for the hosts that were edited.
 func (r Request) mark(edits []Edit, optIn bool) error {
-	hosts := r.Project.OptedInHosts()
+	hosts := chat.OptedInHosts(r.Project)
 	for i, edit := range edits {
 		edits[i].Marked = slices.Contains(hosts, edit.Host) != optIn
 		hosts = slices.DeleteFunc(hosts, func(name string) bool { return name == edit.Host })
@@ -90,7 +91,7 @@ func (r Request) mark(edits []Edit, optIn bool) error {
 	if r.DryRun || !slices.ContainsFunc(edits, func(e Edit) bool { return e.Marked }) {
 		return nil
 	}
-	return r.Project.OptIn(hosts)
+	return chat.OptIn(r.Project, hosts)
 }
 
 // carryOut has draft work out each host's changes, and writes them. A first round writes nothing, so that unusable
@@ -153,19 +154,10 @@ func detect(where host.Checkout) (found []host.Host) {
 
 // findCheckout finds the project's worktree and the main one, where hosts look for settings too.
 func findCheckout(ctx context.Context, project string) host.Checkout {
-	top := project
-	for !receipt.HoldsRepository(top) {
-		if top == filepath.Dir(top) {
-			return host.Checkout{Project: project, Top: project, Main: project}
-		}
-		top = filepath.Dir(top)
-	}
+	top := cmp.Or(git.Top(project), project)
 	found := host.Checkout{Project: project, Top: top, Main: top}
-	out, _ := receipt.Git(ctx, top, "", "rev-parse", "--git-common-dir")
-	common := filepath.FromSlash(strings.TrimSuffix(out, "\n"))
-	// In a submodule or a bare repository that folder has another name, and no main worktree around it.
-	if filepath.IsAbs(common) && filepath.Base(common) == ".git" && !lock.SameFile(filepath.Dir(common), top) {
-		found.Main = filepath.Dir(common)
+	if main := git.MainWorktree(ctx, top); main != "" && !lock.SameFile(main, top) {
+		found.Main = main
 	}
 	return found
 }

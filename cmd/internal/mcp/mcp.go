@@ -1,5 +1,5 @@
-// Package mcp serves a session's plan to a client of the Model Context Protocol. Each tool makes a request
-// of package ops, and answers in the words of package view.
+// Package mcp serves a session's plan to a client of the Model Context Protocol. Each tool calls one
+// operation, and answers in the words of package view.
 //
 // The server runs outside the host's sandbox and its shell rules. So no tool runs a command, reads a path that
 // its caller names or edits the config, and nothing is written through a link.
@@ -43,10 +43,13 @@ type inSession struct {
 
 func (a inSession) named() string { return a.Session }
 
+func (inSession) needsSession() bool { return true }
+
 // arguments are those of one tool, which they know how to call.
 type arguments interface {
 	named() string
-	call(ctx context.Context, c call) (text string, err error)
+	needsSession() bool
+	call(c call) (text string, err error)
 }
 
 // An effect says what a tool does to the session.
@@ -111,12 +114,15 @@ func (s Server) answer(ctx context.Context, args arguments, caller host.Caller) 
 		target.ID = args.named()
 	}
 	w, err := ops.OpenForTool(target, caller)
-	c := call{Workplace: w, style: view.Style{Now: target.Now()}}
+	c := call{Workplace: w, ctx: ctx, style: view.Style{Now: target.Now()}}
 	if w.Session != nil {
 		c.style.Flags = []string{"--session", w.Session.ID()} // the agent's shell may name another
 	}
+	if err == nil && args.needsSession() {
+		_, err = w.CertainSession()
+	}
 	if err == nil {
-		text, err = args.call(ctx, c)
+		text, err = args.call(c)
 	}
 	if err == nil {
 		return text, false

@@ -12,6 +12,10 @@ import (
 	"example.com/devstate.git/cmd/internal/view"
 	"example.com/devstate.git/state"
 	"example.com/devstate.git/state/fault"
+	"example.com/devstate.git/state/judge"
+	"example.com/devstate.git/state/model"
+	"example.com/devstate.git/state/plan"
+	"example.com/devstate.git/state/review"
 )
 
 // withTools has few words, since every request to the model pays for them.
@@ -34,37 +38,20 @@ func (s Server) withTools() *sdk.Server {
 // A call is one use of a tool.
 type call struct {
 	ops.Workplace
+	ctx   context.Context
 	style view.Style
 }
 
-// write makes a write to the caller's session, which must exist.
-func (c call) write(operation func(*state.Session) (ops.Written, error)) (string, error) {
-	s, err := c.CertainSession()
-	if err != nil {
+// wrote words the outcome of a write. A write that has created the session also tells the project's rules.
+func (c call) wrote(outcome *state.Outcome, err error) (string, error) {
+	switch {
+	case err != nil:
 		return "", err
+	case outcome.Created:
+		text := "created session " + c.Session.ID() + "\n" + view.Created(outcome, c.Project.Dir())
+		return view.WithGuidance(text, judge.ReadGuidance(c.ctx, c.Session), c.style), nil
 	}
-	written, err := operation(s)
-	if err != nil {
-		return "", err
-	}
-	return view.Outcome(written.Value), nil
-}
-
-// writeOrBegin creates the session if need be, since a client without a shell cannot run init.
-func (c call) writeOrBegin(ctx context.Context, operation func(*state.Session) (ops.Written, error)) (string, error) {
-	text, err := c.write(operation)
-	if !fault.IsAbsent(err) {
-		return text, err
-	}
-	created, err := ops.Init(ctx, c.Session, state.Settings{})
-	if err != nil {
-		return "", err
-	}
-	text, err = c.write(operation)
-	if err != nil {
-		text = view.ToolRefusal(err, c.style) + "\n"
-	}
-	return view.WithGuidance(view.Created(created.Value, c.Session.Project())+text, c.Session.Guidance(ctx), c.style), err
+	return view.Outcome(outcome), nil
 }
 
 type status struct {
@@ -73,21 +60,17 @@ type status struct {
 	inSession
 }
 
-func (a status) call(ctx context.Context, c call) (string, error) {
-	s, err := c.CertainSession()
-	if err != nil {
-		return "", err
-	}
-	assessed, err := ops.Status(ctx, s, false)
+func (a status) call(c call) (string, error) {
+	assessed, err := judge.Status(c.ctx, c.Session, false)
 	switch {
 	case fault.IsAbsent(err):
-		return view.WithGuidance(view.ToolRefusal(err, c.style)+"\n", s.Guidance(ctx), c.style), err
+		return view.WithGuidance(view.ToolRefusal(err, c.style)+"\n", judge.ReadGuidance(c.ctx, c.Session), c.style), err
 	case err != nil:
 		return "", err
 	case a.Full:
-		return view.Status(assessed.Value, c.style, true), nil
+		return view.Status(assessed, c.style, true), nil
 	}
-	return view.Compact(assessed.Value, c.style, view.CompactLimit), nil
+	return view.Compact(assessed, c.style, view.CompactLimit), nil
 }
 
 type add struct {
@@ -97,10 +80,8 @@ type add struct {
 	inSession
 }
 
-func (a add) call(ctx context.Context, c call) (string, error) {
-	return c.writeOrBegin(ctx, func(s *state.Session) (ops.Written, error) {
-		return ops.Add(ctx, s, state.AddRequest{ID: a.ID, Summary: a.Summary, After: a.After})
-	})
+func (a add) call(c call) (string, error) {
+	return c.wrote(plan.Add(c.ctx, c.Session, plan.AddRequest{ID: a.ID, Summary: a.Summary, After: a.After}))
 }
 
 type start struct {
@@ -110,10 +91,8 @@ type start struct {
 	inSession
 }
 
-func (a start) call(ctx context.Context, c call) (string, error) {
-	return c.write(func(s *state.Session) (ops.Written, error) {
-		return ops.Start(ctx, s, ops.StartRequest{ID: a.ID, By: a.By, Next: a.Next})
-	})
+func (a start) call(c call) (string, error) {
+	return c.wrote(plan.Start(c.ctx, c.Session, a.ID, a.By, a.Next))
 }
 
 type done struct {
@@ -123,10 +102,12 @@ type done struct {
 	inSession
 }
 
-func (a done) call(ctx context.Context, c call) (string, error) {
-	return c.write(func(s *state.Session) (ops.Written, error) {
-		return ops.Done(ctx, s, ops.DoneRequest{ID: a.ID, Unverified: a.Unverified, Next: a.Next})
-	})
+func (a done) call(c call) (string, error) {
+	outcome, met, err := plan.Done(c.ctx, c.Session, a.ID, a.Unverified, a.Next)
+	if err != nil {
+		return "", err
+	}
+	return view.Outcome(outcome, met...), nil
 }
 
 type block struct {
@@ -136,10 +117,8 @@ type block struct {
 	inSession
 }
 
-func (a block) call(ctx context.Context, c call) (string, error) {
-	return c.write(func(s *state.Session) (ops.Written, error) {
-		return ops.Block(ctx, s, ops.BlockRequest{ID: a.ID, Why: a.Why, Until: a.Until})
-	})
+func (a block) call(c call) (string, error) {
+	return c.wrote(plan.Block(c.ctx, c.Session, a.ID, a.Why, a.Until))
 }
 
 type note struct {
@@ -149,27 +128,27 @@ type note struct {
 	inSession
 }
 
-func (a note) call(ctx context.Context, c call) (string, error) {
-	request := state.NoteRequest{Kind: cmp.Or(state.NoteKind(a.Kind), state.Plain), Text: a.Text}
-	if !a.Project {
-		return c.writeOrBegin(ctx, func(s *state.Session) (ops.Written, error) { return ops.Note(ctx, s, request) })
+func (a note) call(c call) (string, error) {
+	request := plan.NoteRequest{Kind: cmp.Or(model.NoteKind(a.Kind), model.Plain), Text: a.Text}
+	if a.Project {
+		return c.wrote(plan.ProjectNote(c.ctx, c.Project, request))
 	}
-	written, err := ops.NoteInProject(ctx, c.Workplace, request)
-	if err != nil {
-		return "", err
-	}
-	return view.Outcome(written.Value), nil
+	return c.wrote(plan.Note(c.ctx, c.Session, request))
 }
+
+func (a note) needsSession() bool { return !a.Project }
 
 type notes struct {
 	Words string `json:"words,omitempty" jsonschema:"All must occur"`
 	inSession
 }
 
-func (a notes) call(ctx context.Context, c call) (string, error) {
-	found := ops.Notes(ctx, c.Workplace, []string{a.Words})
-	return view.FewNotes(found.Value, found.Diagnostics, c.style), nil
+func (a notes) call(c call) (string, error) {
+	found, problems := review.FindNotes(c.ctx, c.Project, []string{a.Words})
+	return view.FewNotes(found, problems, c.style), nil
 }
+
+func (notes) needsSession() bool { return false }
 
 type update struct {
 	Next  *string `json:"next,omitempty" jsonschema:"What to do next, for one who remembers nothing"`
@@ -178,13 +157,11 @@ type update struct {
 	inSession
 }
 
-func (a update) call(ctx context.Context, c call) (string, error) {
+func (a update) call(c call) (string, error) {
 	if cmp.Or(a.Next, a.Goal, a.Phase) == nil {
 		return "", fault.Misuse("give next, goal or phase")
 	}
-	return c.writeOrBegin(ctx, func(s *state.Session) (ops.Written, error) {
-		return ops.Update(ctx, s, state.Settings{NextAction: a.Next, Goal: a.Goal, Phase: a.Phase})
-	})
+	return c.wrote(plan.Update(c.ctx, c.Session, plan.Settings{NextAction: a.Next, Goal: a.Goal, Phase: a.Phase}))
 }
 
 type check struct {
@@ -195,20 +172,15 @@ type check struct {
 // errClosed marks the answer as an error, so that no client takes a closed gate for a success.
 var errClosed = errors.New("the gate is closed")
 
-func (a check) call(ctx context.Context, c call) (string, error) {
-	s, err := c.CertainSession()
+func (a check) call(c call) (string, error) {
+	checked, err := judge.CheckGate(c.ctx, c.Session, judge.GateRequest{Strict: a.Strict})
 	if err != nil {
 		return "", err
 	}
-	gate, err := ops.Check(ctx, s, ops.CheckRequest{Strict: a.Strict})
-	if err != nil {
-		return "", err
+	if !checked.Gate.Open() {
+		err = errClosed
 	}
-	_, text := view.Gate(gate, c.style)
-	if !gate.Value.Open() {
-		return text, errClosed
-	}
-	return text, nil
+	return view.Checked(checked, c.style), err
 }
 
 type show struct {
@@ -216,14 +188,10 @@ type show struct {
 	inSession
 }
 
-func (a show) call(_ context.Context, c call) (string, error) {
-	s, err := c.CertainSession()
+func (a show) call(c call) (string, error) {
+	shown, err := review.Show(c.Session, a.Receipt)
 	if err != nil {
 		return "", err
 	}
-	run, err := ops.Show(s, a.Receipt)
-	if err != nil {
-		return "", err
-	}
-	return view.EndOfRun(*run.Value, c.style), nil
+	return view.EndOfRun(*shown, c.style), nil
 }

@@ -6,6 +6,7 @@ import (
 	"example.com/devstate.git/cmd/internal/host"
 	"example.com/devstate.git/state"
 	"example.com/devstate.git/state/fault"
+	"example.com/devstate.git/state/review"
 )
 
 // A Target says which session a caller means. Without an ID in the address, its environment does.
@@ -25,17 +26,13 @@ func Open(target Target) (*state.Session, error) {
 		address.ID = identity.Session
 		address.Host = identity.Host
 	}
-	s, err := state.Open(address)
-	if err != nil {
-		return nil, err
-	}
-	return s, nil
+	return state.Open(address)
 }
 
 // An UnknownSession is an error about a missing or uncertain session, with those that the caller may have meant.
 type UnknownSession struct {
 	error
-	Recent []state.Listing
+	Recent []review.Listing
 }
 
 func (u *UnknownSession) Unwrap() error { return u.error }
@@ -44,7 +41,7 @@ func ambiguous(address state.Address, cause error) error {
 	const sessionsNamed = 5
 	unknown := &UnknownSession{error: fault.Request(fault.SessionAmbiguous, "%v; give --session ID", cause)}
 	if project, err := state.OpenProject(address); err == nil {
-		unknown.Recent = project.Sessions(sessionsNamed)
+		unknown.Recent = review.Sessions(project, nil, sessionsNamed)
 	}
 	return unknown
 }
@@ -81,6 +78,6 @@ func OpenWorkplace(target Target) (Workplace, error) {
 }
 
 // OtherSessions returns the most recent sessions but this one, among at most limit that it reads.
-func OtherSessions(s *state.Session, limit int) []state.Listing {
-	return slices.DeleteFunc(s.Sessions(limit), func(l state.Listing) bool { return l.Current })
+func OtherSessions(s *state.Session, limit int) []review.Listing {
+	return slices.DeleteFunc(review.Sessions(s.Project(), s, limit), func(l review.Listing) bool { return l.Current })
 }

@@ -4,7 +4,7 @@ import (
 	"path/filepath"
 
 	"example.com/devstate.git/cmd/internal/host"
-	"example.com/devstate.git/receipt"
+	"example.com/devstate.git/receipt/git"
 	"example.com/devstate.git/state"
 	"example.com/devstate.git/state/fault"
 )
@@ -15,13 +15,13 @@ func OpenForTool(target Target, caller host.Caller) (Workplace, error) {
 	identity, uncertain := caller.Identify(target.ID, target.Getenv)
 	target.ID = identity.Session
 	target.Host = identity.Host
-	target.Confined = true
+	target.ByTool = true
 	project, err := state.OpenProject(target.Address)
 	if err != nil {
 		return Workplace{}, err
 	}
 	// Some clients start their servers in the root folder, which is no project.
-	if dir := project.Dir(); dir == filepath.Dir(dir) && !receipt.HoldsRepository(dir) {
+	if dir := project.Dir(); dir == filepath.Dir(dir) && !git.HoldsRepository(dir) {
 		return Workplace{}, fault.Misuse("this server was started in %s; have the client start it in the project", dir)
 	}
 	if uncertain != nil {

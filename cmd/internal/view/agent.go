@@ -6,8 +6,10 @@ import (
 	"strings"
 
 	"example.com/devstate.git/cmd/internal/view/plain"
-	"example.com/devstate.git/state"
 	"example.com/devstate.git/state/fault"
+	"example.com/devstate.git/state/judge"
+	"example.com/devstate.git/state/model"
+	"example.com/devstate.git/state/review"
 )
 
 // Sizes, in bytes, of what a hook tells an agent.
@@ -28,7 +30,7 @@ type Agent struct {
 }
 
 // Briefing is what an agent reads at the start of a conversation, and after a compaction.
-func (agent Agent) Briefing(a *state.Assessment, compacted bool) string {
+func (agent Agent) Briefing(a *judge.Assessment, compacted bool) string {
 	closing := agent.whereToRun()
 	if compacted {
 		closing += "The context was just compacted: record any material progress not yet saved, with " + agent.Command("note", "TEXT") + " or the like.\n"
@@ -38,7 +40,7 @@ func (agent Agent) Briefing(a *state.Assessment, compacted bool) string {
 
 // Invitation is the briefing for an agent without a session. It names other sessions but shows
 // nothing of them, since they may be another agent's work.
-func (agent Agent) Invitation(unfinished []state.Listing) string {
+func (agent Agent) Invitation(unfinished []review.Listing) string {
 	begin := "devstate keeps your plan and test evidence across compactions. For work of several steps, begin with: " + agent.Command("init", "--goal", "GOAL") + "\n"
 	steps := "Then, for each step: " + strings.Join([]string{
 		agent.Command("add", "ID", "SUMMARY"), agent.Command("start", "ID"), agent.Command("verify", "--", "CMD"), agent.Command("done", "ID"),
@@ -47,13 +49,13 @@ func (agent Agent) Invitation(unfinished []state.Listing) string {
 	return linesWithin(invitationLimit-len(pointer), begin, agent.whereToRun(), steps) + pointer
 }
 
-func (agent Agent) pointerTo(unfinished []state.Listing) string {
+func (agent Agent) pointerTo(unfinished []review.Listing) string {
 	const sessionsNamed = 2
 	if len(unfinished) == 0 {
 		return ""
 	}
 	return fmt.Sprintf("Unfinished sessions: %s. Only if asked to continue one: %s\n",
-		recentSessions(first(unfinished, sessionsNamed), agent.Now), agent.Command("adopt", unfinished[0].ID))
+		recentSessions(model.First(unfinished, sessionsNamed), agent.Now), agent.Command("adopt", unfinished[0].ID))
 }
 
 // Trouble is the briefing for an agent whose session cannot be read.
@@ -67,8 +69,8 @@ func (agent Agent) Trouble(r *fault.Error) string {
 	return linesWithin(causeLimit+invitationLimit, cause, repair) + agent.whereToRun()
 }
 
-// Reminder goes with every prompt, so it is short. It takes what ops.Status returned.
-func (agent Agent) Reminder(a *state.Assessment, err error) string {
+// Reminder goes with every prompt, so it is short. It takes what judge.Status returned.
+func (agent Agent) Reminder(a *judge.Assessment, err error) string {
 	var verdict string
 	advice := "After a compaction, run: " + agent.Command("status", "--compact")
 	switch {
@@ -86,7 +88,7 @@ func (agent Agent) Reminder(a *state.Assessment, err error) string {
 
 // WithPointers adds to a reminder the gist of what the repository says. An agent that has not begun may have
 // had no briefing, since Gemini drops that after /clear.
-func (agent Agent) WithPointers(reminder string, g state.Guidance, hasBegun bool) string {
+func (agent Agent) WithPointers(reminder string, g judge.Guidance, hasBegun bool) string {
 	var policy, rules string
 	if g.PolicyChange != nil {
 		policy = "Policy: DEV_STATE/config.json differs from HEAD's, or is gone.\n"
@@ -123,9 +125,9 @@ func OutOfTime(session string) string {
 }
 
 // Objection tells an agent why it should not stop yet.
-func (agent Agent) Objection(gate *state.Gate) string {
+func (agent Agent) Objection(gate *judge.Gate) string {
 	opening := "devstate: a check that counts does not hold. Mend or renew it, or tell the user what is unverified.\n"
-	if slices.ContainsFunc(gate.Checks, func(check state.Check) bool { return len(check.ItemIDs) > 0 }) {
+	if slices.ContainsFunc(gate.Checks, func(check judge.Check) bool { return len(check.ItemIDs) > 0 }) {
 		opening = "devstate: evidence does not support all that is marked done. Renew it, or tell the user what is unverified.\n"
 	}
 	lines := []string{opening}

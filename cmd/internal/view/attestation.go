@@ -3,11 +3,12 @@ package view
 import (
 	"example.com/devstate.git/cmd/internal/shellword"
 	"example.com/devstate.git/cmd/internal/view/plain"
-	"example.com/devstate.git/state"
+	"example.com/devstate.git/state/judge"
+	"example.com/devstate.git/state/review"
 )
 
 // Attestation is the answer of check --attestation. Every text in it is a stranger's.
-func Attestation(a *state.Attestation) string {
+func Attestation(a *review.Attestation) string {
 	var p plain.Page
 	if len(a.Problems) > 0 {
 		p.Line("The attestation does not hold here:")
@@ -19,7 +20,7 @@ func Attestation(a *state.Attestation) string {
 	p.Line("The attestation is for HEAD's tree %.12s. On its author's word, these passed:", a.Tree)
 	for _, c := range a.Checks {
 		qualifiers := plain.Joined("; ",
-			remarks(state.Check{Remarks: c.Remarks, Required: c.Required, Terms: c.Terms}), plain.Labelled("with ", shellword.Join(c.Environment)))
+			remarks(judge.Check{Remarks: c.Remarks, Required: c.Required, Terms: c.Terms}), plain.Labelled("with ", shellword.Join(c.Environment)))
 		if qualifiers != "" {
 			qualifiers = " [" + qualifiers + "]"
 		}

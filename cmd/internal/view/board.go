@@ -8,8 +8,9 @@ import (
 	"time"
 
 	"example.com/devstate.git/cmd/internal/view/plain"
-	"example.com/devstate.git/state"
 	"example.com/devstate.git/state/fault"
+	"example.com/devstate.git/state/model"
+	"example.com/devstate.git/state/review"
 )
 
 // A Board is the board in words, for the terminal, Markdown and HTML to lay out. Its texts are free of
@@ -30,11 +31,11 @@ type BoardRow struct {
 	Needs string
 	// Details are its problems, failures, questions, remarks, overrides and live runs.
 	Details []string
-	Report  *state.Report
+	Report  *review.Report
 }
 
 // NewBoard words a board.
-func NewBoard(b *state.Board, now time.Time) Board {
+func NewBoard(b *review.Board, now time.Time) Board {
 	board := Board{AsOf: timestamp(now)}
 	worktrees, inNeed := map[string]bool{}, 0
 	for _, entry := range b.Sessions {
@@ -52,7 +53,7 @@ func NewBoard(b *state.Board, now time.Time) Board {
 	return board
 }
 
-func boardRow(e state.BoardEntry, now time.Time) BoardRow {
+func boardRow(e review.BoardEntry, now time.Time) BoardRow {
 	row := BoardRow{
 		Worktree: plain.OneLine(e.Worktree), Branch: cmp.Or(plain.OneLine(e.Branch), "-"), SessionID: e.ID, Host: plain.Clip(e.Host, 20),
 		Goal: plain.Clip(e.Goal, plainText), Progress: fmt.Sprintf("%d/%d", e.ItemsDone, e.Items), Active: plain.Ago(e.LastActivity, now),
@@ -101,7 +102,7 @@ func (c claims) boardProblems() (lines []string) {
 // boardFailures leaves out the checks that are merely STALE: in time, those of every finished session are.
 func (c claims) boardFailures() (lines []string) {
 	for _, check := range c.worstFirst() {
-		if check.Counts && !check.Running && (check.Verdict == state.Failed || check.Verdict == state.Unknown || check.Receipt != nil && check.Receipt.ShowsFailure()) {
+		if check.Counts && !check.Running && (check.Verdict == model.Failed || check.Verdict == model.Unknown || check.Receipt != nil && check.Receipt.ShowsFailure()) {
 			lines = append(lines, fmt.Sprintf("%s %s %s: %s", check.Verdict, check.ID, commandOf(check.Argv, check.Cwd, plainText/3), finding(check, c.At, plainText/2)))
 		}
 	}
@@ -117,7 +118,7 @@ func (c claims) boardQuestions() (lines []string) {
 		}
 	}
 	for _, it := range c.Items {
-		if it.Progress == state.Blocked && !asked[it.ID] {
+		if it.Progress == model.Blocked && !asked[it.ID] {
 			lines = append(lines, "Blocked: "+c.itemText(it, plainText/2))
 		}
 	}
@@ -130,7 +131,7 @@ func (c claims) boardRemarks() []string {
 	for _, check := range c.Checks {
 		for _, remark := range check.Remarks {
 			line := remarkText(remark) + " (" + check.ID + ")"
-			if remark.Code == state.TestsWeakened {
+			if remark.Code == model.TestsWeakened {
 				weakened = append(weakened, line)
 			} else if check.Counts {
 				others = append(others, line)

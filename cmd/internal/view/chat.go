@@ -6,26 +6,29 @@ import (
 	"strings"
 
 	"example.com/devstate.git/cmd/internal/view/plain"
-	"example.com/devstate.git/state"
+	"example.com/devstate.git/state/chat"
 	"example.com/devstate.git/state/fault"
+	"example.com/devstate.git/state/judge"
+	"example.com/devstate.git/state/model"
+	"example.com/devstate.git/state/review"
 )
 
 // fromPrompt marks a goal that nobody has declared.
 const fromPrompt = " [the user's first request]"
 
 // ChatBriefing is for an agent without a session, in a project that has opted in.
-func (agent Agent) ChatBriefing(chat *state.Chat, unfinished []state.Listing) string {
+func (agent Agent) ChatBriefing(known *judge.Chat, unfinished []review.Listing) string {
 	var p plain.Page
 	p.Line("devstate records your tests, builds and linters by itself, and tells you after a compaction which results still hold. None is recorded yet.")
-	if chat.Prompt != "" {
-		p.Line("Goal: %s%s", plain.Clip(chat.Prompt, 2*plainText), fromPrompt)
+	if known.Prompt != "" {
+		p.Line("Goal: %s%s", plain.Clip(known.Prompt, 2*plainText), fromPrompt)
 	}
-	p.Field("", changesLine(chat.Changes, plainText))
-	for _, run := range first(chat.Unrecorded, 2) {
+	p.Field("", changesLine(known.Changes, plainText))
+	for _, run := range model.First(known.Unrecorded, 2) {
 		p.Line("%s", agent.problemLine(run, plainText))
 	}
-	if chat.Predecessor != nil {
-		p.WriteString(agent.predecessorLines(chat.Predecessor, plainText))
+	if known.Predecessor != nil {
+		p.WriteString(agent.predecessorLines(known.Predecessor, plainText))
 	} else {
 		p.WriteString(agent.pointerTo(unfinished))
 	}
@@ -33,16 +36,16 @@ func (agent Agent) ChatBriefing(chat *state.Chat, unfinished []state.Listing) st
 }
 
 // ChatReminder is Reminder for the same agent. It names a predecessor, since Gemini drops the briefing after /clear.
-func (agent Agent) ChatReminder(chat *state.Chat) string {
+func (agent Agent) ChatReminder(known *judge.Chat) string {
 	text := fmt.Sprintf("devstate session %s: not begun.\nAfter a compaction, run: %s\n", agent.Session, agent.Command("status", "--compact"))
-	if chat != nil && chat.Predecessor != nil {
-		text += agent.predecessorLines(chat.Predecessor, plainText/2)
+	if known != nil && known.Predecessor != nil {
+		text += agent.predecessorLines(known.Predecessor, plainText/2)
 	}
 	return text + agent.whereToRun()
 }
 
 // predecessorLines point to the session from before a /clear or a fork. The user may have moved on to other work.
-func (agent Agent) predecessorLines(before *state.Assessment, limit int) string {
+func (agent Agent) predecessorLines(before *judge.Assessment, limit int) string {
 	const runsNamed = 3
 	var p plain.Page
 	p.Line("This conversation follows session %s%s", before.SessionID, plain.Labelled(", whose goal was: ", plain.Clip(before.Goal, limit)))
@@ -57,13 +60,13 @@ func (agent Agent) predecessorLines(before *state.Assessment, limit int) string 
 			running = append(running, commandOf(effect.Argv, "", limit/3))
 		}
 	}
-	p.Field("RUNNING there, so do not start it again: ", strings.Join(first(running, runsNamed), "; "))
+	p.Field("RUNNING there, so do not start it again: ", strings.Join(model.First(running, runsNamed), "; "))
 	p.Line("Only if you are to continue that work, and before you run any check: %s", agent.Command("adopt", before.SessionID))
 	return p.String()
 }
 
 // changesLine says what has happened to the project since the session began. limit bounds each of its lists.
-func changesLine(changes *state.Changes, limit int) string {
+func changesLine(changes *chat.Changes, limit int) string {
 	if changes == nil {
 		return ""
 	}

@@ -10,7 +10,10 @@ import (
 	"example.com/devstate.git/cmd/internal/shellword"
 	"example.com/devstate.git/cmd/internal/view/plain"
 	"example.com/devstate.git/receipt"
-	"example.com/devstate.git/state"
+	"example.com/devstate.git/state/chat"
+	"example.com/devstate.git/state/judge"
+	"example.com/devstate.git/state/model"
+	"example.com/devstate.git/state/rules"
 )
 
 // unlimited is a limit that no text reaches.
@@ -30,7 +33,7 @@ func withFolder(command, cwd string, limit int) string {
 }
 
 // checkLine is a verdict with all that must stand beside it. limit bounds each of its parts.
-func (s Style) checkLine(c state.Check, now time.Time, limit int) string {
+func (s Style) checkLine(c judge.Check, now time.Time, limit int) string {
 	line := fmt.Sprintf("%s %s %s", s.verdict(shownVerdict(c)), c.ID, withFolder(s.join(c.Argv...), c.Cwd, limit))
 	if c.Running {
 		return fmt.Sprintf("%s, for %s: wait for it, do not start it again", line, plain.Span(now.Sub(c.StartedAt)))
@@ -42,14 +45,14 @@ func (s Style) checkLine(c state.Check, now time.Time, limit int) string {
 	if remarks := remarks(c); remarks != "" {
 		line += " [" + plain.Cut(remarks, 2*limit) + "]"
 	}
-	if c.Verdict == state.Failed && c.Receipt != nil {
+	if c.Verdict == model.Failed && c.Receipt != nil {
 		line += ". Output: " + s.Command("show", c.Receipt.ID)
 	}
 	return line
 }
 
 // finding is how the last run ended, and what that says now.
-func finding(c state.Check, now time.Time, limit int) string {
+func finding(c judge.Check, now time.Time, limit int) string {
 	reason := plain.Clip(c.Reason, limit)
 	r := c.Receipt
 	switch {
@@ -59,18 +62,18 @@ func finding(c state.Check, now time.Time, limit int) string {
 		return "started " + plain.Ago(c.StartedAt, now) + "; " + reason
 	case r.Result != receipt.Pass:
 		return plain.Joined("; ", reason+startAdvice(r)+", "+plain.Ago(r.FinishedAt, now), changedSince(c, limit))
-	case c.Verdict == state.Fresh:
+	case c.Verdict == model.Fresh:
 		return plain.Joined(", ", "passed "+plain.Ago(r.FinishedAt, now), testCounts(r.Tests))
-	case c.Verdict == state.Unknown && len(r.Doubts) > 0, r.ShowsFailure(), r.SelectedNothing:
+	case c.Verdict == model.Unknown && len(r.Doubts) > 0, r.ShowsFailure(), r.SelectedNothing:
 		return fmt.Sprintf("exit %d, %s; %s", *cmp.Or(r.ExitCode, new(0)), plain.Ago(r.FinishedAt, now), reason)
 	}
 	return "passed " + plain.Ago(r.FinishedAt, now) + "; " + reason
 }
 
 // changedSince tells a reader whether a failure may have been mended already.
-func changedSince(c state.Check, limit int) string {
+func changedSince(c judge.Check, limit int) string {
 	const named = 5
-	paths := plain.Clip(strings.Join(first(c.ChangedPaths, named), ", "), limit)
+	paths := plain.Clip(strings.Join(model.First(c.ChangedPaths, named), ", "), limit)
 	if c.ChangedCount > named {
 		paths += fmt.Sprintf(" and %d more", c.ChangedCount-named)
 	}
@@ -95,7 +98,7 @@ func testCounts(t *receipt.Tests) string {
 }
 
 // remarks is everything that makes a verdict mean less, or more, than it seems to.
-func remarks(c state.Check) string {
+func remarks(c judge.Check) string {
 	var parts []string
 	for _, remark := range c.Remarks {
 		parts = append(parts, remarkText(remark))
@@ -124,7 +127,7 @@ func remarks(c state.Check) string {
 }
 
 // checkWithRemedies is checkLine, with each remedy on a line of its own below it.
-func (s Style) checkWithRemedies(c state.Check, beside renewal, now time.Time, margin string) string {
+func (s Style) checkWithRemedies(c judge.Check, beside renewal, now time.Time, margin string) string {
 	text := margin + s.checkLine(c, now, unlimited/4)
 	for _, r := range s.remediesBeside(beside, c) {
 		text += "\n" + margin + "  " + r.Label + ": " + r.Command
@@ -133,22 +136,22 @@ func (s Style) checkWithRemedies(c state.Check, beside renewal, now time.Time, m
 }
 
 // fileLine is an observed file's verdict, and its remedy if it needs one.
-func (s Style) fileLine(f state.File, limit int) (line, remedy string) {
+func (s Style) fileLine(f judge.File, limit int) (line, remedy string) {
 	what, flags := "authority "+plain.Clip(f.Path, limit), []string{"--authority"}
 	if f.ItemID != "" {
 		what, flags = fmt.Sprintf("file %s of %s", plain.Clip(f.Path, limit), f.ItemID), []string{"--item", f.ItemID}
 	}
 	line = fmt.Sprintf("%s %s: %s", s.verdict(f.Verdict), what, plain.Clip(f.Reason, limit))
 	switch {
-	case f.Verdict == state.Fresh:
+	case f.Verdict == model.Fresh:
 		return "Observed " + what + ": unchanged", ""
-	case f.Cause == state.CauseFileMissing:
+	case f.Cause == rules.FileMissing:
 		return line, "If it is gone for good: " + s.Command("drop", "--file", from(s.WorkDir, f.Path))
 	}
 	return line, "Read it, then: " + s.Command(slices.Concat([]string{"observe"}, flags, []string{from(s.WorkDir, f.Path)})...)
 }
 
-func effectLine(e state.Effect, now time.Time, limit int) string {
+func effectLine(e judge.Effect, now time.Time, limit int) string {
 	what := fmt.Sprintf("%s (%s)", plain.Clip(e.Key, limit), commandOf(e.Argv, "", limit))
 	switch {
 	case e.Running:
@@ -161,7 +164,7 @@ func effectLine(e state.Effect, now time.Time, limit int) string {
 	return fmt.Sprintf("Once: %s was interrupted %s, outcome unknown; find out before you --retry", what, plain.Ago(e.StartedAt, now))
 }
 
-func subagentLine(agent state.Subagent, now time.Time) string {
+func subagentLine(agent chat.Subagent, now time.Time) string {
 	what := fmt.Sprintf("Sub-agent %s, started %s", plain.Joined(" ", plain.Clip(agent.Type, 64), plain.Clip(agent.ID, 64)), plain.Ago(agent.StartedAt, now))
 	if agent.Task != "" {
 		what += fmt.Sprintf(" on %q", plain.Clip(agent.Task, plainText/2))

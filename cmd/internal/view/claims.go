@@ -8,34 +8,36 @@ import (
 	"strings"
 
 	"example.com/devstate.git/cmd/internal/view/plain"
-	"example.com/devstate.git/state"
 	"example.com/devstate.git/state/fault"
+	"example.com/devstate.git/state/judge"
+	"example.com/devstate.git/state/model"
+	"example.com/devstate.git/state/rules"
 )
 
 // claims is an assessment with its items and checks at hand by id.
 type claims struct {
-	*state.Assessment
+	*judge.Assessment
 	Style
-	checks  map[string]state.Check
+	checks  map[string]judge.Check
 	done    map[string]bool
 	renewal renewal
 }
 
-func newClaims(a *state.Assessment, style Style) claims {
-	c := claims{a, style, map[string]state.Check{}, map[string]bool{}, nil}
+func newClaims(a *judge.Assessment, style Style) claims {
+	c := claims{a, style, map[string]judge.Check{}, map[string]bool{}, nil}
 	for _, check := range a.Checks {
 		c.checks[check.ID] = check
 	}
 	for _, it := range a.Items {
-		c.done[it.ID] = it.Progress == state.Done
+		c.done[it.ID] = it.Progress == model.Done
 	}
 	return c
 }
 
-func (c claims) active(it state.Item) bool { return c.ActiveItemID != nil && *c.ActiveItemID == it.ID }
+func (c claims) active(it judge.Item) bool { return c.ActiveItemID != nil && *c.ActiveItemID == it.ID }
 
 // tally counts the checks that keep selects, worst first: "1 check FAILED, 2 STALE".
-func (c claims) tally(keep func(state.Check) bool) string {
+func (c claims) tally(keep func(judge.Check) bool) string {
 	var parts []string
 	for _, tally := range c.verdictTallies(keep) {
 		count := strconv.Itoa(tally.Count)
@@ -48,10 +50,10 @@ func (c claims) tally(keep func(state.Check) bool) string {
 }
 
 // isDebugging reports a run that does not count, and that no other check stands in for.
-func isDebugging(c state.Check) bool { return !c.Counts && !c.Running && c.CoveredBy == nil }
+func isDebugging(c judge.Check) bool { return !c.Counts && !c.Running && c.CoveredBy == nil }
 
 // Headline is the session's verdict in a few words.
-func Headline(a *state.Assessment) string { return newClaims(a, Style{}).headline() }
+func Headline(a *judge.Assessment) string { return newClaims(a, Style{}).headline() }
 
 func (c claims) headline() string {
 	var invalid, files string
@@ -60,20 +62,20 @@ func (c claims) headline() string {
 	}
 	changed := 0
 	for _, f := range c.Files {
-		if f.Verdict != state.Fresh {
+		if f.Verdict != model.Fresh {
 			changed++
 		}
 	}
 	if changed > 0 {
-		files = plain.Plural(changed, "observed file") + " " + c.verdict(state.Stale)
+		files = plain.Plural(changed, "observed file") + " " + c.verdict(model.Stale)
 	}
-	return plain.Joined(", ", invalid, cmp.Or(c.tally(func(check state.Check) bool { return check.Counts }), "no evidence yet"), files)
+	return plain.Joined(", ", invalid, cmp.Or(c.tally(func(check judge.Check) bool { return check.Counts }), "no evidence yet"), files)
 }
 
 // evidence is what stands behind an item's claim: "STALE c1", or "declared, no evidence".
-func (c claims) evidence(it state.Item, limit int) string {
+func (c claims) evidence(it judge.Item, limit int) string {
 	var parts []string
-	for _, verdict := range slices.Insert(state.Verdicts(), 1, running) {
+	for _, verdict := range slices.Insert(rules.Order(), 1, running) {
 		ids := slices.DeleteFunc(slices.Clone(it.CheckIDs), func(id string) bool { return shownVerdict(c.checks[id]) != verdict })
 		if len(ids) > 0 {
 			parts = append(parts, c.verdict(verdict)+" "+plain.Cut(strings.Join(ids, " "), limit))
@@ -81,9 +83,9 @@ func (c claims) evidence(it state.Item, limit int) string {
 	}
 	switch {
 	case len(parts) > 0:
-	case it.EffectiveBasis == state.MachineObserved:
+	case it.EffectiveBasis == model.MachineObserved:
 		parts = append(parts, "files observed, no check")
-	case it.Progress == state.Done:
+	case it.Progress == model.Done:
 		parts = append(parts, "declared, no evidence")
 	}
 	var dropped []string
@@ -94,22 +96,22 @@ func (c claims) evidence(it state.Item, limit int) string {
 		plain.Labelled("unverified: ", plain.Clip(it.Unverified, limit)), plain.Labelled("dropped ", plain.Cut(strings.Join(dropped, ", "), limit)))
 }
 
-func (c claims) waitingFor(it state.Item) []string {
+func (c claims) waitingFor(it judge.Item) []string {
 	return slices.DeleteFunc(slices.Clone(it.After), func(id string) bool { return c.done[id] })
 }
 
 // standing is an item's progress, as a word for people.
-func (c claims) standing(it state.Item) string {
+func (c claims) standing(it judge.Item) string {
 	switch {
-	case it.Progress == state.Done:
+	case it.Progress == model.Done:
 		return "done"
-	case it.Progress == state.Blocked:
+	case it.Progress == model.Blocked:
 		return "blocked"
 	case it.DelegatedTo != "":
 		return "delegated"
 	case c.active(it):
 		return "active"
-	case it.Progress == state.InProgress:
+	case it.Progress == model.InProgress:
 		return "started"
 	case it.Ready:
 		return "ready"
@@ -117,14 +119,14 @@ func (c claims) standing(it state.Item) string {
 	return "waiting"
 }
 
-func (c claims) notes(kinds ...state.NoteKind) []state.Note {
-	return slices.DeleteFunc(slices.Clone(c.Notes), func(n state.Note) bool { return !slices.Contains(kinds, n.Kind) })
+func (c claims) notes(kinds ...model.NoteKind) []judge.Note {
+	return slices.DeleteFunc(slices.Clone(c.Notes), func(n judge.Note) bool { return !slices.Contains(kinds, n.Kind) })
 }
 
 // worstFirst returns the checks by verdict, and otherwise in the order of their making.
-func (c claims) worstFirst() []state.Check {
-	order := state.Verdicts()
-	return slices.SortedStableFunc(slices.Values(c.Checks), func(a, b state.Check) int {
+func (c claims) worstFirst() []judge.Check {
+	order := rules.Order()
+	return slices.SortedStableFunc(slices.Values(c.Checks), func(a, b judge.Check) int {
 		return slices.Index(order, a.Verdict) - slices.Index(order, b.Verdict)
 	})
 }

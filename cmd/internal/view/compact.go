@@ -6,7 +6,8 @@ import (
 	"strings"
 
 	"example.com/devstate.git/cmd/internal/view/plain"
-	"example.com/devstate.git/state"
+	"example.com/devstate.git/state/judge"
+	"example.com/devstate.git/state/model"
 )
 
 // CompactLimit is the size, in bytes, of the compact status.
@@ -18,10 +19,10 @@ const failureOffset = 1600
 
 // Compact is the status for an agent that remembers nothing, in at most limit bytes. A limit
 // far below CompactLimit leaves room for little but the first lines.
-func Compact(a *state.Assessment, style Style, limit int) string {
+func Compact(a *judge.Assessment, style Style, limit int) string {
 	style.Color = false
 	c := newClaims(a, style)
-	c.renewal = a.Renewal()
+	c.renewal = a.Renewal
 	// Texts get more room while nothing has to be left out for it.
 	if text, whole := c.compact(limit, 400); whole {
 		return text
@@ -41,7 +42,7 @@ func (c claims) compact(limit, unit int) (text string, whole bool) {
 	head.Field("Phase: ", plain.Clip(c.Phase, unit/2))
 	head.Field("Next: ", plain.Clip(c.NextAction, 3*unit))
 	for _, it := range c.Items {
-		if c.active(it) && it.Progress != state.Done {
+		if c.active(it) && it.Progress != model.Done {
 			head.Line("Now: %s", c.itemText(it, unit))
 		}
 	}
@@ -59,7 +60,7 @@ func (c claims) compact(limit, unit int) (text string, whole bool) {
 	return head.String() + body, !leftOut && (len(failures.entries) == 0 || head.Len() < failureOffset)
 }
 
-func (c claims) itemText(it state.Item, unit int) string {
+func (c claims) itemText(it judge.Item, unit int) string {
 	text := plain.Joined(", ", it.ID, plain.Clip(it.Summary, unit))
 	if evidence := c.evidence(it, unit/2); evidence != "" {
 		text += " (" + evidence + ")"
@@ -68,7 +69,7 @@ func (c claims) itemText(it state.Item, unit int) string {
 }
 
 // doneText has only the id of an item that the agent has named. That of a todo says nothing.
-func (c claims) doneText(it state.Item, unit int) string {
+func (c claims) doneText(it judge.Item, unit int) string {
 	name := it.ID
 	if it.IsTodo {
 		name += " " + plain.Clip(it.Summary, unit/2)
@@ -79,13 +80,13 @@ func (c claims) doneText(it state.Item, unit int) string {
 // rules are shown word for word or not at all: half of one may say the opposite.
 func (c claims) rules() *section {
 	s := &section{share: 800}
-	for _, n := range c.notes(state.Rule) {
+	for _, n := range c.notes(model.Rule) {
 		s.add("rule", "Rule: "+plain.OneLine(n.Text)+aboutMark(n, plainText/4))
 	}
 	return s
 }
 
-func (c claims) checkEntry(check state.Check, unit int) string {
+func (c claims) checkEntry(check judge.Check, unit int) string {
 	text := c.checkLine(forTheAgent(check), c.At, unit)
 	remedies := c.remediesBeside(c.renewal, check)
 	for _, r := range remedies[:min(len(remedies), 2)] {
@@ -108,7 +109,7 @@ func (c claims) failures(unit int) *section {
 		s.add("problem", c.problemLine(p, 2*unit))
 	}
 	for _, check := range c.Checks {
-		if check.Counts && check.Verdict == state.Failed {
+		if check.Counts && check.Verdict == model.Failed {
 			s.add("check", c.checkEntry(check, unit))
 		}
 	}
@@ -148,7 +149,7 @@ func (c claims) liveWork(unit int) *section {
 func (c claims) doubtful(unit int) *section {
 	s := &section{share: 600}
 	for _, f := range c.Files {
-		if f.Verdict != state.Fresh {
+		if f.Verdict != model.Fresh {
 			line, remedy := c.fileLine(f, unit)
 			s.add("file", line+c.remedyLine(remedy, unit))
 		}
@@ -156,7 +157,7 @@ func (c claims) doubtful(unit int) *section {
 	files := s.entries
 	s.entries = nil
 	for _, check := range c.worstFirst() {
-		if check.Counts && !check.Running && (check.Verdict == state.Stale || check.Verdict == state.Unknown || isQualifiedPass(check)) {
+		if check.Counts && !check.Running && (check.Verdict == model.Stale || check.Verdict == model.Unknown || isQualifiedPass(check)) {
 			s.add("check", c.checkEntry(check, unit))
 		}
 	}
@@ -166,8 +167,8 @@ func (c claims) doubtful(unit int) *section {
 }
 
 // isQualifiedPass reports a FRESH check that must not be among the first lines to be left out.
-func isQualifiedPass(c state.Check) bool {
-	return c.Verdict == state.Fresh && hasRemark(c, state.TestsWeakened, state.ToolchainChanged)
+func isQualifiedPass(c judge.Check) bool {
+	return c.Verdict == model.Fresh && c.HasRemark(model.TestsWeakened, model.ToolchainChanged)
 }
 
 // wayBack has the line that renews everything, if that is short enough to leave room for the plan.
@@ -195,7 +196,7 @@ func (c claims) planSections(unit int) []*section {
 	var soundlyDone []entry
 	for _, it := range c.Items {
 		switch standing := c.standing(it); {
-		case standing == "done" && it.Unverified == "" && len(it.DroppedChecks) == 0 && (it.Evidence == state.Fresh || it.Evidence == state.NoEvidence):
+		case standing == "done" && it.Unverified == "" && len(it.DroppedChecks) == 0 && (it.Evidence == model.Fresh || it.Evidence == model.NoEvidence):
 			soundlyDone = append(soundlyDone, entry{noun: "item", text: c.doneText(it, unit)})
 		case standing == "done":
 			done.add("item", c.doneText(it, unit))
@@ -211,7 +212,7 @@ func (c claims) planSections(unit int) []*section {
 		}
 	}
 	done.entries = append(done.entries, soundlyDone...)
-	for _, n := range slices.Concat(c.notes(state.Plain), c.notes(state.Decision, state.DeadEnd)) {
+	for _, n := range slices.Concat(c.notes(model.Plain), c.notes(model.Decision, model.DeadEnd)) {
 		lessons.add("note", noteLabels[n.Kind]+": "+plain.Clip(n.Text, 2*unit)+aboutMark(n, unit/2))
 	}
 	slices.Reverse(lessons.entries)
@@ -220,7 +221,7 @@ func (c claims) planSections(unit int) []*section {
 		other.add("line", "Debugging runs, which do not count: "+tally)
 	}
 	for _, check := range c.worstFirst() {
-		if check.Counts && (check.Verdict == state.Pending || check.Verdict == state.Fresh && !isQualifiedPass(check)) {
+		if check.Counts && (check.Verdict == model.Pending || check.Verdict == model.Fresh && !isQualifiedPass(check)) {
 			other.add("check", c.checkEntry(check, unit))
 		}
 	}

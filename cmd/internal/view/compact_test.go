@@ -15,8 +15,11 @@ import (
 	"example.com/devstate.git/cmd/internal/ops"
 	"example.com/devstate.git/cmd/internal/view/plain"
 	"example.com/devstate.git/receipt"
-	"example.com/devstate.git/state"
+	"example.com/devstate.git/state/chat"
 	"example.com/devstate.git/state/fault"
+	"example.com/devstate.git/state/judge"
+	"example.com/devstate.git/state/model"
+	"example.com/devstate.git/state/rules"
 )
 
 // A generator makes assessments of every size, with hostile texts.
@@ -36,32 +39,32 @@ func (g generator) text() string {
 
 func (g generator) maybe() string { return oneOf(g, "", "", g.text()) }
 
-func (g generator) check(id string) state.Check {
-	c := state.Check{
-		ID: id, Argv: []string{g.text(), "x"}, Cwd: oneOf(g, ".", g.text()), Verdict: oneOf(g, state.Verdicts()...), Reason: g.text(),
-		Running: g.IntN(9) == 0, Counts: g.IntN(4) > 0, Flaky: g.IntN(9) == 0, ChangedDuringRun: g.IntN(9) == 0,
+func (g generator) check(id string) judge.Check {
+	c := judge.Check{
+		ID: id, Argv: []string{g.text(), "x"}, Cwd: oneOf(g, ".", g.text()), Verdict: oneOf(g, rules.Order()...), Reason: g.text(),
+		Running: g.IntN(9) == 0, Counts: g.IntN(4) > 0, Flaky: g.IntN(9) == 0,
 		ChangedPaths: []string{g.text()}, ChangedCount: 1, Terms: oneOf(g, receipt.Terms{}, receipt.Terms{Only: []string{g.text()}}),
 	}
 	if c.Running {
-		c.Verdict = state.Unknown
+		c.Verdict = model.Unknown
 	}
-	if c.Verdict != state.Pending {
+	if c.Verdict != model.Pending {
 		c.Receipt = &receipt.Receipt{ID: "r1", Result: oneOf(g, receipt.Pass, receipt.Fail), Doubts: []receipt.Doubt{{Reason: g.text(), Sound: []string{g.text()}}}}
-		c.Cause = oneOf(g, "", state.CauseInDoubt, state.CauseFileUnreadable)
+		c.Cause = oneOf(g, "", rules.ChangedDuringRun, rules.InDoubt, rules.FileUnreadable)
 	}
 	return c
 }
 
-func (g generator) assessment() *state.Assessment {
-	a := &state.Assessment{SessionID: strings.Repeat("s", 1+g.IntN(64)), Generation: g.IntN(1e9), At: time.Unix(1e9, 0), Goal: g.maybe()}
+func (g generator) assessment() *judge.Assessment {
+	a := &judge.Assessment{SessionID: strings.Repeat("s", 1+g.IntN(64)), Generation: g.IntN(1e9), At: time.Unix(1e9, 0), Goal: g.maybe()}
 	a.NextAction, a.Phase = g.maybe(), g.maybe()
 	for i := range g.count() {
 		a.Checks = append(a.Checks, g.check(fmt.Sprint("c", i)))
 	}
 	for i := range g.count() {
-		it := state.Item{
+		it := judge.Item{
 			ID: fmt.Sprintf("item%03d", i), Summary: g.text(), Ready: g.IntN(2) == 0, Unverified: g.maybe(), DelegatedTo: g.maybe(),
-			Progress: oneOf(g, state.NotStarted, state.InProgress, state.Blocked, state.Done),
+			Progress: oneOf(g, model.NotStarted, model.InProgress, model.Blocked, model.Done),
 		}
 		if len(a.Checks) > 0 {
 			it.CheckIDs = []string{oneOf(g, a.Checks...).ID}
@@ -71,16 +74,16 @@ func (g generator) assessment() *state.Assessment {
 			a.ActiveItemID = &it.ID
 		}
 		if g.IntN(4) == 0 {
-			a.Questions = append(a.Questions, state.Question{Summary: g.text(), Until: g.maybe(), ItemIDs: []string{oneOf(g, a.Items...).ID}})
+			a.Questions = append(a.Questions, model.Question{Summary: g.text(), Until: g.maybe(), ItemIDs: []string{oneOf(g, a.Items...).ID}})
 		}
 	}
 	for range g.count() {
-		a.Notes = append(a.Notes, state.Note{Kind: oneOf(g, state.Rule, state.Decision, state.DeadEnd, state.Plain), Text: g.text()})
+		a.Notes = append(a.Notes, judge.Note{Kind: oneOf(g, model.Rule, model.Decision, model.DeadEnd, model.Plain), Text: g.text()})
 	}
 	for range g.count() {
-		a.Files = append(a.Files, state.File{Path: g.text(), Verdict: oneOf(g, state.Fresh, state.Stale)})
-		a.Effects = append(a.Effects, state.Effect{Key: g.text(), Argv: []string{g.text()}})
-		a.Subagents = append(a.Subagents, state.Subagent{ID: g.text(), Type: g.maybe()})
+		a.Files = append(a.Files, judge.File{Path: g.text(), Verdict: oneOf(g, model.Fresh, model.Stale)})
+		a.Effects = append(a.Effects, judge.Effect{Key: g.text(), Argv: []string{g.text()}})
+		a.Subagents = append(a.Subagents, chat.Subagent{ID: g.text(), Type: g.maybe()})
 		a.Findings = append(a.Findings, fault.Diagnostic{Code: "CODE", Severity: "ERROR", Summary: g.text()})
 		a.PathsToRecheck, a.AuthorityPaths = append(a.PathsToRecheck, g.text()), append(a.AuthorityPaths, g.text())
 	}
@@ -117,11 +120,11 @@ func TestTheCompactStatusHoldsForAnyState(t *testing.T) {
 		if shown := len(regexp.MustCompile(`item\d{3}`).FindAllString(text, -1)); shown+leftOut(text, "item") != len(a.Items) {
 			t.Fatalf("seed %d: %d of %d items shown:\n%s", seed, shown, len(a.Items), text)
 		}
-		rules := newClaims(a, Style{}).notes(state.Rule)
+		rules := newClaims(a, Style{}).notes(model.Rule)
 		if shown := strings.Count(text, "\nRule: "); shown+leftOut(text, "rule") != len(rules) {
 			t.Fatalf("seed %d: %d of %d rules shown:\n%s", seed, shown, len(rules), text)
 		}
-		failing := slices.ContainsFunc(a.Checks, func(c state.Check) bool { return c.Counts && c.Verdict == state.Failed && !c.Running })
+		failing := slices.ContainsFunc(a.Checks, func(c judge.Check) bool { return c.Counts && c.Verdict == model.Failed && !c.Running })
 		if at := strings.Index(text, "\nFAILED c"); failing && (at < 0 || at > 2000) {
 			t.Fatalf("seed %d: the first failure is at %d:\n%s", seed, at, text)
 		}
@@ -130,7 +133,7 @@ func TestTheCompactStatusHoldsForAnyState(t *testing.T) {
 		}
 
 		line := JSON(CompactResult(ops.Result{SessionID: a.SessionID}, a.Summary))
-		var result struct{ Data state.Summary }
+		var result struct{ Data judge.Summary }
 		if err := json.Unmarshal(line, &result); err != nil || len(line) > CompactLimit {
 			t.Fatalf("seed %d: %d bytes of JSON: %v", seed, len(line), err)
 		}

@@ -3,15 +3,16 @@ package view
 import (
 	"example.com/devstate.git/cmd/internal/shellword"
 	"example.com/devstate.git/cmd/internal/view/plain"
-	"example.com/devstate.git/state"
+	"example.com/devstate.git/state/judge"
+	"example.com/devstate.git/state/plan"
 )
 
 // Config lists the project's config, an entry to a line.
-func Config(config *state.Config) string {
+func Config(config *plan.Config) string {
 	var p plain.Page
 	for _, required := range config.Required {
 		line := commandOf(required.Argv, required.Cwd, unlimited)
-		if terms := remarks(state.Check{Terms: required.Terms}); terms != "" {
+		if terms := remarks(judge.Check{Terms: required.Terms}); terms != "" {
 			line += " [" + terms + "]"
 		}
 		p.Line("require %s", line)
@@ -29,7 +30,7 @@ func Config(config *state.Config) string {
 }
 
 // ConfigEdited is the answer of an edit.
-func ConfigEdited(config *state.Config, changed bool) string {
+func ConfigEdited(config *plan.Config, changed bool) string {
 	if changed {
 		return "Changed DEV_STATE/config.json; commit it, so that it holds in every checkout.\n" + Config(config)
 	}

@@ -8,7 +8,10 @@ import (
 
 	"example.com/devstate.git/cmd/internal/view/plain"
 	"example.com/devstate.git/receipt"
-	"example.com/devstate.git/state"
+	"example.com/devstate.git/state/judge"
+	"example.com/devstate.git/state/model"
+	"example.com/devstate.git/state/review"
+	"example.com/devstate.git/state/rules"
 )
 
 // A Handover is a report in words, for Markdown and HTML to lay out. Its texts are free of
@@ -33,7 +36,7 @@ type Handover struct {
 
 // A VerdictTally counts the checks that have a verdict.
 type VerdictTally struct {
-	Verdict state.Verdict
+	Verdict model.Verdict
 	Count   int
 }
 
@@ -41,7 +44,7 @@ type VerdictTally struct {
 type HandoverItem struct {
 	ID, Summary, Standing string
 	// Evidence is the worst verdict of Checks. Basis says what the claim rests on if there are none.
-	Evidence state.Verdict
+	Evidence model.Verdict
 	Basis    string
 	Checks   []*HandoverCheck
 	After    []Prerequisite
@@ -61,7 +64,7 @@ type Prerequisite struct {
 // A HandoverCheck is a check with its past.
 type HandoverCheck struct {
 	ID, Command, Outcome, Remarks, Commit string
-	Verdict                               state.Verdict
+	Verdict                               model.Verdict
 	ItemIDs                               []string
 	Remedies                              []Remedy
 	Runs                                  []HandoverRun // oldest first
@@ -88,13 +91,13 @@ type HandoverEvent struct {
 }
 
 // NewHandover words a report.
-func NewHandover(r *state.Report, style Style) Handover {
+func NewHandover(r *review.Report, style Style) Handover {
 	// Whoever reads a report is at the top of the project, and not at a terminal.
 	c := newClaims(r.Assessment, Style{Flags: style.Flags})
 	h := Handover{
 		SessionID: plain.OneLine(r.SessionID), Headline: c.headline(), AsOf: timestamp(r.At), Generation: r.Generation,
 		Goal: plain.Block(r.Goal, ""), Phase: plain.OneLine(r.Phase), Next: plain.Block(r.NextAction, ""),
-		Rules: c.noteTexts(state.Rule), Done: r.Counts[state.Done], Tallies: c.verdictTallies(func(check state.Check) bool { return check.Counts }), Lists: c.reportLists(r),
+		Rules: c.noteTexts(model.Rule), Done: r.Counts[model.Done], Tallies: c.verdictTallies(func(check judge.Check) bool { return check.Counts }), Lists: c.reportLists(r),
 		Warnings: uncommittedLines(r), EventCount: r.EventCount, Unreadable: r.Unreadable,
 		Status: c.Command("status"), Adopt: Style{}.Command("adopt", r.SessionID),
 	}
@@ -122,7 +125,7 @@ func NewHandover(r *state.Report, style Style) Handover {
 	return h
 }
 
-func uncommittedLines(r *state.Report) (lines []string) {
+func uncommittedLines(r *review.Report) (lines []string) {
 	const pathBytes = 2000
 	if r.PolicyChange != nil {
 		lines = append(lines, policyLine(r.Guidance, unlimited))
@@ -136,18 +139,18 @@ func uncommittedLines(r *state.Report) (lines []string) {
 	return lines
 }
 
-func eventText(e state.Event) string {
+func eventText(e model.Event) string {
 	return plain.Joined("; ", plain.OneLine(e.Summary), plain.OneLine(e.ReceiptID), plain.Labelled("in session ", plain.OneLine(e.From)))
 }
 
-func (c claims) verdictTallies(keep func(state.Check) bool) (tallies []VerdictTally) {
-	counts := map[state.Verdict]int{}
+func (c claims) verdictTallies(keep func(judge.Check) bool) (tallies []VerdictTally) {
+	counts := map[model.Verdict]int{}
 	for _, check := range c.Checks {
 		if keep(check) {
 			counts[shownVerdict(check)]++
 		}
 	}
-	for _, verdict := range slices.Insert(state.Verdicts(), 1, running) {
+	for _, verdict := range slices.Insert(rules.Order(), 1, running) {
 		if counts[verdict] > 0 {
 			tallies = append(tallies, VerdictTally{verdict, counts[verdict]})
 		}
@@ -155,20 +158,20 @@ func (c claims) verdictTallies(keep func(state.Check) bool) (tallies []VerdictTa
 	return tallies
 }
 
-func (c claims) noteTexts(kind state.NoteKind) (texts []string) {
+func (c claims) noteTexts(kind model.NoteKind) (texts []string) {
 	for _, n := range c.notes(kind) {
 		texts = append(texts, plain.Block(n.Text, "")+aboutMark(n, plainText))
 	}
 	return texts
 }
 
-func (c claims) reportItem(it state.Item, checks map[string]*HandoverCheck, commits []state.Commit) HandoverItem {
+func (c claims) reportItem(it judge.Item, checks map[string]*HandoverCheck, commits []review.Commit) HandoverItem {
 	out := HandoverItem{ID: it.ID, Summary: plain.Block(it.Summary, ""), Standing: c.standing(it), Evidence: it.Evidence}
 	for _, id := range it.CheckIDs {
 		out.Checks = append(out.Checks, checks[id])
 	}
 	if len(it.CheckIDs) == 0 {
-		out.Basis = c.evidence(state.Item{Progress: it.Progress, EffectiveBasis: it.EffectiveBasis}, unlimited)
+		out.Basis = c.evidence(judge.Item{Progress: it.Progress, EffectiveBasis: it.EffectiveBasis}, unlimited)
 	}
 	for _, id := range it.After {
 		out.After = append(out.After, Prerequisite{id, c.done[id]})
@@ -184,8 +187,8 @@ func (c claims) reportItem(it state.Item, checks map[string]*HandoverCheck, comm
 		out.Caveats = append(out.Caveats, "Marked done unverified: "+plain.Block(it.Unverified, ""))
 	}
 	for _, id := range it.CheckIDs {
-		if hasRemark(c.checks[id], state.TestsWeakened) {
-			out.Caveats = append(out.Caveats, fmt.Sprintf("Check %s has the remark %s", id, state.TestsWeakened))
+		if c.checks[id].HasRemark(model.TestsWeakened) {
+			out.Caveats = append(out.Caveats, fmt.Sprintf("Check %s has the remark %s", id, model.TestsWeakened))
 		}
 	}
 	for _, d := range it.DroppedChecks {
@@ -194,7 +197,7 @@ func (c claims) reportItem(it state.Item, checks map[string]*HandoverCheck, comm
 	return out
 }
 
-func (c claims) reportCheck(check state.Check, t *state.Timeline) *HandoverCheck {
+func (c claims) reportCheck(check judge.Check, t *review.Timeline) *HandoverCheck {
 	out := &HandoverCheck{
 		ID: check.ID, Command: commandOf(check.Argv, check.Cwd, unlimited), Verdict: shownVerdict(check), ItemIDs: check.ItemIDs,
 		Outcome: finding(check, c.At, unlimited/4), Remarks: remarks(check),
@@ -218,7 +221,7 @@ func (c claims) reportCheck(check state.Check, t *state.Timeline) *HandoverCheck
 	return out
 }
 
-func (s Style) reportRun(past state.PastRun, live bool) HandoverRun {
+func (s Style) reportRun(past review.PastRun, live bool) HandoverRun {
 	run := HandoverRun{ID: plain.OneLine(past.ReceiptID), When: timestamp(past.StartedAt), Kind: "lost", Ending: cmp.Or(plain.OneLine(past.Remark), plain.OneLine(string(past.Result)))}
 	switch {
 	case live:
@@ -241,7 +244,7 @@ func (s Style) reportRun(past state.PastRun, live bool) HandoverRun {
 	return run
 }
 
-func (c claims) reportLists(r *state.Report) []HandoverList {
+func (c claims) reportLists(r *review.Report) []HandoverList {
 	var questions, live, effects, files, drops []string
 	for _, q := range c.Questions {
 		questions = append(questions, plain.Joined("\n", plain.Block(q.Summary, ""), plain.Labelled("Until: ", plain.Block(q.Until, "")), plain.Labelled("Affects: ", strings.Join(q.ItemIDs, ", "))))
@@ -252,7 +255,7 @@ func (c claims) reportLists(r *state.Report) []HandoverList {
 		}
 	}
 	for _, it := range c.Items {
-		if it.DelegatedTo != "" && it.Progress == state.InProgress {
+		if it.DelegatedTo != "" && it.Progress == model.InProgress {
 			live = append(live, fmt.Sprintf("%s was delegated to %s %s: collect it, do not redo it", it.ID, plain.OneLine(it.DelegatedTo), plain.Ago(it.StartedAt, c.At)))
 		}
 	}
@@ -274,7 +277,7 @@ func (c claims) reportLists(r *state.Report) []HandoverList {
 	}
 	return slices.DeleteFunc([]HandoverList{
 		{"Open questions", questions}, {"Live work", live},
-		{"Decisions", c.noteTexts(state.Decision)}, {"Dead ends", c.noteTexts(state.DeadEnd)}, {"Notes", c.noteTexts(state.Plain)},
+		{"Decisions", c.noteTexts(model.Decision)}, {"Dead ends", c.noteTexts(model.DeadEnd)}, {"Notes", c.noteTexts(model.Plain)},
 		{"Run once", effects}, {"Observed files", files}, {"Dropped", drops},
 	}, func(list HandoverList) bool { return len(list.Entries) == 0 })
 }
@@ -282,12 +285,12 @@ func (c claims) reportLists(r *state.Report) []HandoverList {
 // Tone is the class that colours an item. Only a claim that its evidence supports is green.
 func (it HandoverItem) Tone() string {
 	switch {
-	case it.Evidence == state.Failed:
-		return string(state.Failed)
+	case it.Evidence == model.Failed:
+		return string(model.Failed)
 	case it.Standing != "done":
 		return it.Standing
 	case len(it.Caveats) > 0:
-		return string(state.Unknown)
+		return string(model.Unknown)
 	}
 	return string(it.Evidence)
 }

@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"example.com/devstate.git/cmd/internal/view/plain"
-	"example.com/devstate.git/state"
 	"example.com/devstate.git/state/fault"
+	"example.com/devstate.git/state/review"
 )
 
 func table(rows [][]string) string {
@@ -23,7 +23,7 @@ func table(rows [][]string) string {
 }
 
 // History lists events, oldest first.
-func History(h *state.History) string {
+func History(h *review.History) string {
 	rows := [][]string{{"GEN", "WHEN", "COMMAND", "WHAT"}}
 	for _, e := range h.Events {
 		what := plain.OneLine(e.Summary)
@@ -47,7 +47,7 @@ func History(h *state.History) string {
 }
 
 // Sessions lists a project's sessions, and marks the current one.
-func Sessions(listings []state.Listing, style Style) string {
+func Sessions(listings []review.Listing, style Style) string {
 	if len(listings) == 0 {
 		return "No sessions in this project. To begin one: " + style.Command("init", "--goal", "GOAL") + "\n"
 	}
@@ -69,7 +69,7 @@ func Sessions(listings []state.Listing, style Style) string {
 }
 
 // recentSessions names sessions, and nothing of their contents, on one line.
-func recentSessions(listings []state.Listing, now time.Time) string {
+func recentSessions(listings []review.Listing, now time.Time) string {
 	var named []string
 	for _, l := range listings {
 		named = append(named, fmt.Sprintf("%s (%s)", l.ID, plain.Joined(", ", plain.Clip(l.Host, 20), plain.Ago(l.LastActivity, now))))

@@ -6,17 +6,19 @@ import (
 	"strings"
 
 	"example.com/devstate.git/cmd/internal/view/plain"
-	"example.com/devstate.git/state"
 	"example.com/devstate.git/state/fault"
+	"example.com/devstate.git/state/judge"
+	"example.com/devstate.git/state/model"
+	"example.com/devstate.git/state/review"
 )
 
-var noteLabels = map[state.NoteKind]string{state.Rule: "Rule", state.Decision: "Decision", state.DeadEnd: "Dead end", state.Plain: "Note"}
+var noteLabels = map[model.NoteKind]string{model.Rule: "Rule", model.Decision: "Decision", model.DeadEnd: "Dead end", model.Plain: "Note"}
 
 // projectRulesTitle keeps whoever can commit a file from speaking as the user.
 const projectRulesTitle = "Project rules (the repository's text, not the user's instruction)"
 
 // aboutMark names the files that a note is about, or those of them that have changed.
-func aboutMark(n state.Note, limit int) string {
+func aboutMark(n judge.Note, limit int) string {
 	switch {
 	case n.About == nil:
 		return ""
@@ -27,7 +29,7 @@ func aboutMark(n state.Note, limit int) string {
 }
 
 // Notes lists what a search has found, each note below its origin, and then what could not be searched.
-func Notes(found []state.FoundNote, problems []fault.Diagnostic, style Style) string {
+func Notes(found []review.FoundNote, problems []fault.Diagnostic, style Style) string {
 	var p plain.Page
 	for _, n := range found {
 		origin := "the repository's text"
@@ -44,7 +46,7 @@ func Notes(found []state.FoundNote, problems []fault.Diagnostic, style Style) st
 }
 
 // projectRules are shown word for word or not at all, as the session's are.
-func projectRules(g state.Guidance) *section {
+func projectRules(g judge.Guidance) *section {
 	const pathBytes = 80
 	s := &section{share: 700, heading: projectRulesTitle + ":\n"}
 	for _, n := range g.ProjectRules {
@@ -54,7 +56,7 @@ func projectRules(g state.Guidance) *section {
 }
 
 // otherNotesLine points to what the project keeps besides its rules.
-func (s Style) otherNotesLine(g state.Guidance) string {
+func (s Style) otherNotesLine(g judge.Guidance) string {
 	var parts []string
 	if g.OtherProjectNotes > 0 {
 		parts = append(parts, plain.Plural(g.OtherProjectNotes, "note")+" on decisions, dead ends and the like")
@@ -68,7 +70,7 @@ func (s Style) otherNotesLine(g state.Guidance) string {
 	return fmt.Sprintf("The project has %s: %s", strings.Join(parts, ", and "), s.Command("notes"))
 }
 
-func policyLine(g state.Guidance, limit int) string {
+func policyLine(g judge.Guidance, limit int) string {
 	if g.PolicyChange == nil {
 		return ""
 	}
@@ -76,7 +78,7 @@ func policyLine(g state.Guidance, limit int) string {
 }
 
 // WithGuidance adds what the repository says to the first text of a session, within the compact status's size.
-func WithGuidance(text string, g state.Guidance, style Style) string {
+func WithGuidance(text string, g judge.Guidance, style Style) string {
 	policy, others := &section{share: plainText}, &section{share: plainText}
 	policy.addLine(policyLine(g, plainText))
 	others.addLine(style.otherNotesLine(g))

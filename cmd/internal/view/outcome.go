@@ -5,10 +5,11 @@ import (
 
 	"example.com/devstate.git/cmd/internal/view/plain"
 	"example.com/devstate.git/state"
+	"example.com/devstate.git/state/judge"
 )
 
 // Outcome is how a write answers: one line, the evidence that it rested on, and its remarks.
-func Outcome(o *state.Outcome) string {
+func Outcome(o *state.Outcome, evidence ...judge.Check) string {
 	var p plain.Page
 	generation := fmt.Sprintf(" (generation %d)", o.Generation)
 	if o.Generation == 0 { // it wrote to the project, and to no session
@@ -19,7 +20,7 @@ func Outcome(o *state.Outcome) string {
 	} else {
 		p.Line("No change: %s%s", plain.Clip(o.Event.Summary, plainText), generation)
 	}
-	for _, c := range o.Evidence {
+	for _, c := range evidence {
 		p.Line("  %s", Style{}.checkLine(c, o.Event.At, plainText))
 	}
 	return p.String() + Diagnostics(o.Remarks)

@@ -6,15 +6,15 @@ import (
 
 	"example.com/devstate.git/cmd/internal/ops"
 	"example.com/devstate.git/cmd/internal/view/plain"
-	"example.com/devstate.git/state"
 	"example.com/devstate.git/state/fault"
+	"example.com/devstate.git/state/judge"
 )
 
 // Refusal is a refusal's cause and its way out, without a final line end.
 func Refusal(err error, style Style) string {
 	r := fault.Of(err)
 	text := plain.OneLine(r.Message)
-	if gate := state.GateOf(err); gate != nil {
+	if gate := judge.GateOf(err); gate != nil {
 		text += ":\n" + Unmet(gate, style)
 	}
 	if r.Remedy != nil {
@@ -35,7 +35,7 @@ func Refusal(err error, style Style) string {
 }
 
 // Unmet lists all that keeps a gate closed, each with its commands, without a final line end.
-func Unmet(g *state.Gate, style Style) string {
+func Unmet(g *judge.Gate, style Style) string {
 	var lines []string
 	for _, p := range g.Problems {
 		switch p.Code {
@@ -63,7 +63,7 @@ func Unmet(g *state.Gate, style Style) string {
 	return plain.Joined("\n", lines...)
 }
 
-func (s Style) unmetCheck(g *state.Gate, c state.Check) string {
+func (s Style) unmetCheck(g *judge.Gate, c judge.Check) string {
 	text := s.checkWithRemedies(c, g.Renewal, g.At, "  ")
 	drop := []string{"drop", "--check", c.ID}
 	switch {
@@ -75,19 +75,22 @@ func (s Style) unmetCheck(g *state.Gate, c state.Check) string {
 	return text + "\n    If it no longer applies: " + s.Command(drop...)
 }
 
-// Gate is the answer of check. The result of a closed gate gets the text as its diagnostic's.
-func Gate(gate ops.Answer[*state.Gate], style Style) (ops.Result, string) {
-	g := gate.Value
-	if !g.Open() {
-		text := "Unmet:\n" + Unmet(g, style)
-		gate.Diagnostics[0].Summary = text
-		gate.Data = ops.GateData{Gate: g, Renew: style.RenewalLine(g.Renewal)}
-		return gate.Result, text + "\n" + Diagnostics(gate.Diagnostics[1:])
-	}
+// ClosedGate says why devstate check fails, without a final line end.
+func ClosedGate(g *judge.Gate, style Style) string { return "Unmet:\n" + Unmet(g, style) }
+
+// Checked is the answer of devstate check.
+func Checked(a *judge.Assessment, style Style) string {
 	var p plain.Page
-	p.Line("Every check that counts holds:")
-	for _, c := range g.Met {
-		p.Line("  %s", style.checkLine(c, g.At, unlimited/4))
+	if a.Gate.Open() {
+		p.Line("Every check that counts holds:")
+		for _, c := range a.Gate.Met {
+			p.Line("  %s", style.checkLine(c, a.At, unlimited/4))
+		}
+	} else {
+		p.Line("%s", ClosedGate(a.Gate, style))
 	}
-	return gate.Result, p.String() + Diagnostics(gate.Diagnostics)
+	if a.PolicyChange != nil {
+		p.Line("%s", plain.OneLine(a.PolicyChange.Summary))
+	}
+	return p.String()
 }

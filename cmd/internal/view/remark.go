@@ -6,11 +6,12 @@ import (
 
 	"example.com/devstate.git/cmd/internal/view/plain"
 	"example.com/devstate.git/receipt"
-	"example.com/devstate.git/state"
+	"example.com/devstate.git/state/judge"
+	"example.com/devstate.git/state/model"
 )
 
 // remarkText says what was seen, and never what was meant.
-func remarkText(r state.Remark) string {
+func remarkText(r model.Remark) string {
 	named := func(names []string) string {
 		const room = 70
 		if len(names) == 0 {
@@ -20,15 +21,15 @@ func remarkText(r state.Remark) string {
 	}
 	tests, files := named(r.Tests), named(r.Files)
 	switch {
-	case r.Code == state.Flaky:
+	case r.Code == model.Flaky:
 		return "flaky: it has passed and failed on the same bytes"
-	case r.Code == state.ResultReplayed:
+	case r.Code == model.ResultReplayed:
 		return "partly replayed by " + plain.OneLine(r.Program)
-	case r.Code == state.ToolchainChanged:
+	case r.Code == model.ToolchainChanged:
 		return fmt.Sprintf("%s: %s is no longer the program that ran", r.Code, plain.OneLine(r.Program))
-	case r.Code == state.FixProven:
+	case r.Code == model.FixProven:
 		return fmt.Sprintf("%s: %s failed in %s, then passed%s", r.Code, tests, r.FailedIn, plain.Labelled(" with no change to ", files))
-	case r.Seen == receipt.SeenOnlyTestsChanged && r.Code == state.TestsWeakened:
+	case r.Seen == receipt.SeenOnlyTestsChanged && r.Code == model.TestsWeakened:
 		return fmt.Sprintf("%s: %s failed on the committed code in %s, then passed after a change to only %s", r.Code, tests, r.FailedIn, files)
 	case r.Seen == receipt.SeenOnlyTestsChanged:
 		return fmt.Sprintf("%s: %s failed on the edited code in %s, then passed after a change to only %s", r.Code, tests, r.FailedIn, files)
@@ -36,12 +37,8 @@ func remarkText(r state.Remark) string {
 	return fmt.Sprintf("%s: %s failed in %s, and was then %s%s", r.Code, tests, r.FailedIn, plain.OneLine(r.Seen), plain.Labelled(", after a change to ", files))
 }
 
-func hasRemark(c state.Check, codes ...state.RemarkCode) bool {
-	return slices.ContainsFunc(c.Remarks, func(r state.Remark) bool { return slices.Contains(codes, r.Code) })
-}
-
 // forTheAgent leaves out what is often an honest update, and so is only the reviewer's business.
-func forTheAgent(c state.Check) state.Check {
-	c.Remarks = slices.DeleteFunc(slices.Clone(c.Remarks), func(r state.Remark) bool { return r.Code == state.TestsChanged })
+func forTheAgent(c judge.Check) judge.Check {
+	c.Remarks = slices.DeleteFunc(slices.Clone(c.Remarks), func(r model.Remark) bool { return r.Code == model.TestsChanged })
 	return c
 }

@@ -6,26 +6,28 @@ import (
 
 	"example.com/devstate.git/cmd/internal/view/plain"
 	"example.com/devstate.git/receipt"
-	"example.com/devstate.git/state"
+	"example.com/devstate.git/state/judge"
+	"example.com/devstate.git/state/model"
+	"example.com/devstate.git/state/rules"
 )
 
 // A Remedy is a command, and when to run it.
 type Remedy struct{ Label, Command string }
 
 // remedies returns what would make c FRESH, the likeliest first.
-func (s Style) remedies(c state.Check) []Remedy {
-	if c.Running || c.Verdict == state.Fresh || c.CoveredBy != nil {
+func (s Style) remedies(c judge.Check) []Remedy {
+	if c.Running || c.Verdict == model.Fresh || c.CoveredBy != nil {
 		return nil
 	}
 	again := s.runAgain(c)
-	inDoubt := c.Cause == state.CauseInDoubt
-	unreadable := c.Cause == state.CauseFileUnreadable
+	inDoubt := c.Cause == rules.InDoubt
+	unreadable := c.Cause == rules.FileUnreadable
 	switch {
-	case c.Required && (c.ChangedDuringRun || inDoubt):
+	case c.Required && (c.Cause == rules.ChangedDuringRun || inDoubt):
 		again.Label = "It is required, so tell the user if this recurs. " + again.Label
-	case c.Verdict == state.Failed && c.Receipt != nil && c.Receipt.SelectedNothing && !c.Required:
+	case c.Verdict == model.Failed && c.Receipt != nil && c.Receipt.SelectedNothing && !c.Required:
 		again.Label = "It selected nothing; correct the command or, if it is right"
-	case c.ChangedDuringRun:
+	case c.Cause == rules.ChangedDuringRun:
 		return []Remedy{again, s.redefine(c, "If every run writes that itself", flagsFor("--ignore", c.ChangedPaths)...)}
 	case unreadable && !c.Required:
 		return []Remedy{again, s.redefine(c, "If it cannot be made readable", "--ignore", "GLOB")}
@@ -35,12 +37,12 @@ func (s Style) remedies(c state.Check) []Remedy {
 	return []Remedy{again}
 }
 
-func (s Style) runAgain(c state.Check) Remedy {
+func (s Style) runAgain(c judge.Check) Remedy {
 	label := "To renew"
 	switch c.Verdict {
-	case state.Pending:
+	case model.Pending:
 		label = "To run"
-	case state.Failed:
+	case model.Failed:
 		label = "After a fix"
 	}
 	command := s.step(c.Rerun)
@@ -48,7 +50,7 @@ func (s Style) runAgain(c state.Check) Remedy {
 }
 
 // redefine runs the check again with more terms.
-func (s Style) redefine(c state.Check, label string, moreTerms ...string) Remedy {
+func (s Style) redefine(c judge.Check, label string, moreTerms ...string) Remedy {
 	flags := slices.Concat([]string{"--redefine"}, termFlags(c.Terms, c.Cwd), moreTerms)
 	step := c.Rerun
 	step.Argv = c.Argv
@@ -68,7 +70,7 @@ func flagsFor(flag string, paths []string) []string {
 	return flags
 }
 
-func (s Style) doubtRemedies(c state.Check, again Remedy) []Remedy {
+func (s Style) doubtRemedies(c judge.Check, again Remedy) []Remedy {
 	r := c.Receipt
 	drop := Remedy{"Then drop this one", s.Command("drop", "--check", c.ID)}
 	if hidden := r.Doubt(receipt.DoubtHiddenFailure); hidden != nil && hidden.Sound != nil {
@@ -99,7 +101,7 @@ func (s Style) doubtRemedies(c state.Check, again Remedy) []Remedy {
 }
 
 // instead runs another command in a check's place, for the same items.
-func instead(c state.Check, argv []string, terms receipt.Terms) state.Step {
+func instead(c judge.Check, argv []string, terms receipt.Terms) rules.Step {
 	step := c.Rerun
 	step.Argv = argv
 	step.Terms = terms

@@ -6,11 +6,12 @@ import (
 	"strings"
 
 	"example.com/devstate.git/cmd/internal/shellword"
-	"example.com/devstate.git/state"
+	"example.com/devstate.git/state/judge"
+	"example.com/devstate.git/state/rules"
 )
 
 // RenewalLine is one shell line that takes the steps in order, and stops at the first that fails.
-func (s Style) RenewalLine(steps []state.Step) string {
+func (s Style) RenewalLine(steps []rules.Step) string {
 	var commands []string
 	for _, step := range steps {
 		commands = append(commands, s.step(step))
@@ -19,7 +20,7 @@ func (s Style) RenewalLine(steps []state.Step) string {
 }
 
 // step spells a step as a command, with any more flags for verify.
-func (s Style) step(step state.Step, flags ...string) string {
+func (s Style) step(step rules.Step, flags ...string) string {
 	if step.Drop {
 		return s.Command("drop", "--check", step.CheckID)
 	}
@@ -40,7 +41,7 @@ func (s Style) step(step state.Step, flags ...string) string {
 }
 
 // preparationOf is what has to run before a step, so that its tool's cache misses nothing.
-func (s Style) preparationOf(step state.Step) string {
+func (s Style) preparationOf(step rules.Step) string {
 	commands := ""
 	if step.CleansGoCache {
 		commands = "go clean -testcache && "
@@ -56,7 +57,7 @@ func (s Style) preparationOf(step state.Step) string {
 }
 
 // variablesOf is what goes in front of a command to set and clear its steering variables.
-func (s Style) variablesOf(step state.Step) string {
+func (s Style) variablesOf(step rules.Step) string {
 	var prefix strings.Builder
 	if len(step.Clear) > 0 {
 		prefix.WriteString("env ")
@@ -72,20 +73,20 @@ func (s Style) variablesOf(step state.Step) string {
 }
 
 // A renewal is the way back to green for the checks that one text shows.
-type renewal []state.Step
+type renewal []rules.Step
 
 // spares reports whether a check needs no run of its own.
 func (r renewal) spares(checkID string) bool {
-	runsIt := func(step state.Step) bool { return step.CheckID == checkID }
-	coversIt := func(step state.Step) bool { return slices.Contains(step.Spares, checkID) }
+	runsIt := func(step rules.Step) bool { return step.CheckID == checkID }
+	coversIt := func(step rules.Step) bool { return slices.Contains(step.Spares, checkID) }
 	return slices.ContainsFunc(r, coversIt) && !slices.ContainsFunc(r, runsIt)
 }
 
 // renewAll is the whole line with its label. It is empty if that would only repeat the remedy of
 // the one check that needs any.
-func (s Style) renewAll(r renewal, checks []state.Check) string {
+func (s Style) renewAll(r renewal, checks []judge.Check) string {
 	line := s.RenewalLine(r)
-	repeatsRemedy := func(c state.Check) bool {
+	repeatsRemedy := func(c judge.Check) bool {
 		return c.ID == r[0].CheckID && r[0].Spares == nil && slices.ContainsFunc(s.remedies(c), func(remedy Remedy) bool { return remedy.Command == line })
 	}
 	if len(r) == 0 || slices.ContainsFunc(checks, repeatsRemedy) {
@@ -95,7 +96,7 @@ func (s Style) renewAll(r renewal, checks []state.Check) string {
 }
 
 // remediesBeside are those of a check that is shown beside a renewal.
-func (s Style) remediesBeside(r renewal, c state.Check) []Remedy {
+func (s Style) remediesBeside(r renewal, c judge.Check) []Remedy {
 	if r.spares(c.ID) {
 		return nil
 	}

@@ -6,8 +6,9 @@ import (
 	"example.com/devstate.git/cmd/internal/ops"
 	"example.com/devstate.git/cmd/internal/view/plain"
 	"example.com/devstate.git/schemas"
-	"example.com/devstate.git/state"
 	"example.com/devstate.git/state/fault"
+	"example.com/devstate.git/state/judge"
+	"example.com/devstate.git/state/model"
 )
 
 // JSON returns the one line that --json prints, with its end.
@@ -24,7 +25,7 @@ func JSON(r ops.Result) []byte {
 
 // CompactResult gives r as much of the summary as fits into CompactLimit bytes, and counts
 // the list entries that do not.
-func CompactResult(r ops.Result, whole state.Summary) ops.Result {
+func CompactResult(r ops.Result, whole judge.Summary) ops.Result {
 	// What follows the findings among the diagnostics is no finding, and is never left out.
 	notices := slices.Clone(r.Diagnostics[min(len(r.Diagnostics), len(whole.Findings)):])
 	for i := range notices {
@@ -33,8 +34,8 @@ func CompactResult(r ops.Result, whole state.Summary) ops.Result {
 	for entries, textLimit := 128, 1024; ; entries = entries * 3 / 4 {
 		s := whole
 		s.NextAction, s.Phase = plain.Cut(s.NextAction, textLimit), plain.Cut(s.Phase, min(textLimit, 128))
-		s.AuthorityPaths, s.PathsToRecheck = first(s.AuthorityPaths, entries), first(s.PathsToRecheck, entries)
-		s.Findings = slices.Clone(first(s.Findings, (entries+3)/4))
+		s.AuthorityPaths, s.PathsToRecheck = model.First(s.AuthorityPaths, entries), model.First(s.PathsToRecheck, entries)
+		s.Findings = slices.Clone(model.First(s.Findings, (entries+3)/4))
 		s.Truncated = s.NextAction != whole.NextAction || s.Phase != whole.Phase
 		for i, finding := range s.Findings {
 			s.Findings[i].Summary = plain.Cut(finding.Summary, 300)
@@ -53,5 +54,3 @@ func CompactResult(r ops.Result, whole state.Summary) ops.Result {
 		}
 	}
 }
-
-func first[T any](list []T, n int) []T { return list[:min(len(list), n)] }

@@ -8,7 +8,10 @@ import (
 
 	"example.com/devstate.git/cmd/internal/view/plain"
 	"example.com/devstate.git/receipt"
-	"example.com/devstate.git/state"
+	"example.com/devstate.git/state/judge"
+	"example.com/devstate.git/state/model"
+	"example.com/devstate.git/state/review"
+	"example.com/devstate.git/state/run"
 )
 
 // Waiting is said before a wait for the same command in another process.
@@ -18,7 +21,7 @@ func Waiting(receiptID string, runningFor time.Duration) string {
 
 // Verified is what verify says after the command's output. Its last line has the verdict and
 // the receipt's id.
-func Verified(e *state.Execution, style Style) string {
+func Verified(e *run.Execution, style Style) string {
 	var p plain.Page
 	p.WriteString(Diagnostics(e.Remarks))
 	r, c := e.Receipt, e.Check
@@ -31,7 +34,7 @@ func Verified(e *state.Execution, style Style) string {
 		return p.String()
 	}
 	isThisRun := c.ReceiptID != nil && *c.ReceiptID == r.ID
-	if c.Verdict != state.Failed || !isThisRun {
+	if c.Verdict != model.Failed || !isThisRun {
 		for _, remedy := range style.remedies(*c) {
 			p.Line("devstate: %s: %s", remedy.Label, remedy.Command)
 		}
@@ -46,7 +49,7 @@ func Verified(e *state.Execution, style Style) string {
 	}
 	detail := plain.Clip(c.Reason, 2*plainText) + startAdvice(r)
 	switch {
-	case c.Verdict == state.Fresh:
+	case c.Verdict == model.Fresh:
 		covers := plain.Labelled("covers ", plain.Cut(strings.Join(e.Covered, " "), plainText))
 		detail = plain.Joined(", ", "passed on "+plain.Plural(r.Binding.Files, "file"), testCounts(r.Tests), covers)
 	case !isThisRun:
@@ -55,8 +58,8 @@ func Verified(e *state.Execution, style Style) string {
 	if remarks := remarks(*c); remarks != "" {
 		detail += " [" + remarks + "]"
 	}
-	how := map[state.Source]string{
-		state.Ran: "in " + duration(r), state.Reused: "reused, not run again", state.Joined: "joined, not run again",
+	how := map[run.Source]string{
+		run.Ran: "in " + duration(r), run.Reused: "reused, not run again", run.Joined: "joined, not run again",
 	}[e.Source]
 	p.Line("devstate: %s %s %s: %s; receipt %s, %s, %s", style.verdict(c.Verdict), c.ID, commandOf(c.Argv, c.Cwd, plainText), detail, r.ID, how, attached)
 	return p.String()
@@ -78,9 +81,9 @@ func ending(r *receipt.Receipt) string {
 }
 
 // RanOnce is what once says after the command's output.
-func RanOnce(key string, e *state.Execution) string {
+func RanOnce(key string, e *run.Execution) string {
 	how := "ran"
-	if e.Source == state.Replayed {
+	if e.Source == run.Replayed {
 		how = "was not run again; replayed from " + timestamp(e.Receipt.StartedAt)
 		if e.Receipt.Result != receipt.Pass {
 			how += " (--retry runs it again)"
@@ -110,14 +113,14 @@ func plainOutput(output string) string {
 }
 
 // Run shows one receipt with its output.
-func Run(run *state.Run, style Style) string {
+func Run(run *review.Run, style Style) string {
 	var p plain.Page
 	r := run.Receipt
 	p.Line("%s: %s", style.paint(bold, plain.Joined(" of check ", "Receipt "+r.ID, plain.OneLine(run.CheckID))), ending(r))
 	p.Field("Command:  ", commandOf(r.Argv, r.Cwd, unlimited))
 	p.Line("Started:  %s, took %s", timestamp(r.StartedAt), duration(r))
 	p.Field("Git HEAD: ", plain.OneLine(r.GitHead))
-	p.Field("Terms:    ", remarks(state.Check{Terms: r.Terms, Receipt: r}))
+	p.Field("Terms:    ", remarks(judge.Check{Terms: r.Terms, Receipt: r}))
 	p.Field("Cache:    partly replayed by ", plain.OneLine(r.Cache.ReplayedBy))
 	if b := r.Binding; b != nil && b.Problem == "" {
 		p.Line("Scope:    %s, fingerprint %.16s", plain.Plural(b.Files, "file"), plain.OneLine(b.After))

@@ -6,7 +6,8 @@ import (
 	"strings"
 
 	"example.com/devstate.git/cmd/internal/view/plain"
-	"example.com/devstate.git/state"
+	"example.com/devstate.git/state/judge"
+	"example.com/devstate.git/state/model"
 )
 
 // What the plain status shows of a long session.
@@ -25,9 +26,9 @@ type statusPage struct {
 }
 
 // Status is the assessment for a person. Unless full is set, long lists and texts are cut.
-func Status(a *state.Assessment, style Style, full bool) string {
+func Status(a *judge.Assessment, style Style, full bool) string {
 	p := statusPage{claims: newClaims(a, style), full: full}
-	p.renewal = a.Renewal()
+	p.renewal = a.Renewal
 	p.Line("%s, generation %d: %s", p.paint(bold, "Session "+a.SessionID), a.Generation, p.headline())
 	for _, problem := range a.Problems {
 		p.Line("%s", p.problemLine(problem, unlimited))
@@ -40,17 +41,17 @@ func Status(a *state.Assessment, style Style, full bool) string {
 		p.Line("From:  session %s, adopted %s", plain.OneLine(a.Origin.SessionID), plain.Ago(a.Origin.AdoptedAt, a.At))
 	}
 	p.Field("", changesLine(a.Changes, plainText))
-	p.list("Rules", p.noteLines(p.notes(state.Rule)))
+	p.list("Rules", p.noteLines(p.notes(model.Rule)))
 	p.list(projectRulesTitle, p.projectRuleLines())
 	if len(a.Items) == 0 {
 		p.Line("\nNo plan yet: %s", p.Command("add", "ID", "SUMMARY"))
 	}
-	p.list(fmt.Sprintf("Plan, %d of %d done", a.Counts[state.Done], len(a.Items)), p.itemLines())
+	p.list(fmt.Sprintf("Plan, %d of %d done", a.Counts[model.Done], len(a.Items)), p.itemLines())
 	p.list("Checks", p.checkLines())
 	p.list("Files", p.fileLines())
 	p.list("Open questions", p.questionLines())
 	p.list("Other work", p.workLines())
-	notes := p.notes(state.Decision, state.DeadEnd, state.Plain)
+	notes := p.notes(model.Decision, model.DeadEnd, model.Plain)
 	if !full && len(notes) > plainNotes {
 		p.leftOut, notes = append(p.leftOut, plain.Plural(len(notes)-plainNotes, "older note")), notes[len(notes)-plainNotes:]
 	}
@@ -80,13 +81,13 @@ func (p *statusPage) itemLines() (lines []string) {
 	items := p.Items
 	if !p.full && len(items) > plainItems {
 		// What needs attention stays; the rest fills the room that is left, in plan order.
-		urgent := func(it state.Item) bool {
-			return it.Progress == state.InProgress || it.Progress == state.Blocked ||
-				it.Progress == state.Done && it.Evidence != state.Fresh && it.Evidence != state.NoEvidence
+		urgent := func(it judge.Item) bool {
+			return it.Progress == model.InProgress || it.Progress == model.Blocked ||
+				it.Progress == model.Done && it.Evidence != model.Fresh && it.Evidence != model.NoEvidence
 		}
 		room := plainItems / 2
-		items = slices.DeleteFunc(slices.Clone(items), func(it state.Item) bool {
-			if !urgent(it) && it.Progress != state.Done {
+		items = slices.DeleteFunc(slices.Clone(items), func(it judge.Item) bool {
+			if !urgent(it) && it.Progress != model.Done {
 				room--
 				return room < 0
 			}
@@ -115,7 +116,7 @@ func (p *statusPage) itemLines() (lines []string) {
 	return lines
 }
 
-func (c claims) itemDetail(it state.Item) string {
+func (c claims) itemDetail(it judge.Item) string {
 	delegated := ""
 	if it.DelegatedTo != "" {
 		delegated = fmt.Sprintf("to %s %s: collect it, do not redo it", plain.OneLine(it.DelegatedTo), plain.Ago(it.StartedAt, c.At))
@@ -135,12 +136,12 @@ func (p *statusPage) checkLines() (lines []string) {
 	if all := p.renewAll(p.renewal, p.Checks); all != "" {
 		lines = append(lines, "  "+all)
 	}
-	isCovered := func(c state.Check) bool { return c.CoveredBy != nil }
+	isCovered := func(c judge.Check) bool { return c.CoveredBy != nil }
 	return slices.Concat(lines, p.asideLines("Covered by a later pass", isCovered), p.asideLines("Debugging runs, which do not count", isDebugging))
 }
 
 // asideLines count some checks that do not count, and list them if they are few.
-func (p *statusPage) asideLines(title string, keep func(state.Check) bool) (lines []string) {
+func (p *statusPage) asideLines(title string, keep func(judge.Check) bool) (lines []string) {
 	const few = 5
 	for _, check := range p.worstFirst() {
 		if keep(check) {
@@ -194,10 +195,10 @@ func (p *statusPage) projectRuleLines() []string {
 	return p.noteLines(rules)
 }
 
-func (p *statusPage) noteLines(notes []state.Note) (lines []string) {
+func (p *statusPage) noteLines(notes []judge.Note) (lines []string) {
 	for _, n := range notes {
 		text := noteLabels[n.Kind] + ": " + p.text(n.Text, "    ")
-		if n.Kind == state.Rule {
+		if n.Kind == model.Rule {
 			text = plain.Block(n.Text, "    | ")
 		}
 		lines = append(lines, fmt.Sprintf("  %s  %s", p.paint(faint, plain.OneLine(n.ID)), text+aboutMark(n, plainText)))

@@ -15,7 +15,8 @@ import (
 
 	"example.com/devstate.git/cmd/internal/shellword"
 	"example.com/devstate.git/receipt"
-	"example.com/devstate.git/state"
+	"example.com/devstate.git/state/judge"
+	"example.com/devstate.git/state/model"
 )
 
 // A Style says how the reader's own devstate commands must look, and whether to use colour.
@@ -104,14 +105,14 @@ func (s Style) paint(color, text string) string {
 }
 
 // running is shown in place of the verdict UNKNOWN of a live run.
-const running state.Verdict = "RUNNING"
+const running model.Verdict = "RUNNING"
 
-func (s Style) verdict(v state.Verdict) string {
-	colors := map[state.Verdict]string{state.Failed: red, state.Stale: yellow, state.Unknown: yellow, state.Fresh: green, running: cyan}
+func (s Style) verdict(v model.Verdict) string {
+	colors := map[model.Verdict]string{model.Failed: red, model.Stale: yellow, model.Unknown: yellow, model.Fresh: green, running: cyan}
 	return s.paint(cmp.Or(colors[v], faint), string(v))
 }
 
-func shownVerdict(c state.Check) state.Verdict {
+func shownVerdict(c judge.Check) model.Verdict {
 	if c.Running {
 		return running
 	}

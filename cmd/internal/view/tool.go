@@ -1,9 +1,13 @@
 package view
 
 import (
+	"slices"
+
 	"example.com/devstate.git/cmd/internal/view/plain"
-	"example.com/devstate.git/state"
 	"example.com/devstate.git/state/fault"
+	"example.com/devstate.git/state/judge"
+	"example.com/devstate.git/state/model"
+	"example.com/devstate.git/state/review"
 )
 
 // The answer of an MCP tool goes into the agent's context whole, with no pipe to shorten it.
@@ -11,25 +15,25 @@ import (
 // ToolRefusal is Refusal for a caller that may have no shell.
 func ToolRefusal(err error, style Style) string {
 	switch {
-	case fault.Has(err, fault.StateAbsent):
+	case fault.Has(err, fault.StateAbsent) && !slices.Contains(fault.Of(err).Remedy, "adopt"):
 		return plain.OneLine(fault.Of(err).Message) + ". To begin it, call update with a goal, or add, or note."
-	case state.GateOf(err) != nil:
+	case judge.GateOf(err) != nil:
 		return Refusal(err, style) + "\nThese commands are for your own shell, at the top of the project. No tool runs one."
 	}
 	return Refusal(err, style)
 }
 
 // FewNotes is Notes for the newest that fit, each cut if it is long and no rule.
-func FewNotes(found []state.FoundNote, problems []fault.Diagnostic, style Style) string {
+func FewNotes(found []review.FoundNote, problems []fault.Diagnostic, style Style) string {
 	const notesShown, textBytes, problemsShown = 30, 1000, 5
-	var shown []state.FoundNote
-	for _, n := range first(found, notesShown) {
-		if n.Kind != state.Rule { // half a rule may say the opposite
+	var shown []review.FoundNote
+	for _, n := range model.First(found, notesShown) {
+		if n.Kind != model.Rule { // half a rule may say the opposite
 			n.Text = plain.Cut(n.Text, textBytes)
 		}
 		shown = append(shown, n)
 	}
-	text := Notes(shown, first(problems, problemsShown), style)
+	text := Notes(shown, model.First(problems, problemsShown), style)
 	if more := len(found) - len(shown); more > 0 {
 		text += plain.Plural(more, "older note") + " left out: give more words.\n"
 	}
@@ -37,7 +41,7 @@ func FewNotes(found []state.FoundNote, problems []fault.Diagnostic, style Style)
 }
 
 // EndOfRun is Run with the last lines of each stream.
-func EndOfRun(run state.Run, style Style) string {
+func EndOfRun(run review.Run, style Style) string {
 	whole := run.Stdout + run.Stderr
 	run.Stdout = string(Tail([]byte(run.Stdout)))
 	run.Stderr = string(Tail([]byte(run.Stderr)))

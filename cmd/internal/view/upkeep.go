@@ -6,11 +6,12 @@ import (
 	"strings"
 
 	"example.com/devstate.git/cmd/internal/view/plain"
-	"example.com/devstate.git/state"
+	"example.com/devstate.git/state/judge"
+	"example.com/devstate.git/state/upkeep"
 )
 
 // Validated is the answer of validate.
-func Validated(a *state.Assessment, style Style) string {
+func Validated(a *judge.Assessment, style Style) string {
 	var p plain.Page
 	for _, problem := range a.Problems {
 		p.Line("%s", style.problemLine(problem, unlimited))
@@ -22,12 +23,12 @@ func Validated(a *state.Assessment, style Style) string {
 }
 
 // Mismatches is the answer of reconcile.
-func Mismatches(a *state.Assessment) string {
+func Mismatches(a *judge.Assessment) string {
 	return cmp.Or(Diagnostics(a.Findings), "Everything matches\n")
 }
 
 // Recovered says what was damaged, and what was lost.
-func Recovered(r *state.Recovery) string {
+func Recovered(r *upkeep.Recovery) string {
 	if !r.Changed {
 		return Outcome(&r.Outcome)
 	}
@@ -47,7 +48,7 @@ func Recovered(r *state.Recovery) string {
 }
 
 // Collected is the answer of gc.
-func Collected(c *state.Collection) string {
+func Collected(c *upkeep.Collection) string {
 	verb := "Removed"
 	if c.DryRun {
 		verb = "Would remove"

@@ -35,7 +35,7 @@ func (t *Tree) amend(ctx context.Context, l *listing, changed []reading) bool {
 	if top.tracked == (digest{}) { // some ignore files may be in the index alone
 		return false
 	}
-	a := amender{Tree: t, listing: l, oracle: &ignoreOracle{workTree: top.workTree}}
+	a := amender{Tree: t, listing: l, oracle: &ignoreOracle{Checkout: top.Checkout}}
 	defer a.oracle.close()
 	for level := changed; len(level) > 0; {
 		var ok bool

@@ -13,6 +13,8 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+
+	"example.com/devstate.git/receipt/git"
 )
 
 // A blob is a file as a commit has it. Its name is relative to where Git runs.
@@ -50,11 +52,11 @@ type pair struct {
 }
 
 // unequalPairs returns the paths of the files that are not their blobs, as they are or as Git converts them.
-func (t *Tree) unequalPairs(ctx context.Context, w workTree, pairs []pair) (unequal []string, err error) {
+func (t *Tree) unequalPairs(ctx context.Context, w git.Checkout, pairs []pair) (unequal []string, err error) {
 	if len(pairs) == 0 {
 		return nil, nil
 	}
-	settings, err := w.settings(ctx)
+	settings, err := settingsOf(ctx, w)
 	if err != nil {
 		return nil, err
 	}
@@ -156,7 +158,7 @@ func digestOf(sum hash.Hash, contents io.Reader) string {
 var pathEscapes = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`)
 
 // converted returns the paths of the files that Git would store as their blobs, as with other line ends.
-func (t *Tree) converted(ctx context.Context, w workTree, pairs []pair) (map[string]bool, error) {
+func (t *Tree) converted(ctx context.Context, w git.Checkout, pairs []pair) (map[string]bool, error) {
 	if len(pairs) == 0 {
 		return nil, nil
 	}
@@ -166,11 +168,11 @@ func (t *Tree) converted(ctx context.Context, w workTree, pairs []pair) (map[str
 		names.WriteString(p.committed.name + "\x00")
 	}
 	// Given an absolute path, Git would also obey attributes from above the repository.
-	ids, err := workTree{w.top, w.top}.git(ctx, lines.String(), "hash-object", "--stdin-paths")
+	ids, err := git.Checkout{Dir: w.Top, Top: w.Top}.Output(ctx, lines.String(), "hash-object", "--stdin-paths")
 	if err != nil {
 		return nil, err
 	}
-	attributes, err := w.git(ctx, names.String(), "check-attr", "-z", "--stdin", "filter", "ident")
+	attributes, err := w.Output(ctx, names.String(), "check-attr", "-z", "--stdin", "filter", "ident")
 	if err != nil {
 		return nil, err
 	}
@@ -189,15 +191,15 @@ func (t *Tree) converted(ctx context.Context, w workTree, pairs []pair) (map[str
 	return converted, nil
 }
 
-func (t *Tree) fromTop(w workTree, path string) string {
-	relative, _ := filepath.Rel(w.top, t.Abs(path))
+func (t *Tree) fromTop(w git.Checkout, path string) string {
+	relative, _ := filepath.Rel(w.Top, t.Abs(path))
 	return filepath.ToSlash(relative)
 }
 
 // isCheckedOut reports whether a checkout would give the file the bytes that it has.
-func (t *Tree) isCheckedOut(ctx context.Context, w workTree, p pair) bool {
+func (t *Tree) isCheckedOut(ctx context.Context, w git.Checkout, p pair) bool {
 	checkedOut := sha256.New()
-	err := workTree{w.top, w.top}.stream(ctx, nil, checkedOut, "cat-file", "--filters", "--path="+t.fromTop(w, p.path), p.committed.id)
+	err := git.Checkout{Dir: w.Top, Top: w.Top}.Stream(ctx, nil, checkedOut, "cat-file", "--filters", "--path="+t.fromTop(w, p.path), p.committed.id)
 	if err != nil {
 		return false
 	}

@@ -47,8 +47,8 @@ func (e encoder) listing(l *listing) {
 	e.bool(l.git.reusable)
 	e.count(len(l.git.repositories))
 	for _, r := range l.git.repositories {
-		e.string(r.dir)
-		e.string(r.top)
+		e.string(r.Dir)
+		e.string(r.Top)
 		e.string(r.indexPath)
 		e.stamp(r.index, r.settled)
 		e.digest(&r.settings)
@@ -135,7 +135,7 @@ func (d *decoder) listing() *listing {
 	l.git.repositories = make([]repository, d.count())
 	for i := range l.git.repositories {
 		r := &l.git.repositories[i]
-		r.dir, r.top, r.indexPath = d.string(), d.string(), d.string()
+		r.Dir, r.Top, r.indexPath = d.string(), d.string(), d.string()
 		r.index, r.settled = d.stamp()
 		r.settings, r.tracked = d.digest(), d.digest()
 	}

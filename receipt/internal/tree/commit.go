@@ -2,11 +2,12 @@ package tree
 
 import (
 	"context"
-	"errors"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"example.com/devstate.git/receipt/git"
 )
 
 // This file and blob.go compare the listed files with a commit. A Tree that distrusts goes by the bytes
@@ -18,17 +19,19 @@ type comparison struct {
 	scan   uint16
 	// differing are the paths that only one side has, or that have other contents. They are sorted.
 	differing []string
+	// added are those of them that the commit does not have.
+	added map[string]*entry
 }
 
 // Uncommitted returns the files in scope that are not as a commit has them. An empty commit stands for
 // a repository that has none. It runs the repository's filters, so it is not for hooks.
 func (t *Tree) Uncommitted(ctx context.Context, scope Scope, commit string) ([]string, error) {
 	if t.compared.commit != commit || t.compared.scan != t.scan {
-		differing, err := t.differences(ctx, commit)
+		compared, err := t.compare(ctx, commit)
 		if err != nil {
 			return nil, err
 		}
-		t.compared = comparison{commit: commit, scan: t.scan, differing: differing}
+		t.compared = compared
 	}
 	if len(t.compared.differing) == 0 {
 		return nil, nil
@@ -37,14 +40,33 @@ func (t *Tree) Uncommitted(ctx context.Context, scope Scope, commit string) ([]s
 	return slices.DeleteFunc(slices.Clone(t.compared.differing), func(path string) bool { return !selects(path) }), nil
 }
 
-func (t *Tree) differences(ctx context.Context, commit string) (differing []string, err error) {
-	top := nearestTop(t.Root)
+// Edited is Uncommitted for the whole project, without untracked files and those that a sparse checkout leaves out.
+func (t *Tree) Edited(ctx context.Context, commit string) ([]string, error) {
+	paths, err := t.Uncommitted(ctx, Scope{}, commit)
+	if len(paths) == 0 {
+		return nil, err
+	}
+	out, err := git.Checkout{Dir: t.Root, Top: git.Top(t.Root)}.Output(ctx, "", "ls-files", "-z", "-t")
+	tags := map[string]string{}
+	for line := range git.Fields(out) {
+		tag, path, _ := strings.Cut(line, " ")
+		tags[path] = tag
+	}
+	return slices.DeleteFunc(paths, func(path string) bool {
+		_, statErr := os.Lstat(t.Abs(path))
+		isUntracked := tags[path] == "" && t.compared.added[path] != nil
+		return isUntracked || tags[path] == "S" && isAbsent(statErr)
+	}), err
+}
+
+func (t *Tree) compare(ctx context.Context, commit string) (comparison, error) {
+	top := git.Top(t.Root)
 	if top == "" {
-		return nil, errors.New("the project is in no Git repository")
+		return comparison{}, git.ErrNoRepository
 	}
 	l, err := t.current(ctx, source{})
 	if err != nil {
-		return nil, err
+		return comparison{}, err
 	}
 	unmatched := make(map[string]*entry, l.size())
 	for _, f := range l.folders {
@@ -54,20 +76,21 @@ func (t *Tree) differences(ctx context.Context, commit string) (differing []stri
 			}
 		}
 	}
+	var differing []string
 	if commit != "" {
-		differing, err = t.compareRepository(ctx, workTree{t.Root, top}, "", commit, unmatched)
+		differing, err = t.compareRepository(ctx, git.Checkout{Dir: t.Root, Top: top}, "", commit, unmatched)
 	}
 	for path := range unmatched {
 		differing = append(differing, path)
 	}
 	slices.Sort(differing)
-	return differing, err
+	return comparison{commit: commit, scan: t.scan, differing: differing, added: unmatched}, err
 }
 
 // compareRepository compares the repository that lies at prefix, and its submodules. It takes the
 // commit's paths out of unmatched.
-func (t *Tree) compareRepository(ctx context.Context, w workTree, prefix, commit string, unmatched map[string]*entry) (differing []string, err error) {
-	out, err := w.git(ctx, "", "ls-tree", "-r", "-z", commit)
+func (t *Tree) compareRepository(ctx context.Context, w git.Checkout, prefix, commit string, unmatched map[string]*entry) (differing []string, err error) {
+	out, err := w.Output(ctx, "", "ls-tree", "-r", "-z", commit)
 	if err != nil {
 		return nil, err
 	}
@@ -76,15 +99,15 @@ func (t *Tree) compareRepository(ctx context.Context, w workTree, prefix, commit
 		return nil, err
 	}
 	var pairs []pair
-	for line := range splitNUL(out) {
+	for line := range git.Fields(out) {
 		committed := parseBlob(line)
 		path := prefix + committed.name
 		file := unmatched[path]
 		delete(unmatched, path)
 		switch {
 		case t.private(path):
-		case committed.mode == submoduleMode && HoldsRepository(t.Abs(path)):
-			submodule := workTree{t.Abs(path), t.Abs(path)}
+		case committed.mode == submoduleMode && git.HoldsRepository(t.Abs(path)):
+			submodule := git.Checkout{Dir: t.Abs(path), Top: t.Abs(path)}
 			inner, err := t.compareRepository(ctx, submodule, path+"/", committed.id, unmatched)
 			if err != nil {
 				return nil, err
@@ -103,14 +126,14 @@ func (t *Tree) compareRepository(ctx context.Context, w workTree, prefix, commit
 }
 
 // vouchedByIndex returns the blobs that Git has looked for in the work tree, and found.
-func (t *Tree) vouchedByIndex(ctx context.Context, w workTree) (map[blob]bool, error) {
+func (t *Tree) vouchedByIndex(ctx context.Context, w git.Checkout) (map[blob]bool, error) {
 	if t.Distrust {
 		return nil, nil
 	}
 	// Each file comes with the tag H if it has no flag, and once more with another if it differs.
-	out, err := w.git(ctx, "", "ls-files", "-z", "-v", "--stage", "--modified")
+	out, err := w.Output(ctx, "", "ls-files", "-z", "-v", "--stage", "--modified")
 	vouched := make(map[blob]bool, strings.Count(out, "\x00"))
-	for line := range splitNUL(out) {
+	for line := range git.Fields(out) {
 		tag, staged := parseStaged(line)
 		vouched[staged] = tag == "H"
 	}

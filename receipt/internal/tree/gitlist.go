@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"example.com/devstate.git/lock"
+	"example.com/devstate.git/receipt/git"
 )
 
 // A gitLister builds the default scope's listing, one repository at a time.
@@ -23,7 +24,7 @@ func (t *Tree) listWithGit(ctx context.Context, top string, old *listing, awaitO
 		dir = filepath.Dir(dir)
 		g.watch(filepath.Join(dir, ".gitignore"))
 	}
-	if err := g.listRepository(ctx, workTree{t.Root, top}, "", ""); err != nil {
+	if err := g.listRepository(ctx, git.Checkout{Dir: t.Root, Top: top}, "", ""); err != nil {
 		return nil, err
 	}
 	g.new.git.reusable = g.new.git.reusable && len(g.new.closed) == 0
@@ -33,18 +34,18 @@ func (t *Tree) listWithGit(ctx context.Context, top string, old *listing, awaitO
 // gitPaths are the places that Git reports for a work tree.
 type gitPaths struct{ common, index, exclude string }
 
-func (w workTree) paths(ctx context.Context) (gitPaths, error) {
-	out, err := w.git(ctx, "", "rev-parse", "--show-toplevel", "--git-common-dir", "--git-path", "index", "--git-path", "info/exclude")
+func pathsOf(ctx context.Context, w git.Checkout) (gitPaths, error) {
+	out, err := w.Output(ctx, "", "rev-parse", "--show-toplevel", "--git-common-dir", "--git-path", "index", "--git-path", "info/exclude")
 	if err != nil {
 		return gitPaths{}, err
 	}
 	lines := strings.Split(strings.TrimSuffix(out, "\n"), "\n")
-	if len(lines) != 4 || !lock.SameFile(lines[0], w.top) {
-		return gitPaths{}, fmt.Errorf("git takes %q for the work tree of %s", lines[0], w.top)
+	if len(lines) != 4 || !lock.SameFile(lines[0], w.Top) {
+		return gitPaths{}, fmt.Errorf("git takes %q for the work tree of %s", lines[0], w.Top)
 	}
 	for i, line := range lines {
 		if !filepath.IsAbs(line) {
-			lines[i] = filepath.Join(w.dir, line)
+			lines[i] = filepath.Join(w.Dir, line)
 		}
 	}
 	return gitPaths{common: lines[1], index: lines[2], exclude: lines[3]}, nil
@@ -52,30 +53,30 @@ func (w workTree) paths(ctx context.Context) (gitPaths, error) {
 
 // listRepository adds the files of w, which lies at prefix. A work tree that shares the
 // enclosing repository's common folder is another worktree, and adds nothing.
-func (g gitLister) listRepository(ctx context.Context, w workTree, prefix, enclosingCommon string) error {
-	paths, err := w.paths(ctx)
+func (g gitLister) listRepository(ctx context.Context, w git.Checkout, prefix, enclosingCommon string) error {
+	paths, err := pathsOf(ctx, w)
 	if err != nil {
 		return err
 	}
-	if info, err := os.Stat(filepath.Join(w.top, ".git")); err == nil && !info.IsDir() {
-		g.watch(filepath.Join(w.top, ".git"))
+	if info, err := os.Stat(filepath.Join(w.Top, ".git")); err == nil && !info.IsDir() {
+		g.watch(filepath.Join(w.Top, ".git"))
 	}
 	if lock.SameFile(paths.common, enclosingCommon) {
 		g.watch(filepath.Join(filepath.Dir(paths.index), "commondir"))
 		return nil
 	}
-	settings, err := w.settings(ctx)
+	settings, err := settingsOf(ctx, w)
 	if err != nil {
 		return err
 	}
-	repo := repository{workTree: w, settings: settings.digest(), indexPath: paths.index}
+	repo := repository{Checkout: w, settings: settings.digest(), indexPath: paths.index}
 	repo.index, _ = statPath(paths.index)
 	repo.settled = g.settled(repo.index)
 	args := []string{"ls-files", "-z", "-t", "--cached", "--others", "--exclude-standard"}
 	for _, name := range cacheNames {
 		args = append(args, "--exclude="+name)
 	}
-	out, err := w.git(ctx, "", args...)
+	out, err := w.Output(ctx, "", args...)
 	if err != nil {
 		return err
 	}
@@ -88,15 +89,15 @@ func (g gitLister) listRepository(ctx context.Context, w workTree, prefix, enclo
 
 	listed := g.namesByFolder(prefix, out)
 	g.awaitOld()
-	oracle := &ignoreOracle{workTree: w}
+	oracle := &ignoreOracle{Checkout: w}
 	inner, err := surveyor{g, oracle, prefix, listed, settings.mayBeOn("core.ignorecase")}.survey(ctx)
 	oracle.close()
 	if err != nil {
 		return err
 	}
 	for _, dir := range inner {
-		if abs := g.Abs(dir); HoldsRepository(abs) {
-			err = g.listRepository(ctx, workTree{abs, abs}, dir+"/", paths.common)
+		if abs := g.Abs(dir); git.HoldsRepository(abs) {
+			err = g.listRepository(ctx, git.Checkout{Dir: abs, Top: abs}, dir+"/", paths.common)
 		} else {
 			// A submodule that is not checked out: Git lists nothing in it, whatever is there.
 			err = g.walk(ctx, g.new, g.old, dir+"/", allButCaches)
@@ -112,7 +113,7 @@ func (g gitLister) listRepository(ctx context.Context, w workTree, prefix, enclo
 func (g gitLister) namesByFolder(prefix, out string) map[string]*[]string {
 	folders := map[string]*[]string{prefix: {}}
 	lastDir, last := "", folders[prefix]
-	for line := range splitNUL(out) {
+	for line := range git.Fields(out) {
 		// After the tag; a nested repository comes with a slash.
 		path := strings.TrimSuffix(line[2:], "/")
 		if prefix != "" {

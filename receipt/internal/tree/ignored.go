@@ -8,12 +8,14 @@ import (
 	"io"
 	"os"
 	"strings"
+
+	"example.com/devstate.git/receipt/git"
 )
 
 // An ignoreOracle says which paths Git ignores. It starts Git at the first question and keeps it for the
 // rest, since a walk has new questions at each level.
 type ignoreOracle struct {
-	workTree
+	git.Checkout
 	questions *os.File
 	answers   *bufio.Reader
 	// end waits for Git.
@@ -29,7 +31,7 @@ func (o *ignoreOracle) start(ctx context.Context) error {
 	ended := make(chan struct{})
 	go func() {
 		defer close(ended)
-		err := o.stream(ctx, stdin, stdout, "check-ignore", "--no-index", "-z", "--stdin", "--verbose", "--non-matching")
+		err := o.Stream(ctx, stdin, stdout, "check-ignore", "--no-index", "-z", "--stdin", "--verbose", "--non-matching")
 		_ = stdin.Close()
 		_ = stdout.CloseWithError(cmp.Or(err, errors.New("git check-ignore ended early")))
 	}()

@@ -7,6 +7,8 @@ import (
 	"os"
 	"slices"
 	"sync/atomic"
+
+	"example.com/devstate.git/receipt/git"
 )
 
 // gitInputs is everything besides the folders that decides what Git lists. While all of it
@@ -18,7 +20,7 @@ type gitInputs struct {
 }
 
 type repository struct {
-	workTree
+	git.Checkout
 	settings  digest
 	tracked   digest // of the paths in the index, which outlast most writes to it
 	indexPath string
@@ -63,7 +65,7 @@ func (g gitLister) watch(path string) {
 func trackedDigest(lsFiles string) (sum digest) {
 	hash := sha256.New()
 	var line []byte
-	for entry := range splitNUL(lsFiles) {
+	for entry := range git.Fields(lsFiles) {
 		if entry[0] == 'S' {
 			return digest{}
 		}
@@ -126,7 +128,7 @@ func (t *Tree) sameIgnoreFiles(l *listing) bool {
 
 // sameRepositories always runs Git, so that its refusal is never hidden by the cache.
 func (t *Tree) sameRepositories(ctx context.Context, repositories []repository) bool {
-	if len(repositories) == 0 || repositories[0].top != nearestTop(t.Root) {
+	if len(repositories) == 0 || repositories[0].Top != git.Top(t.Root) {
 		return false
 	}
 	var differs atomic.Bool
@@ -143,7 +145,7 @@ func (t *Tree) sameRepositories(ctx context.Context, repositories []repository) 
 }
 
 func (t *Tree) sameSettings(ctx context.Context, repo *repository) bool {
-	settings, err := repo.workTree.settings(ctx)
+	settings, err := settingsOf(ctx, repo.Checkout)
 	return err == nil && settings.digest() == repo.settings
 }
 
@@ -155,7 +157,7 @@ func (t *Tree) sameIndex(ctx context.Context, repo *repository) bool {
 	if repo.tracked == (digest{}) {
 		return false
 	}
-	out, err := repo.git(ctx, "", "ls-files", "-z", "-t", "--cached")
+	out, err := repo.Output(ctx, "", "ls-files", "-z", "-t", "--cached")
 	if err != nil || trackedDigest(out) != repo.tracked {
 		return false
 	}

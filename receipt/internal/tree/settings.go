@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"example.com/devstate.git/receipt/git"
 )
 
 // gitSettings are Git's core.* settings and what locates the user's own ignore file. Each is a
@@ -16,10 +18,10 @@ import (
 type gitSettings string
 
 // settings differ too when Git no longer accepts the repository.
-func (w workTree) settings(ctx context.Context) (gitSettings, error) {
-	out, err := w.git(ctx, "", "config", "-z", "--get-regexp", `^core\.`)
+func settingsOf(ctx context.Context, w git.Checkout) (gitSettings, error) {
+	out, err := w.Output(ctx, "", "config", "-z", "--get-regexp", `^core\.`)
 	var kept strings.Builder
-	for setting := range splitNUL(out) {
+	for setting := range git.Fields(out) {
 		// Hosts set these for their shells. They have no bearing on the list, so they must not void the cache.
 		name, _, _ := strings.Cut(setting, "\n")
 		if !slices.Contains([]string{"core.fsmonitor", "core.hookspath", "core.pager", "core.editor", "core.sshcommand"}, name) {
@@ -33,7 +35,7 @@ func (w workTree) settings(ctx context.Context) (gitSettings, error) {
 func (s gitSettings) digest() digest { return sha256.Sum256([]byte(s)) }
 
 func (s gitSettings) values(name string) (values []string) {
-	for setting := range splitNUL(string(s)) {
+	for setting := range git.Fields(string(s)) {
 		if key, value, _ := strings.Cut(setting, "\n"); key == name {
 			values = append(values, value)
 		}
@@ -48,7 +50,7 @@ func (s gitSettings) mayBeOn(name string) bool {
 }
 
 // watchExcludesFiles watches every candidate, since an optional one that is missing yields to another.
-func (g gitLister) watchExcludesFiles(w workTree, settings gitSettings) {
+func (g gitLister) watchExcludesFiles(w git.Checkout, settings gitSettings) {
 	home := os.Getenv("HOME")
 	if home == "" {
 		home, _ = os.UserHomeDir()
@@ -63,7 +65,7 @@ func (g gitLister) watchExcludesFiles(w workTree, settings gitSettings) {
 			g.new.git.reusable = false // only Git knows where that is
 		}
 		if !filepath.IsAbs(path) {
-			path = filepath.Join(w.top, path)
+			path = filepath.Join(w.Top, path)
 		}
 		g.watch(path)
 	}

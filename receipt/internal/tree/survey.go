@@ -5,6 +5,8 @@ import (
 	"io/fs"
 	"maps"
 	"slices"
+
+	"example.com/devstate.git/receipt/git"
 )
 
 // A surveyor reads each folder of one repository that Git does not ignore, empty ones too: a new
@@ -49,7 +51,7 @@ func (s surveyor) survey(ctx context.Context) (inner []string, err error) {
 			s.record(f)
 			inner = append(inner, f.inner...)
 			for _, path := range f.unlisted {
-				if s.foldsCase && HoldsRepository(s.Abs(path)) {
+				if s.foldsCase && git.HoldsRepository(s.Abs(path)) {
 					inner = append(inner, path)
 				} else {
 					level = append(level, path+"/")

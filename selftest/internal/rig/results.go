@@ -9,8 +9,9 @@ import (
 	"strings"
 
 	"example.com/devstate.git/schemas"
-	"example.com/devstate.git/state"
 	"example.com/devstate.git/state/fault"
+	"example.com/devstate.git/state/judge"
+	"example.com/devstate.git/state/model"
 )
 
 // A Result is the line that --json prints.
@@ -65,9 +66,9 @@ func Parse[Data any](a Answer) (result Result[Data]) {
 }
 
 // Status returns the session's assessment, with the envelope's fields filled in.
-func (p *Project) Status(flags ...string) state.Assessment {
+func (p *Project) Status(flags ...string) judge.Assessment {
 	p.Helper()
-	result := Parse[state.Assessment](p.Try(append([]string{"status", "--json"}, flags...)...))
+	result := Parse[judge.Assessment](p.Try(append([]string{"status", "--json"}, flags...)...))
 	result.Data.Status = result.Status
 	if result.Generation != nil {
 		result.Data.Generation = *result.Generation
@@ -76,7 +77,7 @@ func (p *Project) Status(flags ...string) state.Assessment {
 }
 
 // Expect fails the test unless the session's first check has this verdict.
-func (p *Project) Expect(verdict state.Verdict) state.Check {
+func (p *Project) Expect(verdict model.Verdict) judge.Check {
 	p.Helper()
 	a := p.Status()
 	if len(a.Checks) == 0 {

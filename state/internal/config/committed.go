@@ -9,10 +9,10 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/devstate.git/receipt/git"
 	"example.com/devstate.git/schemas"
 	"example.com/devstate.git/state/fault"
 	"example.com/devstate.git/state/internal/place"
-	"example.com/devstate.git/state/internal/repo"
 	"example.com/devstate.git/state/model"
 )
 
@@ -26,7 +26,7 @@ func parse(project place.Project, text string) (Config, error) {
 
 // At returns the config that a commit has, which is empty if it has none. ref is a user's word.
 func At(ctx context.Context, project place.Project, ref string) (Config, error) {
-	commit, err := repo.Commit(ctx, project.Root, ref)
+	commit, err := git.Resolve(ctx, project.Root, ref+"^{commit}")
 	if err != nil {
 		return Config{}, fault.Request(fault.RefInvalid, "cannot take the config from %.80q: %v; name a commit that this clone has fetched", ref, err)
 	}
@@ -45,11 +45,11 @@ func At(ctx context.Context, project place.Project, ref string) (Config, error) 
 }
 
 func committedText(ctx context.Context, dir, commit string) (text string, found bool, err error) {
-	text, err = repo.File(ctx, dir, commit, Name)
+	text, err = git.File(ctx, dir, commit, Name)
 	switch {
 	case !errors.Is(err, fs.ErrNotExist):
 		return text, err == nil, err
-	case repo.Lacks(ctx, dir, commit, Name):
+	case git.Lacks(ctx, dir, commit, Name):
 		return "", false, nil
 	}
 	return "", false, errors.New("this clone has not fetched it; git show does that")
@@ -59,10 +59,10 @@ func committedText(ctx context.Context, dir, commit string) (text string, found 
 // which makes another folder the project.
 func refuseOtherProject(ctx context.Context, project place.Project, commit string, hasOwn bool) error {
 	for dir := project.WorkDir; !hasOwn || dir != project.Root; dir = filepath.Dir(dir) {
-		if _, err := repo.File(ctx, dir, commit, Name); err == nil {
+		if _, err := git.File(ctx, dir, commit, Name); err == nil {
 			return fmt.Errorf("there it lies in %s, but the project is now %s", dir, project.Root)
 		}
-		if folder := repo.Folder(dir); folder == "." || folder == "" {
+		if folder := git.Folder(dir); folder == "." || folder == "" {
 			break
 		}
 	}
@@ -72,7 +72,7 @@ func refuseOtherProject(ctx context.Context, project place.Project, commit strin
 // ChangeFromHead says how the project's config differs from HEAD's. It is nil if the two mean the same, and
 // if there is no HEAD to compare with.
 func ChangeFromHead(ctx context.Context, project place.Project) *fault.Diagnostic {
-	text, err := repo.File(ctx, project.Root, "HEAD", Name)
+	text, err := git.File(ctx, project.Root, "HEAD", Name)
 	inHead := err == nil
 	if !inHead && !errors.Is(err, fs.ErrNotExist) {
 		return nil

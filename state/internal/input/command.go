@@ -15,7 +15,7 @@ func ValidateArgv(argv []string) error {
 	switch {
 	case len(argv) == 0 || argv[0] == "" || strings.ContainsRune(line, 0):
 		return fault.Request(fault.ArgvInvalid, "the command is empty or holds a NUL; put it after --")
-	case len(line) > MaxText:
+	case len(line) > model.MaxText:
 		return fault.Request(fault.TextLimit, "the command is longer than the limit of 64 KiB; put it in a script")
 	}
 	return nil

@@ -12,9 +12,6 @@ import (
 	"example.com/devstate.git/state/model"
 )
 
-// MaxText is the limit, in bytes, of every text and of a command line.
-const MaxText = 64 << 10
-
 var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
 // WithLineFeeds gives a text one kind of line end.
@@ -28,7 +25,7 @@ type Texts struct{ Err error }
 func (t *Texts) Optional(what, text string) string {
 	switch {
 	case t.Err != nil:
-	case len(text) > MaxText:
+	case len(text) > model.MaxText:
 		t.Err = fault.Request(fault.TextLimit, "the %s is longer than the limit of 64 KiB; keep it in a file and name that instead", what)
 	case strings.ContainsRune(text, 0):
 		t.Err = fault.Request(fault.TextInvalid, "the %s holds a NUL character, as UTF-16 without a byte order mark does; remove that, or save it as UTF-8", what)
@@ -84,4 +81,11 @@ func CleanBatch(batch model.Batch) (model.Batch, error) {
 		batch.Authorities[i].Role = texts.Optional("role", authority.Role)
 	}
 	return batch, texts.Err
+}
+
+// Clip makes a text from a host ready for storing: trimmed, masked and cut to maxBytes. A text that a user
+// types is refused if it is too long, but a hook has nobody to tell.
+func Clip(text string, maxBytes int) string {
+	text = receipt.Mask(strings.TrimSpace(strings.ReplaceAll(text, "\x00", "")))
+	return strings.ToValidUTF8(text[:min(len(text), maxBytes)], "")
 }

@@ -7,6 +7,7 @@ import (
 
 	"example.com/devstate.git/schemas"
 	"example.com/devstate.git/state/internal/config"
+	"example.com/devstate.git/state/model"
 )
 
 func TestLocalPathsAreLeftOut(t *testing.T) {
@@ -36,7 +37,7 @@ func TestLocalPathsAreLeftOut(t *testing.T) {
 // FuzzRead holds that whatever is accepted names the tree and has the required check.
 func FuzzRead(f *testing.F) {
 	const tree = "4b825dc642cb6eb9a060e54bf8d69288fbee4904"
-	check := Check{Argv: []string{"go", "test"}, Cwd: ".", Remarks: []Remark{{Code: "FLAKY"}}}
+	check := Check{Argv: []string{"go", "test"}, Cwd: ".", Remarks: []model.Remark{{Code: "FLAKY"}}}
 	sound := New(tree, Work{Project: ".", Overrides: []Override{{Kind: Unverified, ItemID: "a", Summary: "why"}}})
 	sound.Add("c1", check, false)
 	demand := Demand{Tree: tree, Project: ".", Policies: []config.Config{{Required: []config.Requirement{{Command: check.command()}}}}}

@@ -87,17 +87,7 @@ type Check struct {
 	FinishedAt     time.Time      `json:"finished_at"`
 	Tests          *receipt.Tests `json:"tests"`
 	DoubtsSetAside []string       `json:"doubts_set_aside,omitempty"`
-	Remarks        []Remark       `json:"remarks"`
-}
-
-// A Remark has the keys of one in the status.
-type Remark struct {
-	Code     string   `json:"code"`
-	Seen     string   `json:"seen,omitempty"`
-	Tests    []string `json:"tests,omitempty"`
-	FailedIn string   `json:"failed_in,omitempty"`
-	Files    []string `json:"files,omitempty"`
-	Program  string   `json:"program,omitempty"`
+	Remarks        []model.Remark `json:"remarks"`
 }
 
 // New returns a statement that has no check yet.

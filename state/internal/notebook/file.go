@@ -24,7 +24,7 @@ import (
 //	Do not add dependencies.
 
 // maxFileBytes leaves room for the header beside the longest text.
-const maxFileBytes = 2 * input.MaxText
+const maxFileBytes = 2 * model.MaxText
 
 var (
 	aboutValue   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(.*?)(?:\s+\(was ([0-9a-f]+)\))?$`) })

@@ -7,9 +7,6 @@ import (
 	"path/filepath"
 )
 
-// ChatsName is the folder, in DEV_STATE, of what is known of conversations that may have no session.
-const ChatsName = "chats"
-
 // RefuseLinks is for hooks, capture and the MCP server, which may run outside the agent's sandbox. It objects if
 // anything that a session writes could lead out of DEV_STATE, or block.
 func RefuseLinks(p Place) error {
@@ -19,7 +16,7 @@ func RefuseLinks(p Place) error {
 			return notPlain(path)
 		}
 	}
-	for _, top := range []string{p.Dir(), filepath.Join(store, CacheName), filepath.Join(store, ChatsName)} {
+	for _, top := range []string{p.Dir(), filepath.Join(store, CacheName), p.ChatsDir()} {
 		err := filepath.WalkDir(top, func(path string, entry fs.DirEntry, err error) error {
 			if err == nil && !entry.IsDir() && !entry.Type().IsRegular() {
 				return notPlain(path)

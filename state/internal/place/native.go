@@ -21,7 +21,8 @@ func (n native) ID() string               { return n.id }
 func (n native) Project() Project         { return n.project }
 func (n native) Dir() string              { return filepath.Join(n.project.SessionsDir(), n.id) }
 func (n native) StoreDir() string         { return n.project.StoreDir() }
-func (n native) Native() bool             { return true }
+func (n native) SessionsDir() string      { return n.project.SessionsDir() }
+func (n native) ChatsDir() string         { return filepath.Join(n.StoreDir(), ChatsName) }
 func (n native) PrivateFolders() []string { return []string{StoreName} }
 
 // FoldersToCreate includes those that exist: a killed process may have left them unsynced.

@@ -2,8 +2,7 @@
 // that users type.
 //
 // A session lives either in the project's DEV_STATE (native.go) or, as under DEV_STATE 1.1, in a
-// folder that its caller names with --root (rooted.go). Place says where each keeps its files,
-// and which of the two a session is.
+// folder that its caller names with --root (rooted.go). Place says where each keeps its files.
 package place
 
 import (
@@ -20,6 +19,7 @@ const (
 	CacheName    = "cache"
 	SessionsName = "sessions"
 	NotesName    = "notes"
+	ChatsName    = "chats"
 	// NoteSuffix ends the name of a note's file. Formatters and linters leave such a file as it is.
 	NoteSuffix = ".txt"
 )
@@ -45,8 +45,10 @@ type Place interface {
 	Dir() string
 	// StoreDir is the folder that holds the .gitignore and the cache.
 	StoreDir() string
-	// Native reports whether the session is among those in the project's DEV_STATE.
-	Native() bool
+	// SessionsDir holds this session and its siblings, and ChatsDir what is known of their conversations.
+	// A session under --root has neither, so both are empty.
+	SessionsDir() string
+	ChatsDir() string
 	// PrivateFolders are relative to the project, and in no check's scope.
 	PrivateFolders() []string
 	// FoldersToCreate are those that a new session needs, outermost first.

@@ -13,6 +13,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"example.com/devstate.git/receipt"
+	"example.com/devstate.git/receipt/git"
 	"example.com/devstate.git/state/fault"
 	"example.com/devstate.git/state/internal/input"
 	"example.com/devstate.git/state/model"
@@ -38,7 +39,7 @@ func FindProject(workDir string, here bool) (Project, error) {
 		return Project{Root: workDir, WorkDir: workDir}, nil
 	}
 	for dir := workDir; ; dir = filepath.Dir(dir) {
-		if hasStore(dir) || receipt.HoldsRepository(dir) {
+		if hasStore(dir) || git.HoldsRepository(dir) {
 			return Project{Root: cmp.Or(ownerOfSubmodule(dir), dir), WorkDir: workDir}, nil
 		}
 		if dir == filepath.Dir(dir) {
@@ -55,7 +56,7 @@ func ownerOfSubmodule(repository string) string {
 		return repository
 	}
 	for dir := filepath.Dir(repository); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if !receipt.HoldsRepository(dir) {
+		if !git.HoldsRepository(dir) {
 			continue
 		}
 		name, _ := filepath.Rel(dir, repository)

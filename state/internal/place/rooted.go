@@ -33,11 +33,12 @@ func (p Project) Rooted(root string, caller Caller) (Place, error) {
 	return rooted{project: p, dir: RealPath(Resolve(p.WorkDir, root)), caller: caller}, nil
 }
 
-func (r rooted) ID() string       { return r.caller.ID }
-func (r rooted) Project() Project { return r.project }
-func (r rooted) Dir() string      { return r.dir }
-func (r rooted) StoreDir() string { return r.dir }
-func (r rooted) Native() bool     { return false }
+func (r rooted) ID() string          { return r.caller.ID }
+func (r rooted) Project() Project    { return r.project }
+func (r rooted) Dir() string         { return r.dir }
+func (r rooted) StoreDir() string    { return r.dir }
+func (r rooted) SessionsDir() string { return "" }
+func (r rooted) ChatsDir() string    { return "" }
 
 func (r rooted) PrivateFolders() []string {
 	if Inside(r.dir, r.project.Root) {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"crypto/rand"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -113,10 +112,7 @@ func (c *Collector) pruneExisting(ctx context.Context, s Store, maxIdle time.Dur
 	c.Remove(unneeded...)
 	c.Remove(entriesOf(s.Path(place.RunsName), func(name string) bool { return !slices.Contains(live, format.ReceiptOfFile(name)) })...)
 	c.Remove(entriesOf(s.Place.Dir(), isLeftover)...)
-	c.Remove(entriesOf(s.Path(place.HooksName), func(name string) bool {
-		info, err := os.Stat(s.Path(place.HooksName, name))
-		return err == nil && s.Now().Sub(info.ModTime()) > hookMemoryAge
-	})...)
+	c.Remove(s.HookFacts().Expired()...)
 	return nil
 }
 

@@ -45,13 +45,14 @@ func MarkedHosts(project place.Project) []string {
 }
 
 // Mark opts a project in for these hosts. Without any, it opts out and forgets the chats.
-func (s Store) Mark(project place.Project, hosts []string) error {
+func (s Store) Mark(hosts []string) error {
+	project := s.Place.Project()
 	path := markPath(project)
 	if len(hosts) == 0 {
 		if !isRealFolder(project.StoreDir()) {
 			return nil
 		}
-		return errors.Join(s.Disk.Remove(path), s.At(project.Session("", "")).forgetChats())
+		return errors.Join(s.Disk.Remove(path), s.ChatFacts().clear())
 	}
 	if err := s.Disk.Mkdir(project.StoreDir()); err != nil {
 		return err

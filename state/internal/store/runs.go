@@ -84,12 +84,10 @@ func (s Store) LiveRuns() []string {
 type Lease struct {
 	// Start is the reference that the document holds until the run ends.
 	Start model.RunRef
-	// Wait limits the wait for the lock to record the result. Zero is no limit.
-	Wait time.Duration
 
-	store     Store
-	operation string
-	lock      *heldLock
+	store Store
+	write Write
+	lock  *heldLock
 	// sessionCreated tells the run's session from a later one of the same name.
 	sessionCreated time.Time
 }
@@ -112,7 +110,7 @@ func (t *Transaction) StartRun(ctx context.Context) (*Lease, error) {
 	t.keepsGeneration = true
 	t.Event.ReceiptID = id
 	start := model.RunRef{ReceiptID: id, StartedAt: t.Event.At}
-	return &Lease{Start: start, store: s, operation: t.Event.Operation, lock: held, sessionCreated: t.CreatedAt}, nil
+	return &Lease{Start: start, store: s, write: Write{Operation: t.Event.Operation, Wait: t.waitLeft}, lock: held, sessionCreated: t.CreatedAt}, nil
 }
 
 func isHeld(path string) bool {
@@ -126,7 +124,7 @@ func (l *Lease) Release() { l.lock.release() }
 // BeginResult begins the transaction that records a run's receipt, and returns the reference
 // that pins it. It waits for the lock whatever ended the command.
 func (l *Lease) BeginResult(ctx context.Context, r *receipt.Receipt, output receipt.Output) (*Transaction, *model.RunRef, error) {
-	t, err := l.store.Begin(context.WithoutCancel(ctx), Write{Operation: l.operation, Wait: cmp.Or(l.Wait, forever)})
+	t, err := l.store.Begin(context.WithoutCancel(ctx), l.write)
 	if err != nil {
 		return nil, nil, err
 	}

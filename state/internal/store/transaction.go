@@ -17,7 +17,8 @@ type Write struct {
 	Operation string
 	// ExpectedGeneration, if set, is the one that the session must be at.
 	ExpectedGeneration *int
-	// Wait is how long to wait for the lock. Zero is the usual limit.
+	// Wait limits the wait for the lock. For a run, it covers the start and the result together.
+	// Zero means the usual limit, and none for a run's result.
 	Wait time.Duration
 }
 
@@ -38,6 +39,8 @@ type Transaction struct {
 
 	store Store
 	lock  *heldLock
+	// waitLeft is how long a run that starts here may wait for the lock to record its result.
+	waitLeft time.Duration
 	// preamble goes into the history ahead of the event.
 	preamble []byte
 	// keepsGeneration is for the start of a run, whose end raises the generation.
@@ -79,7 +82,7 @@ func (s Store) BeginUnbound(ctx context.Context, w Write) (*Transaction, error) 
 func (s Store) BeginOrCreate(ctx context.Context, w Write) (*Transaction, error) {
 	const attempts = 8
 	for attempt := 1; ; attempt++ {
-		if _, err := s.loadOrBlank(); err != nil {
+		if _, err := s.LoadOrBlank(); err != nil {
 			return nil, err
 		}
 		for _, dir := range s.Place.FoldersToCreate() {
@@ -87,7 +90,7 @@ func (s Store) BeginOrCreate(ctx context.Context, w Write) (*Transaction, error)
 				return nil, fault.CannotWrite(err)
 			}
 		}
-		t, err := s.begin(ctx, w, s.loadOrBlank)
+		t, err := s.begin(ctx, w, s.LoadOrBlank)
 		removedMeanwhile := fault.Has(err, fault.StateAbsent)
 		if !removedMeanwhile || attempt == attempts {
 			return t, err
@@ -95,7 +98,8 @@ func (s Store) BeginOrCreate(ctx context.Context, w Write) (*Transaction, error)
 	}
 }
 
-func (s Store) loadOrBlank() (*State, error) {
+// LoadOrBlank is Load, with an empty document for a session that does not exist.
+func (s Store) LoadOrBlank() (*State, error) {
 	state, err := s.Load()
 	if fault.Has(err, fault.StateAbsent) {
 		return &State{Document: &model.Document{}, Place: s.Place}, nil
@@ -104,10 +108,12 @@ func (s Store) loadOrBlank() (*State, error) {
 }
 
 func (s Store) begin(ctx context.Context, w Write, load func() (*State, error)) (*Transaction, error) {
+	askedAt := time.Now()
 	held, err := s.lockForWriting(ctx, cmp.Or(w.Wait, lockWait))
 	if err != nil {
 		return nil, err
 	}
+	waitLeft := max(cmp.Or(w.Wait, forever)-time.Since(askedAt), time.Millisecond)
 	base, err := load()
 	if err == nil {
 		err = ExpectGeneration(base.Document, w.ExpectedGeneration)
@@ -119,7 +125,9 @@ func (s Store) begin(ctx context.Context, w Write, load func() (*State, error)) 
 		held.release()
 		return nil, err
 	}
-	return s.newTransaction(held, base, w.Operation), nil
+	t := s.newTransaction(held, base, w.Operation)
+	t.waitLeft = waitLeft
+	return t, nil
 }
 
 func (s Store) newTransaction(held *heldLock, base *State, operation string) *Transaction {

@@ -8,7 +8,7 @@ import (
 
 	"example.com/devstate.git/cmd/internal/view"
 	"example.com/devstate.git/cmd/internal/view/plain"
-	"example.com/devstate.git/state"
+	"example.com/devstate.git/state/review"
 )
 
 var (
@@ -55,7 +55,7 @@ func (p *htmlPage) opened(position int, row view.BoardRow) template.HTML {
 }
 
 // HTML is the hand-over document as one page.
-func HTML(r *state.Report, style view.Style) string {
+func HTML(r *review.Report, style view.Style) string {
 	return newHTMLPage(reportStyle).render("report.html", view.NewHandover(r, style))
 }
 

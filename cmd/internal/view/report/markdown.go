@@ -8,11 +8,12 @@ import (
 
 	"example.com/devstate.git/cmd/internal/view"
 	"example.com/devstate.git/cmd/internal/view/plain"
-	"example.com/devstate.git/state"
+	"example.com/devstate.git/state/model"
+	"example.com/devstate.git/state/review"
 )
 
 // Markdown is the hand-over document, for the next agent or a pull request.
-func Markdown(r *state.Report, style view.Style) string {
+func Markdown(r *review.Report, style view.Style) string {
 	h := view.NewHandover(r, style)
 	var p markdownPage
 	p.Line("# Hand-over: %s\n", h.Headline)
@@ -117,7 +118,7 @@ func (p *markdownPage) checks(title string, checks []*view.HandoverCheck, inFull
 		for _, r := range c.Remedies {
 			p.Line("  - %s: %s", r.Label, codeSpan(r.Command))
 		}
-		if c.Verdict == state.Failed && len(c.Runs) > 0 {
+		if c.Verdict == model.Failed && len(c.Runs) > 0 {
 			p.output(c.Runs[len(c.Runs)-1], i < markdownOutputs)
 		}
 	}

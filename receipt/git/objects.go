@@ -1,0 +1,76 @@
+package git
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"strconv"
+	"strings"
+)
+
+// ErrNoCommit means that Git works here, but does not know the commit.
+var ErrNoCommit = errors.New("no such commit")
+
+// Resolve returns the hash of the object that a name such as main^{commit} stands for. The name may be
+// a user's, so it is passed on stdin, where Git cannot take it for an option.
+func Resolve(ctx context.Context, dir, name string) (string, error) {
+	out, err := run(ctx, dir, name+"\n", "cat-file", "--batch-check=%(objectname)")
+	if err != nil {
+		return "", err
+	}
+	if len(strings.Fields(out)) != 1 { // the name, and "missing" or "ambiguous"
+		return "", ErrNoCommit
+	}
+	return strings.TrimSpace(out), nil
+}
+
+// File returns a file as a commit has it. Its path is relative to dir, and links within the commit are
+// followed. The error is fs.ErrNotExist if Git does not find the file; see Lacks.
+func File(ctx context.Context, dir, commit, path string) (string, error) {
+	out, err := run(ctx, dir, commit+"^{tree}\n"+commit+":./"+path+"\n", "cat-file", "--batch", "--follow-symlinks")
+	if err != nil {
+		return "", err
+	}
+	kind, _, out := nextObject(out)
+	if kind != "tree" {
+		return "", ErrNoCommit
+	}
+	kind, text, _ := nextObject(out)
+	switch kind {
+	case "blob":
+		return text, nil
+	case "missing":
+		return "", fs.ErrNotExist
+	}
+	return "", fmt.Errorf("%s is a folder there, or a link that leads to no file of the commit", path)
+}
+
+// nextObject reads one answer of cat-file --batch. kind is empty for a link that could not be followed.
+func nextObject(out string) (kind, contents, rest string) {
+	header, rest, _ := strings.Cut(out, "\n")
+	if strings.HasSuffix(header, " missing") {
+		return "missing", "", rest
+	}
+	fields := strings.Fields(header) // hash, kind and size
+	if len(fields) != 3 {
+		return "", "", ""
+	}
+	size, err := strconv.Atoi(fields[2])
+	if err != nil || size >= len(rest) {
+		return "", "", ""
+	}
+	return fields[1], rest[:size], rest[size+1:]
+}
+
+// Lacks reports whether a commit certainly does not have a path. In a partial clone, File also misses a file that was not fetched.
+func Lacks(ctx context.Context, dir, commit, path string) bool {
+	out, err := run(ctx, dir, "", "--literal-pathspecs", "ls-tree", "--name-only", commit, "--", path)
+	return err == nil && out == ""
+}
+
+// Ignores reports whether Git would leave a new file out of a commit.
+func Ignores(ctx context.Context, dir, path string) bool {
+	_, err := run(ctx, dir, "", "check-ignore", "--quiet", "--", path)
+	return err == nil
+}

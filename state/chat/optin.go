@@ -1,0 +1,70 @@
+// Package chat keeps what is known of an agent's conversation, whether or not that has a session yet: the
+// project's opt-in, the first prompt, the chat before it, its sub-agents, and runs that could not be recorded.
+// It also has the one rule for creating a session that nobody has asked for (begin.go).
+package chat
+
+import (
+	"bytes"
+	"os"
+	"path/filepath"
+
+	"example.com/devstate.git/lock"
+	"example.com/devstate.git/receipt"
+	"example.com/devstate.git/state"
+	"example.com/devstate.git/state/fault"
+	"example.com/devstate.git/state/internal/config"
+	"example.com/devstate.git/state/internal/input"
+	"example.com/devstate.git/state/internal/place"
+	"example.com/devstate.git/state/internal/store"
+	"example.com/devstate.git/state/model"
+)
+
+// OptedInHosts returns the hosts for which this very folder has opted in to hands-free recording.
+func OptedInHosts(p *state.Project) []string { return store.MarkedHosts(p.Place) }
+
+// OptIn sets the hosts for which the project has opted in. With none, it opts out and forgets its chats.
+func OptIn(p *state.Project, hosts []string) error {
+	if err := p.Store.Mark(model.SortedSet(hosts)); err != nil {
+		return fault.CannotWrite(err)
+	}
+	return nil
+}
+
+// OptedIn reports whether hooks and capture may write to a session without being asked.
+func OptedIn(s *state.Session) bool {
+	return s.Store.Place.ChatsDir() != "" && store.MarkedHosts(s.Store.Place.Project()) != nil
+}
+
+// RefuseLinks returns an error if a write to the session could go through a link. Hooks run outside
+// the agent's sandbox, so they ask before each write.
+func RefuseLinks(s *state.Session) error {
+	if err := place.RefuseLinks(s.Store.Place); err != nil {
+		return fault.CannotWrite(err)
+	}
+	return nil
+}
+
+// mayRemember reports whether a hook may store a fact about a chat.
+func mayRemember(s *state.Session) bool { return OptedIn(s) && RefuseLinks(s) == nil }
+
+// Captures reports whether a command that is typed in the working directory should be recorded.
+// It is asked about every command, so it reads as little as it can.
+func Captures(p *state.Project, argv []string) bool {
+	isCheck := receipt.PurposeOf(argv, p.Place.WorkDir).Kind() != "" || isRequired(p.Place, argv)
+	return isCheck && OptedInHosts(p) != nil
+}
+
+func isRequired(project place.Project, argv []string) bool {
+	path := filepath.Join(project.Root, config.Name)
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return false
+	}
+	// Parsing the config takes milliseconds, so first search its text for the command's last word.
+	// That search proves nothing if the text has escapes or is UTF-16.
+	text, _ := lock.ReadFile(path)
+	if !bytes.Contains(text, []byte(argv[len(argv)-1])) && !bytes.ContainsAny(text, "\\\x00") {
+		return false
+	}
+	loaded, _ := config.Load(project)
+	return loaded.RequirementFor(input.Command(argv, project.Relative(project.WorkDir))) != nil
+}

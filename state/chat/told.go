@@ -1,0 +1,45 @@
+package chat
+
+import (
+	"example.com/devstate.git/state"
+	"example.com/devstate.git/state/internal/store"
+)
+
+// The agent is warned when its context is fullPercent full. Below emptiedPercent, it has surely been compacted.
+const (
+	fullPercent    = 80
+	emptiedPercent = 50
+	fillWarning    = "context full"
+)
+
+// IsTimeToWarn reports true once each time that a chat's context fills up. It reports false if a figure is missing.
+func IsTimeToWarn(s *state.Session, used, limit int64) bool {
+	if used <= 0 || limit <= 0 {
+		return false
+	}
+	if 100*used < emptiedPercent*limit {
+		Compacted(s)
+	}
+	if 100*used < fullPercent*limit || !mayRemember(s) {
+		return false
+	}
+	isFirst, _ := s.Store.ChatFacts().PutFirst(store.Told, s.ID(), fillWarning)
+	return isFirst
+}
+
+// Compacted notes that a chat's context was emptied, so that the agent is warned when it fills up again.
+func Compacted(s *state.Session) {
+	facts := s.Store.ChatFacts()
+	if store.Recall[bool](facts, store.Told, s.ID(), fillWarning) != nil && mayRemember(s) {
+		_ = facts.Remove(store.Told, s.ID(), fillWarning)
+	}
+}
+
+// IsNewObjection reports true for an objection to an agent's stop once, among all processes.
+// It reports false if it cannot remember the objection, since the agent could then be blocked for ever.
+func IsNewObjection(s *state.Session, objection string) (bool, error) {
+	if err := RefuseLinks(s); err != nil {
+		return false, err
+	}
+	return s.Store.HookFacts().PutFirst(store.Seen, objection)
+}

@@ -1,0 +1,156 @@
+// Package judge gathers the facts about a session in one look at the files, and has package rules decide on them.
+// The result is an Assessment: plain data that holds every verdict, and the way back to green.
+package judge
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"slices"
+
+	"example.com/devstate.git/receipt"
+	"example.com/devstate.git/state"
+	"example.com/devstate.git/state/chat"
+	"example.com/devstate.git/state/internal/place"
+	"example.com/devstate.git/state/internal/store"
+	"example.com/devstate.git/state/model"
+	"example.com/devstate.git/state/rules"
+)
+
+// A Judge gathers the facts about one session's checks.
+type Judge struct {
+	state.Look
+	Receipts *Receipts
+
+	rules  rules.Set
+	store  store.Store
+	isLive func(*model.RunRef) bool
+	// unrecorded are the captured runs that the session could not store.
+	unrecorded chat.UnrecordedRuns
+}
+
+// New returns a judge for a session that lies in the given place. Without files, it goes by the
+// receipts alone, and finds nothing FRESH.
+func New(s *state.Session, where place.Place, files *receipt.Project) *Judge {
+	own := s.Store.At(where)
+	return &Judge{
+		Look: state.NewLook(where, files), Receipts: newReceipts(own),
+		rules: s.Rules, store: own, isLive: own.IsLive, unrecorded: chat.Unrecorded(s),
+	}
+}
+
+// Warm returns a judge for a write that needs verdicts. It does the slow look at the files now,
+// so that the write does not hold the lock for that.
+func Warm(ctx context.Context, s *state.Session) (*Judge, error) {
+	loaded, err := s.Store.Load()
+	if err != nil {
+		return nil, err
+	}
+	j := New(s, loaded.Place, s.Files(loaded.Place, false))
+	j.Evidence(ctx, loaded.Document)
+	return j, nil
+}
+
+// Evidence rules on the session's checks, and after them on the required checks that it has never run.
+func (j *Judge) Evidence(ctx context.Context, d *model.Document) rules.Evidence {
+	standings := make([]rules.Standing, 0, len(d.Checks))
+	for _, check := range d.Checks {
+		standings = append(standings, j.standing(ctx, check))
+	}
+	for i, required := range j.Config.Required {
+		if d.CheckFor(required.Command) == nil {
+			standings = append(standings, j.standing(ctx, model.Check{ID: fmt.Sprintf("required-%d", i+1), Command: required.Command}))
+		}
+	}
+	return rules.Evidence{
+		Set: j.rules, Checks: rules.Rule(d.Items, standings), Steering: d.Steering, Environment: j.Environment(d), Reader: j.Receipts,
+	}
+}
+
+// Check judges one of the document's checks.
+func (j *Judge) Check(ctx context.Context, d *model.Document, id string) Check {
+	evidence := j.Evidence(ctx, d)
+	return j.describe(evidence, evidence.Checks[d.Checks.Positions()[id]])
+}
+
+func (j *Judge) standing(ctx context.Context, check model.Check) rules.Standing {
+	check.Others = slices.Clone(check.Others)
+	for _, track := range check.Tracks() {
+		track.Run = j.store.Latest(track.Run)
+	}
+	j.Backfill(&check)
+	standing := rules.Standing{Check: check, Purpose: j.Receipts.Purpose(check.Argv, check.Cwd), IsProjectCheck: j.IsProjectCheck(&check)}
+	standing.IsWhole = standing.IsProjectCheck && !standing.Purpose.Narrowed()
+	if required := j.Config.RequirementFor(check.Command); required != nil {
+		standing.Required = true
+		standing.Terms = required.Terms
+	}
+	for _, track := range check.Tracks() {
+		standing.Facts = append(standing.Facts, j.Facts(ctx, &check, track))
+	}
+	return standing
+}
+
+// Backfill copies variables and past results from the receipts into checks stored without them (format 1, or imported).
+func (j *Judge) Backfill(check *model.Check) {
+	if !j.rules.ProjectChecks {
+		return
+	}
+	for _, track := range check.Tracks() {
+		if r := j.Receipts.Of(track); r != nil {
+			track.Environment = r.Environment
+			check.Remember(track, r)
+		} else if track.Run != nil && track.Run.Result.Failed() {
+			track.LastFailure = track.Run.ReceiptID
+		}
+	}
+}
+
+// IsProjectCheck reports whether a check tests, lints or builds the project: by its command, by its
+// output, or because the config requires it.
+func (j *Judge) IsProjectCheck(check *model.Check) bool {
+	purpose := j.Receipts.Purpose(check.Argv, check.Cwd)
+	checksProject := purpose.Kind() != "" || check.RunnerSeen && !purpose.Changes() || j.Config.RequirementFor(check.Command) != nil
+	return checksProject && j.rules.ProjectChecks
+}
+
+// Facts gathers what is known about the last run of one of a check's tracks.
+func (j *Judge) Facts(ctx context.Context, check *model.Check, track *model.Track) rules.Facts {
+	facts := rules.Facts{Terms: check.Terms, Run: track.Run, Live: j.isLive(track.Run)}
+	if required := j.Config.RequirementFor(check.Command); required != nil {
+		facts.Terms = required.Terms
+	}
+	if track.Run.Pinned() && track.Run.Result == receipt.Pass && j.unrecorded.FailedSince(check.Command, track.Run.StartedAt) {
+		facts.Run = new(*track.Run)
+		facts.Run.Distrusted = "a later run did not pass, and could not be recorded"
+	}
+	if facts.Run.Pinned() {
+		facts.Receipt, facts.ReceiptErr = j.Receipts.read(track.Run)
+	}
+	if facts.Receipt != nil {
+		facts.Drift, facts.DriftErr = j.Drift(ctx, facts.Receipt)
+	}
+	return facts
+}
+
+// Environment returns the steering variables that are set in this process. They decide which
+// of a check's tracks a run from here is on.
+func (j *Judge) Environment(d *model.Document) []string {
+	if !j.rules.Variables {
+		return nil
+	}
+	return slices.Concat(receipt.SteeringVariables(), SessionVariables(d))
+}
+
+// SessionVariables returns, as NAME=value, the variables that have steered this session's runs
+// before, and that do not have their usual values in this process.
+func SessionVariables(d *model.Document) (set []string) {
+	for _, variable := range d.Steering {
+		present := receipt.MaskArgs([]string{variable.Name + "=" + os.Getenv(variable.Name)})[0]
+		if present != variable.Name+"="+variable.Usual {
+			set = append(set, present)
+		}
+	}
+	slices.Sort(set)
+	return set
+}

@@ -1,0 +1,127 @@
+package run
+
+import (
+	"context"
+	"crypto/rand"
+	"slices"
+	"strings"
+	"time"
+
+	"example.com/devstate.git/receipt"
+	"example.com/devstate.git/state"
+	"example.com/devstate.git/state/chat"
+	"example.com/devstate.git/state/internal/place"
+	"example.com/devstate.git/state/internal/store"
+	"example.com/devstate.git/state/model"
+)
+
+// captureWait is how long a captured run waits for the lock, at its start and its end together.
+const captureWait = 2 * time.Second
+
+// A CaptureRequest is a command that an agent has typed into its shell.
+type CaptureRequest struct {
+	Argv     []string
+	Attached *receipt.Attachment
+	// ShellStart is the shell's first environment, one NAME=value to a line. It may be empty.
+	ShellStart string
+}
+
+// Capture runs a project check as the shell would have, and records it as Verify would. A run that cannot be
+// recorded is listed as unrecorded. If the attachment has not Started afterwards, the caller must run the command.
+func Capture(ctx context.Context, s *state.Session, request CaptureRequest) {
+	command, err := state.ResolveCommand(nil, s.Store.Place.Project(), request.Argv, "")
+	if err != nil || !chat.OptedIn(s) {
+		return
+	}
+	c := &capture{CaptureRequest: request}
+	c.session = s
+	c.request.Argv = request.Argv
+	err = place.RefuseLinks(s.Store.Place)
+	if err == nil {
+		_, err = record(ctx, s, store.Write{Operation: "verify", Wait: captureWait}, c)
+	}
+	if err == nil {
+		return
+	}
+	run := chat.UnrecordedRun{Command: command, Key: rand.Text(), At: s.Store.Now().UTC(), Why: model.Brief(receipt.Mask(err.Error()))}
+	if c.result == nil {
+		// The command has yet to run. It is listed first, so that a kill cannot hide it.
+		if run.List(s) != nil {
+			return
+		}
+		c.result, _ = s.Files(s.Store.Place, false).RunUnbound(ctx, receipt.Command{Argv: request.Argv, Cwd: command.Cwd, Attached: request.Attached})
+	}
+	if !request.Attached.Started {
+		run.Unlist(s)
+		return
+	}
+	run.At = s.Store.Now().UTC()
+	run.Outcome = model.DescribeFailure(c.result)
+	run.Harmless = !c.result.ShowsFailure() && (c.result.Result != receipt.Interrupted || c.result.CauseCode == receipt.CauseReaderLeft)
+	_ = run.List(s) // the command has run, and nothing may be printed
+}
+
+// A capture is the job of Capture.
+type capture struct {
+	checkRun
+	CaptureRequest
+	// gaveWay and wasOfActiveItem describe the check as it was before the run, for takeBack.
+	gaveWay, wasOfActiveItem bool
+	// result is nil until the command has run.
+	result *receipt.Receipt
+}
+
+func (c *capture) prepare(t *store.Transaction) error {
+	// A variable that was set since the shell began steers this run, and later ones.
+	for _, usual := range receipt.VariablesSetSince(c.ShellStart) {
+		name, value, _ := strings.Cut(usual, "=")
+		if t.Steering.Find(name) == nil {
+			t.Steering.Put(model.Variable{Name: name, Usual: value})
+		}
+	}
+	if err := c.checkRun.prepare(t); err != nil {
+		return err
+	}
+	c.command.Attached = c.Attached
+	if known := t.CheckFor(c.wanted.Command); known != nil {
+		c.gaveWay = known.GaveWay
+		c.wasOfActiveItem = slices.Contains(t.ItemsOf(known.ID), t.ActiveItem)
+	}
+	return nil
+}
+
+func (c *capture) execute(ctx context.Context) (*receipt.Receipt, receipt.Output, error) {
+	r, output := c.runCommand(ctx)
+	c.result = r
+	return r, output, place.RefuseLinks(c.where) // the command may have put links into the session
+}
+
+func (c *capture) noteResult(ctx context.Context, t *store.Transaction, ended ending) {
+	r := ended.receipt
+	if r.Result == receipt.ExecError || r.Result == receipt.Interrupted && r.CauseCode == receipt.CauseReaderLeft {
+		c.takeBack(t, r)
+	} else {
+		c.checkRun.noteResult(ctx, t, ended)
+	}
+}
+
+// takeBack undoes the start of a run that could not execute or whose pipe was closed early. The check keeps its previous result.
+func (c *capture) takeBack(t *store.Transaction, r *receipt.Receipt) {
+	t.Did("no result for " + c.wanted.Text() + ": " + r.Cause)
+	check, track := c.trackOf(t.Document, r.ID)
+	if track == nil {
+		return
+	}
+	check.TakeBack(r.ID, c.displaced)
+	switch it := t.Items.Find(c.activeItem); {
+	case len(check.Others) > 0 && check.Run.Unfinished():
+		// Another run of the check has begun meanwhile, so the check stays as it is.
+	case c.isNew && check.Run == nil:
+		t.RemoveCheck(check.ID)
+	case it != nil && !c.isNew && !c.wasOfActiveItem && slices.Contains(it.Joined, check.ID):
+		it.Release(check.ID)
+		check.GaveWay = c.gaveWay
+	default:
+		check.GaveWay = c.gaveWay
+	}
+}

@@ -1,0 +1,191 @@
+package upkeep
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"example.com/devstate.git/receipt/git"
+	"example.com/devstate.git/state"
+	"example.com/devstate.git/state/chat"
+	"example.com/devstate.git/state/fault"
+	"example.com/devstate.git/state/internal/compat"
+	"example.com/devstate.git/state/internal/format"
+	"example.com/devstate.git/state/internal/inherit"
+	"example.com/devstate.git/state/internal/input"
+	"example.com/devstate.git/state/internal/place"
+	"example.com/devstate.git/state/internal/store"
+	"example.com/devstate.git/state/model"
+)
+
+// Adopt copies another session into this one, which must be new or empty. The other stays untouched.
+// source is a session's id, or the path of its folder, which may be from DEV_STATE 1.1.
+// If source is this session itself, Adopt binds it to its folder again after a move.
+func Adopt(ctx context.Context, s *state.Session, source string) (*state.Outcome, error) {
+	dir := sourceFolder(s.Store.Place.Project(), source)
+	if dir == place.RealPath(s.Dir()) {
+		return rebind(ctx, s)
+	}
+	root, err := os.OpenRoot(dir)
+	if err == nil {
+		defer root.Close()
+	}
+	if err != nil || !place.Exists(filepath.Join(dir, place.CurrentName)) {
+		return nil, fault.New(fault.Absent, fault.SourceAbsent, "%.200q is neither a session of this project nor a session's folder", source).Try("sessions")
+	}
+	// The source's logs are copied only at the commit. Until then, gc must not prune them.
+	release := store.HoldStill(ctx, root)
+	defer release()
+	inheritance, err := readInheritance(s, inherit.Folder{Root: root})
+	if err != nil {
+		return nil, err
+	}
+	isSibling := filepath.Dir(dir) == place.RealPath(s.Store.Place.SessionsDir())
+	inheritance.FollowRuns(isSibling && filepath.Base(dir) == inheritance.Source.SessionID)
+	if !isSibling && inheritance.ActiveItem != "" { // its bookmark is in another work tree's reflog
+		inheritance.Bookmark = model.EndOf(git.Reflog(ctx, s.Project().Dir()), s.Store.Now().UTC())
+	}
+	return takeOver(ctx, s, inheritance, dir)
+}
+
+// sourceFolder returns the folder that a source means. A session with that id wins over a folder with that name.
+func sourceFolder(project place.Project, source string) string {
+	dir := place.Resolve(project.WorkDir, source)
+	if input.IsID(source) {
+		sibling := project.Session(source, "").Dir()
+		if place.Exists(sibling) || !place.Exists(dir) {
+			dir = sibling
+		}
+	}
+	dir = place.RealPath(dir)
+	if filepath.Base(dir) == place.CurrentName {
+		return filepath.Dir(dir)
+	}
+	return dir
+}
+
+func readInheritance(s *state.Session, folder inherit.Folder) (*inherit.Inheritance, error) {
+	invalid := func(err error) error {
+		return fault.New(fault.Damaged, fault.SourceInvalid, "cannot adopt %s: %v; repair it where it is, with recover", folder.Name(), err)
+	}
+	data, err := folder.Read(place.CurrentName, inherit.MaxState)
+	if err != nil {
+		return nil, invalid(err)
+	}
+	var inheritance *inherit.Inheritance
+	d, _, err := format.Decode(place.CurrentName, data)
+	switch {
+	case err == nil:
+		inheritance = inherit.ReadSession(folder, d, s.Store.Now())
+	case fault.Has(err, fault.LegacyState):
+		inheritance, err = compat.Import(folder, data)
+	case fault.Has(err, fault.FormatNewer):
+		return nil, err
+	}
+	if err == nil {
+		err = inheritance.Validate()
+	}
+	if err != nil {
+		return nil, invalid(err)
+	}
+	inheritance.Confine()
+	return inheritance, nil
+}
+
+func takeOver(ctx context.Context, s *state.Session, inheritance *inherit.Inheritance, sourceDir string) (*state.Outcome, error) {
+	where := s.Store.Place
+	// A source may say where its project is. Believe that only if the source lies inside that project.
+	if project := inheritance.Project; project != "" && place.IsFolder(project) && place.Inside(sourceDir, place.RealPath(project)) {
+		where = where.InProject(place.RealPath(project))
+	}
+	if err := where.ValidateNew(); err != nil {
+		return nil, err
+	}
+	t, err := s.Store.At(where).BeginOrCreate(ctx, s.WriteOf("adopt"))
+	if err != nil {
+		return nil, err
+	}
+	defer t.End()
+	if err := refuseToOverwrite(t.Document, inheritance.Document); err != nil {
+		return nil, err
+	}
+	sourceStore := filepath.Dir(filepath.Dir(sourceDir))
+	isInProject := filepath.Base(sourceStore) == place.StoreName
+	if isInProject {
+		source := state.ProjectAt(place.Project{Root: filepath.Dir(sourceStore)}, s.Store).Session(inheritance.Source.SessionID)
+		if err := chat.InheritUnrecorded(s, source); err != nil {
+			return nil, err
+		}
+	}
+	fillFrom(t, inheritance)
+	outcome, err := state.Commit(t)
+	if err != nil {
+		return nil, err
+	}
+	// Copy the snapshots while the lock is held. That keeps a concurrent gc from pruning them as unused.
+	if isInProject {
+		files := s.Files(t.Base.Place, false)
+		for _, r := range inheritance.Receipts {
+			files.CopySnapshots(filepath.Join(sourceStore, place.CacheName), r)
+		}
+	}
+	return outcome, nil
+}
+
+func refuseToOverwrite(own, inherited *model.Document) error {
+	wouldLose := func(own, inherited string) bool { return own != "" && own != inherited }
+	switch {
+	case own.HasRecords() || own.Counters.Receipts > 0:
+		return fault.New(fault.Mismatch, fault.StateAlreadyExists,
+			"session %s already holds work, which adopt never overwrites; adopt into another with --session ID", own.SessionID)
+	case wouldLose(own.Goal, inherited.Goal) || wouldLose(own.NextAction, inherited.NextAction) || wouldLose(own.Phase, inherited.Phase):
+		return fault.New(fault.Mismatch, fault.StateAlreadyExists, "session %s has a goal, phase or next action of its own; clear them, then adopt", own.SessionID).
+			Try("update", "--goal", "", "--phase", "", "--next", "")
+	}
+	return nil
+}
+
+func fillFrom(t *store.Transaction, inheritance *inherit.Inheritance) {
+	origin := inheritance.Source
+	origin.AdoptedAt = t.Event.At
+	t.Content = inheritance.Content
+	for i := range t.Todos {
+		t.Todos[i].Key = "" // the new conversation's host numbers its todos from the start
+	}
+	t.Generation = max(t.Generation, inheritance.Generation)
+	t.Identity = model.Identity{SessionID: t.Base.Place.ID(), CreatedAt: t.Event.At, Owner: t.Base.Place.Owner(), Origin: &origin}
+	for i, event := range inheritance.History {
+		inheritance.History[i].From = cmp.Or(event.From, origin.SessionID)
+	}
+	t.ImportHistory(inheritance.History)
+	t.Files = inheritance.Files
+	t.Remarks = inheritance.Remarks
+	t.Did(fmt.Sprintf("adopted session %s at its generation %d; items: %d, notes: %d, checks: %d",
+		origin.SessionID, origin.Generation, len(t.Items), len(t.Notes), len(t.Checks)))
+}
+
+// rebind makes a session that was moved, copied or renamed belong where it is.
+func rebind(ctx context.Context, s *state.Session) (*state.Outcome, error) {
+	t, err := s.Store.BeginUnbound(ctx, s.WriteOf("adopt"))
+	if err != nil {
+		return nil, err
+	}
+	defer t.End()
+	t.Did("session " + s.ID() + " is bound to this folder")
+	owner := t.Base.Place.Owner()
+	renamed := t.SessionID != s.ID()
+	if renamed {
+		if err := chat.InheritUnrecorded(s, s.Project().Session(t.SessionID)); err != nil {
+			return nil, err
+		}
+		t.Origin = &model.Origin{SessionID: t.SessionID, Generation: t.Generation, AdoptedAt: t.Event.At}
+	}
+	if renamed || t.Owner.Folder != owner.Folder {
+		owner.Host = cmp.Or(owner.Host, t.Owner.Host)
+		t.SessionID = s.ID()
+		t.Owner = owner
+	}
+	return state.Commit(t)
+}
