@@ -42,7 +42,7 @@ const (
 	TextLimit           = "TEXT_LIMIT"
 )
 
-// What was asked for is not there, or is another's.
+// The session or receipt is missing, or belongs to another owner.
 const (
 	LegacyState             = "LEGACY_STATE"
 	OwnerMismatch           = "OWNER_MISMATCH"
@@ -80,7 +80,7 @@ const (
 	WriteFailed         = "WRITE_FAILED"
 )
 
-// A prefix and a verdict or a result make the code of a finding about a check or a run.
+// The code of a finding about a check or a run is one of these prefixes, followed by a verdict or a result.
 const (
 	CheckPrefix = "CHECK_"
 	RunPrefix   = "RUN_"

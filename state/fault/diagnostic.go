@@ -32,12 +32,12 @@ const (
 	SeverityError   = "ERROR"
 )
 
-// Info returns a diagnostic that only informs.
+// Info returns a diagnostic that needs no action.
 func Info(code, format string, args ...any) Diagnostic {
 	return Diagnostic{Code: code, Severity: SeverityInfo, Summary: fmt.Sprintf(format, args...)}
 }
 
-// Warning returns a diagnostic that deserves a look, and fails nothing.
+// Warning returns a diagnostic that deserves a look but does not fail its operation.
 func Warning(code, format string, args ...any) Diagnostic {
 	return Diagnostic{Code: code, Severity: SeverityWarning, Summary: fmt.Sprintf(format, args...)}
 }

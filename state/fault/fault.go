@@ -10,7 +10,7 @@ import (
 	"example.com/devstate.git/receipt"
 )
 
-// A Class sorts errors by what the caller can do about them. It decides the status and the exit code.
+// A Class groups errors by what the caller can do about them. It decides the status and the exit code.
 type Class int
 
 // The classes of error.
@@ -81,17 +81,17 @@ func Request(code, format string, args ...any) *Error {
 // Misuse returns the error for flags or arguments that make no sense.
 func Misuse(format string, args ...any) *Error { return Request(Usage, format, args...) }
 
-// Damage returns an error for damage that recover can mend.
+// Damage returns an error for damage that the recover command can repair.
 func Damage(format string, args ...any) *Error {
 	return New(Damaged, StateDamaged, format, args...).Try("recover")
 }
 
-// CannotRead explains a read that the file system refused. It does not suggest recover: the file may be whole.
+// CannotRead returns the error for a failed read. It does not suggest recover, because the file may be intact.
 func CannotRead(err error) *Error {
 	return New(Damaged, StateUnreadable, "cannot read the session: %v; make it readable for this user", err)
 }
 
-// CannotWrite explains a write that the file system refused.
+// CannotWrite returns the error for a failed write, with a hint at the likely fix.
 func CannotWrite(err error) *Error {
 	hint := "mend the cause and run the command again"
 	switch {

@@ -13,14 +13,13 @@ func (d *Document) ItemsOf(checkID string) []string {
 	return ids
 }
 
-// Attach declares a check for the item.
+// Attach adds a check to the item as a declared check.
 func (it *Item) Attach(c *Check) {
 	it.Join(c)
 	it.Joined = without(it.Joined, c.ID)
 }
 
-// Join makes the item rely on a check that nobody named for it. If it had dropped that command,
-// this mends the loss.
+// Join adds a check to the item without declaring it, and forgets that the item ever dropped the same command.
 func (it *Item) Join(c *Check) {
 	if slices.Contains(it.CheckIDs, c.ID) {
 		return
@@ -32,13 +31,13 @@ func (it *Item) Join(c *Check) {
 	})
 }
 
-// Release takes a check from the item, and leaves no trace.
+// Release removes a check from the item without recording a drop.
 func (it *Item) Release(checkID string) {
 	it.CheckIDs = without(it.CheckIDs, checkID)
 	it.Joined = without(it.Joined, checkID)
 }
 
-// Detach takes a check from the item, which remembers that unless the check was FRESH.
+// Detach removes a check from the item, and records the drop unless the check was FRESH.
 func (it *Item) Detach(c *Check, verdict Verdict) {
 	it.Release(c.ID)
 	if verdict != Fresh {
@@ -46,7 +45,7 @@ func (it *Item) Detach(c *Check, verdict Verdict) {
 	}
 }
 
-// A JoinObstacle is why a check joins no item by itself.
+// A JoinObstacle is the reason why a check does not join the active item automatically.
 type JoinObstacle int
 
 // The obstacles.
@@ -57,7 +56,7 @@ const (
 	WorkIsDelegated
 )
 
-// ObstacleToJoining says whether a check for which no item is named may join the active one.
+// ObstacleToJoining returns what keeps a check that was run without an item from joining the active item.
 func (d *Document) ObstacleToJoining(isProjectCheck bool) JoinObstacle {
 	active := d.Items.Find(d.ActiveItem)
 	switch {
@@ -71,7 +70,7 @@ func (d *Document) ObstacleToJoining(isProjectCheck bool) JoinObstacle {
 	return NoObstacle
 }
 
-// GiveWay takes a debugging run from these items. If it then has none, it no longer counts.
+// GiveWay removes a debugging check from these items. A check that is left without items no longer counts.
 func (d *Document) GiveWay(checkID string, itemIDs []string) {
 	for _, id := range itemIDs {
 		d.Items.Find(id).Release(checkID)

@@ -9,7 +9,7 @@ import (
 	"example.com/devstate.git/state/fault"
 )
 
-// A Batch is the edits of one init or update. What is nil or empty stays as it is.
+// A Batch holds the edits of one init or update. A nil or empty field changes nothing.
 type Batch struct {
 	Goal, Phase, NextAction *string
 	ActiveItem              *string // an empty id clears it
@@ -20,7 +20,7 @@ type Batch struct {
 	RemovedAuthorities      []string
 }
 
-// An ItemEdit adds an item, or changes the parts of one that it gives.
+// An ItemEdit adds an item, or changes the given fields of an existing item.
 type ItemEdit struct {
 	ID       string
 	Summary  *string
@@ -32,8 +32,8 @@ type ItemEdit struct {
 // Key implements Keyed.
 func (e ItemEdit) Key() string { return e.ID }
 
-// Apply passes no gate: a batch may call an item done, and the status then shows that claim
-// beside its evidence.
+// Apply makes a batch's edits. No gate applies: a batch may mark an item done, and the status then shows that
+// claim beside its evidence.
 func (d *Document) Apply(batch Batch, now time.Time) error {
 	err := cmp.Or(refuseRepeats("item", batch.Items), refuseRepeats("question", batch.Questions), refuseRepeats("authority", batch.Authorities))
 	if err != nil {
@@ -96,7 +96,7 @@ func (d *Document) applyItemEdits(edits []ItemEdit, now time.Time) error {
 	return nil
 }
 
-// declareAuthorities keeps what was observed of an authority whose path stays the same.
+// declareAuthorities adds or replaces authorities. An authority whose path is unchanged keeps its observation.
 func (d *Document) declareAuthorities(declared []ObservedFile) {
 	positions := d.Authorities.Positions()
 	var authorities []ObservedFile

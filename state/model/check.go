@@ -4,11 +4,11 @@ import (
 	"example.com/devstate.git/receipt"
 )
 
-// A Verdict says whether a check's last run still speaks for the files. Package verdict gives
-// them; a document stores one only for a check that was dropped.
+// A Verdict says whether a check's last run still holds for the present files. Package rules decides verdicts; a
+// document stores a verdict only for a dropped check.
 type Verdict string
 
-// The verdicts, worst first. NoEvidence is an item's when it has no check.
+// The verdicts, worst first. NoEvidence is the verdict of an item without checks.
 const (
 	Failed     Verdict = "FAILED"
 	Stale      Verdict = "STALE"
@@ -23,12 +23,12 @@ type Check struct {
 	ID string `json:"check_id"`
 	Command
 	Terms receipt.Terms `json:"terms,omitzero"`
-	// Track is the one whose run started last. Others have other steering variables, newest first.
+	// Track holds the run that started last. Others are the remaining tracks, newest first.
 	Track
 	Others []Track `json:"other_tracks,omitempty"`
-	// RunnerSeen means that a known test runner has written its output.
+	// RunnerSeen means that the check's output has been recognized as a test runner's.
 	RunnerSeen bool `json:"runner_seen,omitempty"`
-	// GaveWay means that it was a debugging run, which a later pass has made needless.
+	// GaveWay means that the check was a debugging run, and a later pass has made it unnecessary.
 	GaveWay bool `json:"gave_way,omitempty"`
 }
 
@@ -38,7 +38,7 @@ func (c Check) Key() string { return c.ID }
 // Label names the check in a message.
 func (c Check) Label() string { return c.ID + " (" + c.Text() + ")" }
 
-// A DroppedCheck was taken from an item while it was not FRESH.
+// A DroppedCheck is a check that was removed from an item while it was not FRESH.
 type DroppedCheck struct {
 	ID      string   `json:"check_id"`
 	Argv    []string `json:"argv"`
@@ -56,7 +56,7 @@ func (d *Document) CheckFor(command Command) *Check {
 	return nil
 }
 
-// DefineCheck returns the command's check, which it creates or gives new terms as needed.
+// DefineCheck returns the command's check, creating it if needed. New terms reset the check's record of flakiness.
 func (d *Document) DefineCheck(command Command, terms receipt.Terms) *Check {
 	if d.CheckFor(command) == nil {
 		d.Checks = append(d.Checks, Check{ID: nextID("c", &d.Counters.Checks), Command: command})
@@ -71,8 +71,8 @@ func (d *Document) DefineCheck(command Command, terms receipt.Terms) *Check {
 	return c
 }
 
-// RemoveCheck takes a check out of the session and its items, and leaves no trace on them. What it
-// covered stands for itself again.
+// RemoveCheck removes a check from the session and its items without recording a drop. The checks that it covered
+// count on their own again.
 func (d *Document) RemoveCheck(id string) {
 	for i := range d.Items {
 		d.Items[i].Release(id)

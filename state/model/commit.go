@@ -19,12 +19,12 @@ type Commit struct {
 	Subject    string    `json:"subject"`
 }
 
-// NewCommit returns one of Git's commits as it is stored.
+// NewCommit converts a Git commit to its stored form.
 func NewCommit(c git.Commit) Commit {
 	return Commit{ID: c.ID, AuthoredAt: c.AuthoredAt, Subject: Brief(strings.ToValidUTF8(receipt.Mask(c.Subject), ""))}
 }
 
-// PositionIn finds the commit in a list, or else the commit that a rebase has made of it. It returns -1 if neither is there.
+// PositionIn returns the index of the commit, or else of its rebased copy, in a list. It returns -1 if neither is there.
 func (c Commit) PositionIn(commits []Commit) int {
 	if position := slices.IndexFunc(commits, func(other Commit) bool { return other.ID == c.ID }); position >= 0 {
 		return position
@@ -47,8 +47,8 @@ func EndOf(reflog []git.Move, now time.Time) *Bookmark {
 	return &Bookmark{At: now, Entry: Hash([]byte(reflog[0].Entry))}
 }
 
-// movesSince counts a reflog's entries after the bookmark. One second can hold many entries,
-// so it goes by the time only if the bookmark's own entry is gone.
+// movesSince counts a reflog's entries after the bookmark. It compares times only if the bookmark's own entry is
+// gone, because many entries can share a second.
 func (b Bookmark) movesSince(reflog []git.Move) int {
 	count := slices.IndexFunc(reflog, func(m git.Move) bool { return Hash([]byte(m.Entry)) == b.Entry })
 	if count < 0 {
@@ -72,8 +72,8 @@ func (d *Document) ActiveSince() (_ Bookmark, known bool) {
 	return Bookmark{At: active.StartedAt}, !active.StartedAt.IsZero()
 }
 
-// HandOverCommits is called when the active item has changed since an earlier document. The item that
-// was active gets the commits of its time, and the new one gets a bookmark.
+// HandOverCommits records that the active item has changed since an earlier document. The old item gets the
+// commits made while it was active, and the new item gets a bookmark.
 func (d *Document) HandOverCommits(earlier *Document, reflog []git.Move, now time.Time) {
 	bookmark, known := earlier.ActiveSince()
 	if it := d.Items.Find(earlier.ActiveItem); it != nil && known {

@@ -1,8 +1,8 @@
 // Package model is a session's document and the transitions on it. It is pure: it reads no
 // clock, disk or environment, and it never judges evidence.
 //
-// The JSON tags are those of the current format, so a new field is named here and in the
-// state's schema, and nowhere else. Keys that DEV_STATE 1.1 also has are spelled as it does.
+// The JSON tags define the current format, so a new field is named only here and in the state's schema. Keys that
+// DEV_STATE 1.1 also has keep its spelling.
 package model
 
 import (
@@ -17,11 +17,11 @@ type Document struct {
 	Content
 }
 
-// A Position says which commit a document is. Only the store sets it.
+// A Position identifies the commit that wrote a document. Only the store sets it.
 type Position struct {
 	// Generation counts the changes that callers are told of.
 	Generation int `json:"generation"`
-	// Revision counts commits. The start of a run is one, but raises no generation.
+	// Revision counts commits. The start of a run is a commit, but does not raise the generation.
 	Revision int `json:"revision"`
 	// HistoryFrom is where the last checkpoint starts in the history.
 	HistoryFrom int64 `json:"history_from,omitempty"`
@@ -30,7 +30,7 @@ type Position struct {
 	UpdatedAt    time.Time `json:"updated_at"`
 }
 
-// Content is all that a transition may change.
+// Content is the part of a document that a transition may change.
 type Content struct {
 	Identity
 	Goal string `json:"goal,omitempty"`
@@ -65,7 +65,7 @@ type Owner struct {
 	ContextKey  string `json:"context_key,omitempty"`
 	// Folder is a hash of the path of the session's folder.
 	Folder string `json:"root_fingerprint"`
-	// Project is set under --root only. It is relative to the session's folder if that is in it.
+	// Project is the project's path, set only under --root. It is relative to the session's folder if that lies inside.
 	Project string `json:"project,omitempty"`
 }
 
@@ -77,7 +77,7 @@ type Origin struct {
 	Legacy     bool      `json:"dev_state_1_1,omitempty"`
 }
 
-// A Focus is what the session is at now.
+// A Focus is what the session is working on.
 type Focus struct {
 	Phase      string `json:"phase,omitempty"`
 	ActiveItem string `json:"active_item_id,omitempty"`
@@ -86,7 +86,7 @@ type Focus struct {
 	NextFor string `json:"next_action_for,omitempty"`
 }
 
-// Counters only rise, so that an id never means two things in the history.
+// Counters hold the last number used for each kind of id. They only rise, so that the history never reuses an id.
 type Counters struct {
 	Checks    int `json:"checks,omitempty"`
 	Receipts  int `json:"receipts,omitempty"`
@@ -100,10 +100,10 @@ func nextID(prefix string, counter *int) string {
 	return prefix + strconv.Itoa(*counter)
 }
 
-// NextReceiptID uses up the id of a receipt.
+// NextReceiptID allocates a receipt id.
 func (d *Document) NextReceiptID() string { return nextID("r", &d.Counters.Receipts) }
 
-// Blank reports whether the session holds nothing that anyone put there.
+// Blank reports whether the session has no goal, focus or records.
 func (d *Document) Blank() bool { return d.Goal == "" && d.Focus == Focus{} && !d.HasRecords() }
 
 // HasRecords reports whether any of the session's lists has an entry.

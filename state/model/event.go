@@ -20,11 +20,11 @@ type Event struct {
 	Result     receipt.Result `json:"result,omitempty"`
 	// ReceiptSHA256 pins the receipt that the event recorded.
 	ReceiptSHA256 string `json:"receipt_sha256,omitempty"`
-	// From names the session in which it happened, if that was before an adoption.
+	// From names the session in which the event happened, if it was adopted from there.
 	From string `json:"from,omitempty"`
 }
 
-// Brief shortens a text for an event's summary. The history's record of the change has all of it.
+// Brief shortens a text for an event's summary. The history's record of the change keeps the full text.
 func Brief(text string) string {
 	cut := fmt.Sprintf("%.300s", text)
 	if cut != text {

@@ -15,10 +15,10 @@ type ObservedFile struct {
 	Run    *RunRef `json:"run,omitempty"`
 }
 
-// Key implements Keyed, for authorities. An item's files need not have ids.
+// Key implements Keyed. Only authorities are keyed: an item's files need not have ids.
 func (f ObservedFile) Key() string { return f.ID }
 
-// PutFile gives the item a file, in place of one with the same path or the same id.
+// PutFile adds a file to the item, replacing any file with the same path or id.
 func (it *Item) PutFile(file ObservedFile) {
 	it.Files = slices.DeleteFunc(it.Files, func(known ObservedFile) bool {
 		return SamePath(known.Path, file.Path) || file.ID != "" && known.ID == file.ID
@@ -26,13 +26,13 @@ func (it *Item) PutFile(file ObservedFile) {
 	it.Files = append(it.Files, file)
 }
 
-// SamePath compares two stored paths as the system does.
+// SamePath reports whether two stored paths are equal, ignoring case on Windows.
 func SamePath(a, b string) bool {
 	return a == b || runtime.GOOS == "windows" && strings.EqualFold(a, b)
 }
 
-// StopObserving forgets a path everywhere or, given an item, for that item only. It returns the
-// items that have lost it.
+// StopObserving removes a path from one item or, if itemID is empty, from all items and the authorities. It
+// returns the items that had the path.
 func (d *Document) StopObserving(path, itemID string) (losers []string) {
 	hasPath := func(f ObservedFile) bool { return SamePath(f.Path, path) }
 	for i := range d.Items {

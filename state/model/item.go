@@ -6,7 +6,7 @@ import (
 	"time"
 )
 
-// Progress is what was declared of an item.
+// Progress is an item's declared state.
 type Progress string
 
 // The kinds of progress.
@@ -36,7 +36,7 @@ type Item struct {
 	Basis    Basis    `json:"basis"`
 	After    []string `json:"after,omitempty"`
 	CheckIDs []string `json:"check_ids,omitempty"`
-	// Joined are those of its checks that nobody named for it.
+	// Joined are the checks in CheckIDs that were added automatically, not declared.
 	Joined      []string  `json:"joined_check_ids,omitempty"`
 	DelegatedTo string    `json:"delegated_to,omitempty"`
 	StartedAt   time.Time `json:"started_at,omitzero"`
@@ -46,14 +46,14 @@ type Item struct {
 	Waived  []string       `json:"waived_receipt_ids,omitempty"`
 	Dropped []DroppedCheck `json:"dropped_checks,omitempty"`
 	Files   []ObservedFile `json:"artifact_refs,omitempty"`
-	// Commits were made while it was active, oldest first. Those since Document.Bookmark are not here yet.
+	// Commits were made while the item was active, oldest first. Commits since Document.Bookmark are not here yet.
 	Commits []Commit `json:"commits,omitempty"`
 }
 
 // Key implements Keyed.
 func (it Item) Key() string { return it.ID }
 
-// Claimed reports whether the item is said to be done on its evidence.
+// Claimed reports whether the item is marked done without an override.
 func (it Item) Claimed() bool { return it.Progress == Done && it.Unverified == "" }
 
 // nextStarted, as Focus.NextFor, hands the next action to whichever item is started next.
@@ -61,7 +61,7 @@ const nextStarted = "*"
 
 func newItem(id string) Item { return Item{ID: id, Progress: NotStarted, Basis: Unverified} }
 
-// Item returns an item, or an error that lists the ones there are.
+// Item returns the item with this id, or an error that lists the known ids.
 func (d *Document) Item(id string) (*Item, error) {
 	it := d.Items.Find(id)
 	if it == nil {
@@ -73,19 +73,14 @@ func (d *Document) Item(id string) (*Item, error) {
 // AddItem appends an item, or rewords a known one. A nil after keeps the item's links.
 func (d *Document) AddItem(id, summary string, after []string) (added bool, err error) {
 	added = d.Items.Find(id) == nil
-	if added {
-		d.Items = append(d.Items, newItem(id))
+	err = d.applyItemEdits([]ItemEdit{{ID: id, Summary: &summary, After: after}}, time.Time{})
+	if err != nil || after == nil {
+		return added, err
 	}
-	it := d.Items.Find(id)
-	it.Summary = summary
-	if after == nil {
-		return added, nil
-	}
-	it.After = Distinct(after)
 	return added, d.ValidatePlan()
 }
 
-// setProgress forgets what belonged to the progress before.
+// setProgress changes the item's progress, and clears the override, delegate and start time of the old progress.
 func (it *Item) setProgress(progress Progress, now time.Time) {
 	if it.Progress == progress {
 		return
@@ -100,7 +95,7 @@ func (it *Item) setProgress(progress Progress, now time.Time) {
 	}
 }
 
-// Start makes an item the active one or, if a delegate is named, hands it over.
+// Start makes an item the active item or, if a delegate is named, hands the item to the delegate.
 func (d *Document) Start(it *Item, delegate string, next *string, now time.Time) {
 	d.resolveQuestions(it)
 	it.setProgress(InProgress, now)
@@ -120,7 +115,7 @@ func (d *Document) Start(it *Item, delegate string, next *string, now time.Time)
 	d.SetNext(next, it.ID)
 }
 
-// Finish marks an item done. If that is an override, it has a reason and waives failures.
+// Finish marks an item done. For an override, unverified is the reason and waived lists the failures set aside.
 func (d *Document) Finish(it *Item, unverified string, waived []string, next *string) {
 	d.resolveQuestions(it)
 	it.setProgress(Done, time.Time{})
@@ -131,7 +126,7 @@ func (d *Document) Finish(it *Item, unverified string, waived []string, next *st
 	d.SetNext(next, cmp.Or(d.ActiveItem, nextStarted))
 }
 
-// Block marks an item as blocked, and asks the question unless it is open already.
+// Block marks an item as blocked, and opens a question unless the same question is already open.
 func (d *Document) Block(it *Item, why, until string) {
 	it.setProgress(Blocked, time.Time{})
 	it.Basis = Declared
@@ -139,7 +134,7 @@ func (d *Document) Block(it *Item, why, until string) {
 	d.ask(it.ID, why, until)
 }
 
-// DropItem keeps the item's checks that have run, because a failure must not vanish with it.
+// DropItem removes an item. Its checks that have run stay, because a failure must not vanish with the item.
 func (d *Document) DropItem(it Item) {
 	d.Items.Remove(it.ID)
 	d.leave(it.ID)
@@ -158,7 +153,7 @@ func (d *Document) deactivate(itemID string) {
 	}
 }
 
-// leave clears the active item and the next action, if they were this item's.
+// leave clears the active item and the next action, if they belong to this item.
 func (d *Document) leave(itemID string) {
 	d.deactivate(itemID)
 	if d.NextFor == itemID {
@@ -167,7 +162,7 @@ func (d *Document) leave(itemID string) {
 	}
 }
 
-// SetNext sets the next action, unless that is nil. It lasts until the named item ends.
+// SetNext sets the next action, which lasts until the named item ends. A nil next changes nothing.
 func (d *Document) SetNext(next *string, itemID string) {
 	if next == nil {
 		return
@@ -192,7 +187,7 @@ func (d *Document) Ready() []string {
 	return ids
 }
 
-// UnfinishedBefore returns the items that this one comes after, and that are not done.
+// UnfinishedBefore returns the item's prerequisites that are not done.
 func (d *Document) UnfinishedBefore(it *Item) []string {
 	positions := d.Items.Positions()
 	return slices.DeleteFunc(slices.Clone(it.After), func(id string) bool { return d.Items[positions[id]].Progress == Done })

@@ -10,10 +10,10 @@ import (
 // Keyed is an entry of a List.
 type Keyed interface{ Key() string }
 
-// A List is ordered, and has each key once.
+// A List is an ordered list of entries with unique keys.
 type List[T Keyed] []T
 
-// Find returns the entry with this key, or nil. The pointer holds until the list is changed.
+// Find returns the entry with this key, or nil. The pointer is valid until the list changes.
 func (l List[T]) Find(key string) *T {
 	for i := range l {
 		if l[i].Key() == key {
@@ -32,7 +32,7 @@ func (l List[T]) Positions() map[string]int {
 	return positions
 }
 
-// Remove takes out the entry with this key, if there is one.
+// Remove deletes the entry with this key, if there is one.
 func (l *List[T]) Remove(key string) {
 	*l = slices.DeleteFunc(*l, func(entry T) bool { return entry.Key() == key })
 }
@@ -66,11 +66,11 @@ func (l *List[T]) putOne(entry T) {
 type ListChange[T Keyed] struct {
 	Put    []T      `json:"put,omitempty"`
 	Remove []string `json:"remove,omitempty"`
-	// Order has every key, if the rest of the change would leave them in another order.
+	// Order lists every key, and is set only if Put and Remove alone would give the wrong order.
 	Order []string `json:"order,omitempty"`
 }
 
-// AnyList lets the history treat every List alike, whatever its entries are.
+// AnyList lets the history diff and patch a List without knowing the type of its entries.
 type AnyList interface {
 	// ChangeFrom returns the ListChange from an older list of the same type, or nil.
 	ChangeFrom(old AnyList) any
@@ -118,7 +118,7 @@ func (l *List[T]) ApplyDecoded(decode func(change any) error) error {
 	return nil
 }
 
-// Apply makes a change.
+// Apply removes, puts and then reorders entries, as the change says.
 func (l *List[T]) Apply(change ListChange[T]) {
 	for _, key := range change.Remove {
 		l.Remove(key)
@@ -136,7 +136,7 @@ func (l *List[T]) Apply(change ListChange[T]) {
 	slices.SortStableFunc(*l, func(a, b T) int { return cmp.Compare(rank[a.Key()], rank[b.Key()]) })
 }
 
-// Distinct keeps the order of ids, and drops repeats and empty strings.
+// Distinct returns the ids in their order, without repeats and empty strings.
 func Distinct(ids []string) []string {
 	var kept []string
 	seen := map[string]bool{"": true}
@@ -154,7 +154,7 @@ func SortedSet[T cmp.Ordered](values []T) []T {
 	return slices.Compact(slices.Sorted(slices.Values(values)))
 }
 
-// without returns nil for an empty list, as decoding does, so that equal documents compare equal.
+// without returns a copy of list that lacks a value. An empty result is nil, as after decoding, so documents compare equal.
 func without(list []string, unwanted string) []string {
 	var kept []string
 	for _, value := range list {

@@ -19,7 +19,7 @@ const (
 	DeadEnd  NoteKind = "dead-end"
 )
 
-// ValidateKind refuses a kind that is none of those.
+// ValidateKind refuses an unknown kind of note.
 func ValidateKind(k NoteKind) error {
 	if !slices.Contains([]NoteKind{Plain, Rule, Decision, DeadEnd}, k) {
 		return fault.Request(fault.KindInvalid, "%.80q is no kind of note; use rule, decision or dead-end", string(k))
@@ -27,7 +27,7 @@ func ValidateKind(k NoteKind) error {
 	return nil
 }
 
-// A Note keeps what a summary would lose.
+// A Note is a text that must survive a summary of the conversation.
 type Note struct {
 	ID   string   `json:"note_id"`
 	Kind NoteKind `json:"kind"`
@@ -37,13 +37,13 @@ type Note struct {
 	About []Subject `json:"about,omitempty"`
 }
 
-// A Subject is a file or a folder that a note is about, as it then was.
+// A Subject is a file or folder that a note is about, with its digest when the note was written.
 type Subject struct {
 	Path   string `json:"path"`
 	Digest string `json:"digest"`
 }
 
-// Repeats reports whether a note says what an earlier one does, and of no other files.
+// Repeats reports whether a note has an earlier note's kind and text and, if both name files, the same files.
 func (n Note) Repeats(earlier Note) bool {
 	samePaths := slices.EqualFunc(n.About, earlier.About, func(a, b Subject) bool { return a.Path == b.Path })
 	return n.Kind == earlier.Kind && n.Text == earlier.Text && (n.About == nil || earlier.About == nil || samePaths)
@@ -52,7 +52,7 @@ func (n Note) Repeats(earlier Note) bool {
 // Key implements Keyed.
 func (n Note) Key() string { return n.ID }
 
-// A Question is open, and may block items.
+// A Question is an open question, which may block items.
 type Question struct {
 	ID      string   `json:"unresolved_id"`
 	Summary string   `json:"summary"`
@@ -63,8 +63,8 @@ type Question struct {
 // Key implements Keyed.
 func (q Question) Key() string { return q.ID }
 
-// AddNote keeps a rule only once: agents repeat them after each compaction, and each costs room. A note
-// that is repeated with its files is bound to them anew.
+// AddNote adds a note and returns it as stored. A repeated rule is kept once, because agents repeat rules after
+// each compaction and each copy costs room. Repeating a note with its files updates their digests.
 func (d *Document) AddNote(note Note) Note {
 	position := slices.IndexFunc(d.Notes, note.Repeats)
 	switch {
@@ -99,7 +99,7 @@ func (d *Document) resolveQuestions(it *Item) {
 	}
 }
 
-// leaveQuestions takes an item out of every question, and closes those that concerned no other.
+// leaveQuestions removes an item from every question, and closes the questions that concerned only that item.
 func (d *Document) leaveQuestions(itemID string) {
 	d.Questions = slices.DeleteFunc(d.Questions, func(q Question) bool { return slices.Equal(q.ItemIDs, []string{itemID}) })
 	for i, q := range d.Questions {

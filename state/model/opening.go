@@ -6,13 +6,13 @@ import (
 	"example.com/devstate.git/receipt"
 )
 
-// An Opening is how a session began, in a project that has opted in to capture.
+// An Opening records how a session began, in a project that has opted in to capture.
 type Opening struct {
 	At time.Time `json:"at"`
-	// Prompt is the start of the user's first request. It is the goal until one is declared.
+	// Prompt is the start of the user's first request. It serves as the goal until a goal is declared.
 	Prompt string `json:"prompt,omitempty"`
 	receipt.Moment
-	// BeforeAgent means that the moment is from before the agent could change anything.
+	// BeforeAgent means that Moment was taken before the agent could change anything.
 	BeforeAgent bool `json:"before_agent,omitempty"`
 	// Unasked means that a check or a todo list created the session, and init has not been run.
 	Unasked bool `json:"unasked,omitempty"`
@@ -26,10 +26,10 @@ func (d *Document) ShownGoal() (goal string, isPrompt bool) {
 	return d.Opening.Prompt, true
 }
 
-// A Variable is one that a captured run was seen to be steered by.
+// A Variable is an environment variable that has steered a captured run.
 type Variable struct {
 	Name string `json:"name"`
-	// Usual is the masked value that the shell began with. Only another steers.
+	// Usual is the masked value that the shell began with. Only a different value steers a run.
 	Usual string `json:"usual,omitempty"`
 }
 

@@ -10,7 +10,7 @@ type Remark struct {
 	// Tests are the tests that had failed, and FailedIn is the receipt of that failure.
 	Tests    []string `json:"tests,omitempty"`
 	FailedIn string   `json:"failed_in,omitempty"`
-	// Files are the test and settings files that changed since. For a proven fix, they are the test files that did not.
+	// Files are the test and settings files changed since that failure. For a proven fix, they are the unchanged test files.
 	Files []string `json:"files,omitempty"`
 	// Program is the tool that replayed a result, or the program that was replaced.
 	Program string `json:"program,omitempty"`

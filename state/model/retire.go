@@ -2,12 +2,11 @@ package model
 
 import "slices"
 
-// keptAside is how many of the checks that no longer stand for themselves stay in the document. The
-// history has the older ones.
+// keptAside is how many checks that were covered or gave way stay in the document. The history has the older ones.
 const keptAside = 50
 
-// RetireOldChecks removes the oldest of those that were covered or gave way. What rested on one passes
-// to its cover for good. isRequired is asked of each.
+// RetireOldChecks removes the oldest checks that were covered or gave way, except declared and required checks. A
+// removed check's items and failure move to its cover for good.
 func (d *Document) RetireOldChecks(isRequired func(Command) bool) {
 	declared := map[string]bool{}
 	for _, it := range d.Items {

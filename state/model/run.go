@@ -17,11 +17,11 @@ import (
 type Command struct {
 	Argv []string `json:"argv"` // with its secrets masked
 	Cwd  string   `json:"cwd"`
-	// Hash is of the folder and the unmasked arguments. It is the command's identity.
+	// Hash identifies the command. It is computed from the folder and the unmasked arguments.
 	Hash string `json:"command_sha256"`
 }
 
-// Text is the command in brief, for a message.
+// Text returns the command line, shortened for a message.
 func (c Command) Text() string { return Brief(strings.Join(c.Argv, " ")) }
 
 // A RunRef is the document's reference to a run. Once the run has ended, it pins the receipt
@@ -31,29 +31,29 @@ type RunRef struct {
 	StartedAt time.Time      `json:"started_at"`
 	SHA256    string         `json:"receipt_sha256,omitempty"`
 	Result    receipt.Result `json:"result,omitempty"`
-	// RunsIn is the session from which it was adopted while it had no result. That one has its lock,
-	// and gets its receipt.
+	// RunsIn names the session that the run was adopted from while unfinished. That session holds the run's lock, and
+	// will get its receipt.
 	RunsIn string `json:"runs_in,omitempty"`
-	// Distrusted says why a repair, an adoption or an unrecorded run stopped us relying on the receipt.
+	// Distrusted says why the receipt is no longer relied on: a repair, an adoption or an unrecorded run.
 	Distrusted string `json:"distrusted,omitempty"`
 }
 
-// Unfinished reports whether there is a run that has started and has no result.
+// Unfinished reports whether the run has started and has no result. A nil run has not started.
 func (r *RunRef) Unfinished() bool { return r != nil && r.Result == "" }
 
-// Pinned reports whether there is a run whose receipt may be relied on.
+// Pinned reports whether the run has a receipt that may be relied on. A nil run has none.
 func (r *RunRef) Pinned() bool { return r != nil && r.SHA256 != "" && r.Distrusted == "" }
 
-// Awaits reports whether the document holds the start of this very run, and no result yet.
-// The id alone would not tell, because every session counts its runs from r1.
+// Awaits reports whether the document holds this run's start and no result yet. It compares the start time as well
+// as the id, because every session numbers its runs from r1.
 func (d *Document) Awaits(start *RunRef) bool {
 	return slices.ContainsFunc(d.RunRefs(), func(ref *RunRef) bool {
 		return ref.Unfinished() && ref.ReceiptID == start.ReceiptID && ref.StartedAt.Equal(start.StartedAt)
 	})
 }
 
-// DistrustPasses is for a document that may have lost a later failure. It returns a line about
-// each pass that no longer holds.
+// DistrustPasses marks every pass as distrusted, for a document that may have lost a later failure. It returns a
+// line about each such pass.
 func (d *Document) DistrustPasses() (lost []string) {
 	for _, c := range d.Checks {
 		for _, track := range c.Tracks() {
@@ -66,7 +66,7 @@ func (d *Document) DistrustPasses() (lost []string) {
 	return slices.Compact(lost)
 }
 
-// ReceiptNumber returns 7 for r7, and 0 for what is no receipt id.
+// ReceiptNumber returns 7 for r7, and 0 for an invalid receipt id.
 func ReceiptNumber(id string) int {
 	number, _ := strconv.Atoi(strings.TrimPrefix(id, "r"))
 	if number < 1 || id != "r"+strconv.Itoa(number) {
@@ -75,7 +75,7 @@ func ReceiptNumber(id string) int {
 	return number
 }
 
-// An Effect is a command that once has started.
+// An Effect is a command started by devstate once.
 type Effect struct {
 	Name string `json:"key"`
 	Command
@@ -85,7 +85,7 @@ type Effect struct {
 // Key implements Keyed.
 func (e Effect) Key() string { return e.Name }
 
-// Hash returns a SHA-256 as documents spell it.
+// Hash returns the SHA-256 of data in lower-case hex.
 func Hash(data []byte) string {
 	sum := sha256.Sum256(data)
 	return hex.EncodeToString(sum[:])

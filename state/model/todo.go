@@ -19,11 +19,11 @@ type Todo struct {
 type MirroredTodo struct {
 	Todo
 	ItemID string `json:"item_id"`
-	// Overruled means that the agent has said something of its own about the item, or dropped it.
+	// Overruled means that the agent has declared, edited or dropped the item itself.
 	Overruled bool `json:"overruled,omitempty"`
 }
 
-// EditedTodos returns the last list with one todo added or changed. Its empty fields stay as they are.
+// EditedTodos returns the last todo list with one todo added, changed or removed. Empty fields of edit change nothing.
 func (d *Document) EditedTodos(edit Todo, remove bool) (todos []Todo) {
 	isKnown := false
 	for _, old := range d.Todos {
@@ -43,7 +43,7 @@ func (d *Document) EditedTodos(edit Todo, remove bool) (todos []Todo) {
 	return todos
 }
 
-// MirrorTodos makes the items follow the host's whole list, but for what the agent has declared itself.
+// MirrorTodos updates the items to match the host's whole list. It leaves alone the items that the agent has overruled.
 func (d *Document) MirrorTodos(todos []Todo, now time.Time) {
 	old := slices.Clone(d.Todos)
 	for i := range old {
@@ -75,14 +75,14 @@ func (d *Document) MirrorTodos(todos []Todo, now time.Time) {
 	d.orderTodos()
 }
 
-// dropTodo keeps an item that is said to be done on some evidence, or that has a declared check.
+// dropTodo drops a removed todo's item, unless the item has a declared check, or is done and has any check.
 func (d *Document) dropTodo(it Item) {
 	if len(it.CheckIDs) == len(it.Joined) && (it.Progress != Done || len(it.CheckIDs) == 0) {
 		d.DropItem(it)
 	}
 }
 
-// itemForTodo adds an item, unless the agent has declared one in the same words.
+// itemForTodo adds an item for a new todo, or reuses an unfinished item that the agent declared in the same words.
 func (d *Document) itemForTodo(todo Todo, old []MirroredTodo) MirroredTodo {
 	for _, it := range d.Items {
 		isMirrored := func(other MirroredTodo) bool { return other.ItemID == it.ID }
@@ -98,7 +98,7 @@ func (d *Document) itemForTodo(todo Todo, old []MirroredTodo) MirroredTodo {
 	return MirroredTodo{ItemID: id}
 }
 
-// follow passes no gate: a completed todo is a claim, which the status shows beside its evidence.
+// follow copies a todo's text and progress to its item. No gate applies: a completed todo is only a claim.
 func (d *Document) follow(todo MirroredTodo, now time.Time) {
 	it := d.Items.Find(todo.ItemID)
 	it.Summary = todo.Text
@@ -122,7 +122,7 @@ func (d *Document) activateTodo() {
 	}
 }
 
-// orderTodos puts the mirrored items in the list's order, and leaves the others in their places.
+// orderTodos sorts the mirrored items into the todo list's order. Other items keep their places.
 func (d *Document) orderTodos() {
 	positions := d.Items.Positions()
 	var places []int
@@ -139,7 +139,7 @@ func (d *Document) orderTodos() {
 	}
 }
 
-// matchTodos returns, for each todo, the position of the old one that it continues, or -1.
+// matchTodos returns, for each todo, the index of the old todo that it continues, or -1.
 func matchTodos(old []MirroredTodo, todos []Todo) []int {
 	matches := slices.Repeat([]int{-1}, len(todos))
 	taken := make([]bool, len(old))
@@ -152,7 +152,7 @@ func matchTodos(old []MirroredTodo, todos []Todo) []int {
 			}
 		}
 	}
-	// Other words for what was done, with the work to do again, are another todo.
+	// A completed todo that comes back reworded and not completed is a new todo.
 	mayBeReworded := func(i, j int) bool { return old[j].Progress != Done || todos[i].Progress == Done }
 	matchBy(func(i, j int) bool { return todos[i].Text == old[j].Text && todos[i].Key == old[j].Key })
 	matchBy(func(i, j int) bool { return todos[i].Text == old[j].Text })
@@ -160,7 +160,7 @@ func matchTodos(old []MirroredTodo, todos []Todo) []int {
 	matchBy(func(i, j int) bool {
 		return todos[i].Key == "" && mayBeReworded(i, j) && shareMostWords(todos[i].Text, old[j].Text)
 	})
-	// A list of which nothing is left is a new list. In any other, a todo may be reworded in its place.
+	// A todo may be reworded in place, unless no todo has matched: then the whole list is new.
 	isSameList := len(old) == len(todos) && (len(old) == 1 || slices.Contains(taken, true))
 	matchBy(func(i, j int) bool { return isSameList && i == j && todos[i].Key == "" && mayBeReworded(i, j) })
 	return matches

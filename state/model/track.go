@@ -6,11 +6,11 @@ import (
 	"example.com/devstate.git/receipt"
 )
 
-// A Track is a check's runs under one set of steering variables. A pass under one set says nothing
-// of another, so a check keeps a track for each. Runs that overlap have a track each too, until the next.
+// A Track holds a check's runs under one set of steering variables, because a pass under one set says nothing
+// about another. Overlapping runs also get a track each, until the next run merges them.
 type Track struct {
 	Environment []string `json:"environment,omitempty"`
-	// Run is the one that started last.
+	// Run is the run that started last.
 	Run *RunRef `json:"run,omitempty"`
 	// Trials show whether the check is flaky.
 	Trials []Trial `json:"outcomes,omitempty"`
@@ -18,19 +18,19 @@ type Track struct {
 	LastFailure string `json:"last_failure,omitempty"`
 	// SelectedSomething is false while every run has found nothing to look at.
 	SelectedSomething bool `json:"selected_something,omitempty"`
-	// CoveredBy is the check that has since passed, and ran all that this one did.
+	// CoveredBy is the check that has since passed, and ran everything that this track ran.
 	CoveredBy string `json:"covered_by,omitempty"`
-	// Preexisting means that its last failure was there before the agent.
+	// Preexisting means that the last failure was there before the agent began.
 	Preexisting bool `json:"preexisting,omitempty"`
-	// PreexistingTests stand for the names of the tests that failed then. A pass forgets them.
+	// PreexistingTests stand for the names of the tests in that failure. A pass clears them.
 	PreexistingTests []string `json:"preexisting_tests,omitempty"`
-	// Failures are the runs since its last pass in which tests failed by name, oldest first.
+	// Failures are the runs since the last pass in which named tests failed, oldest first.
 	Failures []RunRef `json:"failures,omitempty"`
 	// Turns say how earlier failures became passes.
 	Turns []Turn `json:"turns,omitempty"`
 }
 
-// A Trial is how a check has ended on one set of bytes.
+// A Trial records a check's results on one fingerprint of the files.
 type Trial struct {
 	Fingerprint string `json:"fingerprint"`
 	Passed      bool   `json:"passed,omitempty"`
@@ -40,7 +40,7 @@ type Trial struct {
 // keptTrials bounds how far back a check can be found flaky.
 const keptTrials = 8
 
-// Tracks returns the check's tracks, newest first. One that has never run has an empty one.
+// Tracks returns the check's tracks, newest first. A check that has never run has one empty track.
 func (c *Check) Tracks() []*Track {
 	tracks := []*Track{&c.Track}
 	for i := range c.Others {
@@ -49,7 +49,7 @@ func (c *Check) Tracks() []*Track {
 	return tracks
 }
 
-// Tracks returns those of every check.
+// Tracks returns the tracks of every check.
 func (d *Document) Tracks() []*Track {
 	var tracks []*Track
 	for i := range d.Checks {
@@ -58,12 +58,12 @@ func (d *Document) Tracks() []*Track {
 	return tracks
 }
 
-// TracksFor returns those that have run with these variables, newest first.
+// TracksFor returns the tracks that have run with these variables, newest first.
 func (c *Check) TracksFor(environment []string) []*Track {
 	return slices.DeleteFunc(c.Tracks(), func(track *Track) bool { return track.Run == nil || !slices.Equal(track.Environment, environment) })
 }
 
-// TrackOf returns the track whose last run is this one, or nil.
+// TrackOf returns the track whose last run has this receipt id, or nil.
 func (c *Check) TrackOf(receiptID string) *Track {
 	for _, track := range c.Tracks() {
 		if track.Run != nil && track.Run.ReceiptID == receiptID {
@@ -73,8 +73,8 @@ func (c *Check) TrackOf(receiptID string) *Track {
 	return nil
 }
 
-// Begin records the start of a run. It takes the place of those with the same variables that have
-// ended, and returns their tracks.
+// Begin records the start of a run in a new track. The new track replaces the tracks that have the same variables
+// and no live run, and Begin returns those.
 func (c *Check) Begin(environment []string, start *RunRef, isLive func(*RunRef) bool) (displaced []Track) {
 	begun := Track{Environment: environment}
 	var others []Track
@@ -126,13 +126,13 @@ func (c *Check) TakeBack(receiptID string, displaced []Track) {
 	}
 }
 
-// Revive makes a check that is asked for again stand for itself.
+// Revive makes a check count on its own again, after it was covered or gave way.
 func (c *Check) Revive(track *Track) {
 	track.CoveredBy = ""
 	c.GaveWay = false
 }
 
-// Record gives one of the check's tracks the result of its run.
+// Record stores a run's result in one of the check's tracks.
 func (c *Check) Record(track *Track, ref *RunRef, r *receipt.Receipt) {
 	track.Run = ref
 	c.Remember(track, r)
@@ -149,7 +149,7 @@ func (c *Check) Record(track *Track, ref *RunRef, r *receipt.Receipt) {
 	}
 }
 
-// Remember keeps what a receipt says that must outlast the track's next run.
+// Remember copies from a receipt the facts that must outlast the track's next run.
 func (c *Check) Remember(track *Track, r *receipt.Receipt) {
 	c.RunnerSeen = c.RunnerSeen || r.Tests != nil
 	track.SelectedSomething = track.SelectedSomething || !r.SelectedNothing
@@ -176,7 +176,7 @@ func (t *Track) addTrial(trial Trial) {
 	t.Trials = t.Trials[max(0, len(t.Trials)-keptTrials):]
 }
 
-// FlakyOn reports whether the track has both passed and failed on these bytes.
+// FlakyOn reports whether the track has both passed and failed on this fingerprint.
 func (t *Track) FlakyOn(fingerprint string) bool {
 	return slices.Contains(t.Trials, Trial{Fingerprint: fingerprint, Passed: true, Failed: true})
 }

@@ -6,22 +6,22 @@ import (
 	"example.com/devstate.git/receipt"
 )
 
-// A Turn is how one failure became a pass.
+// A Turn records how one failure became a pass.
 type Turn struct {
 	receipt.Turn
 	Failure RunRef `json:"failure"`
 }
 
-// IsProof reports the one kind of turn that speaks for a pass.
+// IsProof reports whether the turn is a proven fix, the only kind that supports a pass.
 func (t Turn) IsProof() bool { return t.Code == receipt.FixProven }
 
 const (
-	// keptFailures are the first and the last of a streak. The first show the tests as they were.
+	// keptFailures bounds a streak of failures. Both ends are kept: the first failures show the original tests.
 	keptFailures = 16
 	keptTurns    = 10
 )
 
-// Inherit takes over the failures and turns of a track that this one continues or covers.
+// Inherit copies the failures and turns of a track that t continues or covers.
 func (t *Track) Inherit(other Track) {
 	for _, failure := range other.Failures {
 		t.addFailure(failure)
@@ -41,7 +41,7 @@ func (t *Track) addFailure(failure RunRef) {
 	}
 }
 
-// AddTurn leaves out a turn that says nothing new. When there are too many, TESTS_WEAKENED is the last to go.
+// AddTurn adds a turn unless it says nothing new. Over the limit, TESTS_WEAKENED turns are the last to be dropped.
 func (t *Track) AddTurn(turn Turn) {
 	isTold := func(test string) bool {
 		return slices.ContainsFunc(t.Turns, func(other Turn) bool {

@@ -32,7 +32,7 @@ func (d *Document) ValidateLimits() error {
 	return nil
 }
 
-// ValidateTodoCount refuses a list that is too long to be matched with the last in a hook's time.
+// ValidateTodoCount refuses a todo list too long to match against the previous list within a hook's deadline.
 func ValidateTodoCount(count int) error {
 	if count > maxTodos {
 		return fault.Request(fault.LimitExceeded, "a todo list is mirrored only up to 500 entries")
@@ -40,7 +40,7 @@ func ValidateTodoCount(count int) error {
 	return nil
 }
 
-// ValidatePlan makes sure that every id leads somewhere, and that no item comes after itself.
+// ValidatePlan checks the references, and that the items' order has no cycle.
 func (d *Document) ValidatePlan() error {
 	if err := d.ValidateReferences(); err != nil {
 		return err
@@ -48,7 +48,7 @@ func (d *Document) ValidatePlan() error {
 	return d.validateOrder()
 }
 
-// ValidateReferences makes sure that every id leads somewhere. The rest of the code relies on it.
+// ValidateReferences checks that every id refers to something that exists. The rest of the code relies on that.
 func (d *Document) ValidateReferences() error {
 	items, checks := d.Items.Positions(), d.Checks.Positions()
 	if len(items) != len(d.Items) || len(checks) != len(d.Checks) {
@@ -82,8 +82,8 @@ func (d *Document) ValidateReferences() error {
 	return d.validateRunRefs()
 }
 
-// validateRunRefs also keeps a receipt's id, which becomes part of a path, from leading out of
-// the session's folder.
+// validateRunRefs checks the ids and hashes of runs. A receipt id becomes part of a path, so an invalid id could
+// lead out of the session's folder.
 func (d *Document) validateRunRefs() error {
 	hashes := map[string]string{}
 	for _, ref := range d.RunRefs() {
@@ -136,14 +136,14 @@ func (d *Document) validateOrder() error {
 	return nil
 }
 
-// UnknownItem is the error for an id that no item has. It names the first few that there are.
+// UnknownItem returns the error for an unknown item id. The message lists the first few known ids.
 func (d *Document) UnknownItem(id string) error {
 	const named = 12
 	if len(d.Items) == 0 {
 		return fault.Request(fault.ItemMissing, "there is no item %.80q: the plan is empty", id).Try("add", "ID", "SUMMARY")
 	}
 	var known []string
-	for _, it := range d.Items[:min(len(d.Items), named)] {
+	for _, it := range First(d.Items, named) {
 		known = append(known, it.ID)
 	}
 	message := fmt.Sprintf("there is no item %.80q; the plan has %s", id, strings.Join(known, ", "))
@@ -153,7 +153,7 @@ func (d *Document) UnknownItem(id string) error {
 	return fault.Request(fault.ItemMissing, "%s", message).Try("add", "ID", "SUMMARY")
 }
 
-// UnknownCheck is the error for an id that no check has.
+// UnknownCheck returns the error for an unknown check id.
 func UnknownCheck(id string) error {
 	return fault.Request(fault.CheckMissing, "there is no check %.80q", id).Try("status", "--full")
 }
