@@ -14,7 +14,7 @@ import (
 // A Change turns one document's content into the next. It has an entry for each field that
 // differs, under that field's JSON key: a ListChange for a list, and otherwise the new value.
 //
-// The fields are found by reflection, so that a new one cannot be forgotten here.
+// The fields are found by reflection, so that a new field cannot be forgotten here.
 type Change map[string]json.RawMessage
 
 // contentFields returns the index of each field of model.Content, by its JSON key.

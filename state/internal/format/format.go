@@ -1,8 +1,8 @@
 // Package format turns documents, history records and receipts into the bytes that are stored,
 // and back. It writes the current format, and reads every one that was released.
 //
-// The current format is the model's own JSON. Each older one has a file of frozen structs, with
-// its upgrade. docs/format.md describes them.
+// The current format is the model's own JSON. Each older format has a file with its frozen structs and its
+// upgrade. docs/format.md describes them.
 package format
 
 import (
@@ -28,8 +28,8 @@ func Encode(d *model.Document) []byte {
 	return seal(schemas.JSON(storedState{Format: Current, Document: *d, Checksum: blankChecksum}, " "))
 }
 
-// Decode reads a state of any released format as a document of today, and says which format it
-// had. It checks the checksum and the references, but not the owner. name is for its errors.
+// Decode reads a state in any released format, upgrades it, and returns its stored version. It checks the checksum
+// and the references, but not the owner. name is the file's name, for errors.
 func Decode(name string, data []byte) (d *model.Document, version int, err error) {
 	d, version, err = parse(name, data)
 	if err != nil {
@@ -52,7 +52,7 @@ func DecodeAgain(data []byte) *model.Document {
 }
 
 func parse(name string, data []byte) (*model.Document, int, error) {
-	// Nearly every state is of the current format, so that is tried before the version is known.
+	// Try the current format before reading the version, because nearly every state has it.
 	var stored storedState
 	err := json.Unmarshal(data, &stored)
 	if err == nil && stored.Format == Current {
@@ -83,5 +83,5 @@ func parse(name string, data []byte) (*model.Document, int, error) {
 
 func damaged(name string, err error) error { return fault.Damage("%s is damaged: %.200s", name, err) }
 
-// ValidateState holds a stored state to its schema.
+// ValidateState checks a stored state against its schema.
 func ValidateState(data []byte) error { return schemas.Validate("state", data) }

@@ -12,8 +12,8 @@ import (
 	"example.com/devstate.git/state/model"
 )
 
-// A Record is one line of history.jsonl. One without a revision came along with an adoption: it
-// tells of the past, and changes nothing.
+// A Record is one line of history.jsonl. A record without a revision was imported by an adoption: it describes a
+// past event and changes nothing.
 type Record struct {
 	model.Event
 	Revision int `json:"revision,omitempty"`
@@ -45,8 +45,8 @@ type Line struct {
 // ToTheEnd is an offset beyond any history.
 const ToTheEnd = math.MaxInt64
 
-// ScanHistory calls visit for each line between two offsets. It passes over blank lines, and
-// over an unfinished last one, which is what a crash leaves.
+// ScanHistory calls visit for each line between two offsets. It skips blank lines, and the unfinished last line
+// that a crash can leave.
 func ScanHistory(file io.ReaderAt, from, to int64, visit func(Line)) error {
 	reader := bufio.NewReader(io.NewSectionReader(file, from, to-from))
 	for start := from; ; {

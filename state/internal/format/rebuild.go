@@ -8,16 +8,15 @@ import (
 	"example.com/devstate.git/state/model"
 )
 
-// A Rebuilder makes a document from the lines of its history. A session changes its format only
-// at a checkpoint, so each change is applied in the format in which it was written, and the
-// upgrade comes last. The zero value starts from nothing.
+// A Rebuilder replays history lines into a document. A session changes its format only at a checkpoint, so each
+// change is applied in the format in which it was written, and the upgrade comes last. The zero value starts from
+// an empty document.
 type Rebuilder struct {
 	// Broken means that a line since the last checkpoint is damaged or missing.
 	Broken bool
 	// Lost are the events that could be read, but not applied.
 	Lost []model.Event
-	// TopGeneration and TopRevision are the highest that any line has, so that a repair uses
-	// neither again.
+	// TopGeneration and TopRevision are the highest of any line, so that a repair does not reuse either number.
 	TopGeneration, TopRevision int
 
 	position model.Position
@@ -36,7 +35,7 @@ func RebuildFrom(data []byte) *Rebuilder {
 	return r
 }
 
-// Add takes the next line.
+// Add applies the next line.
 func (r *Rebuilder) Add(line Line) {
 	if line.Record == nil {
 		r.Broken = true
@@ -77,7 +76,7 @@ func (r *Rebuilder) apply(line Line, version int) error {
 	return change.apply(&r.content)
 }
 
-// Document returns what the lines so far give.
+// Document returns the result of the lines added so far.
 func (r *Rebuilder) Document() *model.Document {
 	if r.version == 1 {
 		return &model.Document{Position: r.position, Content: r.v1.upgrade()}

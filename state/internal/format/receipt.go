@@ -11,14 +11,14 @@ import (
 	"example.com/devstate.git/state/model"
 )
 
-// A File is one that belongs in receipts/ and is yet to be written. Its bytes are fetched only
-// then, so that adopting a long session takes little memory.
+// A File is a file to be written to receipts/. Its bytes are read only at that time, so that adopting a long
+// session takes little memory.
 type File struct {
 	Name string
 	Read func() ([]byte, error)
 }
 
-// FileOf returns a File whose bytes are at hand.
+// FileOf returns a File whose bytes are already in memory.
 func FileOf(name string, data []byte) File {
 	return File{Name: name, Read: func() ([]byte, error) { return data, nil }}
 }
@@ -32,7 +32,7 @@ func ReceiptOfFile(name string) string {
 	return id
 }
 
-// A Log is one of a receipt's two streams. An empty one has no file.
+// A Log is one of a receipt's two output streams. An empty log has no file.
 type Log struct {
 	Name string
 	receipt.Log
@@ -43,10 +43,10 @@ func LogsOf(r *receipt.Receipt) [2]Log {
 	return [2]Log{{r.ID + ".stdout.log", r.Stdout}, {r.ID + ".stderr.log", r.Stderr}}
 }
 
-// ErrEdited is in the error for a receipt or a log that differs from its hash.
+// ErrEdited is wrapped by the error for a receipt or a log that differs from its hash.
 var ErrEdited = errors.New("was edited")
 
-// Verify makes sure that data is the log that the receipt pins.
+// Verify checks data against the log's hash in the receipt.
 func (l Log) Verify(data []byte) error {
 	if model.Hash(data) != l.SHA256 {
 		return fmt.Errorf("the log %s %w", l.Name, ErrEdited)
@@ -76,5 +76,5 @@ func DecodeReceipt(data []byte, id, sha256 string) (*receipt.Receipt, error) {
 	return r, nil
 }
 
-// ValidateReceipt holds a stored receipt to its schema.
+// ValidateReceipt checks a stored receipt against its schema.
 func ValidateReceipt(data []byte) error { return schemas.Validate("receipt", data) }

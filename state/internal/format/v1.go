@@ -8,9 +8,9 @@ import (
 	"example.com/devstate.git/state/model"
 )
 
-// This file is format 1, as release 1 wrote it. It borrows the model's types only where those
-// still have the same keys with the same meaning. To change one of them in another way than by
-// an optional key, first copy it here.
+// This file is format 1, as release 1 wrote it. It borrows the model's types only where they still have the same
+// keys with the same meaning. Copy such a type here before changing it, unless the change only adds an optional
+// key.
 
 type stateV1 struct {
 	model.Position
@@ -96,7 +96,7 @@ func (c *contentV1) apply(encoded json.RawMessage) error {
 	return nil
 }
 
-// upgrade returns the same content in today's model.
+// upgrade converts the content to the current model.
 func (c *contentV1) upgrade() model.Content {
 	content := model.Content{
 		Identity: c.Identity, Goal: c.Goal, Focus: c.Focus, Counters: c.Counters,
@@ -116,8 +116,8 @@ func (c *contentV1) upgrade() model.Content {
 	return content
 }
 
-// upgrade takes every check for declared, since format 1 does not say which ones only joined. Nor
-// does it say which runs came before an override, so that waives all that there are.
+// upgrade converts an item. Format 1 does not say which checks only joined, so all count as declared. Nor does it
+// say which runs came before an override, so an override waives the last run of every check.
 func (it itemV1) upgrade(lastRuns map[string]string) model.Item {
 	upgraded := model.Item{
 		ID: it.ID, Summary: it.Summary, Progress: it.Progress, Basis: it.Basis, After: it.After, CheckIDs: it.CheckIDs,

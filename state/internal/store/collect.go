@@ -18,7 +18,7 @@ import (
 	"example.com/devstate.git/state/model"
 )
 
-// A Collector removes what sessions no longer need, each under its writer lock, and keeps count.
+// A Collector removes what sessions no longer need, under each session's writer lock, and counts what it removes.
 type Collector struct {
 	Disk   lock.Disk
 	DryRun bool
@@ -26,7 +26,7 @@ type Collector struct {
 	RemovedSessions []string
 	Files           int
 	Bytes           int64
-	// Receipts are those whose snapshots the cache must keep.
+	// Receipts are the receipts whose snapshots the cache must keep.
 	Receipts []*receipt.Receipt
 	// CacheInUse means that work is under way which may need any part of the cache.
 	CacheInUse bool
@@ -34,10 +34,10 @@ type Collector struct {
 	Err error
 }
 
-// removedPrefix starts no session's id, so a folder with it is a leftover.
+// removedPrefix marks a folder that is being removed. No session id can start with it.
 const removedPrefix = ".removed-"
 
-// RefuseIfRunning is for a session that is to be removed.
+// RefuseIfRunning returns an error if the session has a live run, and so must not be removed.
 func (s Store) RefuseIfRunning() error {
 	if len(s.LiveRuns()) == 0 {
 		return nil
@@ -45,7 +45,7 @@ func (s Store) RefuseIfRunning() error {
 	return fault.New(fault.Busy, fault.StillRunning, "session %s has a command running; wait for it, or end it", s.Place.ID())
 }
 
-// lock returns a function that does nothing in a dry run, which must not create the lock's file.
+// lock takes the session's writer lock. A dry run takes no lock, because it must not create the lock's file.
 func (c *Collector) lock(ctx context.Context, s Store) (release func(), err error) {
 	if c.DryRun {
 		return func() {}, nil
@@ -73,8 +73,8 @@ func (c *Collector) RemoveSession(ctx context.Context, s Store) error {
 	return c.removeLocked(s, release)
 }
 
-// Prune removes a session's superseded files. If it has been idle for longer than a positive
-// maxIdle, it removes the whole session.
+// Prune removes a session's superseded files. If maxIdle is positive and the session has been idle for longer,
+// Prune removes the whole session.
 func (c *Collector) Prune(ctx context.Context, s Store, maxIdle time.Duration) error {
 	err := c.pruneExisting(ctx, s, maxIdle)
 	if !fault.Has(err, fault.StateAbsent) {
@@ -116,7 +116,7 @@ func (c *Collector) pruneExisting(ctx context.Context, s Store, maxIdle time.Dur
 	return nil
 }
 
-// removeLocked renames first, so that a removal that is cut short leaves all or nothing.
+// removeLocked removes a locked session. It renames the folder first, so that a kill cannot leave half a session.
 func (c *Collector) removeLocked(s Store, release func()) error {
 	doomed := s.Place.Dir()
 	if !c.DryRun {
@@ -152,8 +152,8 @@ func (s Store) receiptsOfChecks(d *model.Document) []*receipt.Receipt {
 	return receipts
 }
 
-// unneededReceiptFiles spares all that either state or a live run refers to. Of the other
-// receipts, those that the history names lose only their logs.
+// unneededReceiptFiles lists the files in receipts/ that may go. Receipts of current.json, previous.json and live
+// runs are kept whole. Receipts that only the history names lose just their logs.
 func (s Store) unneededReceiptFiles(d *model.Document, live []string) ([]string, error) {
 	keptWhole, inHistory := map[string]bool{}, map[string]bool{}
 	refs := d.RunRefs()

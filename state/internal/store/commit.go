@@ -30,7 +30,7 @@ func (t *Transaction) Commit() (changed bool, err error) {
 	if len(change) > 0 || t.AlwaysRecorded {
 		return true, t.commit(change)
 	}
-	// Success vouches for the state, and a writer that was killed may have left it unsynced.
+	// Sync even without a change: success promises a durable state, and a killed writer may have left it unsynced.
 	if err := t.store.Disk.SyncDir(t.store.Place.Dir()); err != nil {
 		return false, fault.CannotWrite(err)
 	}
@@ -41,7 +41,7 @@ func (t *Transaction) commit(change format.Change) error {
 	s := t.store
 	lines := t.advance(change)
 	if err := t.writeUpToCommitPoint(lines); err != nil {
-		// The line is taken back, so that no repair can bring the refused write to life.
+		// Truncate the history, so that a repair cannot replay the failed write.
 		_ = s.Disk.WriteAt(s.Path(place.HistoryName), t.Base.HistoryBytes, nil)
 		return fault.CannotWrite(err)
 	}
@@ -49,7 +49,7 @@ func (t *Transaction) commit(change format.Change) error {
 	if err := s.Disk.SyncDir(s.Place.Dir()); err != nil {
 		return fault.New(fault.WriteFault, fault.SyncFailed, "the change was made, but may not survive a power cut: %v", err).Try("status")
 	}
-	// The write is safe. What follows only helps a repair or a reader, so it may fail.
+	// The commit is durable. The remaining writes only help a repair or a reader, so they may fail.
 	if t.previousLast {
 		_ = s.Disk.Swap(s.Path(place.PreviousName), t.previousBytes())
 	}
@@ -74,7 +74,7 @@ func (t *Transaction) advance(change format.Change) []byte {
 	return lines
 }
 
-// writeUpToCommitPoint names nothing before it is durable.
+// writeUpToCommitPoint writes the receipts, the history and the states. Each is durable before anything refers to it.
 func (t *Transaction) writeUpToCommitPoint(lines []byte) error {
 	s := t.store
 	history := s.Path(place.HistoryName)
@@ -90,13 +90,13 @@ func (t *Transaction) writeUpToCommitPoint(lines []byte) error {
 	if err := s.Disk.Sync(history); err != nil {
 		return err
 	}
-	// At a checkpoint the history may be a new file, whose name has to last too.
+	// At a checkpoint the history may be a new file, so its folder must be synced too.
 	if t.checkpoint {
 		if err := s.Disk.SyncDir(s.Place.Dir()); err != nil {
 			return err
 		}
 	}
-	// The old state and the new line are what a repair rebuilds the new state from.
+	// A repair rebuilds the new state from the old state and the new line.
 	if !t.previousLast {
 		if err := s.Disk.Swap(s.Path(place.PreviousName), t.previousBytes()); err != nil {
 			return err
@@ -106,8 +106,8 @@ func (t *Transaction) writeUpToCommitPoint(lines []byte) error {
 	return s.Disk.Swap(s.Path(place.CurrentName), format.Encode(t.Document))
 }
 
-// previousBytes are always in the current format. An older devstate could otherwise "repair" an
-// upgraded session back to its last state of the old format.
+// previousBytes returns the contents of previous.json, always in the current format. An older devstate could
+// otherwise "repair" an upgraded session back to its last state in the old format.
 func (t *Transaction) previousBytes() []byte {
 	if t.Base.Format == format.Current {
 		return t.Base.Bytes
@@ -115,7 +115,7 @@ func (t *Transaction) previousBytes() []byte {
 	return format.Encode(t.Base.Document)
 }
 
-// tidy removes what killed writers left, and keeps Git and the project's formatters away.
+// tidy removes the temporary files of killed writers, and writes the guards that keep Git and formatters away.
 func (s Store) tidy() error {
 	for _, path := range entriesOf(s.Place.Dir(), isLeftover) {
 		_ = s.Disk.Remove(path)

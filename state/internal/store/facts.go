@@ -16,10 +16,10 @@ import (
 	"example.com/devstate.git/state/model"
 )
 
-// factLifetime is how long a fact is read. After that, it is removed.
+// factLifetime is how long a fact stays valid. An older fact is ignored, and later removed.
 const factLifetime = 7 * 24 * time.Hour
 
-// A Topic is a kind of fact. The names of its files begin with it.
+// A Topic is a kind of fact, and the prefix of those facts' file names.
 type Topic string
 
 // The topics of ChatFacts.
@@ -28,8 +28,8 @@ const (
 	Predecessors Topic = "follows-"
 	Processes    Topic = "process-"
 	Told         Topic = "told-"
-	// Unrecorded has two keys: the session's id, and one for each run. These facts last as long as
-	// their session, because an earlier pass would be FRESH again without them.
+	// Unrecorded has two keys: the session's id, and a key for the run. These facts last as long as their session,
+	// because an earlier pass would be FRESH again without them.
 	Unrecorded Topic = "unrecorded-"
 )
 
@@ -48,10 +48,10 @@ type Facts struct {
 	keyDigits int
 }
 
-// ChatFacts returns what is known of the project's conversations, which need not have sessions.
+// ChatFacts returns the facts about the project's conversations, which need not have sessions.
 func (s Store) ChatFacts() Facts { return Facts{store: s, dir: s.Place.ChatsDir(), keyDigits: 24} }
 
-// HookFacts returns what hooks remember inside the session's folder.
+// HookFacts returns the facts that hooks keep inside the session's folder.
 func (s Store) HookFacts() Facts { return Facts{store: s, dir: s.Path(place.HooksName), keyDigits: 32} }
 
 func (f Facts) name(topic Topic, keys []string) string {
@@ -72,7 +72,7 @@ func (f Facts) makeFolder() error {
 	return nil
 }
 
-// Put stores a fact under some keys, in place of any that was there.
+// Put stores a fact under a topic and keys, replacing any earlier fact there.
 func (f Facts) Put(fact any, topic Topic, keys ...string) error {
 	if err := f.makeFolder(); err != nil {
 		return err
@@ -83,7 +83,7 @@ func (f Facts) Put(fact any, topic Topic, keys ...string) error {
 	return nil
 }
 
-// PutFirst stores the fact true. Among all processes, it reports true only to the one that created the fact.
+// PutFirst stores the fact true unless it exists. Among all processes, only the one that creates it gets isFirst.
 func (f Facts) PutFirst(topic Topic, keys ...string) (isFirst bool, err error) {
 	if err := f.makeFolder(); err != nil {
 		return false, err

@@ -14,7 +14,7 @@ func (s Store) ReadHistory(d *model.Document, visit func(format.Line)) error {
 	return s.scanHistory(0, d.HistoryBytes, visit)
 }
 
-// scanHistory takes a missing history for an empty one.
+// scanHistory calls visit for each line between two offsets. A missing history counts as empty.
 func (s Store) scanHistory(from, to int64, visit func(format.Line)) error {
 	file, err := os.Open(s.Path(place.HistoryName))
 	if place.IsMissing(err) {
@@ -38,8 +38,7 @@ func (s Store) historySize() int64 {
 	return info.Size()
 }
 
-// commitsAfter counts the commits that the history holds beyond a position. A crash leaves at
-// most one, which the next write overwrites.
+// commitsAfter counts the history's commits beyond a position. A crash leaves at most one, which the next write overwrites.
 func (s Store) commitsAfter(position model.Position) int {
 	if s.historySize() <= position.HistoryBytes {
 		return 0

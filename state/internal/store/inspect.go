@@ -18,7 +18,7 @@ import (
 
 const maxOrphansNamed = 100
 
-// An Inspection is the damage in a session whose current.json is whole.
+// An Inspection lists the damage in a session whose current.json is intact.
 type Inspection struct {
 	Problems []fault.Diagnostic
 	// badReceipts says, by id, why a receipt that the state pins cannot be relied on.
@@ -27,24 +27,20 @@ type Inspection struct {
 	badFiles []string
 }
 
-func (found *Inspection) add(problem fault.Diagnostic) {
-	found.Problems = append(found.Problems, problem)
-}
-
-// Inspect holds the files to their schemas and to each other. With full it also reads every log
+// Inspect checks the session's files against their schemas and each other. If full is set, it also reads every log
 // and every earlier receipt.
 func (s Store) Inspect(state *State, full bool) Inspection {
 	found := Inspection{badReceipts: map[string]string{}}
 	if err := format.ValidateState(state.Bytes); err != nil {
-		found.add(fault.Problem(fault.StateInvalid, "%s breaks its schema %v", place.CurrentName, err))
+		found.Problems = append(found.Problems, fault.Problem(fault.StateInvalid, "%s breaks its schema %v", place.CurrentName, err))
 	}
 	_, err := s.loadPrevious()
 	notYetWritten := place.IsMissing(err) && state.Revision <= 1
 	if err != nil && !notYetWritten {
-		found.add(fault.Problem(fault.PreviousInvalid, "%s is missing or damaged", place.PreviousName))
+		found.Problems = append(found.Problems, fault.Problem(fault.PreviousInvalid, "%s is missing or damaged", place.PreviousName))
 	}
 	if !s.historyLeadsTo(state.Document) {
-		found.add(fault.Problem(fault.HistoryInvalid, "%s is damaged: it does not lead to the present state", place.HistoryName))
+		found.Problems = append(found.Problems, fault.Problem(fault.HistoryInvalid, "%s is damaged: it does not lead to the present state", place.HistoryName))
 	}
 	receipts := s.pinnedReceipts(state.Document, full)
 	for _, id := range slices.Sorted(maps.Keys(receipts)) {
@@ -59,10 +55,9 @@ func (s Store) historyLeadsTo(d *model.Document) bool {
 	return err == nil && !rebuilder.Broken && bytes.Equal(format.Encode(rebuilder.Document()), format.Encode(d))
 }
 
-// A pinnedReceipt is one whose hash is known.
 type pinnedReceipt struct {
 	id, sha256 string
-	// reliedOn means that the state pins it, and not only the history.
+	// reliedOn means that the state pins the receipt, and not only the history.
 	reliedOn bool
 }
 
@@ -83,8 +78,8 @@ func (s Store) pinnedReceipts(d *model.Document, withEarlier bool) map[string]pi
 	return receipts
 }
 
-// Orphans names the files among the receipts that belong to no run of this session. They do no
-// harm: a write that was cut short leaves one.
+// Orphans returns warnings for the files in receipts/ that belong to no run of this session. Such files are
+// harmless: an interrupted write can leave them.
 func (s Store) Orphans(d *model.Document) []fault.Diagnostic {
 	owned := map[string]bool{}
 	for _, id := range slices.AppendSeq(s.LiveRuns(), maps.Keys(s.pinnedReceipts(d, true))) {
@@ -95,7 +90,7 @@ func (s Store) Orphans(d *model.Document) []fault.Diagnostic {
 	}
 	strays := entriesOf(s.Path(place.ReceiptsName), func(name string) bool { return !owned[name] })
 	var orphans []fault.Diagnostic
-	for _, path := range strays[:min(len(strays), maxOrphansNamed)] {
+	for _, path := range model.First(strays, maxOrphansNamed) {
 		orphans = append(orphans, fault.Warning(fault.OrphanReceipt, "%q in %s belongs to no run of this session", filepath.Base(path), place.ReceiptsName))
 	}
 	return orphans
@@ -123,13 +118,13 @@ func (s Store) inspectReceipt(found *Inspection, pinned pinnedReceipt, withLogs 
 	}
 }
 
-// addBadFile lets the files of a receipt that nothing relies on be gone, but not wrong.
+// addBadFile records a problem with a receipt or log. A file that nothing relies on may be missing, but not edited.
 func (found *Inspection) addBadFile(pinned pinnedReceipt, name, problemCode string, err error) {
 	edited := errors.Is(err, format.ErrEdited)
 	if !pinned.reliedOn && !edited {
 		return
 	}
-	found.add(fault.Problem(problemCode, "%v", err))
+	found.Problems = append(found.Problems, fault.Problem(problemCode, "%v", err))
 	if edited {
 		found.badFiles = append(found.badFiles, name)
 	}

@@ -12,7 +12,7 @@ import (
 	"example.com/devstate.git/state/model"
 )
 
-// Load reads the state, and makes sure that it belongs to this caller and this folder.
+// Load reads the state, and checks that it belongs to this caller and this folder.
 func (s Store) Load() (*State, error) {
 	state, err := s.LoadUnbound()
 	if err != nil {
@@ -49,7 +49,7 @@ func (s Store) LoadUnbound() (*State, error) {
 		return nil, err
 	}
 	if s.commitsAfter(d.Position) > 1 {
-		// Either writers have moved on since the read, or an old copy would revive old passes.
+		// Either writers have committed since the read, or the file is an old copy that would revive old passes.
 		again, _ := lock.ReadFile(s.Path(place.CurrentName))
 		if bytes.Equal(again, data) {
 			return nil, fault.Damage("%s is older than the history: an earlier copy was put in its place", place.CurrentName)
@@ -58,11 +58,11 @@ func (s Store) LoadUnbound() (*State, error) {
 	return &State{Document: d, Format: version, Bytes: data, Place: place.Locate(s.Place, d.Owner)}, nil
 }
 
-// readCurrent tells a session that was never created from one that has lost its state.
+// readCurrent reads current.json. Its error tells a session that was never created from a session that lost its state.
 func (s Store) readCurrent() ([]byte, error) {
 	data, err := lock.ReadFile(s.Path(place.CurrentName))
 	if place.IsMissing(err) && s.wasCommitted() {
-		// It may have been created between the two looks, so look again.
+		// The session may have been created since the read, so read again.
 		data, err = lock.ReadFile(s.Path(place.CurrentName))
 		if place.IsMissing(err) && s.wasCommitted() {
 			return nil, fault.Damage("%s is missing", place.CurrentName)
@@ -77,7 +77,7 @@ func (s Store) readCurrent() ([]byte, error) {
 	return data, nil
 }
 
-// wasCommitted reports whether the folder holds more than an init that never ended would leave.
+// wasCommitted reports whether the folder holds more than an interrupted init would leave.
 func (s Store) wasCommitted() bool {
 	return place.Exists(s.Path(place.PreviousName)) || s.commitsAfter(model.Position{}) > 1
 }
@@ -94,7 +94,7 @@ func (s Store) loadPrevious() (*State, error) {
 	return &State{Document: d, Format: version, Bytes: data, Place: s.Place}, nil
 }
 
-// LastWritten says when the session last changed, without reading it.
+// LastWritten returns when the session last changed, without reading its state.
 func (s Store) LastWritten() (at time.Time, exists bool) {
 	info, err := os.Stat(s.Path(place.CurrentName))
 	if err != nil {
@@ -106,7 +106,7 @@ func (s Store) LastWritten() (at time.Time, exists bool) {
 	return info.ModTime().UTC(), true
 }
 
-// ExpectGeneration refuses a document that is not at the expected generation, if there is one.
+// ExpectGeneration refuses a document that is not at the expected generation. A nil expected accepts any.
 func ExpectGeneration(d *model.Document, expected *int) error {
 	if expected == nil || *expected == d.Generation {
 		return nil

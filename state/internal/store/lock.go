@@ -20,16 +20,16 @@ const (
 	forever  = time.Duration(math.MaxInt64)
 )
 
-// A heldLock excludes others only for as long as its file stays at its path. Removing a session
-// takes the file away, and the next session of that name gets a new one.
+// A heldLock is a lock on a file. It excludes others only while that file stays at its path: removing a session
+// deletes the file, and the next session of that name gets a new file.
 type heldLock struct {
 	path string
-	// file is open so that the system cannot give its identity to another file.
+	// file stays open so that the system cannot reuse its inode for another file.
 	file    *os.File
 	release func()
 }
 
-// hold waits for the lock on the file that is at path when the wait ends.
+// hold waits for the lock on path, and tries again if the file was replaced during the wait.
 func hold(ctx context.Context, path string) (*heldLock, error) {
 	for {
 		file, err := os.OpenFile(path, os.O_RDONLY|os.O_CREATE, 0o600)
@@ -80,8 +80,8 @@ func (s Store) lockForWriting(ctx context.Context, wait time.Duration) (*heldLoc
 	return nil, fault.New(fault.Busy, fault.Interrupted, "%v while waiting for the session's lock", err)
 }
 
-// HoldStill keeps writers and gc away from the session in a folder while it is copied. It creates
-// nothing there. If the lock cannot be had, the copy goes ahead: it checks every hash anyway.
+// HoldStill locks the session in a folder against writers and gc while it is copied, and creates nothing there. If
+// locking fails, the copy goes ahead: it checks every hash anyway.
 func HoldStill(ctx context.Context, folder *os.Root) (release func()) {
 	info, err := folder.Lstat(place.LockName)
 	if err != nil || !info.Mode().IsRegular() {

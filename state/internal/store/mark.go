@@ -12,13 +12,9 @@ import (
 	"example.com/devstate.git/state/model"
 )
 
-// The mark opts a project in to capture. Its first word is a hash of what no clone or archive can bring
-// along: the project's path, and the mark's own inode and mtime. The other words are hosts.
-
-// markName is the mark's file, in DEV_STATE.
-const markName = "auto"
-
-func markPath(project place.Project) string { return filepath.Join(project.StoreDir(), markName) }
+// markPath returns the path of the mark, the file that opts a project in to capture. The mark's first word is a hash of
+// what no clone or archive can reproduce: the project's path, and the mark's inode and mtime. The other words are hosts.
+func markPath(project place.Project) string { return filepath.Join(project.StoreDir(), "auto") }
 
 func bindingOf(project place.Project, mark os.FileInfo) string {
 	return model.Hash(fmt.Appendf(nil, "%s\x00%d\x00%d", project.Root, inodeOf(mark), mark.ModTime().Unix()))
@@ -44,7 +40,7 @@ func MarkedHosts(project place.Project) []string {
 	return strings.Fields(hosts)
 }
 
-// Mark opts a project in for these hosts. Without any, it opts out and forgets the chats.
+// Mark opts a project in for these hosts. With no hosts, it opts the project out and clears the chat facts.
 func (s Store) Mark(hosts []string) error {
 	project := s.Place.Project()
 	path := markPath(project)

@@ -13,7 +13,7 @@ import (
 	"example.com/devstate.git/state/model"
 )
 
-// AddReceipt has the commit store a receipt, and returns the reference that pins it.
+// AddReceipt queues a receipt's files for the commit, and returns the reference that pins the receipt.
 func (t *Transaction) AddReceipt(r *receipt.Receipt, output receipt.Output) *model.RunRef {
 	files, ref := format.EncodeReceipt(r, output)
 	t.Files = append(t.Files, files...)
@@ -23,7 +23,7 @@ func (t *Transaction) AddReceipt(r *receipt.Receipt, output receipt.Output) *mod
 	return ref
 }
 
-// writeReceiptFiles needs no atomic replacement: nothing names the files until they are whole.
+// writeReceiptFiles writes and syncs the files in place. That is safe, because nothing refers to them yet.
 func (s Store) writeReceiptFiles(files []format.File) error {
 	if len(files) == 0 {
 		return nil
@@ -68,7 +68,7 @@ func ReceiptProblem(err error) fault.Diagnostic {
 	return fault.Problem(fault.ReceiptInvalid, "%v", err)
 }
 
-// ReadOutput returns as much of a receipt's output as is whole, and an error for a log that is not.
+// ReadOutput returns a receipt's intact logs, and an error if a log is missing or edited.
 func (s Store) ReadOutput(r *receipt.Receipt) (receipt.Output, error) {
 	logs := format.LogsOf(r)
 	stdout, stdoutErr := s.readLog(logs[0])

@@ -17,7 +17,7 @@ import (
 	"example.com/devstate.git/state/model"
 )
 
-// A Repair is what Store.Repair found and did. Without Damage, it wrote nothing.
+// A Repair reports what Store.Repair found and did. If Damage is empty, nothing was written.
 type Repair struct {
 	Generation   int
 	Event        model.Event
@@ -26,8 +26,8 @@ type Repair struct {
 	KeptIn string
 }
 
-// Repair mends a damaged session, and leaves a healthy one alone. If currentSHA256 is given,
-// current.json must have that hash.
+// Repair repairs a damaged session, and leaves a healthy session alone. If currentSHA256 is given, current.json
+// must have that hash.
 func (s Store) Repair(ctx context.Context, currentSHA256 string, expectedGeneration *int) (*Repair, error) {
 	if _, err := s.Load(); err != nil && !fault.Has(err, fault.StateDamaged) {
 		return nil, err
@@ -62,12 +62,11 @@ func (s Store) Repair(ctx context.Context, currentSHA256 string, expectedGenerat
 	return &r.report, nil
 }
 
-// A repairer is one repair under way.
 type repairer struct {
 	Store
 	lock   *heldLock
 	report Repair
-	// base is the best document that the files still give.
+	// base is the newest document that can be read or rebuilt.
 	base  *model.Document
 	found Inspection
 	// damagedFiles are relative to the session's folder.
@@ -109,7 +108,7 @@ func (r *repairer) baseState() *State {
 	return &State{Document: r.base, Format: format.Current, Bytes: format.Encode(r.base), Place: place.Locate(r.Place, r.base.Owner)}
 }
 
-// rebuild finds the newest document that previous.json and the history give.
+// rebuild sets base to the newest document that previous.json and the history yield.
 func (r *repairer) rebuild() error {
 	previous, err := r.loadPrevious()
 	if fault.Has(err, fault.FormatNewer) {
@@ -156,7 +155,7 @@ func (r *repairer) noteLosses(d *model.Document, events []model.Event) {
 	r.report.Lost = slices.Concat(r.report.Lost, lost, d.DistrustPasses())
 }
 
-// highestReceipt returns the highest number that a file of any run has.
+// highestReceipt returns the highest receipt number among the files in receipts/ and runs/.
 func (s Store) highestReceipt() int {
 	highest := 0
 	for _, dir := range []string{place.ReceiptsName, place.RunsName} {
@@ -167,7 +166,7 @@ func (s Store) highestReceipt() int {
 	return highest
 }
 
-// keepDamagedFiles copies them to a folder of their own before anything replaces them.
+// keepDamagedFiles copies the damaged files to a folder of their own before anything replaces them.
 func (r *repairer) keepDamagedFiles() error {
 	dir := r.Path(place.DamagedName, fmt.Sprintf("generation-%d", r.base.Generation+1))
 	for _, name := range r.damagedFiles {
@@ -192,13 +191,13 @@ func (r *repairer) keepDamagedFiles() error {
 	return nil
 }
 
-// commit appends a checkpoint behind all that the history holds. Nothing there is overwritten,
-// so a repair that is cut short can be run again.
+// commit appends a checkpoint at the very end of the history. It overwrites no line, so an interrupted repair can
+// be run again.
 func (r *repairer) commit() error {
 	for _, id := range slices.Sorted(maps.Keys(r.found.badReceipts)) {
 		r.report.Lost = append(r.report.Lost, fmt.Sprintf("the evidence of receipt %s; run or observe that again", id))
 	}
-	// The base becomes previous.json, so it is marked too: no older copy may bring a pass back.
+	// Distrust the receipts in the base too: it becomes previous.json, which must not bring a pass back.
 	for _, ref := range r.base.RunRefs() {
 		ref.Distrusted = cmp.Or(ref.Distrusted, r.found.badReceipts[ref.ReceiptID])
 	}

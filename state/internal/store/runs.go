@@ -15,10 +15,10 @@ import (
 	"example.com/devstate.git/state/model"
 )
 
-// RunLockName is the file in a session's folder that a run holds locked for as long as it lives.
+// RunLockName returns the file, relative to the session's folder, that a run keeps locked while it lives.
 func RunLockName(receiptID string) string { return filepath.Join(place.RunsName, receiptID+".lock") }
 
-// IsLocked errs towards true. That makes callers wait or keep, and never start twice or prune.
+// IsLocked reports whether a file is locked. An error counts as locked, so that callers never start twice or prune.
 func IsLocked(path string) bool {
 	held, err := lock.Held(path)
 	return held || err != nil
@@ -29,7 +29,7 @@ func (s Store) IsLive(ref *model.RunRef) bool {
 	return ref.Unfinished() && IsLocked(s.Home(ref).Path(RunLockName(ref.ReceiptID)))
 }
 
-// WasLive is IsLive for the moment at which ref was loaded: a run that has had its result since was running then.
+// WasLive reports whether a run was live when ref was loaded: it is still live, or has got its result since.
 func (s Store) WasLive(ref *model.RunRef) bool {
 	return s.IsLive(ref) || ref.Unfinished() && s.resultOf(ref) != nil
 }
@@ -42,8 +42,8 @@ func (s Store) Home(ref *model.RunRef) Store {
 	return s.At(s.Place.Project().Session(ref.RunsIn, ""))
 }
 
-// Latest returns an adopted run with the result that it has since had in its own session. Any other
-// run, and nil, is returned as it is.
+// Latest returns an adopted run with the result that it has since got in its original session. It returns any
+// other run, and nil, unchanged.
 func (s Store) Latest(ref *model.RunRef) *model.RunRef {
 	if !ref.Unfinished() || ref.RunsIn == "" {
 		return ref
@@ -51,7 +51,7 @@ func (s Store) Latest(ref *model.RunRef) *model.RunRef {
 	return cmp.Or(s.resultOf(ref), ref)
 }
 
-// resultOf returns a run as its own session has it now, or nil if it has no result there.
+// resultOf reloads a run from its home session. It returns nil if the run has no result there.
 func (s Store) resultOf(ref *model.RunRef) *model.RunRef {
 	source, err := s.Home(ref).Load()
 	if err != nil {
@@ -88,12 +88,12 @@ type Lease struct {
 	store Store
 	write Write
 	lock  *heldLock
-	// sessionCreated tells the run's session from a later one of the same name.
+	// sessionCreated tells the run's session from a later session of the same name.
 	sessionCreated time.Time
 }
 
-// StartRun takes a receipt id, and locks its file before any state can name it. The caller puts
-// the lease's Start into the document, commits, and releases the lease when all is over.
+// StartRun allocates a receipt id, and locks the run's file before any state can name the run. The caller puts the
+// lease's Start into the document, commits, and releases the lease at the end.
 func (t *Transaction) StartRun(ctx context.Context) (*Lease, error) {
 	s := t.store
 	id := t.NextReceiptID()
@@ -118,11 +118,11 @@ func isHeld(path string) bool {
 	return held
 }
 
-// Release ends the run as far as others can tell. Without a result it then shows as interrupted.
+// Release unlocks the run, so that others see it as ended. A run without a result then shows as interrupted.
 func (l *Lease) Release() { l.lock.release() }
 
-// BeginResult begins the transaction that records a run's receipt, and returns the reference
-// that pins it. It waits for the lock whatever ended the command.
+// BeginResult begins the transaction that records a run's receipt, and returns the reference that pins the
+// receipt. It waits for the lock even if ctx is canceled.
 func (l *Lease) BeginResult(ctx context.Context, r *receipt.Receipt, output receipt.Output) (*Transaction, *model.RunRef, error) {
 	t, err := l.store.Begin(context.WithoutCancel(ctx), l.write)
 	if err != nil {
@@ -141,8 +141,8 @@ func (l *Lease) BeginResult(ctx context.Context, r *receipt.Receipt, output rece
 	return t, t.AddReceipt(r, output), nil
 }
 
-// Close releases the lease and removes its file. It needs the writer lock, which keeps the
-// session from being replaced by one in which that name is another run's.
+// Close releases the lease and removes its file. The caller must hold the writer lock: otherwise the session could
+// be replaced, and the file could belong to another run.
 func (l *Lease) Close() {
 	ours := l.lock.inPlace()
 	l.Release()
@@ -151,7 +151,7 @@ func (l *Lease) Close() {
 	}
 }
 
-// AwaitRun returns when another process's run has ended. A timeout of zero is none.
+// AwaitRun waits until another process's run has ended. A zero timeout means no limit.
 func (s Store) AwaitRun(ctx context.Context, ref *model.RunRef, timeout time.Duration) error {
 	if timeout > 0 {
 		var cancel context.CancelFunc

@@ -25,10 +25,10 @@ type Store struct {
 // A State is a document as it was loaded.
 type State struct {
 	*model.Document
-	// Format is the version in which Bytes are written. A session that does not exist has neither.
+	// Format is the version in which Bytes are written. Both are zero for a session that does not exist.
 	Format int
 	Bytes  []byte
-	// Place is the store's, in the project that the document names.
+	// Place is the store's place, in the project that the document names.
 	Place place.Place
 }
 
@@ -43,7 +43,7 @@ func (s Store) Path(names ...string) string {
 	return filepath.Join(s.Place.Dir(), filepath.Join(names...))
 }
 
-// makeFolder syncs the parent even if the folder exists, since a killed process may have made it.
+// makeFolder creates a folder and syncs its parent. It syncs even if the folder exists: a killed process may have made it.
 func (s Store) makeFolder(dir string) error {
 	if err := s.Disk.Mkdir(dir); err != nil {
 		return err

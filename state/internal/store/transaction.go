@@ -12,21 +12,21 @@ import (
 	"example.com/devstate.git/state/model"
 )
 
-// A Write says what a transaction is for.
+// A Write holds the options of a transaction.
 type Write struct {
 	Operation string
-	// ExpectedGeneration, if set, is the one that the session must be at.
+	// ExpectedGeneration, if set, is the generation that the session must be at.
 	ExpectedGeneration *int
-	// Wait limits the wait for the lock. For a run, it covers the start and the result together.
-	// Zero means the usual limit, and none for a run's result.
+	// Wait limits the wait for the lock. For a run, it covers the start and the result together. Zero means lockWait,
+	// and no limit for a run's result.
 	Wait time.Duration
 }
 
-// A Transaction is one write in the making. It holds the writer lock until End.
+// A Transaction is one write in progress. It holds the writer lock until End.
 type Transaction struct {
 	// Document is a copy of the newest state, to be edited.
 	*model.Document
-	// Base is that state as it was.
+	// Base is the state before the edit.
 	Base *State
 	// Event says what the edit did.
 	Event model.Event
@@ -43,13 +43,12 @@ type Transaction struct {
 	waitLeft time.Duration
 	// preamble goes into the history ahead of the event.
 	preamble []byte
-	// keepsGeneration is for the start of a run, whose end raises the generation.
+	// keepsGeneration is set for the start of a run, because only the run's end raises the generation.
 	keepsGeneration bool
 	// checkpoint puts the whole document into the history, and not only what changed.
 	checkpoint bool
-	// previousLast writes previous.json after the commit instead of before it. A new session needs
-	// that because previous.json is the proof that it was created. A repair needs it because it
-	// must not lose the old previous.json if it fails.
+	// previousLast writes previous.json after the commit instead of before. For a new session, previous.json is the
+	// proof that it was created. A repair that fails must not lose the old previous.json.
 	previousLast bool
 }
 
@@ -138,13 +137,13 @@ func (s Store) newTransaction(held *heldLock, base *State, operation string) *Tr
 	if !t.IsNew() {
 		t.Document = format.DecodeAgain(base.Bytes)
 	}
-	// Changes in one format cannot be applied to a state in another, so an upgrade starts afresh.
+	// An upgrade needs a checkpoint, because changes in one format cannot be applied to a state in another.
 	t.checkpoint = base.Format != format.Current
 	t.previousLast = t.IsNew()
 	return t
 }
 
-// End lets go of the lock. What was not committed is forgotten.
+// End releases the lock, and discards uncommitted edits.
 func (t *Transaction) End() { t.lock.release() }
 
 // IsNew reports whether the commit will create the session.
@@ -153,14 +152,14 @@ func (t *Transaction) IsNew() bool { return t.Base.Bytes == nil }
 // Differs reports whether the document has been changed.
 func (t *Transaction) Differs() bool { return len(format.Diff(&t.Base.Content, &t.Content)) > 0 }
 
-// Did says what the edit did, and to which items.
+// Did sets the event's summary and items.
 func (t *Transaction) Did(summary string, itemIDs ...string) {
 	t.Event.Summary = receipt.Mask(summary)
 	t.Event.ItemIDs = itemIDs
 }
 
-// ImportHistory puts another session's events ahead of this one. The document then has nothing
-// to do with the lines before, so it is written whole.
+// ImportHistory puts another session's events ahead of this commit's event. The commit becomes a checkpoint,
+// because the document does not follow from the earlier lines.
 func (t *Transaction) ImportHistory(events []model.Event) {
 	for _, event := range events {
 		t.preamble = append(t.preamble, format.EncodePastEvent(event)...)
