@@ -24,7 +24,7 @@ func parse(project place.Project, text string) (Config, error) {
 	return w.clean(project)
 }
 
-// At returns the config that a commit has, which is empty if it has none. ref is a user's word.
+// At returns the config in the commit that a user named with ref. It is empty if the commit has none.
 func At(ctx context.Context, project place.Project, ref string) (Config, error) {
 	commit, err := git.Resolve(ctx, project.Root, ref+"^{commit}")
 	if err != nil {
@@ -55,8 +55,8 @@ func committedText(ctx context.Context, dir, commit string) (text string, found 
 	return "", false, errors.New("this clone has not fetched it; git show does that")
 }
 
-// refuseOtherProject keeps a change from escaping a commit's config by adding or removing a DEV_STATE,
-// which makes another folder the project.
+// refuseOtherProject returns an error if the commit has its config in another folder. Adding or removing a
+// DEV_STATE makes another folder the project, and a change could otherwise escape the config that way.
 func refuseOtherProject(ctx context.Context, project place.Project, commit string, hasOwn bool) error {
 	for dir := project.WorkDir; !hasOwn || dir != project.Root; dir = filepath.Dir(dir) {
 		if _, err := git.File(ctx, dir, commit, Name); err == nil {
@@ -69,8 +69,8 @@ func refuseOtherProject(ctx context.Context, project place.Project, commit strin
 	return nil
 }
 
-// ChangeFromHead says how the project's config differs from HEAD's. It is nil if the two mean the same, and
-// if there is no HEAD to compare with.
+// ChangeFromHead returns a warning that says how the project's config differs from HEAD's. It returns nil if the
+// two mean the same, or if there is no HEAD.
 func ChangeFromHead(ctx context.Context, project place.Project) *fault.Diagnostic {
 	text, err := git.File(ctx, project.Root, "HEAD", Name)
 	inHead := err == nil
@@ -86,7 +86,7 @@ func ChangeFromHead(ctx context.Context, project place.Project) *fault.Diagnosti
 	changes := now.ChangesFrom(before)
 	switch {
 	case beforeErr != nil && nowErr != nil:
-		return nil // that it cannot be used is told anyway
+		return nil // the unusable config is reported elsewhere
 	case beforeErr != nil:
 		changes = "HEAD's cannot be used"
 	case nowErr != nil:
@@ -104,7 +104,7 @@ func ChangeFromHead(ctx context.Context, project place.Project) *fault.Diagnosti
 	return new(fault.Warning(fault.PolicyChanged, "%s %s: %s", Name, how, changes))
 }
 
-// ChangesFrom is empty if two configs mean the same. It tells first of what weakens the gates.
+// ChangesFrom describes how two configs differ, starting with what weakens the gates. It is empty if they mean the same.
 func (c Config) ChangesFrom(before Config) string {
 	var changes, dropped, altered, added []string
 	for _, old := range before.Required {
@@ -135,7 +135,7 @@ func (c Config) ChangesFrom(before Config) string {
 	return strings.Join(changes, "; ")
 }
 
-// Lacking returns those of the globs that a list does not have.
+// Lacking returns the globs that are not in list.
 func Lacking(list, globs []string) []string {
 	return slices.DeleteFunc(slices.Clone(globs), func(glob string) bool { return slices.Contains(list, glob) })
 }

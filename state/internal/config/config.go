@@ -23,7 +23,7 @@ const Name = place.StoreName + "/" + place.ConfigName
 // A Config is the file with its paths and globs in their stored spelling.
 type Config struct {
 	Ignore []string
-	// Prose leaves the scope of tests, type checks and builds only.
+	// Prose lists the files that are left out of the scope of tests, type checks and builds only.
 	Prose    []string
 	Required []Requirement
 }
@@ -51,14 +51,14 @@ type written struct {
 	Required []writtenRequirement `json:"required,omitempty"`
 }
 
-// A writtenRequirement's paths are all relative to the project.
+// A writtenRequirement is a requirement as the file has it. All its paths are relative to the project.
 type writtenRequirement struct {
 	Argv []string `json:"argv"`
 	Cwd  string   `json:"cwd,omitempty"`
 	receipt.Terms
 }
 
-// Load returns an empty config for a project that has none.
+// Load reads the project's config, which is empty if there is no file.
 func Load(project place.Project) (Config, error) {
 	_, config, err := load(project)
 	return config, err

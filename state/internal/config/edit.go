@@ -23,10 +23,10 @@ const (
 	lockWait = 10 * time.Second
 )
 
-// Edit adds entries to the file, or removes them. A requirement takes the place of one with the same
-// command. The other entries keep their order and their spelling.
+// Edit adds entries to the file, or removes them. A requirement replaces any requirement with the same command.
+// The other entries keep their order and their spelling.
 func Edit(ctx context.Context, project place.Project, entries Config, remove bool) (changed bool, err error) {
-	// A trial comes first, so that an edit that is refused or needless creates nothing.
+	// Try the edit before locking, so that a refused or needless edit creates nothing.
 	_, changed, err = edited(project, entries, remove)
 	if err != nil || !changed {
 		return false, err
@@ -55,7 +55,7 @@ func lockStore(ctx context.Context, project place.Project) (release func(), err 
 	return lock.Acquire(ctx, filepath.Join(project.StoreDir(), lockName))
 }
 
-// save removes a file that has nothing left to say, unless it is a link to one that others share.
+// save writes the config. It removes the file if the config is empty, unless the file is a link that others may share.
 func save(path string, text []byte) error {
 	target := place.RealPath(path)
 	if string(text) == "{}\n" && target == path {
@@ -67,7 +67,7 @@ func save(path string, text []byte) error {
 	return lock.Replace(target, text, 0o644)
 }
 
-// edited returns the text that the file is to have.
+// edited returns the file's text after the edit, without writing it.
 func edited(project place.Project, entries Config, remove bool) (text []byte, changed bool, err error) {
 	w, _, err := load(project)
 	if err != nil {
@@ -103,8 +103,8 @@ var listOfValues = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?m)^ *"\w+": \[\n(?: *["\d-].*\n)+ *\],?`)
 })
 
-// onOneLine joins a list that fits, as Prettier would. The file is committed, and a fresh clone has
-// no guard against that formatter.
+// onOneLine puts a list on one line if it fits, as Prettier would. The file is committed, and a fresh clone has no
+// guard against Prettier.
 func onOneLine(list []byte) []byte {
 	const width = 80
 	lines := strings.Split(string(list), "\n")

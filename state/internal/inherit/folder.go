@@ -12,8 +12,7 @@ const (
 	MaxFile  = 32 << 20
 )
 
-// A Folder is a session's folder as untrusted input: no name in it, and no link, can lead
-// outside it.
+// A Folder is an untrusted session folder. No name or link in it can lead outside it.
 type Folder struct{ *os.Root }
 
 func (f Folder) open(name string, limit int64) (*os.File, error) {

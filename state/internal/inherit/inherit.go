@@ -1,5 +1,5 @@
-// Package inherit reads another session for adopt. That session may come from anywhere, so only
-// what matches its hash is taken, and nothing outside the project is read on its word.
+// Package inherit reads another session for adopt. That session may come from anywhere, so only files that match
+// their hashes are taken, and no path that it names outside the project is read.
 package inherit
 
 import (
@@ -20,14 +20,14 @@ type Inheritance struct {
 	Source  model.Origin
 	History []model.Event
 	Files   []format.File
-	// Receipts are those of the checks. Their snapshots are needed to name changed files.
+	// Receipts are the checks' receipts. Their snapshots are needed to name changed files.
 	Receipts []*receipt.Receipt
 	Remarks  []fault.Diagnostic
-	// Project is where the source's project was, if it says.
+	// Project is the path of the source's project, if the source stores it.
 	Project string
 }
 
-// Remark notes something that did not come along as it was.
+// Remark adds a warning about something that was not adopted unchanged.
 func (in *Inheritance) Remark(format string, args ...any) {
 	in.Remarks = append(in.Remarks, fault.Warning(fault.AdoptRemark, format, args...))
 }
@@ -42,7 +42,7 @@ func (in *Inheritance) Validate() error {
 	)
 }
 
-// Confine forgets whatever would make devstate read a file outside the project.
+// Confine clears the observations and terms that would make devstate read a file outside the project.
 func (in *Inheritance) Confine() {
 	for _, file := range in.ObservedFiles() {
 		if !place.IsLocal(file.Path) && file.SHA256 != "" {
@@ -59,8 +59,8 @@ func (in *Inheritance) Confine() {
 	}
 }
 
-// FollowRuns notes where each run without a result goes on. Only a session of the same project can
-// be asked later.
+// FollowRuns records the session in which each unfinished run continues. It does so only within the same project,
+// because no other session can be asked for the result later.
 func (in *Inheritance) FollowRuns(isSameProject bool) {
 	for _, ref := range in.RunRefs() {
 		if ref.Unfinished() && isSameProject {

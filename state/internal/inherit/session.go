@@ -23,7 +23,7 @@ type reader struct {
 	hashes map[string]string
 }
 
-// ReadSession takes the session whose state is d.
+// ReadSession gathers the inheritance from the session in folder, whose state is d.
 func ReadSession(folder Folder, d *model.Document, now time.Time) *Inheritance {
 	r := reader{
 		Inheritance: &Inheritance{Document: d, Source: model.Origin{SessionID: d.SessionID, Generation: d.Generation}},
@@ -68,7 +68,7 @@ func (r reader) takeHistory() error {
 			laterCommits++
 		}
 	})
-	// A crash leaves one such commit. More of them may hold a failure that the state lacks.
+	// A crash leaves one commit beyond the state. Any more may hold a failure that the state lacks.
 	if laterCommits > 1 {
 		r.DistrustPasses()
 		r.Remark("the source has changed since its state was read, or that is an old copy; every pass is UNKNOWN here")
@@ -138,8 +138,8 @@ func (r reader) takeReceipt(id string) (*receipt.Receipt, error) {
 	return taken, nil
 }
 
-// takeLog reads a log twice, to check it now and to copy it later, so that only one is in memory
-// at a time.
+// takeLog checks a log and queues it for copying. The log is read again for the copy, so that only one log is in
+// memory at a time.
 func (r reader) takeLog(log format.Log) error {
 	if log.Bytes == 0 {
 		return nil
@@ -162,7 +162,7 @@ func (r reader) remarkIfUnfinished(ref *model.RunRef, what string, now time.Time
 	if !ref.Unfinished() {
 		return
 	}
-	// The lock is probed by its path, so the name must first be known to stay inside the folder.
+	// Stat through the root first: the lock is probed by its path, which must not lead outside the folder.
 	name := store.RunLockName(ref.ReceiptID)
 	info, err := r.folder.Stat(name)
 	if err == nil && info.Mode().IsRegular() && store.IsLocked(filepath.Join(r.folder.Name(), name)) {

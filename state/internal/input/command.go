@@ -27,7 +27,7 @@ func Command(argv []string, cwd string) model.Command {
 	return model.Command{Argv: receipt.MaskArgs(argv), Cwd: cwd, Hash: model.Hash([]byte(identity))}
 }
 
-// ExitCodes gives the codes that pass their one spelling: sorted, and nil for 0 alone.
+// ExitCodes normalizes the exit codes that count as a pass: sorted, without repeats, and nil for 0 alone.
 func ExitCodes(given []int) []int {
 	codes := model.SortedSet(given)
 	if slices.Equal(codes, []int{0}) {

@@ -20,7 +20,7 @@ func IsID(id string) bool {
 	return id != "" && len(id) <= 64
 }
 
-// ValidateID refuses what is no id. what is "item" or "session".
+// ValidateID refuses an invalid id. what is "item" or "session".
 func ValidateID(what, id string) error {
 	if IsID(id) {
 		return nil
@@ -29,7 +29,7 @@ func ValidateID(what, id string) error {
 		"%.80q is no %s id: use 1 to 64 letters, digits, dots, hyphens or underscores, the first a letter or digit", id, what)
 }
 
-// ValidateSessionID also refuses an id that cannot name a folder on this system.
+// ValidateSessionID refuses an invalid id, and an id that cannot name a folder on this system.
 func ValidateSessionID(id string) error {
 	if runtime.GOOS == "windows" && reservedOnWindows(id) {
 		return fault.Request(fault.IdentifierInvalid, "Windows reserves %q, so it cannot name a session's folder: give another --session", id)

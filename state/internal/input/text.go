@@ -14,14 +14,13 @@ import (
 
 var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
-// WithLineFeeds gives a text one kind of line end.
+// WithLineFeeds converts CRLF and CR line ends to LF.
 func WithLineFeeds(text string) string { return lineEnds.Replace(text) }
 
-// Texts cleans the texts of one request. Err is the first objection to any of them, so a caller
-// looks at it once, after the last.
+// Texts cleans the texts of one request. Err keeps the first error, so a caller checks it once, after the last text.
 type Texts struct{ Err error }
 
-// Optional returns a text as it is stored. what names it in an objection.
+// Optional returns a text trimmed and masked for storing. what names the text in an error.
 func (t *Texts) Optional(what, text string) string {
 	switch {
 	case t.Err != nil:
@@ -83,8 +82,8 @@ func CleanBatch(batch model.Batch) (model.Batch, error) {
 	return batch, texts.Err
 }
 
-// Clip makes a text from a host ready for storing: trimmed, masked and cut to maxBytes. A text that a user
-// types is refused if it is too long, but a hook has nobody to tell.
+// Clip trims and masks a text from a host, and cuts it to maxBytes. It cuts where Texts would refuse, because a
+// hook has nobody to report an error to.
 func Clip(text string, maxBytes int) string {
 	text = receipt.Mask(strings.TrimSpace(strings.ReplaceAll(text, "\x00", "")))
 	return strings.ToValidUTF8(text[:min(len(text), maxBytes)], "")

@@ -12,13 +12,13 @@ import (
 // A Demand is what a statement must show.
 type Demand struct {
 	Tree, Project string
-	// Policies are the configs that it must satisfy, each of them.
+	// Policies are the configs that the statement must all satisfy.
 	Policies []config.Config
-	// Strict also wants every item done, and none unverified.
+	// Strict also requires that every item is done, and none unverified.
 	Strict bool
 }
 
-// Unmet lists all that keeps a statement from meeting a demand. It is pure.
+// Unmet returns every reason why a statement does not meet a demand. It is pure.
 func (s *Statement) Unmet(demand Demand) (unmet []fault.Diagnostic) {
 	object := func(code, format string, args ...any) {
 		if objection := fault.Problem(code, format, args...); !slices.Contains(unmet, objection) {

@@ -6,10 +6,10 @@ import (
 	"strings"
 )
 
-// A Machine has the paths that a statement must not give away.
+// A Machine holds the local paths that a statement must not reveal.
 type Machine struct {
 	Project, Home string
-	// Exists is asked about the first folder of a path. A pattern such as /api/v1 is no path.
+	// Exists is called with a path's first folder, to tell real paths from patterns such as /api/v1.
 	Exists func(path string) bool
 }
 
@@ -19,10 +19,9 @@ const (
 	pathEnds  = `\s:,;'")\]<>|&`
 )
 
-// Scrubber returns a function that makes the project's own paths relative, and leaves of any other only
-// the last name.
+// Scrubber returns a function that makes the project's paths relative, and cuts any other path down to its last name.
 func (m Machine) Scrubber() func(text string) string {
-	// These two come first, since they may hold a space.
+	// Replace the project and the home folder first, because their paths may hold a space.
 	project, home := folderPattern(m.Project), folderPattern(m.Home)
 	absolute := regexp.MustCompile(pathStart + `((?:~|[A-Za-z]:)?[/\\][^` + pathEnds + `]*)`)
 	return func(text string) string {
@@ -35,7 +34,7 @@ func (m Machine) Scrubber() func(text string) string {
 	}
 }
 
-// folderPattern returns nil for a folder that says nothing of anyone.
+// folderPattern returns a pattern that matches a folder in a text, or nil for an empty path or a root, which reveal nothing.
 func folderPattern(folder string) *regexp.Regexp {
 	if folder == "" || folder == filepath.Dir(folder) {
 		return nil

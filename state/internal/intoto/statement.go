@@ -1,5 +1,5 @@
-// Package intoto is the form of an attestation: an in-toto Statement v1 with the test-result v0.1 predicate.
-// schemas/attestation.schema.json describes it. All that is devstate's own lies under keys named "devstate".
+// Package intoto builds and checks attestations: an in-toto Statement v1 with the test-result v0.1 predicate.
+// schemas/attestation.schema.json describes it. devstate's own data lies under keys named "devstate".
 package intoto
 
 import (
@@ -36,13 +36,12 @@ type predicate struct {
 	Work          Work         `json:"devstate"`
 }
 
-// The results.
 const (
 	passed = "PASSED"
 	warned = "WARNED"
 )
 
-// A descriptor is in-toto's ResourceDescriptor, of one check.
+// A descriptor is in-toto's ResourceDescriptor for one check.
 type descriptor struct {
 	Name   string `json:"name"`
 	Digest struct {
@@ -55,7 +54,7 @@ type descriptor struct {
 
 // Work is what a statement says of the session as a whole.
 type Work struct {
-	// Project is its folder in the repository.
+	// Project is the project's folder in the repository.
 	Project         string     `json:"project"`
 	Overrides       []Override `json:"overrides"`
 	UnfinishedItems int        `json:"unfinished_items"`
@@ -74,13 +73,13 @@ const (
 	DroppedCheck = "dropped_check"
 )
 
-// A Check is a pass, with all that says what it means.
+// A Check is a passed check, with the terms and circumstances of its run.
 type Check struct {
 	Argv     []string      `json:"argv"`
 	Cwd      string        `json:"cwd"`
 	Required bool          `json:"required"`
 	Terms    receipt.Terms `json:"terms"`
-	// ProjectIgnore and Prose are the config's globs that left its scope.
+	// ProjectIgnore and Prose are the config's globs that were left out of the check's scope.
 	ProjectIgnore  []string       `json:"project_ignore,omitempty"`
 	Prose          []string       `json:"prose,omitempty"`
 	Environment    []string       `json:"environment,omitempty"`
@@ -103,8 +102,8 @@ func New(tree string, work Work) *Statement {
 	return s
 }
 
-// Add takes a check under a name that no other has. The digest is of the command as it is shown: that of
-// the real one would let anyone guess at a masked secret.
+// Add adds a check under a name, which must be unique. The digest is of the masked command, because a digest of
+// the real command would let anyone test guesses at a secret.
 func (s *Statement) Add(name string, check Check, withWarning bool) {
 	described := descriptor{Name: name}
 	described.Digest.SHA256 = check.command().Hash
@@ -133,7 +132,7 @@ func (s *Statement) Checks() []Check {
 	return checks
 }
 
-// Read decodes a statement as people save it.
+// Read decodes a statement from a file, and checks it against its schema.
 func Read(file io.Reader) (*Statement, error) {
 	var s Statement
 	if err := schemas.Decode("attestation", file, &s); err != nil {

@@ -8,7 +8,7 @@ import (
 	"example.com/devstate.git/lock"
 )
 
-// A Guard is a file by which a store keeps another tool away from itself.
+// A Guard is a file in a store that keeps another tool, such as Git or a formatter, away from the store.
 type Guard struct{ Path, Text string }
 
 // The lines of a store's .gitignore. Release 1 wrote only the first two.
@@ -17,7 +17,7 @@ const (
 	showNotes        = "!/" + NotesName + "/\n!/" + NotesName + "/*" + NoteSuffix + "\n"
 )
 
-// MissingGuards returns those that a store lacks. One that is not a project's DEV_STATE needs only Git's.
+// MissingGuards returns the guards that a store lacks. A store that is not named DEV_STATE needs only Git's.
 func MissingGuards(storeDir string) (missing []Guard) {
 	guards := []Guard{{".gitignore", hideAllButConfig}}
 	if filepath.Base(storeDir) == StoreName {
@@ -39,7 +39,7 @@ func MissingGuards(storeDir string) (missing []Guard) {
 	return append(missing, olderGitGuard(storeDir)...)
 }
 
-// olderGitGuard mends a .gitignore that hides the project's notes, once there are any. It keeps its other lines.
+// olderGitGuard returns a corrected .gitignore if the project has notes and its .gitignore hides them. Other lines stay.
 func olderGitGuard(storeDir string) []Guard {
 	if filepath.Base(storeDir) != StoreName || !IsFolder(filepath.Join(storeDir, NotesName)) {
 		return nil

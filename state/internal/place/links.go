@@ -7,8 +7,8 @@ import (
 	"path/filepath"
 )
 
-// RefuseLinks is for hooks, capture and the MCP server, which may run outside the agent's sandbox. It objects if
-// anything that a session writes could lead out of DEV_STATE, or block.
+// RefuseLinks returns an error if a session's write could block, or follow a link out of DEV_STATE. Hooks, capture
+// and the MCP server call it, because they may run outside the agent's sandbox.
 func RefuseLinks(p Place) error {
 	store := p.StoreDir()
 	for _, path := range []string{store, filepath.Dir(p.Dir())} {

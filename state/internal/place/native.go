@@ -25,7 +25,7 @@ func (n native) SessionsDir() string      { return n.project.SessionsDir() }
 func (n native) ChatsDir() string         { return filepath.Join(n.StoreDir(), ChatsName) }
 func (n native) PrivateFolders() []string { return []string{StoreName} }
 
-// FoldersToCreate includes those that exist: a killed process may have left them unsynced.
+// FoldersToCreate lists existing folders too, because a killed process may have left them unsynced.
 func (n native) FoldersToCreate() []string {
 	return []string{n.StoreDir(), n.project.SessionsDir(), n.Dir()}
 }

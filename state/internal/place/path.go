@@ -44,7 +44,7 @@ func IsLocal(stored string) bool {
 	return len(segments) > 0 && stored[0] != '/' && !hasDrive && filepath.VolumeName(stored) == "" && !slices.Contains(segments, "..")
 }
 
-// Exists reports whether there is such a path, even if it is a broken link.
+// Exists reports whether a path exists, even as a broken link.
 func Exists(path string) bool {
 	_, err := os.Lstat(path)
 	return err == nil

@@ -37,7 +37,7 @@ const (
 	DamagedName  = "damaged"
 )
 
-// A Place is where one session lives, and whose it must be. It is a value: no method changes it.
+// A Place says where one session lives and who must own it. It is a value: no method changes it.
 type Place interface {
 	ID() string
 	Project() Project
@@ -45,27 +45,27 @@ type Place interface {
 	Dir() string
 	// StoreDir is the folder that holds the .gitignore and the cache.
 	StoreDir() string
-	// SessionsDir holds this session and its siblings, and ChatsDir what is known of their conversations.
-	// A session under --root has neither, so both are empty.
+	// SessionsDir holds this session and its siblings, and ChatsDir the facts about their conversations. Both are
+	// empty for a session under --root.
 	SessionsDir() string
 	ChatsDir() string
-	// PrivateFolders are relative to the project, and in no check's scope.
+	// PrivateFolders are left out of every check's scope. They are relative to the project.
 	PrivateFolders() []string
-	// FoldersToCreate are those that a new session needs, outermost first.
+	// FoldersToCreate are the folders that a new session needs, outermost first.
 	FoldersToCreate() []string
 
-	// Owner is what binds a document to this caller and this folder.
+	// Owner binds a document to this caller and this folder.
 	Owner() model.Owner
-	// Admit refuses a document that is another caller's, so that not even adopt takes it over.
+	// Admit refuses a document that belongs to another caller, so that not even adopt takes it over.
 	Admit(stored model.Identity) error
 	// Absent is the error for a session that is not there.
 	Absent() error
-	// AdoptionName is what adopt takes to bind the session to its folder again.
+	// AdoptionName is the argument of adopt that binds the session to its folder again.
 	AdoptionName() string
 
-	// InProject returns the place with another project, if its session may choose one.
+	// InProject returns the place with another project root. Only a session under --root can change its project.
 	InProject(root string) Place
-	// WithRoots takes the artifact roots of a spec. It also returns those outside the project.
+	// WithRoots applies the artifact roots of a spec. It also returns the roots that lie outside the project.
 	WithRoots(given []string) (Place, []string, error)
 	// ValidateNew refuses a folder that must not become a session's.
 	ValidateNew() error

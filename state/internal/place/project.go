@@ -26,9 +26,9 @@ type Project struct {
 	WorkDir string
 }
 
-// FindProject returns the nearest folder at or above workDir that holds DEV_STATE or a
-// repository. Without one, or if here is set, the project is workDir itself. A submodule without
-// DEV_STATE belongs to a project above it that has one.
+// FindProject returns the nearest folder at or above workDir that holds DEV_STATE or a repository. If there is
+// none, or if here is set, the project is workDir itself. A submodule without DEV_STATE belongs to the nearest
+// superproject that has DEV_STATE.
 func FindProject(workDir string, here bool) (Project, error) {
 	abs, err := filepath.Abs(workDir)
 	if err != nil {
@@ -89,7 +89,7 @@ func (p Project) StoreDir() string { return filepath.Join(p.Root, StoreName) }
 // SessionsDir returns the folder that holds the project's own sessions.
 func (p Project) SessionsDir() string { return filepath.Join(p.Root, StoreName, SessionsName) }
 
-// SessionIDs lists the folders there that could be sessions.
+// SessionIDs lists the folders in SessionsDir whose names are valid ids.
 func (p Project) SessionIDs() []string {
 	var ids []string
 	entries, _ := os.ReadDir(p.SessionsDir())
@@ -104,9 +104,8 @@ func (p Project) SessionIDs() []string {
 // Abs returns the absolute form of a stored path.
 func (p Project) Abs(stored string) string { return Resolve(p.Root, stored) }
 
-// Relative returns a path as it is stored: with slashes, and relative if it is in the project.
-// It follows as few links as it can. A link thus keeps its own name, and pointing it elsewhere
-// is noticed.
+// Relative returns a path as it is stored: with slashes, and relative if it is in the project. It follows as few
+// links as it can, so that a link keeps its own name and a change of its target is noticed.
 func (p Project) Relative(abs string) string {
 	inRealFolder := filepath.Join(RealPath(filepath.Dir(abs)), filepath.Base(abs))
 	for _, spelling := range []string{abs, inRealFolder, RealPath(abs)} {
@@ -126,8 +125,8 @@ func (p Project) StoredPath(base, name string) (string, error) {
 	return stored, refuseSecret(stored)
 }
 
-// refuseSecret is for a path that has to be stored as it is, since it will be opened again. A short
-// secret may be part of a name by chance.
+// refuseSecret refuses a path that holds a secret. A path cannot be masked, because it will be opened again. Short
+// secrets are allowed, because they may be part of a name by chance.
 func refuseSecret(stored string) error {
 	const shortest = 16
 	if len(stored)-len(strings.ReplaceAll(receipt.Mask(stored), "[masked]", "")) >= shortest {
@@ -136,8 +135,8 @@ func refuseSecret(stored string) error {
 	return nil
 }
 
-// RootOf says where a path lies once its links are followed. It returns "." for the project,
-// else the one of the outer roots that holds the path, and else "".
+// RootOf returns the root that holds a path once its links are followed: "." for the project, or else an outer
+// root, or else "".
 func (p Project) RootOf(outerRoots []string, stored string) string {
 	target := RealPath(p.Abs(stored))
 	for _, root := range slices.Concat([]string{"."}, outerRoots) {
@@ -160,8 +159,8 @@ func (p Project) ArtifactPath(outerRoots []string, base, name string) (string, e
 	return stored, nil
 }
 
-// CommandFolder returns where a command runs, as that is stored. cwd is relative to the
-// project, and empty for the working directory.
+// CommandFolder returns the stored path of the folder in which a command runs. cwd is relative to the project, and
+// empty for the working directory.
 func (p Project) CommandFolder(outerRoots []string, cwd string) (string, error) {
 	abs := RealPath(p.Abs(cmp.Or(cwd, p.WorkDir)))
 	if !IsFolder(abs) {
@@ -173,7 +172,7 @@ func (p Project) CommandFolder(outerRoots []string, cwd string) (string, error) 
 	return p.Relative(abs), refuseSecret(p.Relative(abs))
 }
 
-// CleanGlobs gives globs their one spelling, so that equal terms compare equal.
+// CleanGlobs validates, normalizes and sorts globs, so that equal terms compare equal.
 func (p Project) CleanGlobs(globs []string) ([]string, error) {
 	var cleaned []string
 	for _, given := range globs {

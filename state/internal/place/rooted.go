@@ -10,8 +10,8 @@ import (
 	"example.com/devstate.git/state/model"
 )
 
-// rooted is a session in a folder of its caller's choice. That says nothing of the project, so
-// the session stores where its project is.
+// rooted is a session in a folder of its caller's choice. The folder does not identify the project, so the session
+// stores the project's path.
 type rooted struct {
 	project Project
 	dir     string
@@ -21,7 +21,7 @@ type rooted struct {
 // A Caller is the identity that DEV_STATE 1.1 asks for with every call.
 type Caller struct{ ID, Host, Environment, ContextKey string }
 
-// Rooted returns the place of a session under --root. It is in this project until its spec or its
+// Rooted returns the place of a session under --root. The session belongs to this project unless its spec or its
 // stored document names another.
 func (p Project) Rooted(root string, caller Caller) (Place, error) {
 	if !slices.Contains([]string{"CODEX", "BIONIC", "OTHER"}, caller.Environment) {
@@ -95,13 +95,13 @@ func (r rooted) WithRoots(given []string) (Place, []string, error) {
 	return r, outer, err
 }
 
-// ValidateNew keeps the project's sources out of the session's folder, which no scope holds.
+// ValidateNew refuses a folder that holds the project's sources, because a session's folder is in no check's scope.
 func (r rooted) ValidateNew() error {
 	if Exists(filepath.Join(r.dir, CurrentName)) || Exists(filepath.Join(r.dir, LockName)) {
 		return nil // it is not new
 	}
 	entries, _ := os.ReadDir(r.dir)
-	// Callers of DEV_STATE 1.1 keep their specs and pointers there, and those are no sources.
+	// Allow JSON and Markdown, because callers of DEV_STATE 1.1 keep their specs and pointers in this folder.
 	holdsSources := slices.ContainsFunc(entries, func(entry os.DirEntry) bool {
 		return !slices.Contains([]string{".json", ".md"}, filepath.Ext(entry.Name()))
 	})
@@ -112,5 +112,5 @@ func (r rooted) ValidateNew() error {
 	return nil
 }
 
-// ReportedPath is absolute, as it was in DEV_STATE 1.1.
+// ReportedPath returns an absolute path, as DEV_STATE 1.1 did.
 func (r rooted) ReportedPath(stored string) string { return r.project.Abs(stored) }

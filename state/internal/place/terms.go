@@ -12,7 +12,7 @@ import (
 	"example.com/devstate.git/state/model"
 )
 
-// CleanTerms gives the terms of a command that runs in cwd their stored spelling.
+// CleanTerms validates the terms of a command that runs in cwd, and returns them in their stored form.
 func (p Project) CleanTerms(typed receipt.Terms, cwd string, outerRoots []string, storeDir string) (receipt.Terms, error) {
 	terms := typed
 	terms.ArtifactsInScope = typed.ArtifactsInScope && len(typed.Artifacts) > 0
