@@ -17,13 +17,13 @@ const (
 	maxValues = 200_000 // keeps validation quick and small, whatever the shape
 )
 
-// permissionKeys would make a record look like a permission to act.
+// permissionKeys are refused, because they would make a record look like a permission to act.
 var permissionKeys = []string{
 	"go", "approved", "approval", "authorized", "authorization", "permission", "user_consent", "may_execute", "resume_go",
 }
 
-// Decode reads a document that a person or an agent wrote, checks it against the named
-// schema and stores it in value. What is wrong with the document is an *Error.
+// Decode reads a document that a person or an agent wrote, checks it against the named schema and stores it in
+// value. A fault in the document is returned as an *Error.
 func Decode(name string, r io.Reader, value any) error {
 	data, err := io.ReadAll(io.LimitReader(Text(r), maxBytes+1))
 	switch {
@@ -48,7 +48,7 @@ func Decode(name string, r io.Reader, value any) error {
 	return nil
 }
 
-// A screener finds what a schema cannot see, and what would make validation costly.
+// A screener rejects what a schema cannot detect, such as duplicate keys, and what would make validation costly.
 type screener struct {
 	*json.Decoder
 	values int
@@ -61,7 +61,7 @@ func screen(data []byte) error {
 	if _, refused := errors.AsType[*Error](err); refused {
 		return err
 	}
-	// Unmarshal's account of a syntax error is clearer than the tokenizer's, and has its place.
+	// Report a syntax error from Unmarshal, whose message is clearer than the tokenizer's and has an offset.
 	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(data, new(json.RawMessage))); ok {
 		line := 1 + bytes.Count(data[:max(syntax.Offset-1, 0)], []byte("\n"))
 		return &Error{codeJSONInvalid, fmt.Sprintf("not JSON, at line %d: %v", line, syntax)}
@@ -85,15 +85,12 @@ func (s *screener) value() error {
 	if err != nil || !nested {
 		return err
 	}
-	var seen map[string]bool
-	if opening == '{' {
-		seen = map[string]bool{}
-	}
+	seen := map[string]bool{}
 	for count := 1; s.More(); count++ {
 		if count > maxList {
 			return &Error{codeLimitExceeded, "a list is longer than the limit of 10,000 items"}
 		}
-		if seen != nil {
+		if opening == '{' {
 			if err := s.key(seen); err != nil {
 				return err
 			}

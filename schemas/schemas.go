@@ -49,8 +49,8 @@ const (
 
 func (e *Error) Error() string { return e.Message }
 
-// compiled holds the schemas that have been used. Compiling one takes milliseconds, which
-// most commands never spend.
+// compiled caches the schemas that have been used. They are compiled on demand, because that takes milliseconds
+// and most commands need none.
 var compiled sync.Map
 
 func compile(name string) (*jsonschema.Schema, error) {

@@ -16,7 +16,7 @@ import (
 	"example.com/devstate.git/state/model"
 )
 
-// patience ends a command that hangs.
+// patience is the time limit of each command.
 const patience = 30 * time.Second
 
 const (
@@ -24,7 +24,7 @@ const (
 	sessionDir = "DEV_STATE/sessions/local/"
 )
 
-// A project is a scratch folder. It keeps the first failure, and starts no command after it.
+// A project is a scratch folder for a proof. It keeps the first failure, and starts no command after that.
 type project struct {
 	ctx     context.Context
 	program string
@@ -59,7 +59,7 @@ func (p *project) path(name string) string { return filepath.Join(p.dir, filepat
 
 func (p *project) write(name, text string) { p.check(os.WriteFile(p.path(name), []byte(text), 0o600)) }
 
-// start begins a command. The function that it returns waits, requires the exit code and gives stdout.
+// start starts a command. finish waits for the command, checks its exit code and returns its stdout.
 func (p *project) start(stdin string, argv ...string) (finish func(exitCode int) string) {
 	if p.err != nil {
 		return func(int) string { return "" }
@@ -100,7 +100,7 @@ func (p *project) status() judge.Assessment {
 	return result.Data
 }
 
-// expect requires the verdict of the newest check, and the paths that it names.
+// expect checks the verdict and the changed paths of the newest check.
 func (p *project) expect(when string, verdict model.Verdict, changed ...string) {
 	checks := p.status().Checks
 	p.require(len(checks) > 0, "%s there is no check", when)

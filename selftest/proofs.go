@@ -17,7 +17,7 @@ import (
 type proof struct {
 	name, claim string
 	run         func(*project)
-	// obstacle says why the proof cannot be made on this machine, if it cannot.
+	// obstacle, if set, says why the proof cannot run on this machine.
 	obstacle string
 }
 
@@ -101,7 +101,7 @@ func readUntilTorn(ctx context.Context, path string) error {
 	return nil
 }
 
-// pass records a passing check, and returns its output. The program is its own child command.
+// pass records a passing check that runs devstate --version, and returns its output.
 func (p *project) pass() string { return p.run(0, "verify", "--", p.program, "--version") }
 
 func proveChildProcess(p *project) {

@@ -35,7 +35,7 @@ const (
 	Skipped Outcome = "SKIPPED"
 )
 
-// A Step is one thing that was put to the test.
+// A Step is the result of one proof.
 type Step struct {
 	Name    string  `json:"name"`
 	Outcome Outcome `json:"outcome"`
@@ -43,8 +43,8 @@ type Step struct {
 	Detail string `json:"detail"`
 }
 
-// Run tests the devstate at the absolute path program, and removes all that it made. An error
-// means that the temporary folder could not be made or removed, or that ctx ended.
+// Run tests the devstate at the absolute path program, and removes everything that it created. An error means that
+// the temporary folder could not be created or removed, or that ctx ended.
 func Run(ctx context.Context, program string) (steps []Step, err error) {
 	hasGit := exec.CommandContext(ctx, "git", "--version").Run() == nil
 	top, err := os.MkdirTemp(temporaryFolder(hasGit), "devstate-selftest-")
@@ -54,7 +54,7 @@ func Run(ctx context.Context, program string) (steps []Step, err error) {
 	defer func() { err = errors.Join(err, os.RemoveAll(top)) }()
 	scratch := &project{ctx: ctx, program: program, dir: top, env: environment(top)}
 	if hasGit && inRepository(top) {
-		// A project that the nearest repository ignores is outside Git, whatever lies above.
+		// Create a repository that ignores everything, so that the projects in it count as outside Git.
 		scratch.git("init", "-q")
 		scratch.write(".gitignore", "*\n")
 		if scratch.err != nil {
@@ -76,7 +76,7 @@ func Run(ctx context.Context, program string) (steps []Step, err error) {
 	return steps, nil
 }
 
-// temporaryFolder avoids a repository if there is no Git: no file in one could be listed.
+// temporaryFolder picks a folder for the test. Without Git it avoids repositories, whose files could not be listed.
 func temporaryFolder(hasGit bool) string {
 	usual, _ := filepath.Abs(os.TempDir())
 	if hasGit {
@@ -98,8 +98,8 @@ func inRepository(dir string) bool {
 	return true
 }
 
-// environment keeps only what programs need to start, so that no variable of a host or of
-// Git leads to the caller's session, repository or settings.
+// environment returns only the variables that programs need to start, so that no variable of a host or of Git
+// leads to the caller's session, repository or settings.
 func environment(home string) []string {
 	env := []string{"HOME=" + home, "USERPROFILE=" + home, "TMPDIR=" + home, "TEMP=" + home, "TMP=" + home, "GIT_CONFIG_NOSYSTEM=1"}
 	for _, name := range []string{"PATH", "PATHEXT", "SYSTEMROOT", "LD_LIBRARY_PATH", "GODEBUG", "GORACE"} {

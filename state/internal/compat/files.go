@@ -6,8 +6,8 @@ import (
 	"example.com/devstate.git/state/model"
 )
 
-// These are the files of DEV_STATE 1.1, as far as an import believes them. The bases and artifact
-// hashes in its state are left out, because they outlive edits and even failures.
+// These types hold the parts of DEV_STATE 1.1's files that an import trusts. They leave out the state's bases and
+// artifact hashes, which 1.1 keeps even after edits and failures.
 
 type oldState struct {
 	TaskID      string           `json:"task_id"`

@@ -28,8 +28,8 @@ type importer struct {
 	texts   input.Texts
 }
 
-// Import takes the session whose current.json is data. It rebuilds the evidence from the receipts,
-// in the order of time. They hold no fingerprint of the tree, so an old pass is UNKNOWN.
+// Import converts the 1.1 session whose current.json is data. It rebuilds the evidence from the receipts, oldest
+// first. Those receipts hold no fingerprint of the tree, so an old pass is UNKNOWN.
 func Import(folder inherit.Folder, data []byte) (*inherit.Inheritance, error) {
 	var old oldState
 	if err := json.Unmarshal(data, &old); err != nil {
@@ -89,7 +89,7 @@ func receiptHashes(items []oldItem) (map[string]string, error) {
 	return hashes, nil
 }
 
-// slashed spells a path of either system one way.
+// slashed cleans a Windows or Unix path, and writes it with forward slashes.
 func slashed(name string) string {
 	if hasDrive(name) || strings.HasPrefix(name, `\\`) {
 		name = strings.ReplaceAll(name, `\`, "/")
@@ -113,7 +113,7 @@ func (im *importer) rebase(name string) string {
 	return cmp.Or(name[min(len(prefix), len(name)):], ".")
 }
 
-// readReceipts includes those that the state does not name: a write during a run orphaned it there.
+// readReceipts returns all receipts, oldest first, even those that the state lacks: in 1.1 a write during a run orphans one.
 func (im *importer) readReceipts(hashes map[string]string) []oldReceipt {
 	names, _ := fs.Glob(im.folder.FS(), place.ReceiptsName+"/*.json")
 	var receipts []oldReceipt
@@ -170,7 +170,7 @@ func (im *importer) takeReceipt(old oldReceipt) error {
 	return nil
 }
 
-// convert returns an old receipt as one of ours.
+// convert returns a 1.1 receipt and its output in the current format.
 func (im *importer) convert(old oldReceipt, command model.Command) (*receipt.Receipt, receipt.Output, error) {
 	var output receipt.Output
 	r := &receipt.Receipt{

@@ -127,7 +127,7 @@ type VerifySpec struct {
 	Artifacts      []Artifact `json:"required_artifacts"`
 }
 
-// Timeout is never zero, which would mean none.
+// Timeout returns the spec's time limit. It is never zero, which would mean no limit.
 func (spec VerifySpec) Timeout() time.Duration {
 	return max(time.Duration(spec.TimeoutSeconds*float64(time.Second)), 1)
 }

@@ -19,14 +19,14 @@ import (
 	"example.com/devstate.git/state/model"
 )
 
-// The files are read again whenever their note is shown, so a note may not be about too much.
+// These limits keep notes cheap to show, because a note's files are read again each time.
 const (
 	maxSubjects     = 20
 	maxSubjectFiles = 2000
 	maxSubjectBytes = 32 << 20
 )
 
-// cleanPath takes a path as people write it on any system.
+// cleanPath cleans a path that may be written with either kind of slash.
 func cleanPath(written string) string { return path.Clean(strings.ReplaceAll(written, `\`, "/")) }
 
 func validateSubjects(subjects []model.Subject) error {
@@ -46,7 +46,7 @@ func validateSubjects(subjects []model.Subject) error {
 	return nil
 }
 
-// A Binder says how the files that notes are about stand now. It reads each path once.
+// A Binder computes and compares the digests of the files that notes are about. It reads each path once.
 type Binder struct {
 	project  place.Project
 	files    *receipt.Project
@@ -58,7 +58,7 @@ type reading struct {
 	err    error
 }
 
-// NewBinder takes the look at the project that lists a folder's files.
+// NewBinder returns a Binder that uses files to list the contents of folders.
 func NewBinder(project place.Project, files *receipt.Project) *Binder {
 	return &Binder{project: project, files: files, readings: map[string]reading{}}
 }
@@ -94,8 +94,8 @@ func (b *Binder) Bind(ctx context.Context, typed []string) (subjects []model.Sub
 	return subjects, nil
 }
 
-// Changed returns the paths that differ from what they were, are gone, or cannot be read. A subject that a
-// person has written without a digest can only be gone.
+// Changed returns the paths that have changed, are gone, or cannot be read. A hand-written subject without a
+// digest is returned only if it is gone.
 func (b *Binder) Changed(ctx context.Context, subjects []model.Subject) (paths []string) {
 	for _, subject := range subjects {
 		if !b.stands(ctx, subject) {
@@ -128,7 +128,7 @@ func (b *Binder) digest(ctx context.Context, name string) (string, error) {
 	return known.digest, known.err
 }
 
-// read leaves out line ends and modes, in which clones of one commit differ.
+// read computes the digest of a file or folder. It ignores line ends and modes, in which clones of one commit differ.
 func (b *Binder) read(ctx context.Context, name string) (string, error) {
 	const digestBytes = 8
 	root, err := os.OpenRoot(b.project.Root)
@@ -170,7 +170,7 @@ func (b *Binder) filesOf(ctx context.Context, root *os.Root, name string) ([]str
 	return paths, nil
 }
 
-// contentsOf takes a link for its own text, and does not follow it.
+// contentsOf reads a file of at most room bytes. For a link it returns the link's text, and does not follow it.
 func contentsOf(ctx context.Context, root *os.Root, name string, room int64) ([]byte, error) {
 	info, err := root.Lstat(name)
 	switch {

@@ -39,7 +39,7 @@ func encode(note model.Note) []byte {
 	return fmt.Appendf(text, "\n%s\n", note.Text)
 }
 
-// decode reads a file as people save it. It leaves the id to the caller.
+// decode parses a note's file, which may be hand-written. The caller sets the id.
 func decode(file io.Reader) (model.Note, error) {
 	data, err := io.ReadAll(io.LimitReader(schemas.Text(file), maxFileBytes+1))
 	if err != nil {

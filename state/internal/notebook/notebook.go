@@ -1,8 +1,8 @@
 // Package notebook keeps the project's notes, one file each in DEV_STATE/notes (file.go), and binds any
 // note to the files that it is about (about.go).
 //
-// Those files come with the repository, so they are untrusted: no link is followed to one of them, and
-// nothing outside the project is read on their word.
+// The notes come with the repository, so they are untrusted: no link is followed to a note, and no path that a
+// note names outside the project is read.
 package notebook
 
 import (
@@ -30,7 +30,7 @@ const maxNotes = 20_000
 // Path returns where a note lies in the project.
 func Path(id string) string { return Folder + "/" + id + place.NoteSuffix }
 
-// Read returns the project's notes by id, and a warning for each file that is none.
+// Read returns the project's notes in the order of their file names, and a warning for each file that is not a valid note.
 func Read(ctx context.Context, project place.Project) (notes []model.Note, problems []fault.Diagnostic) {
 	warn := func(path string, cause error) {
 		problems = append(problems, fault.Warning(fault.NoteInvalid, "%s is not read: %v", path, cause))
@@ -58,7 +58,7 @@ func Read(ctx context.Context, project place.Project) (notes []model.Note, probl
 	return notes, problems
 }
 
-// list leaves out hidden files and editors' backups.
+// list returns the entries of the notes folder, without hidden files and editors' backups.
 func list(project place.Project) ([]fs.DirEntry, error) {
 	if !place.Exists(project.Abs(Folder)) {
 		return nil, nil
@@ -102,7 +102,7 @@ func readOne(project place.Project, entry fs.DirEntry) (model.Note, error) {
 	return note, err
 }
 
-// Keep writes a note, and returns its id. One that is there already is only bound to its files anew.
+// Keep writes a note, and returns its id. Repeating an existing note only updates the digests of its files.
 func Keep(ctx context.Context, project place.Project, note model.Note) (id string, changed bool, err error) {
 	if err := validateText(note.Text); err != nil {
 		return "", false, err
@@ -125,7 +125,7 @@ func Keep(ctx context.Context, project place.Project, note model.Note) (id strin
 	return note.ID, true, save(project, note.ID, encode(note))
 }
 
-// save only makes sure that Git sees the note, if text is nil.
+// save writes a note's file and the store's guards. If text is nil it writes only the guards, so that Git sees the note.
 func save(project place.Project, id string, text []byte) error {
 	err := os.MkdirAll(project.StoreDir(), 0o700)
 	if err == nil {
@@ -146,7 +146,7 @@ func save(project place.Project, id string, text []byte) error {
 	return nil
 }
 
-// newID has the note's first words, for people, and a random end, so that no two branches choose the same.
+// newID joins the note's first words, for people to read, to a random suffix, so that branches never choose the same id.
 func newID(text string) string {
 	const wordBytes, randomLetters = 32, 8
 	id := ""
@@ -159,7 +159,7 @@ func newID(text string) string {
 	return id + strings.ToLower(rand.Text()[:randomLetters])
 }
 
-// Remove deletes a note's file, even a malformed one. The file's name or path will do for its id.
+// Remove deletes a note's file, even if it is malformed. name is the note's id, file name or path.
 func Remove(project place.Project, name string) (id string, found bool, err error) {
 	id = strings.TrimSuffix(strings.TrimPrefix(filepath.ToSlash(name), Folder+"/"), place.NoteSuffix)
 	entries, _ := list(project)
