@@ -73,7 +73,7 @@ func TestEveryStepFailsForAnotherProgram(t *testing.T) {
 	}
 }
 
-// Each wrong program is the real one with one fault, which exactly the right steps must find.
+// Each wrong program is the real program with one fault. Exactly the expected steps must fail.
 func TestStepsFindTheirFaults(t *testing.T) {
 	rig.Need(t, "sh", "sed", "git", "bash")
 	for fault, c := range map[string]struct {

@@ -1,5 +1,4 @@
-// Package compat holds all that devstate keeps of DEV_STATE 1.1: its specs, the keys of its status,
-// and the import of its sessions. docs/migration.md describes them.
+// Package compat reads the specs of DEV_STATE 1.1 and imports its sessions. docs/migration.md describes them.
 package compat
 
 import (

@@ -34,7 +34,7 @@ func TestLocalPathsAreLeftOut(t *testing.T) {
 	}
 }
 
-// FuzzRead holds that whatever is accepted names the tree and has the required check.
+// FuzzRead checks that every accepted statement names the tree and has the required check.
 func FuzzRead(f *testing.F) {
 	const tree = "4b825dc642cb6eb9a060e54bf8d69288fbee4904"
 	check := Check{Argv: []string{"go", "test"}, Cwd: ".", Remarks: []model.Remark{{Code: "FLAKY"}}}

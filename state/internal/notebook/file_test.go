@@ -20,7 +20,7 @@ func TestATextThatLooksLikeTheFormatIsKept(t *testing.T) {
 	}
 }
 
-// FuzzDecode holds that a note has a kind and a text, and is about nothing outside the project.
+// FuzzDecode checks that a decoded note has a kind and a text, and is about nothing outside the project.
 func FuzzDecode(f *testing.F) {
 	f.Add([]byte("Kind: rule\r\nDate: 2026-03-01\r\nAbout: a/b.go (was 0f3a)\r\n\r\nText"))
 	f.Add([]byte("\xff\xfeT\x00"))

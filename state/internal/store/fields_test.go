@@ -15,7 +15,7 @@ import (
 	"example.com/devstate.git/state/model"
 )
 
-// fill gives every field below a value something other than its zero, and each list two entries.
+// fill sets every nested field to a non-zero value, and gives each list two entries.
 // Values differ from each other, and by seed.
 func fill(t *testing.T, value reflect.Value, seed *int) {
 	*seed++
@@ -45,7 +45,7 @@ func fill(t *testing.T, value reflect.Value, seed *int) {
 	}
 }
 
-// fullContent has every field filled, and then its references made to lead somewhere.
+// fullContent returns content with every field filled and valid references.
 func fullContent(t *testing.T, where place.Place, seed int) model.Content {
 	d := &model.Document{}
 	fill(t, reflect.ValueOf(&d.Content).Elem(), &seed)
@@ -97,7 +97,7 @@ func TestNoFieldIsLostBetweenAWriteALoadAndARebuild(t *testing.T) {
 		if !reflect.DeepEqual(loaded.Content, step.content) {
 			t.Errorf("%s: wrote\n%+v\nloaded\n%+v", step.name, step.content, loaded.Content)
 		}
-		// What was loaded is known to be whole by now, and comparing bytes takes nil and empty lists as equal.
+		// The loaded document has been checked above. Comparing bytes treats nil and empty lists as equal.
 		if rebuilt := format.Encode(rebuilder.Document()); !bytes.Equal(rebuilt, loaded.Bytes) {
 			t.Errorf("%s: loaded\n%s\nrebuilt\n%s", step.name, loaded.Bytes, rebuilt)
 		}
