@@ -75,7 +75,7 @@ func (agent Agent) Reminder(a *judge.Assessment, err error) string {
 	advice := "After a compaction, run: " + agent.Command("status", "--compact")
 	switch {
 	case err == nil:
-		verdict = fmt.Sprintf("generation %d, %s", a.Generation, Headline(a))
+		verdict = fmt.Sprintf("generation %d, %s", a.Generation, newClaims(a, Style{}).headline())
 	case fault.IsAbsent(err):
 		verdict = "not begun"
 		advice = "For work of several steps: " + agent.Command("init", "--goal", "GOAL") + "\n" + advice
@@ -138,9 +138,7 @@ func (agent Agent) Objection(gate *judge.Gate) string {
 		claimed := plain.Labelled("Done: ", plain.Clip(strings.Join(check.ItemIDs, ", "), 200))
 		lines = append(lines, plain.Joined("\n", claimed, agent.unmetCheck(gate, check))+"\n")
 	}
-	if all := agent.renewAll(gate.Renewal, gate.Checks); all != "" {
-		lines = append(lines, all+"\n")
-	}
+	lines = append(lines, plain.Enclosed("", agent.renewAll(gate.Renewal, gate.Checks), "\n"))
 	closing := agent.whereToRun()
 	if len(strings.Join(lines, ""))+len(closing) > CompactLimit {
 		closing += fmt.Sprintf("Unmet checks in all: %d. To list them: %s\n", len(gate.Checks), agent.Command("check"))

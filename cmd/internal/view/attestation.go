@@ -21,10 +21,7 @@ func Attestation(a *review.Attestation) string {
 	for _, c := range a.Checks {
 		qualifiers := plain.Joined("; ",
 			remarks(judge.Check{Remarks: c.Remarks, Required: c.Required, Terms: c.Terms}), plain.Labelled("with ", shellword.Join(c.Environment)))
-		if qualifiers != "" {
-			qualifiers = " [" + qualifiers + "]"
-		}
-		p.Line("  %s", plain.OneLine(plain.Joined(": ", commandOf(c.Argv, c.Cwd, plainText), testCounts(c.Tests))+qualifiers))
+		p.Line("  %s", plain.OneLine(plain.Joined(": ", commandOf(c.Argv, c.Cwd, plainText), testCounts(c.Tests))+plain.Enclosed(" [", qualifiers, "]")))
 	}
 	for _, override := range a.Overrides {
 		p.Line("Override: %s", plain.OneLine(plain.Joined(" was marked done unverified: ", override.ItemID, override.Summary)))

@@ -1,7 +1,6 @@
 package view
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -27,6 +26,13 @@ type section struct {
 
 func (s *section) add(noun, text string) {
 	s.entries = append(s.entries, entry{noun: noun, text: text})
+}
+
+// oneLine returns a section with text as its only entry, or with none if text is empty.
+func oneLine(share int, text string) *section {
+	s := &section{share: share}
+	s.addLine(text)
+	return s
 }
 
 // addLine adds nothing for an empty text.
@@ -113,8 +119,5 @@ func leftOutLine(sections []*section, seeAll string) string {
 		}
 		parts = append(parts, part)
 	}
-	if len(parts) == 0 {
-		return ""
-	}
-	return fmt.Sprintf("%s: %s\n", strings.Join(parts, ", "), seeAll)
+	return plain.Enclosed("", strings.Join(parts, ", "), ": "+seeAll+"\n")
 }

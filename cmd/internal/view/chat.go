@@ -87,6 +87,9 @@ func changesLine(changes *chat.Changes, limit int) string {
 
 // someOf lists the first of count names, as far as they fit.
 func someOf(names []string, count int, separator string, limit int) string {
+	if len(names) == 0 {
+		return ""
+	}
 	text := plain.Clip(names[0], limit)
 	shown := 1
 	for ; shown < len(names) && len(text)+len(names[shown]) <= limit; shown++ {

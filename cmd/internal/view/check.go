@@ -42,9 +42,7 @@ func (s Style) checkLine(c judge.Check, now time.Time, limit int) string {
 	if c.CoveredBy != nil {
 		line += "; covered by " + *c.CoveredBy
 	}
-	if remarks := remarks(c); remarks != "" {
-		line += " [" + plain.Cut(remarks, 2*limit) + "]"
-	}
+	line += plain.Enclosed(" [", plain.Cut(remarks(c), 2*limit), "]")
 	if c.Verdict == model.Failed && c.Receipt != nil {
 		line += ". Output: " + s.Command("show", c.Receipt.ID)
 	}
@@ -127,10 +125,10 @@ func remarks(c judge.Check) string {
 }
 
 // checkWithRemedies is checkLine, with each remedy on a line of its own below it.
-func (s Style) checkWithRemedies(c judge.Check, beside renewal, now time.Time, margin string) string {
-	text := margin + s.checkLine(c, now, unlimited/4)
+func (s Style) checkWithRemedies(c judge.Check, beside renewal, now time.Time) string {
+	text := "  " + s.checkLine(c, now, unlimited/4)
 	for _, r := range s.remediesBeside(beside, c) {
-		text += "\n" + margin + "  " + r.Label + ": " + r.Command
+		text += "\n    " + r.Label + ": " + r.Command
 	}
 	return text
 }

@@ -18,13 +18,12 @@ import (
 type claims struct {
 	*judge.Assessment
 	Style
-	checks  map[string]judge.Check
-	done    map[string]bool
-	renewal renewal
+	checks map[string]judge.Check
+	done   map[string]bool
 }
 
 func newClaims(a *judge.Assessment, style Style) claims {
-	c := claims{a, style, map[string]judge.Check{}, map[string]bool{}, nil}
+	c := claims{a, style, map[string]judge.Check{}, map[string]bool{}}
 	for _, check := range a.Checks {
 		c.checks[check.ID] = check
 	}
@@ -52,9 +51,7 @@ func (c claims) tally(keep func(judge.Check) bool) string {
 // isDebugging reports a run that does not count, and that no other check stands in for.
 func isDebugging(c judge.Check) bool { return !c.Counts && !c.Running && c.CoveredBy == nil }
 
-// Headline is the session's verdict in a few words.
-func Headline(a *judge.Assessment) string { return newClaims(a, Style{}).headline() }
-
+// headline is the session's verdict in a few words.
 func (c claims) headline() string {
 	var invalid, files string
 	if c.Status == fault.StatusInvalid {

@@ -22,7 +22,6 @@ const failureOffset = 1600
 func Compact(a *judge.Assessment, style Style, limit int) string {
 	style.Color = false
 	c := newClaims(a, style)
-	c.renewal = a.Renewal
 	// Texts get more room while nothing has to be left out for it.
 	if text, whole := c.compact(limit, 400); whole {
 		return text
@@ -54,7 +53,8 @@ func (c claims) compact(limit, unit int) (text string, whole bool) {
 		rules.ceiling = max(failureOffset-head.Len(), 1)
 	}
 	sections := slices.Concat([]*section{
-		rules, failures, c.policy(unit), c.liveWork(unit), c.doubtful(unit), c.wayBack(), projectRules(c.Guidance), c.changes(unit),
+		rules, failures, oneLine(300, policyLine(c.Guidance, 2*unit)), c.liveWork(unit), c.doubtful(unit), c.wayBack(),
+		projectRules(c.Guidance), oneLine(500, changesLine(c.Changes, unit)),
 	}, c.planSections(unit))
 	body, leftOut := fit(sections, limit-head.Len(), c.Command("status", "--full"))
 	return head.String() + body, !leftOut && (len(failures.entries) == 0 || head.Len() < failureOffset)
@@ -62,10 +62,7 @@ func (c claims) compact(limit, unit int) (text string, whole bool) {
 
 func (c claims) itemText(it judge.Item, unit int) string {
 	text := plain.Joined(", ", it.ID, plain.Clip(it.Summary, unit))
-	if evidence := c.evidence(it, unit/2); evidence != "" {
-		text += " (" + evidence + ")"
-	}
-	return text
+	return text + plain.Enclosed(" (", c.evidence(it, unit/2), ")")
 }
 
 // doneText has only the id of an item that the agent has named. That of a todo says nothing.
@@ -88,8 +85,7 @@ func (c claims) rules() *section {
 
 func (c claims) checkEntry(check judge.Check, unit int) string {
 	text := c.checkLine(forTheAgent(check), c.At, unit)
-	remedies := c.remediesBeside(c.renewal, check)
-	for _, r := range remedies[:min(len(remedies), 2)] {
+	for _, r := range model.First(c.remediesBeside(c.Renewal, check), 2) {
 		text += c.remedyLine(r.Label+": "+r.Command, unit)
 	}
 	return text
@@ -113,12 +109,6 @@ func (c claims) failures(unit int) *section {
 			s.add("check", c.checkEntry(check, unit))
 		}
 	}
-	return s
-}
-
-func (c claims) policy(unit int) *section {
-	s := &section{share: 300}
-	s.addLine(policyLine(c.Guidance, 2*unit))
 	return s
 }
 
@@ -174,17 +164,11 @@ func isQualifiedPass(c judge.Check) bool {
 // wayBack has the line that renews everything, if that is short enough to leave room for the plan.
 func (c claims) wayBack() *section {
 	s := &section{share: 400}
-	line := c.renewAll(c.renewal, c.Checks)
+	line := c.renewAll(c.Renewal, c.Checks)
 	if len(line) > 2*s.share {
 		line = "The line that renews all is in: " + c.Command("status")
 	}
 	s.addLine(line)
-	return s
-}
-
-func (c claims) changes(unit int) *section {
-	s := &section{share: 500}
-	s.addLine(changesLine(c.Changes, unit))
 	return s
 }
 
@@ -217,9 +201,7 @@ func (c claims) planSections(unit int) []*section {
 	}
 	slices.Reverse(lessons.entries)
 	other.addLine(c.otherNotesLine(c.Guidance))
-	if tally := c.tally(isDebugging); tally != "" {
-		other.add("line", "Debugging runs, which do not count: "+tally)
-	}
+	other.addLine(plain.Labelled("Debugging runs, which do not count: ", c.tally(isDebugging)))
 	for _, check := range c.worstFirst() {
 		if check.Counts && (check.Verdict == model.Pending || check.Verdict == model.Fresh && !isQualifiedPass(check)) {
 			other.add("check", c.checkEntry(check, unit))

@@ -12,9 +12,7 @@ func Config(config *plan.Config) string {
 	var p plain.Page
 	for _, required := range config.Required {
 		line := commandOf(required.Argv, required.Cwd, unlimited)
-		if terms := remarks(judge.Check{Terms: required.Terms}); terms != "" {
-			line += " [" + terms + "]"
-		}
+		line += plain.Enclosed(" [", remarks(judge.Check{Terms: required.Terms}), "]")
 		p.Line("require %s", line)
 	}
 	for _, glob := range config.Ignore {

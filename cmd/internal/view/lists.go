@@ -30,9 +30,7 @@ func History(h *review.History) string {
 		if e.ReceiptID != "" {
 			what += "; " + plain.OneLine(plain.Joined(" for ", e.ReceiptID, strings.Join(e.ItemIDs, ", ")))
 		}
-		if e.From != "" {
-			what += " [in session " + plain.OneLine(e.From) + "]"
-		}
+		what += plain.Enclosed(" [in session ", plain.OneLine(e.From), "]")
 		generation := "-" // DEV_STATE 1.1's receipts have none
 		if e.Generation > 0 {
 			generation = fmt.Sprint(e.Generation)

@@ -1,8 +1,6 @@
 package view
 
 import (
-	"fmt"
-	"slices"
 	"strings"
 
 	"example.com/devstate.git/cmd/internal/view/plain"
@@ -64,10 +62,7 @@ func (s Style) otherNotesLine(g judge.Guidance) string {
 	if g.UnreadProjectNotes > 0 {
 		parts = append(parts, plain.Plural(g.UnreadProjectNotes, "note")+" that cannot be read")
 	}
-	if parts == nil {
-		return ""
-	}
-	return fmt.Sprintf("The project has %s: %s", strings.Join(parts, ", and "), s.Command("notes"))
+	return plain.Enclosed("The project has ", strings.Join(parts, ", and "), ": "+s.Command("notes"))
 }
 
 func policyLine(g judge.Guidance, limit int) string {
@@ -79,10 +74,7 @@ func policyLine(g judge.Guidance, limit int) string {
 
 // WithGuidance adds what the repository says to the first text of a session, within the compact status's size.
 func WithGuidance(text string, g judge.Guidance, style Style) string {
-	policy, others := &section{share: plainText}, &section{share: plainText}
-	policy.addLine(policyLine(g, plainText))
-	others.addLine(style.otherNotesLine(g))
-	sections := slices.DeleteFunc([]*section{policy, projectRules(g), others}, func(s *section) bool { return len(s.entries) == 0 })
+	sections := []*section{oneLine(plainText, policyLine(g, plainText)), projectRules(g), oneLine(plainText, style.otherNotesLine(g))}
 	guidance, _ := fit(sections, CompactLimit-len(text), style.Command("notes", "rule"))
 	return text + guidance
 }

@@ -15,7 +15,7 @@ func Refusal(err error, style Style) string {
 	r := fault.Of(err)
 	text := plain.OneLine(r.Message)
 	if gate := judge.GateOf(err); gate != nil {
-		text += ":\n" + Unmet(gate, style)
+		text += ":\n" + unmet(gate, style)
 	}
 	if r.Remedy != nil {
 		text += "\n  Try: " + style.Command(r.Remedy...)
@@ -35,14 +35,13 @@ func Refusal(err error, style Style) string {
 }
 
 // Unmet lists all that keeps a gate closed, each with its commands, without a final line end.
-func Unmet(g *judge.Gate, style Style) string {
+func unmet(g *judge.Gate, style Style) string {
 	var lines []string
 	for _, p := range g.Problems {
-		switch p.Code {
-		case fault.NoCheck:
+		if p.Code == fault.NoCheck {
 			lines = append(lines, "  "+plain.OneLine(p.Summary),
 				"    To add one: "+style.Command("verify", "--item", "ID", "--", "CMD")+", then "+style.Command("done", "ID"))
-		default:
+		} else {
 			lines = append(lines, "  "+style.problemLine(p, unlimited))
 		}
 	}
@@ -64,7 +63,7 @@ func Unmet(g *judge.Gate, style Style) string {
 }
 
 func (s Style) unmetCheck(g *judge.Gate, c judge.Check) string {
-	text := s.checkWithRemedies(c, g.Renewal, g.At, "  ")
+	text := s.checkWithRemedies(c, g.Renewal, g.At)
 	drop := []string{"drop", "--check", c.ID}
 	switch {
 	case c.Required || c.Running || renewal(g.Renewal).spares(c.ID):
@@ -76,7 +75,7 @@ func (s Style) unmetCheck(g *judge.Gate, c judge.Check) string {
 }
 
 // ClosedGate says why devstate check fails, without a final line end.
-func ClosedGate(g *judge.Gate, style Style) string { return "Unmet:\n" + Unmet(g, style) }
+func ClosedGate(g *judge.Gate, style Style) string { return "Unmet:\n" + unmet(g, style) }
 
 // Checked is the answer of devstate check.
 func Checked(a *judge.Assessment, style Style) string {

@@ -12,14 +12,8 @@ import (
 
 // remarkText says what was seen, and never what was meant.
 func remarkText(r model.Remark) string {
-	named := func(names []string) string {
-		const room = 70
-		if len(names) == 0 {
-			return ""
-		}
-		return someOf(names, len(names), ", ", room)
-	}
-	tests, files := named(r.Tests), named(r.Files)
+	const room = 70
+	tests, files := someOf(r.Tests, len(r.Tests), ", ", room), someOf(r.Files, len(r.Files), ", ", room)
 	switch {
 	case r.Code == model.Flaky:
 		return "flaky: it has passed and failed on the same bytes"

@@ -63,11 +63,7 @@ func flagsFor(flag string, paths []string) []string {
 	if len(paths) == 0 || len(paths) > 3 {
 		return []string{flag, "GLOB"}
 	}
-	var flags []string
-	for _, path := range paths {
-		flags = append(flags, flag, path)
-	}
-	return flags
+	return repeated(flag, paths)
 }
 
 func (s Style) doubtRemedies(c judge.Check, again Remedy) []Remedy {

@@ -24,10 +24,7 @@ func (s Style) step(step rules.Step, flags ...string) string {
 	if step.Drop {
 		return s.Command("drop", "--check", step.CheckID)
 	}
-	args := []string{"verify"}
-	for _, id := range step.ItemIDs {
-		args = append(args, "--item", id)
-	}
+	args := append([]string{"verify"}, repeated("--item", step.ItemIDs)...)
 	if len(step.ItemIDs) == 0 {
 		args = append(args, "--no-item")
 	}

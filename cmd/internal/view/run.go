@@ -55,9 +55,7 @@ func Verified(e *run.Execution, style Style) string {
 	case !isThisRun:
 		detail = fmt.Sprintf("this run ended in %s, but one beside it, or with other variables, is worse: %s", r.Result, detail)
 	}
-	if remarks := remarks(*c); remarks != "" {
-		detail += " [" + remarks + "]"
-	}
+	detail += plain.Enclosed(" [", remarks(*c), "]")
 	how := map[run.Source]string{
 		run.Ran: "in " + duration(r), run.Reused: "reused, not run again", run.Joined: "joined, not run again",
 	}[e.Source]

@@ -28,7 +28,6 @@ type statusPage struct {
 // Status is the assessment for a person. Unless full is set, long lists and texts are cut.
 func Status(a *judge.Assessment, style Style, full bool) string {
 	p := statusPage{claims: newClaims(a, style), full: full}
-	p.renewal = a.Renewal
 	p.Line("%s, generation %d: %s", p.paint(bold, "Session "+a.SessionID), a.Generation, p.headline())
 	for _, problem := range a.Problems {
 		p.Line("%s", p.problemLine(problem, unlimited))
@@ -103,15 +102,9 @@ func (p *statusPage) itemLines() (lines []string) {
 	}
 	colors := map[string]string{"active": bold, "blocked": yellow, "delegated": cyan, "waiting": faint}
 	for _, it := range items {
-		standing := fmt.Sprintf("%-9s", p.standing(it))
-		if color := colors[p.standing(it)]; color != "" {
-			standing = p.paint(color, standing)
-		}
+		standing := p.paint(colors[p.standing(it)], fmt.Sprintf("%-9s", p.standing(it)))
 		line := fmt.Sprintf("  %s %-*s  %s", standing, width, it.ID, p.text(it.Summary, "    "))
-		if detail := p.itemDetail(it); detail != "" {
-			line += "  (" + detail + ")"
-		}
-		lines = append(lines, line)
+		lines = append(lines, line+plain.Enclosed("  (", p.itemDetail(it), ")"))
 	}
 	return lines
 }
@@ -127,13 +120,13 @@ func (c claims) itemDetail(it judge.Item) string {
 func (p *statusPage) checkLines() (lines []string) {
 	for _, check := range p.worstFirst() {
 		if check.Counts || check.Running {
-			lines = append(lines, p.checkWithRemedies(check, p.renewal, p.At, "  "))
+			lines = append(lines, p.checkWithRemedies(check, p.Renewal, p.At))
 		}
 		if p.full && check.Counts && check.ChangedCount > 1 {
 			lines = append(lines, "    Changed: "+plain.OneLine(strings.Join(check.ChangedPaths, ", ")))
 		}
 	}
-	if all := p.renewAll(p.renewal, p.Checks); all != "" {
+	if all := p.renewAll(p.Renewal, p.Checks); all != "" {
 		lines = append(lines, "  "+all)
 	}
 	isCovered := func(c judge.Check) bool { return c.CoveredBy != nil }

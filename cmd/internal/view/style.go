@@ -58,27 +58,26 @@ func from(dir, stored string) string {
 	return rel
 }
 
+// repeated returns the flag once for each value.
+func repeated(flag string, values []string) (flags []string) {
+	for _, value := range values {
+		flags = append(flags, flag, value)
+	}
+	return flags
+}
+
 // termFlags spells terms as verify takes them.
 func termFlags(t receipt.Terms, cwd string) []string {
-	var flags []string
-	add := func(flag string, values ...string) {
-		for _, value := range values {
-			flags = append(flags, flag, value)
-		}
-	}
-	add("--only", t.Only...)
-	add("--also", t.Also...)
-	add("--ignore", t.Ignore...)
-	add("--rewrites", t.Rewrites...)
+	flags := slices.Concat(repeated("--only", t.Only), repeated("--also", t.Also), repeated("--ignore", t.Ignore), repeated("--rewrites", t.Rewrites))
 	for _, path := range t.Artifacts {
-		add("--artifact", from(cwd, path))
+		flags = append(flags, "--artifact", from(cwd, path))
 	}
 	if t.JUnit != "" {
-		add("--junit", from(cwd, t.JUnit))
+		flags = append(flags, "--junit", from(cwd, t.JUnit))
 	}
 	for _, code := range t.OKExits {
 		if code != 0 {
-			add("--ok-exit", strconv.Itoa(code))
+			flags = append(flags, "--ok-exit", strconv.Itoa(code))
 		}
 	}
 	if t.TrustExit {
@@ -98,7 +97,7 @@ const (
 )
 
 func (s Style) paint(color, text string) string {
-	if !s.Color || text == "" {
+	if !s.Color || color == "" || text == "" {
 		return text
 	}
 	return "\x1b[" + color + "m" + text + "\x1b[0m"

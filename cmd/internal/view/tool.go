@@ -26,12 +26,11 @@ func ToolRefusal(err error, style Style) string {
 // FewNotes is Notes for the newest that fit, each cut if it is long and no rule.
 func FewNotes(found []review.FoundNote, problems []fault.Diagnostic, style Style) string {
 	const notesShown, textBytes, problemsShown = 30, 1000, 5
-	var shown []review.FoundNote
-	for _, n := range model.First(found, notesShown) {
+	shown := slices.Clone(model.First(found, notesShown))
+	for i, n := range shown {
 		if n.Kind != model.Rule { // half a rule may say the opposite
-			n.Text = plain.Cut(n.Text, textBytes)
+			shown[i].Text = plain.Cut(n.Text, textBytes)
 		}
-		shown = append(shown, n)
 	}
 	text := Notes(shown, model.First(problems, problemsShown), style)
 	if more := len(found) - len(shown); more > 0 {

@@ -89,12 +89,15 @@ func Joined(separator string, parts ...string) string {
 	return strings.Join(slices.DeleteFunc(slices.Clone(parts), func(part string) bool { return part == "" }), separator)
 }
 
-// Labelled is empty if text is.
-func Labelled(label, text string) string {
+// Labelled returns text behind a label, or "" if text is empty.
+func Labelled(label, text string) string { return Enclosed(label, text, "") }
+
+// Enclosed returns text between two marks, or "" if text is empty.
+func Enclosed(before, text, after string) string {
 	if text == "" {
 		return ""
 	}
-	return label + text
+	return before + text + after
 }
 
 // A Page collects lines.

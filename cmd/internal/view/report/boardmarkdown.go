@@ -20,7 +20,7 @@ func BoardMarkdown(board view.Board) string {
 		case row.Needs == "" && (i == 0 || board.Rows[i-1].Needs != ""):
 			p.heading("Sessions that ask for nothing")
 		}
-		p.Line("- **%s**%s: %s", row.Verdict, inBrackets(row.Needs), markdownText(cmp.Or(row.Goal, "No goal was given"), "  "))
+		p.Line("- **%s**%s: %s", row.Verdict, plain.Enclosed(" (", row.Needs, ")"), markdownText(cmp.Or(row.Goal, "No goal was given"), "  "))
 		branch := ""
 		if row.Branch != "-" {
 			branch = " on " + codeSpan(row.Branch)

@@ -78,18 +78,11 @@ func (p *markdownPage) item(it view.HandoverItem) {
 		p.Line("  - %s", markdownVerdict(c, briefText))
 	}
 	for _, commit := range it.Commits {
-		p.Line("  - Commit %s: %s", codeSpan(commit.ID), markdownText(commit.Subject+inBrackets(commit.Caveat), "    "))
+		p.Line("  - Commit %s: %s", codeSpan(commit.ID), markdownText(commit.Subject+plain.Enclosed(" (", commit.Caveat, ")"), "    "))
 	}
 	for _, caveat := range it.Caveats {
 		p.Line("  - %s", markdownText(caveat, "    "))
 	}
-}
-
-func inBrackets(text string) string {
-	if text == "" {
-		return ""
-	}
-	return " (" + text + ")"
 }
 
 // markdownVerdict keeps the command and its terms beside the verdict.
