@@ -3,7 +3,7 @@ package testrun
 import "bytes"
 
 // An avaReader reads totals that have a line each, and leave out what is zero.
-type avaReader struct{ lineByLine }
+type avaReader struct{}
 
 func (avaReader) read(p *parser, line []byte) bool {
 	n, word := counted(line, "  ")

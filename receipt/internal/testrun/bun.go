@@ -1,7 +1,6 @@
 package testrun
 
 type bunReader struct {
-	lineByLine
 	// totals wait for the line that ends them, since " 1 pass" could be anybody's.
 	totals  runCounts
 	crashed bool

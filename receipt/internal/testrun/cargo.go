@@ -2,7 +2,7 @@ package testrun
 
 import "bytes"
 
-type cargoReader struct{ lineByLine }
+type cargoReader struct{}
 
 func (cargoReader) read(p *parser, line []byte) bool {
 	switch {
@@ -15,8 +15,6 @@ func (cargoReader) read(p *parser, line []byte) bool {
 	}
 	return false
 }
-
-func (cargoReader) readEnd(p *parser, line []byte) { p.cargoFailureName(line) }
 
 // cargoTargets counts the test programs that Cargo starts, and those that report in the usual way.
 type cargoTargets struct {
@@ -91,8 +89,8 @@ func (p *parser) cargoLine(line []byte) {
 	}
 }
 
-// cargoFailureName reads "test name ... FAILED", or "name --- FAILED" under -q.
-func (p *parser) cargoFailureName(line []byte) {
+// readEnd reads "test name ... FAILED", or "name --- FAILED" under -q.
+func (cargoReader) readEnd(p *parser, line []byte) {
 	switch {
 	case has(line, "test ") && ends(line, " ... FAILED") && len(line) > len("test  ... FAILED"):
 		line = line[len("test "):]

@@ -18,7 +18,9 @@ func (goReader) read(p *parser, line []byte) bool {
 			return false // most likely the path of a test
 		}
 	}
-	p.goProgress.noteListing(line, p.lines)
+	if isGoTestName(line) && bytes.IndexByte(line, ' ') < 0 {
+		p.goProgress.listedAt = p.lines
+	}
 	p.goPackageLine(line)
 	return false
 }
@@ -52,12 +54,6 @@ type goProgress struct {
 	open bool
 	// listedAt is the number of the last line that was only a test's name.
 	listedAt int
-}
-
-func (g *goProgress) noteListing(line []byte, number int) {
-	if isGoTestName(line) && bytes.IndexByte(line, ' ') < 0 {
-		g.listedAt = number
-	}
 }
 
 func isGoTestName(name []byte) bool {

@@ -1,6 +1,6 @@
 package testrun
 
-type gotestsumReader struct{ lineByLine }
+type gotestsumReader struct{}
 
 func (gotestsumReader) read(p *parser, line []byte) bool {
 	switch {

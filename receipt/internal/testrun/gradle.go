@@ -4,7 +4,6 @@ import "bytes"
 
 // A gradleReader has counts only after a failure, since Gradle prints none otherwise.
 type gradleReader struct {
-	lineByLine
 	testTasks int
 }
 

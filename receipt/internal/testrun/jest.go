@@ -7,7 +7,7 @@ import (
 	"sync"
 )
 
-type jestReader struct{ lineByLine }
+type jestReader struct{}
 
 func (jestReader) read(p *parser, line []byte) bool {
 	switch {

@@ -3,7 +3,7 @@ package testrun
 import "bytes"
 
 // A mavenReader reads the lines of Surefire and Failsafe.
-type mavenReader struct{ lineByLine }
+type mavenReader struct{}
 
 func (mavenReader) read(p *parser, line []byte) bool {
 	level, text, _ := cut(line, "] ")

@@ -2,7 +2,7 @@ package testrun
 
 import "bytes"
 
-type minitestReader struct{ lineByLine }
+type minitestReader struct{}
 
 func (m *minitestReader) read(p *parser, line []byte) bool {
 	n, rest := counted(line, "")

@@ -2,7 +2,7 @@ package testrun
 
 import "bytes"
 
-type nextestReader struct{ lineByLine }
+type nextestReader struct{}
 
 func (nextestReader) read(p *parser, line []byte) bool {
 	text := unindented(line)

@@ -2,13 +2,7 @@ package testrun
 
 import "bytes"
 
-type nodeReader struct{ lineByLine }
-
-func (nodeReader) read(p *parser, line []byte) bool {
-	text := unindented(line)
-	p.nodeLine(text, len(line)-len(text))
-	return false
-}
+type nodeReader struct{}
 
 // nodeRun is what precedes the counts of node --test.
 type nodeRun struct {
@@ -20,8 +14,10 @@ type nodeRun struct {
 	failureIndent int
 }
 
-// nodeLine reads a line of the spec or the TAP reporter, without its indent.
-func (p *parser) nodeLine(line []byte, indent int) {
+// read takes a line of the spec or the TAP reporter.
+func (nodeReader) read(p *parser, whole []byte) bool {
+	line := unindented(whole)
+	indent := len(whole) - len(line)
 	switch {
 	case has(line, "✖ "):
 		if name, ok := specName(line[len("✖ "):]); ok {
@@ -51,6 +47,7 @@ func (p *parser) nodeLine(line []byte, indent int) {
 	case has(line, "# ") && isDigit(line[len(line)-1]) && !p.inOtherTAP:
 		p.nodeCount(line[len("# "):])
 	}
+	return false
 }
 
 func (p *parser) nodeFailure(name []byte, indent int) {

@@ -80,7 +80,7 @@ func (p *parser) close(r runner) {
 	p.enclosure.depth--
 	if p.enclosure.depth == 0 && p.enclosure.used {
 		if r != goTest {
-			p.outer.tallies[r].merge(tally{names: p.held.tallies[r].names})
+			p.outer.tallies[r].names.merge(p.held.tallies[r].names)
 		}
 		p.held, p.enclosure.used = findings{}, false
 	}
@@ -125,6 +125,11 @@ func (p *parser) line(line []byte) (taken bool) {
 	return false
 }
 
+// A finisher is a Runner that has more to report at the end of the stream.
+type finisher interface {
+	finish(p *parser)
+}
+
 // An endReader is a Runner whose row has asked for lines by their last byte.
 type endReader interface {
 	readEnd(p *parser, line []byte)
@@ -157,8 +162,8 @@ func (p *parser) finish() tallies {
 	p.cargo.brokeOff = p.within(cargo)
 	p.abandon()
 	for _, reader := range p.readers {
-		if reader != nil {
-			reader.finish(p)
+		if f, ok := reader.(finisher); ok {
+			f.finish(p)
 		}
 	}
 	return p.outer.finish()

@@ -1,7 +1,6 @@
 package testrun
 
 type phpunitReader struct {
-	lineByLine
 	// inFailures tells the lists of failures and errors from those of warnings and skips.
 	inFailures bool
 }

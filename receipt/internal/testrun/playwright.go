@@ -7,7 +7,6 @@ import (
 
 // A playwrightReader reads totals that have a line each, and leave out what is zero.
 type playwrightReader struct {
-	lineByLine
 	begun, open bool
 	// failed waits for the names below it, since "  1 failed" could be anybody's.
 	failed int

@@ -29,10 +29,6 @@ func (pytestReader) read(p *parser, line []byte) bool {
 	return false
 }
 
-func (pytestReader) finish(p *parser) {
-	p.outer.pytest.finish(&p.outer.tallies[pytest], p.tool == "pytest")
-}
-
 func (p *parser) pytestProgress(line []byte) {
 	switch counts, rest := readMarks(line); {
 	case len(rest) == len(line):
@@ -63,9 +59,10 @@ func (run *pytestRun) readHeading(line []byte) {
 }
 
 // finish goes by the marks if no last line came. Anything might print dots, so it must be known to be pytest.
-func (run *pytestRun) finish(t *tally, isPytest bool) {
+func (pytestReader) finish(p *parser) {
+	run, t := p.outer.pytest, &p.outer.tallies[pytest]
 	switch {
-	case !isPytest || run.progress == runCounts{} || t.passed.given:
+	case p.tool != "pytest" || run.progress == runCounts{} || t.passed.given:
 	case run.reachedEnd:
 		t.record(run.progress)
 	default:
@@ -118,9 +115,7 @@ func (p *parser) pytestSummary(line []byte, banner bool) {
 		return
 	}
 	if f := p.current(); !f.pytest.hasListed {
-		for _, name := range f.pytest.headings {
-			f.tallies[pytest].name([]byte(name))
-		}
+		f.tallies[pytest].names.merge(f.pytest.headings)
 	}
 	if banner {
 		p.close(pytest)

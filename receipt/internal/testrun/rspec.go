@@ -1,6 +1,6 @@
 package testrun
 
-type rspecReader struct{ lineByLine }
+type rspecReader struct{}
 
 func (rspecReader) read(p *parser, line []byte) bool {
 	n, rest := counted(line, "")

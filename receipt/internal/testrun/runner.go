@@ -6,8 +6,6 @@ type Runner interface {
 	// read takes a line that its row has asked for, and adds what that says to the parser's tally. It
 	// returns true if the line is certainly its own, which spares the others a look.
 	read(p *parser, line []byte) (taken bool)
-	// finish is called once, at the end of the stream.
-	finish(p *parser)
 }
 
 // A runner is a position in the table.
@@ -105,8 +103,3 @@ func (x *index) add(r runner, bytes string) {
 		x[b] = append(x[b], r)
 	}
 }
-
-// lineByLine is part of a Runner that has nothing left to say at the end.
-type lineByLine struct{}
-
-func (lineByLine) finish(*parser) {}

@@ -39,6 +39,12 @@ type names []string
 
 func (n names) full() bool { return len(n) >= maxNames }
 
+func (n *names) merge(other names) {
+	for _, name := range other {
+		n.add(name)
+	}
+}
+
 func (n *names) add(name string) {
 	if n.full() {
 		return

@@ -90,9 +90,7 @@ func (t *tally) merge(other tally) {
 	t.passed.merge(other.passed)
 	t.failed.merge(other.failed)
 	t.skipped.merge(other.skipped)
-	for _, name := range other.names {
-		t.names.add(name)
-	}
+	t.names.merge(other.names)
 }
 
 type tallies [runnerCount]tally

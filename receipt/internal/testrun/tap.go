@@ -81,9 +81,7 @@ func (t *tapReader) finish(p *parser) {
 	}
 	tally := p.tally(tap)
 	tally.record(run.runCounts)
-	for _, name := range run.names {
-		tally.names.add(name)
-	}
+	tally.names.merge(run.names)
 	results := run.passed + run.failed + run.skipped
 	switch {
 	case run.bailed:

@@ -2,7 +2,7 @@ package testrun
 
 import "bytes"
 
-type unittestReader struct{ lineByLine }
+type unittestReader struct{}
 
 func (unittestReader) read(p *parser, line []byte) bool {
 	if counts, rest := readMarks(line); len(rest) == 0 {

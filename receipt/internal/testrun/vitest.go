@@ -2,7 +2,7 @@ package testrun
 
 import "bytes"
 
-type vitestReader struct{ lineByLine }
+type vitestReader struct{}
 
 // read relies on Vitest aligning its labels to the right.
 func (vitestReader) read(p *parser, line []byte) bool {
