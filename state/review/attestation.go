@@ -11,17 +11,9 @@ import (
 	"example.com/devstate.git/state/fault"
 	"example.com/devstate.git/state/internal/config"
 	"example.com/devstate.git/state/internal/intoto"
+	"example.com/devstate.git/state/judge"
 	"example.com/devstate.git/state/model"
 )
-
-// An AttestationRequest asks whether a statement from Attest holds for the project.
-type AttestationRequest struct {
-	Statement io.Reader
-	// Policy, if set, names the commit whose config applies in place of the project's.
-	Policy string
-	// Strict also wants every item done, and none unverified.
-	Strict bool
-}
 
 // An Attestation is what a statement claims, and every reason not to accept it here.
 type Attestation struct {
@@ -45,8 +37,8 @@ type AttestedCheck struct {
 
 // CheckAttestation accepts a statement only if it is for HEAD's tree, no tracked file has been edited, and it has
 // the required checks on their terms. It needs no session. It cannot tell whether the statement is true.
-func CheckAttestation(ctx context.Context, p *state.Project, request AttestationRequest) (*Attestation, error) {
-	statement, err := intoto.Read(request.Statement)
+func CheckAttestation(ctx context.Context, p *state.Project, from io.Reader, request judge.GateRequest) (*Attestation, error) {
+	statement, err := intoto.Read(from)
 	if err != nil {
 		return nil, err
 	}

@@ -158,8 +158,7 @@ func (r *Report) describeRuns(s store.Store) {
 	newestFirst := func(a, b *PastRun) int { return model.ReceiptNumber(b.ReceiptID) - model.ReceiptNumber(a.ReceiptID) }
 	slices.SortFunc(deciding, newestFirst)
 	slices.SortFunc(earlier, newestFirst)
-	wanted := slices.Concat(deciding, earlier)
-	for _, past := range wanted[:min(len(wanted), reportOutputs)] {
+	for _, past := range model.First(slices.Concat(deciding, earlier), reportOutputs) {
 		past.readOutput(s)
 	}
 }

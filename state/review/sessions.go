@@ -49,7 +49,7 @@ func Sessions(p *state.Project, own *state.Session, limit int) []Listing {
 	}
 	slices.SortFunc(listings, newestFirst)
 	if limit > 0 {
-		listings = listings[:min(limit, len(listings))]
+		listings = model.First(listings, limit)
 	}
 	for i := range listings {
 		s := p.Session(listings[i].ID)

@@ -27,14 +27,11 @@ func Show(s *state.Session, id string) (*Run, error) {
 	}
 	for _, ref := range loaded.RunRefs() {
 		if ref.ReceiptID == id && ref.RunsIn != "" {
-			return showOwn(s.Project().Session(ref.RunsIn), id)
+			s = s.Project().Session(ref.RunsIn)
+			loaded, err = s.Store.Load()
+			break
 		}
 	}
-	return showOwn(s, id)
-}
-
-func showOwn(s *state.Session, id string) (*Run, error) {
-	loaded, err := s.Store.Load()
 	if err != nil {
 		return nil, err
 	}

@@ -102,9 +102,14 @@ func (a *app) refuse(err error) {
 }
 
 func (a *app) refusalCode(r *fault.Error) int {
+	isRun := a.runsCommand() && !a.legacy()
 	switch {
-	case a.runsCommand() && !a.legacy():
-		return a.runRefusalCode(r)
+	case isRun && a.exitCode > exitSignal:
+		return a.exitCode
+	case isRun && r.Code == fault.StillRunning:
+		return exitTimeout
+	case isRun:
+		return exitRefused
 	case a.legacy() && r.Code == fault.JSONInvalid:
 		return exitUnmet // DEV_STATE 1.1 blames the file, not the request
 	case r.Class == fault.BadRequest:

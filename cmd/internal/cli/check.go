@@ -64,7 +64,7 @@ func (a *app) checkAttestation(w ops.Workplace, request judge.GateRequest) error
 	if err != nil {
 		return err
 	}
-	judged, err := review.CheckAttestation(a.command.Context(), w.Project, review.AttestationRequest{Statement: statement, Policy: request.Policy, Strict: request.Strict})
+	judged, err := review.CheckAttestation(a.command.Context(), w.Project, statement, request)
 	if err != nil {
 		return err
 	}

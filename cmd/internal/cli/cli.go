@@ -64,7 +64,7 @@ func Main(args []string, stdin io.Reader, stdout, stderr *os.File) int {
 			a.root = "DIR"
 		}
 		a.refuse(err)
-		if isHookCall(root, args) {
+		if firstOperand(root, args) == "hook" {
 			return exitOK // a host reads 2 as a block
 		}
 	case !a.answered && a.printed.Len() > 0:
@@ -77,8 +77,6 @@ type helpData struct {
 	Version string `json:"version"`
 	Text    string `json:"text"`
 }
-
-func isHookCall(root *cobra.Command, args []string) bool { return firstOperand(root, args) == "hook" }
 
 // firstOperand returns the word in the command's place, even behind a flag that cobra does not know.
 func firstOperand(root *cobra.Command, args []string) string {

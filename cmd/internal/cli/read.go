@@ -2,7 +2,6 @@ package cli
 
 import (
 	"encoding/json"
-	"fmt"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -128,7 +127,7 @@ type schemaData struct {
 func (a *app) newSchema() *cobra.Command {
 	return &cobra.Command{
 		Use:       "schema NAME",
-		Short:     fmt.Sprintf("Print a JSON Schema: %s", strings.Join(schemas.Names(), ", ")),
+		Short:     "Print a JSON Schema: " + strings.Join(schemas.Names(), ", "),
 		Example:   "  devstate schema spec",
 		ValidArgs: schemas.Names(),
 		Args:      words(0, 1),

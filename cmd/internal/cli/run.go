@@ -18,7 +18,6 @@ import (
 	"example.com/devstate.git/cmd/internal/ops"
 	"example.com/devstate.git/cmd/internal/view"
 	"example.com/devstate.git/receipt"
-	"example.com/devstate.git/state/fault"
 	"example.com/devstate.git/state/model"
 	"example.com/devstate.git/state/run"
 )
@@ -31,16 +30,6 @@ const (
 )
 
 func (a *app) runsCommand() bool { return a.command.Name() == "verify" || a.command.Name() == "once" }
-
-func (a *app) runRefusalCode(r *fault.Error) int {
-	switch {
-	case a.exitCode > exitSignal:
-		return a.exitCode
-	case r.Code == fault.StillRunning:
-		return exitTimeout
-	}
-	return exitRefused
-}
 
 // runFlags are those that verify and once share.
 type runFlags struct {
@@ -176,18 +165,15 @@ func (r *runner) conclude(e *run.Execution, verdict string) {
 	believed := e.Receipt.Result == receipt.Pass && (e.Check == nil || len(e.Receipt.Doubts) == 0 || e.Check.Verdict == model.Fresh)
 	switch {
 	case r.quiet && !believed:
-		r.show(view.Tail(e.Output.Stdout), view.Tail(e.Output.Stderr))
+		_, _ = r.stdout.Write(view.Tail(e.Output.Stdout))
+		_, _ = r.stderr.Write(view.Tail(e.Output.Stderr))
 	case !r.quiet && e.Source != run.Ran:
-		r.show(e.Output.Stdout, e.Output.Stderr)
+		_, _ = r.stdout.Write(e.Output.Stdout)
+		_, _ = r.stderr.Write(e.Output.Stderr)
 	}
 	r.endLine()
 	fmt.Fprint(r.stderr, verdict)
 	r.answer(ops.Ran(e, false), "", r.exitCodeOf(e.Receipt))
-}
-
-func (r *runner) show(stdout, stderr []byte) {
-	_, _ = r.stdout.Write(stdout)
-	_, _ = r.stderr.Write(stderr)
 }
 
 func (r *runner) exitCodeOf(ended *receipt.Receipt) int {

@@ -6,6 +6,7 @@
 package mcp
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -52,18 +53,16 @@ type arguments interface {
 	call(c call) (text string, err error)
 }
 
-// An effect says what a tool does to the session.
-type effect bool
-
+// Whether a tool only reads the session.
 const (
-	reads  effect = true
-	writes effect = false
+	reads  = true
+	writes = false
 )
 
-func addTool[Arguments arguments](to *sdk.Server, s Server, name string, does effect, description string) {
+func addTool[Arguments arguments](to *sdk.Server, s Server, name string, readOnly bool, description string) {
 	tool := &sdk.Tool{
 		Name: name, Description: description, InputSchema: schemaOf[Arguments](),
-		Annotations: &sdk.ToolAnnotations{ReadOnlyHint: does == reads, OpenWorldHint: new(false)},
+		Annotations: &sdk.ToolAnnotations{ReadOnlyHint: readOnly, OpenWorldHint: new(false)},
 	}
 	sdk.AddTool(to, tool, func(ctx context.Context, request *sdk.CallToolRequest, args Arguments) (result *sdk.CallToolResult, _ any, err error) {
 		defer func() {
@@ -110,9 +109,7 @@ func textIn(object map[string]any, members []string) string {
 
 func (s Server) answer(ctx context.Context, args arguments, caller host.Caller) (text string, failed bool) {
 	target := s.Target
-	if args.named() != "" {
-		target.ID = args.named()
-	}
+	target.ID = cmp.Or(args.named(), target.ID)
 	w, err := ops.OpenForTool(target, caller)
 	c := call{Workplace: w, ctx: ctx, style: view.Style{Now: target.Now()}}
 	if w.Session != nil {
