@@ -15,8 +15,8 @@ printf -- '--- %s: %s (0.00s)\n%s\n%s\tm/%s\t0.1s\n' $result "$4" $result "$summ
 exit $code
 `
 
-// narrowRow has 100 checks that have each failed twice and then passed, with an edit before each run. So all of
-// them count, and each is bound to a snapshot of its own.
+// narrowRow times status with 100 checks that have each failed twice and then passed, with an edit before
+// each run. So every check counts, and is bound to a snapshot of its own.
 func (b *bench) narrowRow() {
 	const checks = 100
 	dir, tools := b.tree(b.files), filepath.Join(b.dir, "tools")

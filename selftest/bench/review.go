@@ -9,7 +9,7 @@ import (
 	"time"
 )
 
-// boardRows have 10 worktrees, each with 10 sessions that have an item and a check of their own.
+// boardRows times the board of 10 worktrees, each with 10 sessions that have their own item and check.
 func (b *bench) boardRows() {
 	const worktrees, sessionsEach = 10, 10
 	dir, all := b.tree(b.files/10), filepath.Join(b.dir, "worktrees")
@@ -34,7 +34,7 @@ func (b *bench) boardRows() {
 	b.run(in(dir, "git worktree prune"))
 }
 
-// notesRows have 10,000 project notes, which are the slower kind, each about one of 100 files.
+// notesRows times 10,000 project notes, which are slower than a session's. Each is about one of 100 files.
 func (b *bench) notesRows() {
 	dir := b.verified(b.tree(100))
 	folder := filepath.Join(dir, "DEV_STATE", "notes")

@@ -25,7 +25,7 @@ func (b *bench) verified(dir string) string {
 	return dir
 }
 
-// statusTargets are the highest ratios to Git. A smaller tree has higher ones, since the start weighs more there.
+// statusTargets are the highest allowed ratios to Git. They are higher for a small tree, where start-up weighs more.
 type statusTargets struct{ unchanged, edited, added float64 }
 
 func (b *bench) statusRows(dir, tree string, targets statusTargets) {
@@ -90,7 +90,7 @@ func (b *bench) smallRows() {
 	b.pair("the hook, on the same", hook, "the same", version, 1.5, 10*b.runs)
 }
 
-// agentShell runs a script with the functions, which a host's shell has been given beforehand.
+// agentShell returns a command that runs a script with devstate's shell functions loaded, as in a host's shell.
 func (b *bench) agentShell(dir, script string) command {
 	functions := filepath.Join(b.dir, "functions")
 	b.run(shell(dir, "devstate shell-init >"+functions))

@@ -13,7 +13,7 @@ import (
 	"time"
 )
 
-// repository returns a committed repository, which fill makes unless it is there from before.
+// repository returns a clean, committed repository. fill writes its files, unless an earlier run has left it.
 func (b *bench) repository(name string, fill func(dir string)) string {
 	dir := filepath.Join(b.dir, name)
 	if _, err := os.Stat(filepath.Join(dir, ".git")); err != nil {
@@ -27,7 +27,7 @@ func (b *bench) repository(name string, fill func(dir string)) string {
 	return dir
 }
 
-// settle waits until both programs trust the files' times, and lets Git note that.
+// settle waits until devstate and Git trust the files' times, and lets Git refresh its index.
 func (b *bench) settle(dir string) {
 	time.Sleep(2100 * time.Millisecond)
 	b.run(in(dir, "git status"))
@@ -37,7 +37,7 @@ func generatedFile(i int) string {
 	return fmt.Sprintf("module%03d/package%02d/source_file_%06d.go", i/1000, i/25%40, i)
 }
 
-// tree has 25 files to a folder, of 5.8 KB on average.
+// tree returns a generated repository with 25 files to a folder, of 5.8 KB on average.
 func (b *bench) tree(files int) string {
 	return b.repository(fmt.Sprint("tree-", files), func(dir string) {
 		random := rand.New(rand.NewPCG(1, 2))

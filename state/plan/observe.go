@@ -69,7 +69,7 @@ func Observe(ctx context.Context, s *state.Session, request ObserveRequest) (*st
 	})
 }
 
-// name finds the files that a request means.
+// name collects the files that a request names, and picks their item.
 func (o *observation) name(request ObserveRequest) error {
 	base := o.loaded.Place.Project().WorkDir
 	if request.Spec != nil {

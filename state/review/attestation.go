@@ -35,8 +35,8 @@ type AttestedCheck struct {
 	Remarks     []model.Remark `json:"remarks"`
 }
 
-// CheckAttestation accepts a statement only if it is for HEAD's tree, no tracked file has been edited, and it has
-// the required checks on their terms. It needs no session. It cannot tell whether the statement is true.
+// CheckAttestation accepts a statement from Attest only if it is for HEAD's tree, no tracked file has been edited, and
+// it has the required checks on their terms. It needs no session. It cannot tell whether the statement is true.
 func CheckAttestation(ctx context.Context, p *state.Project, from io.Reader, request judge.GateRequest) (*Attestation, error) {
 	statement, err := intoto.Read(from)
 	if err != nil {

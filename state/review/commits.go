@@ -88,7 +88,7 @@ func testedUncommitted(ctx context.Context, look state.Look, checks []judge.Chec
 	return tested, nil
 }
 
-// addCommits tells a report how its work stands in Git.
+// addCommits adds the items' commits and the tested but uncommitted files to a report.
 func (r *Report) addCommits(ctx context.Context, reading *judge.Reading, answers gitAnswers) {
 	r.Commits = commitsOfItems(reading.Loaded.Document, answers)
 	r.Uncommitted = []string{}

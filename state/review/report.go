@@ -25,7 +25,7 @@ const (
 	reportOutputBytes  = 8 << 10 // of each stream
 )
 
-// A Report is an assessment with the past that led to it, all of one generation.
+// A Report is an assessment with the history that led to it, both read at the same generation.
 type Report struct {
 	*judge.Assessment
 	// Timelines has one entry for each of the assessment's checks, by its id.
@@ -123,7 +123,7 @@ func (r *Report) add(line format.Line) {
 	}
 }
 
-// add takes the start or the end of a run.
+// add records the start or the end of a run.
 func (t *Timeline) add(e model.Event, limit int) {
 	i := slices.IndexFunc(t.Runs, func(past PastRun) bool { return past.ReceiptID == e.ReceiptID })
 	if i < 0 {

@@ -34,7 +34,7 @@ func (a *app) legacy() bool { return a.root != "" }
 
 func (a *app) wantsJSON() bool { return a.json || a.legacy() }
 
-// labelled adds to a result what only the command line knows.
+// labelled fills in a result's operation, session id and default status.
 func (a *app) labelled(result ops.Result) ops.Result {
 	result.Operation = a.command.Name()
 	if parent := a.command.Parent(); parent != nil && parent.Name() == "config" {
@@ -64,14 +64,14 @@ func (a *app) answer(result ops.Result, text string, exitCode int) {
 		return
 	}
 	_, err := a.stdout.Write(output)
-	// A report that was cut short must not look like a success. A write has happened regardless.
+	// Output that was cut short must not exit 0, unless the command has already written or run something.
 	if err != nil && a.exitCode == exitOK && !result.Changed && !a.runsCommand() {
 		fmt.Fprintf(a.stderr, "devstate: cannot print the answer: %v\n", err)
 		a.exitCode = exitWriteFault
 	}
 }
 
-// wrote answers for a write, unless that failed.
+// wrote prints the outcome of a write, or returns its error.
 func (a *app) wrote(outcome *state.Outcome, err error) error {
 	if err != nil {
 		return err
@@ -80,7 +80,7 @@ func (a *app) wrote(outcome *state.Outcome, err error) error {
 	return nil
 }
 
-// refuse answers for an error.
+// refuse prints an error with its remedy, and sets the exit code.
 func (a *app) refuse(err error) {
 	refusal := fault.Of(err)
 	if refusal.Code == fault.StateAbsent && a.opened != nil && !a.legacy() {

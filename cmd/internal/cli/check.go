@@ -96,8 +96,8 @@ no proof. Save it outside the project or in DEV_STATE/, since a new file makes e
 	}
 }
 
-// blameOwnOutput is for "attest > FILE" in the project. The shell has made that file already, and running the
-// checks again would not help.
+// blameOwnOutput rewords the refusal of "attest > FILE" if FILE itself made the evidence STALE. The shell
+// creates the file before attest starts, so running the checks again would not help.
 func (a *app) blameOwnOutput(s *state.Session, refusal error) error {
 	gate := judge.GateOf(refusal)
 	output, err := a.stdout.Stat()

@@ -33,7 +33,7 @@ type app struct {
 	root, taskID, environment, contextKey string
 	expectedGeneration                    int
 
-	command *cobra.Command // the one that runs
+	command *cobra.Command // the command that is running
 	opened  *state.Session
 	// printed is what cobra itself prints (help, completion, the version), held back for --json.
 	printed  bytes.Buffer
@@ -152,8 +152,7 @@ which claims the files on disk still support.`,
 	return root
 }
 
-// refuseMistypedTopics mends cobra's own commands, which print help and exit 0 for a word that
-// they do not know.
+// refuseMistypedTopics makes help and completion fail on an unknown word. By default cobra prints help and exits 0.
 func refuseMistypedTopics(root *cobra.Command) {
 	root.InitDefaultHelpCmd()
 	help, _, _ := root.Find([]string{"help"})

@@ -78,7 +78,7 @@ func oneGlob(cmd *cobra.Command, args []string) error {
 	return words(1, 1)(cmd, args)
 }
 
-// editsConfig makes a command apply the edit that its operands stand for, or with --remove undo it.
+// editsConfig makes cmd apply the edit that editOf builds from its operands, or undo the edit with --remove.
 func (a *app) editsConfig(cmd *cobra.Command, editOf func(operands []string) plan.ConfigEdit) *cobra.Command {
 	remove := cmd.Flags().Bool("remove", false, "take it out of the config")
 	cmd.RunE = a.onProject(func(w ops.Workplace, operands []string) error {

@@ -23,8 +23,8 @@ func (a *app) given(flag string) *string {
 	return nil
 }
 
-// input opens the file that a flag names, or stdin for "-". It is nil without the flag, and
-// stays open until the process ends.
+// input opens the file that a flag names, or stdin for "-". It returns nil without the flag.
+// The file stays open until the process ends.
 func (a *app) input(flag string) (io.Reader, error) {
 	switch path := a.given(flag); {
 	case path == nil:
@@ -47,7 +47,7 @@ func unreadable(flag string, err error) error {
 	return fault.New(fault.BadRequest, fault.FileUnreadable, "--%s: %v; name a readable file, or - for stdin", flag, err)
 }
 
-// inputText reads one byte past the limit, which package state then refuses.
+// inputText reads the text in the file that a flag names. It reads one byte past the limit, so that a longer text is refused later.
 func (a *app) inputText(flag string) (*string, error) {
 	r, err := a.input(flag)
 	if r == nil {
@@ -63,7 +63,7 @@ func (a *app) inputText(flag string) (*string, error) {
 	return new(string(text)), nil
 }
 
-// words accepts between least and most arguments, and says what to do about more.
+// words returns a validator that accepts between least and most arguments.
 func words(least, most int) cobra.PositionalArgs {
 	return func(_ *cobra.Command, args []string) error {
 		switch {
@@ -78,8 +78,8 @@ func words(least, most int) cobra.PositionalArgs {
 	}
 }
 
-// shieldTexts keeps a text such as "--json everywhere" or "- a list" from being read as a
-// flag. No flag's name holds a space, and the one put in front is trimmed before storing.
+// shieldTexts puts a space before a text such as "--json everywhere" or "- a list", so that cobra does not
+// read it as a flag. No flag's name holds a space, and the added space is trimmed before storing.
 func shieldTexts(root *cobra.Command, args []string) []string {
 	shielded := append([]string{}, args...)
 	if !slices.Contains([]string{"add", "note", "block"}, firstOperand(root, args)) {
@@ -108,7 +108,7 @@ func splitCommand(cmd *cobra.Command, args []string) (own, argv []string) {
 	return args, nil
 }
 
-// splitIDs lets ids be given as a,b as well as by repeating a flag.
+// splitIDs splits the values of a repeated flag at commas and spaces. It returns nil only for nil.
 func splitIDs(values []string) []string {
 	if values == nil {
 		return nil

@@ -25,7 +25,7 @@ project around the working directory, until stdin closes. No tool runs a command
 			if a.legacy() {
 				return fault.Misuse("mcp serves a project's own sessions, and takes no --root")
 			}
-			a.answered = true // stdout is the protocol's alone
+			a.answered = true // only the protocol may write to stdout
 			if err := (mcp.Server{Target: target, Version: buildVersion()}).Serve(cmd.Context(), a.stdin, a.stdout); err != nil {
 				fmt.Fprintf(a.stderr, "devstate: %v\n", fault.Of(err))
 				a.exitCode = exitUnmet

@@ -14,7 +14,7 @@ import (
 type layout struct {
 	session func(*review.Report, view.Style) string
 	board   func(view.Board) string
-	// opensSessions means that its board holds each session's own report.
+	// opensSessions means that the board includes each session's own report.
 	opensSessions bool
 }
 
@@ -52,7 +52,7 @@ It exits as status does.`,
 	return cmd
 }
 
-// A document is the data that every report has, beside what it was made from.
+// A document is the JSON fields that both kinds of report have.
 type document struct {
 	Format string `json:"format"`
 	Text   string `json:"document"`

@@ -31,7 +31,7 @@ const (
 
 func (a *app) runsCommand() bool { return a.command.Name() == "verify" || a.command.Name() == "once" }
 
-// runFlags are those that verify and once share.
+// runFlags are the flags that verify and once share.
 type runFlags struct {
 	timeout timeoutValue
 	quiet   bool
@@ -117,8 +117,8 @@ func (t lineTracker) Write(p []byte) (int, error) {
 
 // untilSignal returns a context that a signal ends, with an interruption as its cause.
 func untilSignal() context.Context {
-	// With a handler, a reader that closes early causes a write error instead of our death.
-	// Ignoring the signal would do that too, but the command would inherit it.
+	// Handle SIGPIPE, so that a reader that closes early causes a write error instead of killing devstate.
+	// Ignoring the signal would also work, but the command would inherit that setting.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	signals := make(chan os.Signal, 1)
 	for _, s := range []os.Signal{syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT} {
@@ -129,7 +129,7 @@ func untilSignal() context.Context {
 	ctx, cancel := context.WithCancelCause(context.Background())
 	go func() {
 		cancel(interruption((<-signals).(syscall.Signal)))
-		// By then the command is dead. If recording it hangs on the lock, a second signal ends us.
+		// After the sleep the command is dead. If recording it hangs on the lock, a second signal kills devstate.
 		time.Sleep(5 * time.Second)
 		signal.Stop(signals)
 	}()
@@ -147,7 +147,7 @@ func (r *runner) endLine() {
 	}
 }
 
-// failed prepares for the refusal that it passes on.
+// failed ends the output's last line, takes the exit code from a signal if one came, and returns err.
 func (r *runner) failed(err error) error {
 	r.endLine()
 	if exitCode, interrupted := r.signalCode(); interrupted {
@@ -156,7 +156,7 @@ func (r *runner) failed(err error) error {
 	return err
 }
 
-// conclude shows what was not passed on live, then the verdict, and answers.
+// conclude prints any output that was held back, then the verdict, and sets the exit code.
 func (r *runner) conclude(e *run.Execution, verdict string) {
 	if r.legacy() {
 		r.answer(ops.Ran(e, true), "", exitOK)

@@ -6,13 +6,13 @@ import (
 	"sync"
 )
 
-// addSpareProcessor leaves Go's scheduler an idle processor while every core is busy with stats. Without one
-// it keeps moving them between threads in mid-call, and Git is started late.
+// addSpareProcessor raises GOMAXPROCS by one, so that a processor is idle while every core is in a stat call.
+// Otherwise the scheduler keeps moving processors between threads in mid-call, and Git starts late.
 var addSpareProcessor = sync.OnceFunc(func() { runtime.GOMAXPROCS(runtime.GOMAXPROCS(0) + 1) })
 
-// postponeCollecting suits a look at the files: nearly all that it allocates stays in use, so
-// the collections on the way to 32 MiB would only take a core from the stats. Later ones come
-// early, since a command that runs needs the memory more.
+// postponeCollecting delays the first garbage collection until 32 MiB. A scan of the files keeps nearly all
+// that it allocates, so collecting would only take a core from it. Later collections come early, to leave
+// memory for the command that runs.
 func postponeCollecting() {
 	debug.SetGCPercent(800)
 	runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, 50)

@@ -15,13 +15,13 @@ import (
 
 const expectedGenerationFlag = "expected-generation"
 
-// writes gives a command the flag that every write takes.
+// writes adds --expected-generation, which every write takes.
 func (a *app) writes(cmd *cobra.Command) *cobra.Command {
 	cmd.Flags().IntVar(&a.expectedGeneration, expectedGenerationFlag, 0, "refuse unless the session is at generation `N`")
 	return cmd
 }
 
-// A runFunc is what cobra calls for a command.
+// A runFunc is a cobra command's RunE.
 type runFunc = func(*cobra.Command, []string) error
 
 // onSession adapts a function that needs the session to cobra.
@@ -39,7 +39,7 @@ func (a *app) onSession(run func(s *state.Session, args []string) error) runFunc
 	}
 }
 
-// onProject is onSession for a command that concerns all sessions, and so needs no certain one.
+// onProject is onSession for a command that can work when the caller's session is ambiguous.
 func (a *app) onProject(run func(w ops.Workplace, args []string) error) runFunc {
 	return func(_ *cobra.Command, args []string) error {
 		target, err := a.target()
@@ -55,7 +55,7 @@ func (a *app) onProject(run func(w ops.Workplace, args []string) error) runFunc 
 	}
 }
 
-// target is the session that the flags mean.
+// target returns the session that the flags select.
 func (a *app) target() (ops.Target, error) {
 	flags := a.command.Flags()
 	address := state.Address{
@@ -77,13 +77,13 @@ func (a *app) target() (ops.Target, error) {
 	return ops.Target{Address: address, Getenv: os.Getenv}, nil
 }
 
-// now is the program's one clock. Tests shift it, by a duration such as -24h, to spare a wait.
+// now is the program's only clock. Tests shift it with DEVSTATE_DEBUG_CLOCK, such as -24h, to avoid waiting.
 func now() time.Time {
 	shift, _ := time.ParseDuration(os.Getenv("DEVSTATE_DEBUG_CLOCK"))
 	return time.Now().Add(shift)
 }
 
-// style makes printed commands reach the same session as this one did.
+// style returns the style for an output. Commands printed in this style reach the same session as this run.
 func (a *app) style(output *os.File) view.Style {
 	style := view.Style{Color: !a.wantsJSON() && showsColor(output), Now: now()}
 	if a.opened == nil {

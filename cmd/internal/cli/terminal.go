@@ -16,7 +16,7 @@ func showsColor(file *os.File) bool {
 	return os.Getenv("NO_COLOR") == "" && isTerminal(file) && enableEscapes(file)
 }
 
-// progress returns nil unless a person is watching.
+// progress returns the callback that shows how far hashing has got, or nil if stderr is not a terminal.
 func (a *app) progress() func(done, total int) {
 	if !isTerminal(a.stderr) {
 		return nil

@@ -6,7 +6,7 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-// enableEscapes is needed because a console prints colour codes as text until it is asked not to.
+// enableEscapes turns on a console's colour codes, which it otherwise prints as text.
 func enableEscapes(file *os.File) bool {
 	var mode uint32
 	console := windows.Handle(file.Fd())

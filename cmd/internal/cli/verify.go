@@ -11,7 +11,7 @@ import (
 	"example.com/devstate.git/state/run"
 )
 
-// checkFlags name a check's folder and terms, for add and verify.
+// checkFlags are the flags for a check's folder and terms, shared by add, verify and config require.
 type checkFlags struct{ state.CheckRequest }
 
 func (c *checkFlags) register(cmd *cobra.Command) {
@@ -131,7 +131,7 @@ func cwdFlag(cmd *cobra.Command, cwd *string) {
 	cmd.Flags().StringVar(cwd, "cwd", "", "run in `DIR`, relative to the project (default: the working directory)")
 }
 
-// commandAfter wants n arguments, then -- and a command.
+// commandAfter returns a validator that requires n arguments, then -- and a command.
 func commandAfter(n int) cobra.PositionalArgs {
 	return func(cmd *cobra.Command, args []string) error {
 		own, argv := splitCommand(cmd, args)

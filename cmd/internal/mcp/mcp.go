@@ -22,7 +22,7 @@ import (
 const instructions = `devstate keeps this conversation's plan and notes, and says which test results still hold. ` +
 	`Call status after a compaction. No tool runs anything: evidence comes from "devstate verify -- CMD" in your own shell.`
 
-// A Server knows where it was started. It keeps nothing from one call to the next.
+// A Server serves the project in which it was started. It keeps no state between calls.
 type Server struct {
 	// Target has an id only if the command line gave one.
 	Target  ops.Target
@@ -46,7 +46,7 @@ func (a inSession) named() string { return a.Session }
 
 func (inSession) needsSession() bool { return true }
 
-// arguments are those of one tool, which they know how to call.
+// arguments are the decoded arguments of one tool. Their call method runs the tool.
 type arguments interface {
 	named() string
 	needsSession() bool
@@ -75,7 +75,7 @@ func addTool[Arguments arguments](to *sdk.Server, s Server, name string, readOnl
 	})
 }
 
-// schemaOf gives each argument one type, since not every model's API takes a list of them.
+// schemaOf returns a tool's input schema. Each argument gets one type, since not every model's API takes a list of types.
 func schemaOf[Arguments any]() *jsonschema.Schema {
 	schema, err := jsonschema.For[Arguments](nil)
 	if err != nil {
@@ -98,7 +98,7 @@ func callerOf(request *sdk.CallToolRequest) host.Caller {
 	return caller
 }
 
-// textIn goes down through JSON whose shape is the client's own.
+// textIn returns the string at a path of member names in a JSON object, or "".
 func textIn(object map[string]any, members []string) string {
 	if inner, isObject := object[members[0]].(map[string]any); isObject && len(members) > 1 {
 		return textIn(inner, members[1:])

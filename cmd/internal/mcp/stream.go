@@ -21,17 +21,17 @@ const maxMessageBytes = 1 << 20
 // patience is how long a request may hold up the next. It outlasts the wait for a session's lock.
 const patience = 15 * time.Second
 
-// A stream stands between the client and the SDK's stdio transport, which ends at the first malformed
-// message, serves requests in any order, and drops those in hand when stdin closes.
+// A stream filters and orders the client's messages for the SDK's stdio transport. On its own, that transport
+// ends at the first malformed message, serves requests in any order, and drops pending requests when stdin closes.
 type stream struct {
 	stdout  io.Writer
 	writing sync.Mutex
-	// awaited is the last request, and answered is closed once that has its response.
+	// awaited is the last request's id. answered is closed when that request has its response.
 	awaited  jsonrpc.ID
 	answered chan struct{}
 }
 
-// pass hands the sound messages on, each request after the answer to the one before, and refuses the rest.
+// pass forwards valid messages and refuses the rest. Each request waits for the answer to the previous request.
 func (s *stream) pass(stdin io.Reader, server *io.PipeWriter) {
 	lines := bufio.NewReaderSize(schemas.Text(stdin), maxMessageBytes)
 	for {
@@ -51,7 +51,7 @@ func (s *stream) pass(stdin io.Reader, server *io.PipeWriter) {
 	}
 }
 
-// nextLine reads past a line that is too long, and then returns bufio.ErrBufferFull.
+// nextLine returns the next line. It skips a line that is too long, and returns bufio.ErrBufferFull.
 func nextLine(lines *bufio.Reader) ([]byte, error) {
 	line, err := lines.ReadSlice('\n')
 	for skipped := err; errors.Is(skipped, bufio.ErrBufferFull); {
@@ -94,7 +94,7 @@ func (s *stream) awaitAnswer() {
 	}
 }
 
-// refuse names the request's id, if the line has one that can be read.
+// refuse sends an error response, with the request's id if line has a readable id.
 func (s *stream) refuse(line []byte, code int64, reason string) {
 	var response struct {
 		Version string          `json:"jsonrpc"`
@@ -112,7 +112,7 @@ func (s *stream) refuse(line []byte, code int64, reason string) {
 	_ = json.NewEncoder(s.stdout).Encode(response) // a client that has hung up closes stdin too
 }
 
-// Write takes one whole message from the server.
+// Write sends one whole message from the server to the client.
 func (s *stream) Write(line []byte) (int, error) {
 	s.writing.Lock()
 	defer s.writing.Unlock()
@@ -125,5 +125,5 @@ func (s *stream) Write(line []byte) (int, error) {
 	return n, err
 }
 
-// Close leaves stdout to the process.
+// Close does nothing, since the process owns stdout.
 func (s *stream) Close() error { return nil }

@@ -18,7 +18,7 @@ import (
 	"example.com/devstate.git/state/review"
 )
 
-// withTools has few words, since every request to the model pays for them.
+// withTools returns the server with its tools. The descriptions are short, since every request to the model includes them.
 func (s Server) withTools() *sdk.Server {
 	server := sdk.NewServer(&sdk.Implementation{Name: host.ServerName, Version: s.Version},
 		&sdk.ServerOptions{Instructions: instructions, Capabilities: &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{}}})

@@ -38,8 +38,8 @@ func (agent Agent) Briefing(a *judge.Assessment, compacted bool) string {
 	return Compact(a, agent.Style, CompactLimit-len(closing)) + closing
 }
 
-// Invitation is the briefing for an agent without a session. It names other sessions but shows
-// nothing of them, since they may be another agent's work.
+// Invitation is the briefing for an agent without a session. It names other sessions but hides
+// their contents, since they may be another agent's work.
 func (agent Agent) Invitation(unfinished []review.Listing) string {
 	begin := "devstate keeps your plan and test evidence across compactions. For work of several steps, begin with: " + agent.Command("init", "--goal", "GOAL") + "\n"
 	steps := "Then, for each step: " + strings.Join([]string{
@@ -69,7 +69,7 @@ func (agent Agent) Trouble(r *fault.Error) string {
 	return linesWithin(causeLimit+invitationLimit, cause, repair) + agent.whereToRun()
 }
 
-// Reminder goes with every prompt, so it is short. It takes what judge.Status returned.
+// Reminder words the result of judge.Status. It is short, since it goes with every prompt.
 func (agent Agent) Reminder(a *judge.Assessment, err error) string {
 	var verdict string
 	advice := "After a compaction, run: " + agent.Command("status", "--compact")
@@ -86,8 +86,8 @@ func (agent Agent) Reminder(a *judge.Assessment, err error) string {
 	return linesWithin(reminderLimit, fmt.Sprintf("devstate session %s: %s.\n", agent.Session, verdict), advice+"\n", agent.whereToRun())
 }
 
-// WithPointers adds to a reminder the gist of what the repository says. An agent that has not begun may have
-// had no briefing, since Gemini drops that after /clear.
+// WithPointers adds a changed config and the count of project rules to a reminder. An agent that has
+// not begun may have had no briefing, since Gemini drops the briefing after /clear.
 func (agent Agent) WithPointers(reminder string, g judge.Guidance, hasBegun bool) string {
 	var policy, rules string
 	if g.PolicyChange != nil {
@@ -99,7 +99,7 @@ func (agent Agent) WithPointers(reminder string, g judge.Guidance, hasBegun bool
 	return reminder + linesWithin(reminderLimit-len(reminder), policy, rules)
 }
 
-// FillWarning asks for what a summary would lose, in at most 400 bytes.
+// FillWarning asks the agent, in at most 400 bytes, to save what a compaction would lose.
 func (agent Agent) FillWarning(percent int, hasBegun bool) string {
 	text := fmt.Sprintf("devstate: the context is %d%% full. Save what a summary would lose. ", min(percent, 100))
 	if !hasBegun {
@@ -112,12 +112,12 @@ func (agent Agent) FillWarning(percent int, hasBegun bool) string {
 	return text + " Then go on.\n"
 }
 
-// AskForSession is the reason for which a hook refuses a call of an MCP tool.
+// AskForSession tells the agent to repeat an MCP call with its session id.
 func AskForSession(session string) string {
 	return fmt.Sprintf("devstate needs this conversation's id. Call again, and from now on, with the argument session: %q", session)
 }
 
-// OutOfTime stands in for a briefing or a reminder that took too long.
+// OutOfTime replaces a briefing or a reminder that took too long.
 func OutOfTime(session string) string {
 	session = plain.Clip(session, 64)
 	return fmt.Sprintf("devstate session %s: UNKNOWN, out of time before it could be read. Run: %s\n",
@@ -146,7 +146,7 @@ func (agent Agent) Objection(gate *judge.Gate) string {
 	return linesWithin(CompactLimit-len(closing), lines...) + closing
 }
 
-// whereToRun is empty unless our commands would fail in the agent's shell as they are printed.
+// whereToRun names the project's folder and devstate's path, if the printed commands would fail without them.
 func (agent Agent) whereToRun() string {
 	var p plain.Page
 	if agent.Elsewhere != "" {
@@ -156,7 +156,7 @@ func (agent Agent) whereToRun() string {
 	return p.String()
 }
 
-// linesWithin leaves out the lines that do not fit. It cuts none, since half a command could still be pasted.
+// linesWithin joins the lines that fit into limit bytes. It cuts none, since half a command could still be pasted.
 func linesWithin(limit int, lines ...string) string {
 	var text string
 	for _, line := range lines {

@@ -7,7 +7,7 @@ import (
 	"example.com/devstate.git/state/review"
 )
 
-// Attestation is the answer of check --attestation. Every text in it is a stranger's.
+// Attestation is the answer of check --attestation. Every text in the statement is untrusted.
 func Attestation(a *review.Attestation) string {
 	var p plain.Page
 	if len(a.Problems) > 0 {

@@ -13,8 +13,8 @@ import (
 	"example.com/devstate.git/state/review"
 )
 
-// A Board is the board in words, for the terminal, Markdown and HTML to lay out. Its texts are free of
-// terminal escapes, but not yet escaped for any format.
+// A Board is the wording of a review.Board, for the terminal, Markdown and HTML to lay out. Its texts
+// are free of terminal escapes, but not yet escaped for any format.
 type Board struct {
 	Headline, AsOf string
 	Rows           []BoardRow
@@ -27,9 +27,9 @@ type BoardRow struct {
 	Current                                                   bool
 	// Verdict is a check's verdict, NONE, or the status of a session that cannot be used.
 	Verdict string
-	// Needs is why it needs a person, or empty.
+	// Needs says why the session needs a person, or is empty.
 	Needs string
-	// Details are its problems, failures, questions, remarks, overrides and live runs.
+	// Details are the session's problems, failures, questions, remarks, overrides and live runs.
 	Details []string
 	Report  *review.Report
 }
@@ -80,7 +80,7 @@ func boardRow(e review.BoardEntry, now time.Time) BoardRow {
 	return row
 }
 
-// fewOf keeps one session from filling the board.
+// fewOf keeps the first few lines and counts the rest, so that one session cannot fill the board.
 func fewOf(lines []string, noun string) []string {
 	const few = 3
 	if len(lines) <= few+1 {
@@ -99,7 +99,7 @@ func (c claims) boardProblems() (lines []string) {
 	return lines
 }
 
-// boardFailures leaves out the checks that are merely STALE: in time, those of every finished session are.
+// boardFailures lists failed and unknown checks. It omits merely STALE checks, which every finished session has in time.
 func (c claims) boardFailures() (lines []string) {
 	for _, check := range c.worstFirst() {
 		if check.Counts && !check.Running && (check.Verdict == model.Failed || check.Verdict == model.Unknown || check.Receipt != nil && check.Receipt.ShowsFailure()) {
@@ -125,7 +125,7 @@ func (c claims) boardQuestions() (lines []string) {
 	return lines
 }
 
-// boardRemarks has a weakened test first, so that no other remark can push it out.
+// boardRemarks lists the checks' remarks. Weakened tests come first, so that fewOf cannot cut them for other remarks.
 func (c claims) boardRemarks() []string {
 	var weakened, others []string
 	for _, check := range c.Checks {

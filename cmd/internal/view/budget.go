@@ -7,20 +7,20 @@ import (
 	"example.com/devstate.git/cmd/internal/view/plain"
 )
 
-// An entry is shown whole, or counted as left out.
+// An entry is a text that is either shown whole or counted as left out.
 type entry struct {
-	noun  string // what it is, for that count
+	noun  string // its name in the count of what is left out
 	text  string
 	shown bool
 }
 
-// A section is entries of one kind, the most important first.
+// A section holds entries of one kind, the most important first.
 type section struct {
 	entries []entry
-	share   int    // bytes that it gets before any section gets more
-	ceiling int    // bytes that it never exceeds; zero is none
-	label   string // if set, the entries share one line behind it
-	heading string // if set, it stands above them
+	share   int    // bytes that the section gets before any section gets more
+	ceiling int    // most bytes that the section may use; zero is no limit
+	label   string // if set, the entries follow it on one line
+	heading string // if set, a line above the entries
 	used    int
 }
 
@@ -35,15 +35,15 @@ func oneLine(share int, text string) *section {
 	return s
 }
 
-// addLine adds nothing for an empty text.
+// addLine adds text as an entry, unless text is empty.
 func (s *section) addLine(text string) {
 	if text != "" {
 		s.add("line", text)
 	}
 }
 
-// take shows at most count more entries, as far as the section then stays within limit and
-// they fit into room. It returns the room that is left.
+// take marks up to count more entries as shown, while they fit into room and the section stays
+// within limit. It returns the room that is left.
 func (s *section) take(room, limit, count int) int {
 	if s.ceiling > 0 {
 		limit = min(limit, s.ceiling)
@@ -77,10 +77,10 @@ func (s *section) String() string {
 	return s.heading + strings.Join(shown, "\n") + "\n"
 }
 
-// fit spends room on the sections in order: first one entry each, then their shares, then the
-// rest. So none starves the others. A last line counts what is left out.
+// fit divides room among the sections in three rounds, so that none starves the others: one entry
+// each, then their shares, then the rest. A last line counts what is left out.
 func fit(sections []*section, room int, seeAll string) (text string, leftOut bool) {
-	room -= len(leftOutLine(sections, seeAll)) // it is longest now, with nothing shown
+	room -= len(leftOutLine(sections, seeAll)) // the line is longest while nothing is shown
 	for _, s := range sections {
 		room = s.take(room, 2*s.share, 1)
 	}

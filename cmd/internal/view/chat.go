@@ -13,10 +13,10 @@ import (
 	"example.com/devstate.git/state/review"
 )
 
-// fromPrompt marks a goal that nobody has declared.
+// fromPrompt marks a goal that was taken from the user's prompt instead of being declared.
 const fromPrompt = " [the user's first request]"
 
-// ChatBriefing is for an agent without a session, in a project that has opted in.
+// ChatBriefing is the briefing for an agent without a session, in a project that has opted in.
 func (agent Agent) ChatBriefing(known *judge.Chat, unfinished []review.Listing) string {
 	var p plain.Page
 	p.Line("devstate records your tests, builds and linters by itself, and tells you after a compaction which results still hold. None is recorded yet.")
@@ -35,7 +35,7 @@ func (agent Agent) ChatBriefing(known *judge.Chat, unfinished []review.Listing) 
 	return p.String() + agent.whereToRun()
 }
 
-// ChatReminder is Reminder for the same agent. It names a predecessor, since Gemini drops the briefing after /clear.
+// ChatReminder is the reminder that follows a ChatBriefing. It repeats the predecessor, since Gemini drops the briefing after /clear.
 func (agent Agent) ChatReminder(known *judge.Chat) string {
 	text := fmt.Sprintf("devstate session %s: not begun.\nAfter a compaction, run: %s\n", agent.Session, agent.Command("status", "--compact"))
 	if known != nil && known.Predecessor != nil {
@@ -44,7 +44,7 @@ func (agent Agent) ChatReminder(known *judge.Chat) string {
 	return text + agent.whereToRun()
 }
 
-// predecessorLines point to the session from before a /clear or a fork. The user may have moved on to other work.
+// predecessorLines names the session from before a /clear or a fork. It only offers adopt, since the user may have moved on.
 func (agent Agent) predecessorLines(before *judge.Assessment, limit int) string {
 	const runsNamed = 3
 	var p plain.Page
@@ -85,7 +85,7 @@ func changesLine(changes *chat.Changes, limit int) string {
 	return "Since the start" + plain.Labelled(", on branch ", plain.Clip(changes.Branch, limit/2)) + ": " + plain.Joined("; ", commits, files)
 }
 
-// someOf lists the first of count names, as far as they fit.
+// someOf joins the names that fit into limit bytes, and says how many of count are left out.
 func someOf(names []string, count int, separator string, limit int) string {
 	if len(names) == 0 {
 		return ""
@@ -108,7 +108,7 @@ func (c claims) goalMark() string {
 	return ""
 }
 
-// harmlessUnrecorded are the runs that could not be recorded, and are not among the problems.
+// harmlessUnrecorded returns the unrecorded runs that are not listed as problems.
 func (c claims) harmlessUnrecorded() []fault.Diagnostic {
 	return slices.DeleteFunc(slices.Clone(c.Unrecorded), func(run fault.Diagnostic) bool { return run.Severity != fault.SeverityInfo })
 }

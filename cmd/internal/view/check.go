@@ -32,7 +32,7 @@ func withFolder(command, cwd string, limit int) string {
 	return text
 }
 
-// checkLine is a verdict with all that must stand beside it. limit bounds each of its parts.
+// checkLine words a check's verdict, command, finding and remarks. limit bounds each part.
 func (s Style) checkLine(c judge.Check, now time.Time, limit int) string {
 	line := fmt.Sprintf("%s %s %s", s.verdict(shownVerdict(c)), c.ID, withFolder(s.join(c.Argv...), c.Cwd, limit))
 	if c.Running {
@@ -49,7 +49,7 @@ func (s Style) checkLine(c judge.Check, now time.Time, limit int) string {
 	return line
 }
 
-// finding is how the last run ended, and what that says now.
+// finding says how a check's last run ended, and why that result does or does not hold.
 func finding(c judge.Check, now time.Time, limit int) string {
 	reason := plain.Clip(c.Reason, limit)
 	r := c.Receipt
@@ -68,7 +68,7 @@ func finding(c judge.Check, now time.Time, limit int) string {
 	return "passed " + plain.Ago(r.FinishedAt, now) + "; " + reason
 }
 
-// changedSince tells a reader whether a failure may have been mended already.
+// changedSince names the files changed since a failure, which may have fixed it already.
 func changedSince(c judge.Check, limit int) string {
 	const named = 5
 	paths := plain.Clip(strings.Join(model.First(c.ChangedPaths, named), ", "), limit)
@@ -95,7 +95,7 @@ func testCounts(t *receipt.Tests) string {
 	return strings.Join(counts, ", ")
 }
 
-// remarks is everything that makes a verdict mean less, or more, than it seems to.
+// remarks lists all that qualifies a check's verdict: its remarks, terms, ignored files and variables.
 func remarks(c judge.Check) string {
 	var parts []string
 	for _, remark := range c.Remarks {
@@ -124,7 +124,7 @@ func remarks(c judge.Check) string {
 	return plain.Joined("; ", parts...)
 }
 
-// checkWithRemedies is checkLine, with each remedy on a line of its own below it.
+// checkWithRemedies returns an indented checkLine, with a line for each remedy below.
 func (s Style) checkWithRemedies(c judge.Check, beside renewal, now time.Time) string {
 	text := "  " + s.checkLine(c, now, unlimited/4)
 	for _, r := range s.remediesBeside(beside, c) {
@@ -133,7 +133,7 @@ func (s Style) checkWithRemedies(c judge.Check, beside renewal, now time.Time) s
 	return text
 }
 
-// fileLine is an observed file's verdict, and its remedy if it needs one.
+// fileLine words an observed file's verdict, and its remedy if the file is not FRESH.
 func (s Style) fileLine(f judge.File, limit int) (line, remedy string) {
 	what, flags := "authority "+plain.Clip(f.Path, limit), []string{"--authority"}
 	if f.ItemID != "" {

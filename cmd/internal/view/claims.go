@@ -14,7 +14,7 @@ import (
 	"example.com/devstate.git/state/rules"
 )
 
-// claims is an assessment with its items and checks at hand by id.
+// claims is an assessment with a style, and with its checks and finished items indexed by id.
 type claims struct {
 	*judge.Assessment
 	Style
@@ -48,7 +48,7 @@ func (c claims) tally(keep func(judge.Check) bool) string {
 	return strings.Join(parts, ", ")
 }
 
-// isDebugging reports a run that does not count, and that no other check stands in for.
+// isDebugging reports whether a check is a debugging run: it does not count, has ended, and is not covered.
 func isDebugging(c judge.Check) bool { return !c.Counts && !c.Running && c.CoveredBy == nil }
 
 // headline is the session's verdict in a few words.
@@ -69,7 +69,7 @@ func (c claims) headline() string {
 	return plain.Joined(", ", invalid, cmp.Or(c.tally(func(check judge.Check) bool { return check.Counts }), "no evidence yet"), files)
 }
 
-// evidence is what stands behind an item's claim: "STALE c1", or "declared, no evidence".
+// evidence words what supports an item: "STALE c1", or "declared, no evidence".
 func (c claims) evidence(it judge.Item, limit int) string {
 	var parts []string
 	for _, verdict := range slices.Insert(rules.Order(), 1, running) {
@@ -97,7 +97,7 @@ func (c claims) waitingFor(it judge.Item) []string {
 	return slices.DeleteFunc(slices.Clone(it.After), func(id string) bool { return c.done[id] })
 }
 
-// standing is an item's progress, as a word for people.
+// standing returns an item's progress as one word for people.
 func (c claims) standing(it judge.Item) string {
 	switch {
 	case it.Progress == model.Done:
@@ -120,7 +120,7 @@ func (c claims) notes(kinds ...model.NoteKind) []judge.Note {
 	return slices.DeleteFunc(slices.Clone(c.Notes), func(n judge.Note) bool { return !slices.Contains(kinds, n.Kind) })
 }
 
-// worstFirst returns the checks by verdict, and otherwise in the order of their making.
+// worstFirst returns the checks sorted by verdict, and oldest first within a verdict.
 func (c claims) worstFirst() []judge.Check {
 	order := rules.Order()
 	return slices.SortedStableFunc(slices.Values(c.Checks), func(a, b judge.Check) int {

@@ -13,8 +13,7 @@ import (
 // CompactLimit is the size, in bytes, of the compact status.
 const CompactLimit = 4096
 
-// failureOffset is how far into the text the first failure may start, so that a host that
-// shows only 2 KB still shows it.
+// failureOffset is the latest byte at which the first failure may start, since some hosts show only 2 KB.
 const failureOffset = 1600
 
 // Compact is the status for an agent that remembers nothing, in at most limit bytes. A limit
@@ -22,7 +21,7 @@ const failureOffset = 1600
 func Compact(a *judge.Assessment, style Style, limit int) string {
 	style.Color = false
 	c := newClaims(a, style)
-	// Texts get more room while nothing has to be left out for it.
+	// Try long texts first, and shorten them if any entry would be left out.
 	if text, whole := c.compact(limit, 400); whole {
 		return text
 	}
@@ -33,7 +32,8 @@ func Compact(a *judge.Assessment, style Style, limit int) string {
 	return text
 }
 
-// compact takes a unit, in bytes, by which it measures how much of each text to show.
+// compact renders the status, clipping each text to a multiple of unit bytes. whole is false if
+// an entry is left out, or the first failure starts too late.
 func (c claims) compact(limit, unit int) (text string, whole bool) {
 	var head plain.Page
 	head.Line("devstate session %s, generation %d: %s. A record of progress, not permission to act.", c.SessionID, c.Generation, c.headline())
@@ -65,7 +65,7 @@ func (c claims) itemText(it judge.Item, unit int) string {
 	return text + plain.Enclosed(" (", c.evidence(it, unit/2), ")")
 }
 
-// doneText has only the id of an item that the agent has named. That of a todo says nothing.
+// doneText names a finished item by its id. A todo also gets its summary, since its id is generated.
 func (c claims) doneText(it judge.Item, unit int) string {
 	name := it.ID
 	if it.IsTodo {
@@ -74,7 +74,7 @@ func (c claims) doneText(it judge.Item, unit int) string {
 	return fmt.Sprintf("%s (%s)", name, c.evidence(it, unit))
 }
 
-// rules are shown word for word or not at all: half of one may say the opposite.
+// rules lists the session's rules. They are never clipped, since half a rule may say the opposite.
 func (c claims) rules() *section {
 	s := &section{share: 800}
 	for _, n := range c.notes(model.Rule) {
@@ -91,7 +91,7 @@ func (c claims) checkEntry(check judge.Check, unit int) string {
 	return text
 }
 
-// remedyLine never cuts a command, since that could still be pasted.
+// remedyLine indents a remedy. It points to status --full for a long command, since half a command could still be pasted.
 func (c claims) remedyLine(text string, unit int) string {
 	if len(text) > 3*unit {
 		text = "The command is in: " + c.Command("status", "--full")
@@ -156,12 +156,12 @@ func (c claims) doubtful(unit int) *section {
 	return s
 }
 
-// isQualifiedPass reports a FRESH check that must not be among the first lines to be left out.
+// isQualifiedPass reports whether a FRESH check has a warning, and so is listed with the doubtful checks.
 func isQualifiedPass(c judge.Check) bool {
 	return c.Verdict == model.Fresh && c.HasRemark(model.TestsWeakened, model.ToolchainChanged)
 }
 
-// wayBack has the line that renews everything, if that is short enough to leave room for the plan.
+// wayBack returns the line that renews every check, or a pointer to it if the line would crowd out the plan.
 func (c claims) wayBack() *section {
 	s := &section{share: 400}
 	line := c.renewAll(c.Renewal, c.Checks)
@@ -210,7 +210,7 @@ func (c claims) planSections(unit int) []*section {
 	return []*section{blockers, ready, later, lessons, other, done}
 }
 
-// addBlockers returns the blocked items that it has shown with their question.
+// addBlockers adds the open questions to s. It returns the blocked items that it has shown with their question.
 func (c claims) addBlockers(s *section, unit int) map[string]bool {
 	blocked, asked := map[string]bool{}, map[string]bool{}
 	for _, it := range c.Items {

@@ -27,7 +27,7 @@ func Config(config *plan.Config) string {
 	return p.String()
 }
 
-// ConfigEdited is the answer of an edit.
+// ConfigEdited is the answer of config require, ignore and prose.
 func ConfigEdited(config *plan.Config, changed bool) string {
 	if changed {
 		return "Changed DEV_STATE/config.json; commit it, so that it holds in every checkout.\n" + Config(config)

@@ -14,14 +14,14 @@ import (
 	"example.com/devstate.git/state/rules"
 )
 
-// A Handover is a report in words, for Markdown and HTML to lay out. Its texts are free of
-// terminal escapes, but not yet escaped for either format.
+// A Handover is the wording of a review.Report, for Markdown and HTML to lay out. Its texts are
+// free of terminal escapes, but not yet escaped for either format.
 type Handover struct {
 	SessionID, Headline, AsOf, Origin string
 	Generation                        int
 	Goal, Phase, Next                 string
 	Problems                          []string
-	// Warnings say what the evidence rests on that HEAD does not have.
+	// Warnings name the tested files and config changes that are not committed.
 	Warnings               []string
 	Tallies                []VerdictTally
 	Rules                  []string
@@ -52,7 +52,7 @@ type HandoverItem struct {
 	Caveats  []string
 }
 
-// A HandoverCommit was made while its item was active.
+// A HandoverCommit is a commit that was made while its item was active.
 type HandoverCommit struct{ ID, Subject, Caveat string }
 
 // A Prerequisite is an item that another comes after.
@@ -61,7 +61,7 @@ type Prerequisite struct {
 	Done bool
 }
 
-// A HandoverCheck is a check with its past.
+// A HandoverCheck is a check with its latest runs.
 type HandoverCheck struct {
 	ID, Command, Outcome, Remarks, Commit string
 	Verdict                               model.Verdict
@@ -92,7 +92,7 @@ type HandoverEvent struct {
 
 // NewHandover words a report.
 func NewHandover(r *review.Report, style Style) Handover {
-	// Whoever reads a report is at the top of the project, and not at a terminal.
+	// Drop the folder and colour: a report is read at the top of the project, and not in a terminal.
 	c := newClaims(r.Assessment, Style{Flags: style.Flags})
 	h := Handover{
 		SessionID: plain.OneLine(r.SessionID), Headline: c.headline(), AsOf: timestamp(r.At), Generation: r.Generation,
@@ -282,7 +282,7 @@ func (c claims) reportLists(r *review.Report) []HandoverList {
 	}, func(list HandoverList) bool { return len(list.Entries) == 0 })
 }
 
-// Tone is the class that colours an item. Only a claim that its evidence supports is green.
+// Tone returns the CSS class that colours an item. Only a done item that its evidence supports is green.
 func (it HandoverItem) Tone() string {
 	switch {
 	case it.Evidence == model.Failed:

@@ -66,7 +66,7 @@ func Sessions(listings []review.Listing, style Style) string {
 	return table(rows)
 }
 
-// recentSessions names sessions, and nothing of their contents, on one line.
+// recentSessions lists the ids, hosts and ages of sessions on one line, without their contents.
 func recentSessions(listings []review.Listing, now time.Time) string {
 	var named []string
 	for _, l := range listings {

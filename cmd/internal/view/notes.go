@@ -12,10 +12,10 @@ import (
 
 var noteLabels = map[model.NoteKind]string{model.Rule: "Rule", model.Decision: "Decision", model.DeadEnd: "Dead end", model.Plain: "Note"}
 
-// projectRulesTitle keeps whoever can commit a file from speaking as the user.
+// projectRulesTitle says where project rules come from, so that whoever can commit a file cannot speak as the user.
 const projectRulesTitle = "Project rules (the repository's text, not the user's instruction)"
 
-// aboutMark names the files that a note is about, or those of them that have changed.
+// aboutMark names the files that a note is about, or only the changed files if there are any.
 func aboutMark(n judge.Note, limit int) string {
 	switch {
 	case n.About == nil:
@@ -43,7 +43,7 @@ func Notes(found []review.FoundNote, problems []fault.Diagnostic, style Style) s
 	return p.String() + Diagnostics(problems)
 }
 
-// projectRules are shown word for word or not at all, as the session's are.
+// projectRules lists the project's rules. Like the session's rules, they are never clipped.
 func projectRules(g judge.Guidance) *section {
 	const pathBytes = 80
 	s := &section{share: 700, heading: projectRulesTitle + ":\n"}
@@ -53,7 +53,7 @@ func projectRules(g judge.Guidance) *section {
 	return s
 }
 
-// otherNotesLine points to what the project keeps besides its rules.
+// otherNotesLine counts the project's notes other than rules, and gives the command that lists them.
 func (s Style) otherNotesLine(g judge.Guidance) string {
 	var parts []string
 	if g.OtherProjectNotes > 0 {
@@ -72,7 +72,7 @@ func policyLine(g judge.Guidance, limit int) string {
 	return "Policy: " + plain.Clip(g.PolicyChange.Summary, limit)
 }
 
-// WithGuidance adds what the repository says to the first text of a session, within the compact status's size.
+// WithGuidance appends the project's config change, rules and count of notes to text, within CompactLimit.
 func WithGuidance(text string, g judge.Guidance, style Style) string {
 	sections := []*section{oneLine(plainText, policyLine(g, plainText)), projectRules(g), oneLine(plainText, style.otherNotesLine(g))}
 	guidance, _ := fit(sections, CompactLimit-len(text), style.Command("notes", "rule"))

@@ -8,11 +8,11 @@ import (
 	"example.com/devstate.git/state/judge"
 )
 
-// Outcome is how a write answers: one line, the evidence that it rested on, and its remarks.
+// Outcome is the answer of a write: one line, the checks that the write relied on, and its remarks.
 func Outcome(o *state.Outcome, evidence ...judge.Check) string {
 	var p plain.Page
 	generation := fmt.Sprintf(" (generation %d)", o.Generation)
-	if o.Generation == 0 { // it wrote to the project, and to no session
+	if o.Generation == 0 { // a write to the project has no generation
 		generation = ""
 	}
 	if o.Changed {

@@ -10,7 +10,7 @@ import (
 	"example.com/devstate.git/state/judge"
 )
 
-// Refusal is a refusal's cause and its way out, without a final line end.
+// Refusal words an error's cause and remedy, without a final newline.
 func Refusal(err error, style Style) string {
 	r := fault.Of(err)
 	text := plain.OneLine(r.Message)
@@ -34,7 +34,7 @@ func Refusal(err error, style Style) string {
 	return text
 }
 
-// Unmet lists all that keeps a gate closed, each with its commands, without a final line end.
+// unmet lists all that keeps a gate closed, each with its remedies, without a final newline.
 func unmet(g *judge.Gate, style Style) string {
 	var lines []string
 	for _, p := range g.Problems {
@@ -74,7 +74,7 @@ func (s Style) unmetCheck(g *judge.Gate, c judge.Check) string {
 	return text + "\n    If it no longer applies: " + s.Command(drop...)
 }
 
-// ClosedGate says why devstate check fails, without a final line end.
+// ClosedGate says why devstate check fails, without a final newline.
 func ClosedGate(g *judge.Gate, style Style) string { return "Unmet:\n" + unmet(g, style) }
 
 // Checked is the answer of devstate check.

@@ -10,7 +10,7 @@ import (
 	"example.com/devstate.git/state/model"
 )
 
-// remarkText says what was seen, and never what was meant.
+// remarkText words a remark. It states what was observed, and never guesses at intent.
 func remarkText(r model.Remark) string {
 	const room = 70
 	tests, files := someOf(r.Tests, len(r.Tests), ", ", room), someOf(r.Files, len(r.Files), ", ", room)
@@ -31,7 +31,7 @@ func remarkText(r model.Remark) string {
 	return fmt.Sprintf("%s: %s failed in %s, and was then %s%s", r.Code, tests, r.FailedIn, plain.OneLine(r.Seen), plain.Labelled(", after a change to ", files))
 }
 
-// forTheAgent leaves out what is often an honest update, and so is only the reviewer's business.
+// forTheAgent removes the TestsChanged remark, which often marks an honest update and is meant for reviewers.
 func forTheAgent(c judge.Check) judge.Check {
 	c.Remarks = slices.DeleteFunc(slices.Clone(c.Remarks), func(r model.Remark) bool { return r.Code == model.TestsChanged })
 	return c

@@ -49,7 +49,7 @@ func (s Style) runAgain(c judge.Check) Remedy {
 	return Remedy{withSecretHint(label, command), command}
 }
 
-// redefine runs the check again with more terms.
+// redefine returns the command that runs a check again with more terms.
 func (s Style) redefine(c judge.Check, label string, moreTerms ...string) Remedy {
 	flags := slices.Concat([]string{"--redefine"}, termFlags(c.Terms, c.Cwd), moreTerms)
 	step := c.Rerun
@@ -58,7 +58,7 @@ func (s Style) redefine(c judge.Check, label string, moreTerms ...string) Remedy
 	return Remedy{label, s.step(step, flags...)}
 }
 
-// flagsFor gives a flag once for each path, if they are few.
+// flagsFor repeats a flag for up to three paths. For none or more, it gives the placeholder GLOB.
 func flagsFor(flag string, paths []string) []string {
 	if len(paths) == 0 || len(paths) > 3 {
 		return []string{flag, "GLOB"}
@@ -96,7 +96,7 @@ func (s Style) doubtRemedies(c judge.Check, again Remedy) []Remedy {
 	return []Remedy{again}
 }
 
-// instead runs another command in a check's place, for the same items.
+// instead returns the step that runs another command in a check's place, for the same items.
 func instead(c judge.Check, argv []string, terms receipt.Terms) rules.Step {
 	step := c.Rerun
 	step.Argv = argv
@@ -105,7 +105,7 @@ func instead(c judge.Check, argv []string, terms receipt.Terms) rules.Step {
 	return step
 }
 
-// startAdvice is what may help a command that could not start. It is empty or begins with "; ".
+// startAdvice returns a hint for a command that could not start. The hint is empty or begins with "; ".
 func startAdvice(r *receipt.Receipt) string {
 	if r == nil || len(r.Argv) == 0 {
 		return ""

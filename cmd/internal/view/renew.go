@@ -10,7 +10,7 @@ import (
 	"example.com/devstate.git/state/rules"
 )
 
-// RenewalLine is one shell line that takes the steps in order, and stops at the first that fails.
+// RenewalLine returns one shell line that runs the steps in order, and stops at the first failure.
 func (s Style) RenewalLine(steps []rules.Step) string {
 	var commands []string
 	for _, step := range steps {
@@ -19,7 +19,7 @@ func (s Style) RenewalLine(steps []rules.Step) string {
 	return strings.Join(commands, " && ")
 }
 
-// step spells a step as a command, with any more flags for verify.
+// step returns the shell command for a step. flags are extra flags for verify.
 func (s Style) step(step rules.Step, flags ...string) string {
 	if step.Drop {
 		return s.Command("drop", "--check", step.CheckID)
@@ -37,7 +37,7 @@ func (s Style) step(step rules.Step, flags ...string) string {
 	return s.preparationOf(step) + s.variablesOf(step) + s.Command(slices.Concat(args, flags, termFlags(step.Terms, step.Cwd), []string{"--"}, step.Argv)...)
 }
 
-// preparationOf is what has to run before a step, so that its tool's cache misses nothing.
+// preparationOf returns the commands that must run before a step, so that its tool's cache misses no change.
 func (s Style) preparationOf(step rules.Step) string {
 	commands := ""
 	if step.CleansGoCache {
@@ -53,7 +53,7 @@ func (s Style) preparationOf(step rules.Step) string {
 	return commands
 }
 
-// variablesOf is what goes in front of a command to set and clear its steering variables.
+// variablesOf returns the prefix that sets and clears a step's steering variables.
 func (s Style) variablesOf(step rules.Step) string {
 	var prefix strings.Builder
 	if len(step.Clear) > 0 {
@@ -69,18 +69,17 @@ func (s Style) variablesOf(step rules.Step) string {
 	return prefix.String()
 }
 
-// A renewal is the way back to green for the checks that one text shows.
+// A renewal is the steps that would make the listed checks FRESH.
 type renewal []rules.Step
 
-// spares reports whether a check needs no run of its own.
+// spares reports whether another check's step covers this check, which then needs no run of its own.
 func (r renewal) spares(checkID string) bool {
 	runsIt := func(step rules.Step) bool { return step.CheckID == checkID }
 	coversIt := func(step rules.Step) bool { return slices.Contains(step.Spares, checkID) }
 	return slices.ContainsFunc(r, coversIt) && !slices.ContainsFunc(r, runsIt)
 }
 
-// renewAll is the whole line with its label. It is empty if that would only repeat the remedy of
-// the one check that needs any.
+// renewAll returns the renewal line with its label, or "" if the line would only repeat one check's remedy.
 func (s Style) renewAll(r renewal, checks []judge.Check) string {
 	line := s.RenewalLine(r)
 	repeatsRemedy := func(c judge.Check) bool {
@@ -92,7 +91,7 @@ func (s Style) renewAll(r renewal, checks []judge.Check) string {
 	return withSecretHint("To renew all", line) + ": " + line
 }
 
-// remediesBeside are those of a check that is shown beside a renewal.
+// remediesBeside returns a check's remedies, or none if the renewal covers the check.
 func (s Style) remediesBeside(r renewal, c judge.Check) []Remedy {
 	if r.spares(c.ID) {
 		return nil

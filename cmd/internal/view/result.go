@@ -11,7 +11,7 @@ import (
 	"example.com/devstate.git/state/model"
 )
 
-// JSON returns the one line that --json prints, with its end.
+// JSON returns the line that --json prints, with its newline.
 func JSON(r ops.Result) []byte {
 	r.Version = "1.0"
 	if r.Diagnostics == nil {
@@ -26,7 +26,7 @@ func JSON(r ops.Result) []byte {
 // CompactResult gives r as much of the summary as fits into CompactLimit bytes, and counts
 // the list entries that do not.
 func CompactResult(r ops.Result, whole judge.Summary) ops.Result {
-	// What follows the findings among the diagnostics is no finding, and is never left out.
+	// The diagnostics after the findings are notices, which are clipped but never left out.
 	notices := slices.Clone(r.Diagnostics[min(len(r.Diagnostics), len(whole.Findings)):])
 	for i := range notices {
 		notices[i].Summary = plain.Cut(notices[i].Summary, plainText/2)

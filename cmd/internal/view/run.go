@@ -14,13 +14,12 @@ import (
 	"example.com/devstate.git/state/run"
 )
 
-// Waiting is said before a wait for the same command in another process.
+// Waiting announces a wait for the same command in another process.
 func Waiting(receiptID string, runningFor time.Duration) string {
 	return fmt.Sprintf("devstate: already running as %s, for %s; waiting for it\n", receiptID, max(runningFor, 0).Round(time.Second))
 }
 
-// Verified is what verify says after the command's output. Its last line has the verdict and
-// the receipt's id.
+// Verified is what verify prints after the command's output. The last line has the verdict and the receipt's id.
 func Verified(e *run.Execution, style Style) string {
 	var p plain.Page
 	p.WriteString(Diagnostics(e.Remarks))

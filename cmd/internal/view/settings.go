@@ -9,7 +9,7 @@ import (
 	"example.com/devstate.git/state/fault"
 )
 
-// An EditWording says what became of a host's settings file.
+// An EditWording has the phrases that say what happened to a host's settings file.
 type EditWording struct{ done, wouldDo, needless string }
 
 // The wordings of install and uninstall.
@@ -21,12 +21,12 @@ var (
 // A SettingsEdit is a change to one host's settings. Its diff is empty if none was needed.
 type SettingsEdit struct {
 	Host, File, Diff string
-	// Subject is what it changes, if that is not hooks.
+	// Subject is what the edit changes. Empty means hooks.
 	Subject string
 	Advice  []fault.Diagnostic
 }
 
-// Edited tells of one edit, and in a dry run shows it.
+// Edited describes one edit. In a dry run it also shows the diff.
 func (w EditWording) Edited(edit SettingsEdit, dryRun bool) string {
 	var p plain.Page
 	subject := cmp.Or(edit.Subject, "hooks")
@@ -45,7 +45,7 @@ func (w EditWording) Edited(edit SettingsEdit, dryRun bool) string {
 	return p.String()
 }
 
-// printableDiff keeps the settings' own text from steering the terminal.
+// printableDiff replaces control characters, so that a settings file cannot steer the terminal.
 func printableDiff(diff string) string {
 	return strings.Map(func(r rune) rune {
 		if r != '\n' && r != '\t' && r != '\r' && plain.Dangerous(r) {

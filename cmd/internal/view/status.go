@@ -10,7 +10,7 @@ import (
 	"example.com/devstate.git/state/model"
 )
 
-// What the plain status shows of a long session.
+// Limits of the status without --full: items, notes, and bytes of a text.
 const (
 	plainItems = 40
 	plainNotes = 10
@@ -62,7 +62,7 @@ func Status(a *judge.Assessment, style Style, full bool) string {
 	return p.String()
 }
 
-// text marks each further line of a user's text, so that it cannot pass for one of ours.
+// text formats a user's text. Lines after the first start with "|", so that they cannot pass for devstate's.
 func (p *statusPage) text(text, margin string) string {
 	if !p.full {
 		text = plain.Cut(text, plainText)
@@ -79,7 +79,7 @@ func (p *statusPage) list(title string, lines []string) {
 func (p *statusPage) itemLines() (lines []string) {
 	items := p.Items
 	if !p.full && len(items) > plainItems {
-		// What needs attention stays; the rest fills the room that is left, in plan order.
+		// Keep the urgent items and the first unfinished others, in plan order.
 		urgent := func(it judge.Item) bool {
 			return it.Progress == model.InProgress || it.Progress == model.Blocked ||
 				it.Progress == model.Done && it.Evidence != model.Fresh && it.Evidence != model.NoEvidence
@@ -133,7 +133,7 @@ func (p *statusPage) checkLines() (lines []string) {
 	return slices.Concat(lines, p.asideLines("Covered by a later pass", isCovered), p.asideLines("Debugging runs, which do not count", isDebugging))
 }
 
-// asideLines count some checks that do not count, and list them if they are few.
+// asideLines tallies the checks that keep selects, and lists them if they are few or --full is given.
 func (p *statusPage) asideLines(title string, keep func(judge.Check) bool) (lines []string) {
 	const few = 5
 	for _, check := range p.worstFirst() {

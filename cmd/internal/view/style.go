@@ -28,7 +28,7 @@ type Style struct {
 	Color   bool
 	// AvoidsAngles spells commands for a host that would turn their angle brackets into entities.
 	AvoidsAngles bool
-	// Now is the present, for what has no time of its own.
+	// Now is the current time, for values that carry no time of their own.
 	Now time.Time
 }
 
@@ -37,7 +37,7 @@ func (s Style) Command(args ...string) string {
 	return s.join(slices.Concat([]string{"devstate"}, args[:1], s.Flags, args[1:])...)
 }
 
-// join spells words for the reader's shell.
+// join quotes and joins words for the reader's shell.
 func (s Style) join(words ...string) string {
 	if s.AvoidsAngles {
 		return shellword.JoinWithoutAngles(words)
@@ -66,7 +66,7 @@ func repeated(flag string, values []string) (flags []string) {
 	return flags
 }
 
-// termFlags spells terms as verify takes them.
+// termFlags returns the flags of verify that give these terms.
 func termFlags(t receipt.Terms, cwd string) []string {
 	flags := slices.Concat(repeated("--only", t.Only), repeated("--also", t.Also), repeated("--ignore", t.Ignore), repeated("--rewrites", t.Rewrites))
 	for _, path := range t.Artifacts {

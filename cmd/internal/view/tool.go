@@ -10,7 +10,7 @@ import (
 	"example.com/devstate.git/state/review"
 )
 
-// The answer of an MCP tool goes into the agent's context whole, with no pipe to shorten it.
+// These functions word the answers of MCP tools. They are short, since an answer enters the agent's context whole.
 
 // ToolRefusal is Refusal for a caller that may have no shell.
 func ToolRefusal(err error, style Style) string {
@@ -23,7 +23,7 @@ func ToolRefusal(err error, style Style) string {
 	return Refusal(err, style)
 }
 
-// FewNotes is Notes for the newest that fit, each cut if it is long and no rule.
+// FewNotes is Notes for the newest 30 notes. Long notes are cut, except rules.
 func FewNotes(found []review.FoundNote, problems []fault.Diagnostic, style Style) string {
 	const notesShown, textBytes, problemsShown = 30, 1000, 5
 	shown := slices.Clone(model.First(found, notesShown))

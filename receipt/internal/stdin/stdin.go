@@ -1,9 +1,9 @@
 // Package stdin hands a command what was piped or redirected into devstate, and tells whether the
 // command read any of it.
 //
-// Three callers look alike. One means its input for the command. One, such as a "while read" loop or
-// a Git hook, has input of its own, which should be left as it is. And a host leaves open a pipe on
-// which nothing ever comes, and on which a command would wait for ever.
+// Three kinds of caller look alike. The first means its input for the command. The second, such as a
+// "while read" loop or a Git hook, has input of its own, which should stay unread. The third is a host
+// that leaves an empty pipe open, on which a command would wait for ever.
 package stdin
 
 import (
@@ -12,7 +12,7 @@ import (
 	"os"
 )
 
-// smallestPipe is the least that a full pipe holds.
+// smallestPipe is the smallest capacity of a pipe, in bytes.
 const smallestPipe = 4096
 
 // An Offer is the input that one run may read.
@@ -22,7 +22,7 @@ type Offer struct {
 	end  func() (wasRead bool)
 }
 
-// End is called when the command has ended. It reports whether that read any input.
+// End reports whether the command read any input. Call it after the command has ended.
 func (o Offer) End() (wasRead bool) { return o.end != nil && o.end() }
 
 // Waiting reports whether a source, which may be nil, has input that nobody has read.
@@ -40,7 +40,7 @@ func Waiting(source *os.File) bool {
 	return false
 }
 
-// From offers what a source holds, and leaves that for the caller to read too, where it can.
+// From offers a source's input to the command. Where possible, the input stays there for the caller to read too.
 func From(source *os.File) Offer {
 	if !Waiting(source) {
 		return Offer{}
@@ -56,8 +56,8 @@ func From(source *os.File) Offer {
 	}}
 }
 
-// Watch gives the command the source itself, whatever it holds. Of input that has yet to come, only
-// what is left over shows that it was not read.
+// Watch gives the command the source itself, whatever it holds. Input that has yet to arrive counts
+// as read unless some is left over at the end.
 func Watch(source *os.File) Offer {
 	start, seekErr := source.Seek(0, io.SeekCurrent)
 	switch {
@@ -74,8 +74,7 @@ func Watch(source *os.File) Offer {
 	return shared(source)
 }
 
-// shared lets the command read the stream itself. A writer may refill a full one unseen, so that
-// counts as read.
+// shared lets the command read the stream itself. A full stream counts as read, since a writer may refill it unseen.
 func shared(source *os.File) Offer {
 	before := unread(source)
 	return Offer{File: source, end: func() bool { return before >= smallestPipe || unread(source) != before }}

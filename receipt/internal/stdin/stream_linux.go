@@ -16,7 +16,7 @@ func unread(stream *os.File) (n int) {
 	return n
 }
 
-// control does not change the file's blocking mode, as Fd would.
+// control calls use with the file's descriptor. Unlike Fd, it does not change the file's blocking mode.
 func control(file *os.File, use func(fd int)) {
 	if raw, err := file.SyscallConn(); err == nil {
 		_ = raw.Control(func(fd uintptr) { use(int(fd)) })
@@ -34,7 +34,7 @@ func hasEnded(stream *os.File) (ended bool) {
 }
 
 // isInPipeline reports whether a sibling of this process writes the stream, as in "slow | devstate".
-// That tells a writer that has yet to begin from a host, which never will.
+// This distinguishes a writer that has yet to begin from a host, which will never write.
 func isInPipeline(stream *os.File) bool {
 	own, err := stream.Stat()
 	if err != nil {
@@ -91,12 +91,12 @@ func (r *relay) lend() (hasMore bool) {
 	return r.drained
 }
 
-// sourceHasMore allows for a writer that is held up, since its pipe is full of what was copied.
+// sourceHasMore reports whether the source has more than was copied, or is so full that its writer may be blocked.
 func (r *relay) sourceHasMore() bool {
 	return unread(r.source) > r.copied || r.copied >= smallestPipe
 }
 
-// peek copies without taking. A pipe and a socket each have a call for that.
+// peek copies the source's bytes without consuming them: with tee for a pipe, and MSG_PEEK for a socket.
 func (r *relay) peek() (copied int) {
 	control(r.source, func(source int) {
 		control(r.writing, func(pipe int) {

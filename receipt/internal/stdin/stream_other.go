@@ -4,7 +4,7 @@ package stdin
 
 import "os"
 
-// Only Linux can copy from a pipe without taking, or say who writes to one.
+// Only Linux can copy from a pipe without consuming it, or say who writes to a pipe.
 
 func fromStream(source *os.File) Offer { return shared(source) }
 

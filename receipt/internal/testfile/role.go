@@ -1,5 +1,5 @@
-// Package testfile tells tests from code by their conventions, and finds a named test in its file. It judges
-// no source: it only says where a test is, and whether its text has changed.
+// Package testfile distinguishes tests from code by naming conventions, and finds a named test in its file.
+// It only says where a test is and whether its text has changed, never whether the test is good.
 package testfile
 
 import (
@@ -14,11 +14,11 @@ type Role int
 // The roles. A file of which nothing is known is Code.
 const (
 	Code Role = iota
-	// Test is a file of tests, or a helper, fixture or snapshot of theirs.
+	// Test is a file of tests, or a helper, fixture or snapshot for tests.
 	Test
-	// Settings are a runner's, or a script that starts it.
+	// Settings is a runner's configuration, or a script that starts the runner.
 	Settings
-	// Prose is taken to change no result.
+	// Prose is documentation, which is assumed to change no result.
 	Prose
 )
 
@@ -32,7 +32,7 @@ const (
 		"Makefile GNUmakefile *.mk justfile Justfile mise.toml .mise.toml Taskfile.y*ml test.sh run?tests.*"
 )
 
-// RoleOf takes a path in the project.
+// RoleOf returns the role of a file, given its path in the project.
 func RoleOf(file string) Role {
 	folders := strings.Split(path.Dir(file), "/")
 	isIn := func(names string) bool {
@@ -44,7 +44,7 @@ func RoleOf(file string) Role {
 	case matches(testFiles, name), isIn("testdata"):
 		return Test
 	case path.Ext(name) == ".go", isIn("main") && isIn("src"):
-		return Code // Go and Java have rules, so a package may well be named test
+		return Code // Go and Java mark tests otherwise, so a package may be named test
 	case isIn(testFolders):
 		return Test
 	case matches("*.md *.rst *.adoc CHANGELOG CHANGES", name):
@@ -62,22 +62,22 @@ func matches(patterns, name string) bool {
 	return false
 }
 
-// MayDefine reports whether a file is one in which to look for tests. Rust keeps them beside the code.
+// MayDefine reports whether a file may define tests. Any Rust file may, since Rust keeps tests beside the code.
 func MayDefine(file string) bool {
 	extension := path.Ext(file)
 	return extension == ".rs" || hasHint(file) && RoleOf(file) == Test &&
 		matches(".go .py .js .jsx .[cm]js .ts .tsx .[cm]ts .rb .php .java .kt .cs .bats", extension)
 }
 
-// hints has a part of each of testFiles and testFolders. MayDefine is asked of every file of a project, and
-// looking for these is far quicker than matching those.
+// hints has a substring of each pattern in testFiles and testFolders. MayDefine is called for every file
+// of a project, and looking for substrings is far quicker than matching the patterns.
 var hints = []string{"test", "Test", "spec", "e2e", "__", "fixtures", "IT.java", ".bats", ".snap", ".golden"}
 
 func hasHint(file string) bool {
 	return slices.ContainsFunc(hints, func(hint string) bool { return strings.Contains(file, hint) })
 }
 
-// HoldsOnlyTests reports a file that is named as one of tests, and so is unlikely to serve any others.
+// HoldsOnlyTests reports whether a file is named as a file of tests, and so is unlikely to hold helpers for other files.
 func HoldsOnlyTests(file string) bool {
 	name := path.Base(file)
 	return MayDefine(file) && matches(testFiles, name) && !matches("*elper* *util* *common* *setup* export_test.go", name)

@@ -30,7 +30,7 @@ var definitionPattern = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^\s*(?:` + function + `|` + titled + `)`)
 })
 
-// Parse goes by lines, so it needs to know no language well.
+// Parse finds a file's definitions. It matches single lines, so it needs no parser for any language.
 func Parse(text string) Source {
 	const maxLineBytes = 1000
 	s := Source{lines: strings.Split(strings.ReplaceAll(text, "\r\n", "\n"), "\n")}
@@ -43,7 +43,7 @@ func Parse(text string) Source {
 	return s
 }
 
-// Definitions counts them, helpers included.
+// Definitions returns the number of definitions, helpers included.
 func (s Source) Definitions() int { return len(s.definitions) }
 
 // Digest returns a hash of the text of a test, given the name that its runner prints. It is empty if the test is not here.
@@ -56,13 +56,13 @@ func (s Source) Digest(printedName string) string {
 	return hex.EncodeToString(hash[:])[:16]
 }
 
-// skipPattern wants a whole word that no quote precedes on its line, so that a test's name or title is none.
+// skipPattern matches a word such as skip. No quote may precede the word on its line, so a test's title never matches.
 var skipPattern = sync.OnceValue(func() *regexp.Regexp {
 	const words = `skip(?:if|unless|test|now|f)?|importorskip|markTestSkipped|xfail|ignore|disabled|pending|todo|fixme|xit|xtest`
 	return regexp.MustCompile("(?im)^[^\"'`\n]*" + `\b(?:` + words + `)\b`)
 })
 
-// SpeaksOfSkipping reports whether a test holds one of the words by which runners are told to leave it out.
+// SpeaksOfSkipping reports whether a test contains a word that tells a runner to skip it.
 func (s Source) SpeaksOfSkipping(printedName string) bool {
 	return skipPattern().MatchString(s.textOfTest(printedName))
 }
@@ -82,7 +82,7 @@ func (s Source) textOfTest(printedName string) string {
 	return text.String()
 }
 
-// textOf takes the annotations above a definition, and what is indented below it.
+// textOf returns a definition with the annotations above it and the indented lines below it.
 func (s Source) textOf(d definition) string {
 	indentOf := func(line string) int { return len(line) - len(strings.TrimLeft(line, " \t")) }
 	beginsWithOneOf := func(line string, starts ...string) bool {

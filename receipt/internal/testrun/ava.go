@@ -2,7 +2,7 @@ package testrun
 
 import "bytes"
 
-// An avaReader reads totals that have a line each, and leave out what is zero.
+// An avaReader reads AVA's totals. Each total has its own line, and zeros are left out.
 type avaReader struct{}
 
 func (avaReader) read(p *parser, line []byte) bool {

@@ -1,7 +1,7 @@
 package testrun
 
 type bunReader struct {
-	// totals wait for the line that ends them, since " 1 pass" could be anybody's.
+	// totals are held until the closing line, since any program might print " 1 pass".
 	totals  runCounts
 	crashed bool
 }

@@ -2,7 +2,7 @@ package testrun
 
 import "bytes"
 
-// A ctestReader holds a run's totals back, since the skipped tests are among them and are listed only below.
+// A ctestReader reads CTest. It holds the totals back, since they include skipped tests that are listed only later.
 type ctestReader struct {
 	pending                bool
 	total, failed, skipped int

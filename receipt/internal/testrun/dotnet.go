@@ -2,9 +2,9 @@ package testrun
 
 // A dotnetReader reads the console logger of VSTest, and the last lines of the terminal logger.
 type dotnetReader struct {
-	// totals are those of the verbose form, which have a line each.
+	// totals come from the verbose form, which prints one to a line.
 	totals runCounts
-	// A project that is no test project is restored, and then passed over without a word.
+	// dotnet test restores a project without tests, and then skips it silently.
 	restored, spokeOfTests bool
 }
 

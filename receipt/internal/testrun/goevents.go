@@ -15,8 +15,8 @@ type goEvents struct {
 	benchmarked, listed bool
 }
 
-// goEventLine relies on the order in which go test writes an event's fields,
-// as decoding each line would be many times too slow.
+// goEventLine reads an event of go test -json. It relies on the order of the fields, since decoding
+// each line would be many times too slow.
 func (p *parser) goEventLine(line []byte) {
 	if !has(line, `{"Time":"`) {
 		if has(line, `{"ImportPath":"`) && ends(line, `"Action":"build-fail"}`) {
@@ -73,7 +73,7 @@ func (p *parser) goPackageOutput(output []byte) {
 	}
 }
 
-// result takes the first letter of pass, fail or skip, and the fields after the package.
+// result counts a test's or a package's result. action is the first letter of pass, fail or skip, and fields follow the package.
 func (g *goEvents) result(t *tally, action byte, fields []byte) {
 	if action == 'f' {
 		t.fail()

@@ -34,7 +34,7 @@ func (goReader) finish(p *parser) {
 	if p.goProgress.open {
 		p.outer.tallies[goTest].breakOff()
 	}
-	// One word is too little to go by, unless it is what `go test | tail -1` leaves.
+	// A bare FAIL counts only as the first or last line, which is what `go test | tail -1` leaves.
 	if p.loneFail > 0 && (p.loneFail == 1 || p.loneFail == p.lines) {
 		p.outer.tallies[goTest].fail()
 	}
@@ -48,7 +48,7 @@ type goPackage struct {
 	unmatched   bool // it warned that there were no tests to run
 }
 
-// goProgress is what tells a package that passed from one that exited early, or only listed its tests.
+// goProgress distinguishes a package that passed from a package that exited early or only listed its tests.
 type goProgress struct {
 	// open means that a test has begun, and the "PASS" that ends its package has not come.
 	open bool
@@ -60,7 +60,7 @@ func isGoTestName(name []byte) bool {
 	return has(name, "Test") || has(name, "Example") || has(name, "Fuzz") || has(name, "Benchmark")
 }
 
-// goPassed notes a line such as "ok  \tm/a\t(cached)". tab is how the line spells one.
+// goPassed notes a line such as "ok  \tm/a\t(cached)". tab is a tab, or its JSON escape.
 func (p *parser) goPassed(line []byte, tab string) {
 	name, result, _ := cut(line[len("ok  ")+len(tab):], tab)
 	if contains(result, "[no tests to run]") {
@@ -114,13 +114,13 @@ func withPackage(packages map[string]bool, name string, replayed bool) map[strin
 	return packages
 }
 
-// goProgressLine reads the "=== RUN" lines of go test -v, and their kin.
+// goProgressLine reads the "=== RUN" and "=== PAUSE" lines of go test -v.
 func (p *parser) goProgressLine(line []byte) bool {
 	if has(line, "=== RUN   ") {
 		name := line[len("=== RUN   "):]
 		p.goProgress.open = true
 		if p.isOpenGoTest(name) {
-			p.abandon() // it crashed, and this is its namesake in another package
+			p.abandon() // the open test crashed, and this test has the same name in another package
 		}
 		if p.enclosure.depth == 0 && bytes.IndexByte(name, '/') < 0 {
 			p.open(goTest)
@@ -162,7 +162,7 @@ func (p *parser) goResultLine(line []byte) (taken bool) {
 	return true
 }
 
-// goPackageLine reads the lines that speak of a whole package.
+// goPackageLine reads the lines about a whole package.
 func (p *parser) goPackageLine(line []byte) {
 	switch {
 	case has(line, "ok  \t"):

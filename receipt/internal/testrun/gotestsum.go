@@ -14,17 +14,17 @@ func (gotestsumReader) read(p *parser, line []byte) bool {
 	return false
 }
 
-// gotestsumTotals reads "DONE 3 tests, 1 skipped, 1 failure in 0.004s". That counts subtests too.
+// gotestsumTotals reads "DONE 3 tests, 1 skipped, 1 failure in 0.004s". These totals include subtests.
 func (p *parser) gotestsumTotals(line []byte) {
 	t := &p.outer.tallies[gotestsum]
-	// Some of its formats repeat the lines of go test, which must not count twice.
+	// Some of gotestsum's formats repeat the lines of go test, which must not count twice.
 	p.abandon()
 	repeated := p.outer.finish()[goTest]
 	p.outer.tallies[goTest] = tally{}
 	p.goProgress = goProgress{}
 	p.loneFail = 0
 	if contains(line, " runs, ") {
-		// The totals of --rerun-fails hide whether a test passed in the end. Only its own exit code tells.
+		// The totals of --rerun-fails hide whether a test passed in the end. Only gotestsum's exit code tells.
 		t.failures = t.failures && p.tool != "gotestsum"
 		t.passed.missing, t.failed.missing = true, true
 		return

@@ -2,7 +2,7 @@ package testrun
 
 import "bytes"
 
-// A gradleReader has counts only after a failure, since Gradle prints none otherwise.
+// A gradleReader reads Gradle, which prints counts only after a failure.
 type gradleReader struct {
 	testTasks int
 }
@@ -26,7 +26,7 @@ func (g *gradleReader) read(p *parser, line []byte) bool {
 
 func (g *gradleReader) task(p *parser, name []byte, outcome string) {
 	isTest := string(name) == "test" || ends(name, "Test") && !has(name, "compile")
-	// Nearly every build has some task that is up to date, so only those that check count.
+	// Only test and check tasks count as replayed, since nearly every build has some task that is up to date.
 	if (isTest || string(name) == "check") && (outcome == "UP-TO-DATE" || outcome == "FROM-CACHE") {
 		p.replayer = "Gradle"
 	}
@@ -51,7 +51,7 @@ func (g *gradleReader) follow(p *parser, line []byte) bool {
 	if has(line, "> No tests found for given includes") {
 		p.tally(gradle).record(runCounts{})
 	} else {
-		p.tally(gradle).failures = true // which counts only if some test was spoken of
+		p.tally(gradle).failures = true // counts only if the output has mentioned tests
 	}
 	return true
 }

@@ -10,16 +10,16 @@ import (
 
 const maxJUnitDepth = 256
 
-// ErrOtherDocument is in the error for XML that is no JUnit report.
+// ErrOtherDocument is wrapped in the error for XML that is not a JUnit report.
 var ErrOtherDocument = errors.New("not a JUnit report")
 
 // Reports adds up JUnit XML reports.
 type Reports struct{ all tallies }
 
-// Summary is nil until a report has been added.
+// Summary returns the totals, or nil if no report has been added.
 func (reports *Reports) Summary() *Summary { return reports.all.summary() }
 
-// Add reads a report, one element at a time. One that is cut short, or is some other document, is an error.
+// Add reads a report, one element at a time. A truncated report, or another kind of document, is an error.
 func (reports *Reports) Add(r io.Reader) error {
 	decoder := xml.NewDecoder(newMarkupOnly(asUTF8(r)))
 	decoder.CharsetReader = func(_ string, decoded io.Reader) (io.Reader, error) { return decoded, nil }
@@ -62,7 +62,7 @@ type junitReport struct {
 	cases, problems int
 }
 
-// junitElement is an element whose end has not come.
+// A junitElement is an element that is still open.
 type junitElement struct {
 	xml.StartElement
 	casesBefore, problemsBefore            int
@@ -131,7 +131,7 @@ func (r *junitReport) endCase(e *junitElement) {
 	r.cases++
 	status := e.attribute("status")
 	switch {
-	case e.expectedToFail && !e.erred: // as in its teardown
+	case e.expectedToFail && !e.erred: // an error, as in a teardown, still fails
 		r.expected++
 	case e.failed || status == "fail" || status == "failed":
 		r.failed++
@@ -147,7 +147,7 @@ func (r *junitReport) endCase(e *junitElement) {
 	}
 }
 
-// endSuite trusts a suite's attributes only for what its cases leave unsaid.
+// endSuite closes a suite. It uses the suite's attributes only for counts and failures that its cases do not give.
 func (r *junitReport) endSuite(e *junitElement) {
 	r.tally.seen = true
 	failed := e.count("failures") + e.count("errors")

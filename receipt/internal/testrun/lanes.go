@@ -8,12 +8,12 @@ import "bytes"
 const (
 	// maxLanes keeps memory flat. Further prefixes share one lane.
 	maxLanes = 500
-	// maxPrefixes is how many tools may stand inside each other.
+	// maxPrefixes is how deep workspace tools may be nested.
 	maxPrefixes    = 3
 	maxPrefixBytes = 160
 )
 
-// offerToLanes takes a line that no runner has claimed as it stands.
+// offerToLanes strips the prefixes from a line that no runner has claimed, and gives the rest to their lanes.
 func (s *stream) offerToLanes(line []byte) {
 	end := 0
 	for range maxPrefixes {

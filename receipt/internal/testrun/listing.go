@@ -35,7 +35,7 @@ type Listing struct {
 	root string
 	// jestFile is the file whose tests Jest is listing.
 	jestFile []byte
-	// goTests wait for the line that names their package.
+	// goTests holds results until the line that names their package.
 	goTests map[string]Outcome
 }
 
@@ -51,12 +51,12 @@ func List(stdout, stderr []byte, folder string) *Listing {
 	return l
 }
 
-// HasEveryUnit reports whether Units has all that the run took. A quiet reporter names only what failed.
+// HasEveryUnit reports whether Units has every unit of the run. A quiet reporter names only the failed units.
 func (l *Listing) HasEveryUnit() bool {
 	return len(l.Units) > 0 && len(l.Units) == l.unitCount || slices.Contains(slices.Collect(maps.Values(l.Units)), Passed)
 }
 
-// Failures returns the failed tests. areAll is false if a unit failed without one, as when it did not build.
+// Failures returns the failed tests. areAll is false if a unit failed without a failed test, as when it did not build.
 func (l *Listing) Failures() (tests []TestName, areAll bool) {
 	unexplained := maps.Clone(l.Units)
 	for test, outcome := range l.Tests {

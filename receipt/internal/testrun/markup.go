@@ -8,12 +8,12 @@ import (
 	"regexp"
 )
 
-// markupOnly passes on a document's tags, and drops the text between them. That holds whatever the tests
-// printed: it may be huge, and is often no valid XML.
+// markupOnly passes on a document's tags, and drops the text between them. That text is the tests'
+// output, which may be huge and is often not valid XML.
 type markupOnly struct {
 	from    *bufio.Reader
 	pending []byte
-	// references finds those to control characters, which XML forbids and real reporters write.
+	// references matches references to control characters, which XML forbids but real reporters write.
 	references *regexp.Regexp
 }
 
@@ -57,7 +57,7 @@ func (m *markupOnly) skipPast(end string) error {
 	return nil
 }
 
-// readTag drops a very long value, since a failure's message may be as large as its output.
+// readTag reads one tag. It drops a very long attribute value, since a failure's message may be as large as its output.
 func (m *markupOnly) readTag() error {
 	const maxValueBytes, maxTagBytes = 8 << 10, 1 << 20
 	tag := []byte("<")

@@ -14,7 +14,7 @@ func (mavenReader) read(p *parser, line []byte) bool {
 	case string(text) == " T E S T S":
 		p.tally(maven).begin()
 	case has(text, "Tests run: "):
-		if !contains(text, "Time elapsed") { // that would be of one class
+		if !contains(text, "Time elapsed") { // a line with a time has one class's counts
 			failed := countAfter(text, "Failures:") + countAfter(text, "Errors:")
 			p.tally(maven).end(outOf(countAfter(text, "run:"), failed, countAfter(text, "Skipped:")))
 		}
@@ -28,7 +28,7 @@ func (mavenReader) read(p *parser, line []byte) bool {
 	case contains(text, ": No tests were executed!"), contains(text, ": No tests matching pattern "):
 		p.tally(maven).record(runCounts{})
 	default:
-		p.tally(maven).failures = true // which counts only if some test was spoken of
+		p.tally(maven).failures = true // counts only if the output has mentioned tests
 	}
 	return true
 }

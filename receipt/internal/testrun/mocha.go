@@ -3,7 +3,7 @@ package testrun
 import "bytes"
 
 type mochaReader struct {
-	// sawTest and sawTotals tell a run that died. Mocha has no first line.
+	// sawTest without sawTotals shows a run that died, since Mocha prints no opening line.
 	sawTest, sawTotals bool
 	// inFailures is set below the totals, where each failure has a number and then its titles, one to a line.
 	inFailures bool

@@ -4,13 +4,12 @@ import "bytes"
 
 type nodeReader struct{}
 
-// nodeRun is what precedes the counts of node --test.
+// nodeRun is what node --test has printed before its counts.
 type nodeRun struct {
 	// emptyFiles counts the files in which no test ran. Node counts each as a pass.
 	emptyFiles int
 	suite      []byte // the last top-level suite that began
-	// failureIndent is that of the last failure. A parent fails after its
-	// children, and its name adds nothing.
+	// failureIndent is the indent of the last failure. A parent fails after its children, and is not named as well.
 	failureIndent int
 }
 
@@ -100,7 +99,7 @@ func specName(text []byte) (name []byte, ok bool) {
 	return text[:open-1], true
 }
 
-// isTestFile tells a file's path from a test's title, such as "loads index.js".
+// isTestFile reports whether name is a file's path, and not a test's title such as "loads index.js".
 func isTestFile(name []byte) bool {
 	if !ends(name, "s") {
 		return false

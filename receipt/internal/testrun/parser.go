@@ -2,9 +2,9 @@ package testrun
 
 // A parser hands each line of one stream to the runner that could have printed it.
 //
-// A test may print another run's output. So between a runner's opening line
-// and its closing one, findings are held apart. The closing line, which tells
-// how those tests really ended, discards them. If it never comes they count.
+// A test may print another run's output. So findings between a runner's opening and closing
+// lines are held apart. The closing line has the real results, and discards them. If that
+// line never comes, they count.
 type parser struct {
 	outer, held findings
 	enclosure   enclosure
@@ -16,7 +16,7 @@ type parser struct {
 	// tool is the runner that the command is known to be, if any.
 	tool    string
 	readers [runnerCount]Runner
-	// listener is the runner that gets the next line first, whatever that begins with.
+	// listener is the runner that gets the next line first, whatever the line begins with.
 	listener follower
 
 	// sink is nil unless the output is being listed.
@@ -71,8 +71,8 @@ func (p *parser) open(r runner) {
 	}
 }
 
-// close ends a run of r. Of what was held it keeps the names of r's own
-// failures, which are listed before the closing line.
+// close ends a run of r, and discards what was held. It keeps the names of r's own failures,
+// which are listed before the closing line.
 func (p *parser) close(r runner) {
 	if !p.within(r) {
 		return
@@ -86,13 +86,13 @@ func (p *parser) close(r runner) {
 	}
 }
 
-// abandon gives up on an enclosure that will not close, and lets what it held count.
+// abandon ends an enclosure that will never close, and counts what was held.
 func (p *parser) abandon() {
 	p.outer.tallies.merge(p.held.finish())
 	p.held, p.enclosure = findings{}, enclosure{}
 }
 
-// line takes a line that is not empty, and reports whether it is certainly some runner's.
+// line reads a line that is not empty, and reports whether a runner has claimed it.
 func (p *parser) line(line []byte) (taken bool) {
 	p.lines++
 	if p.sink != nil {

@@ -1,7 +1,7 @@
 package testrun
 
 type phpunitReader struct {
-	// inFailures tells the lists of failures and errors from those of warnings and skips.
+	// inFailures is set in the lists of failures and errors, and not in the lists of warnings and skips.
 	inFailures bool
 }
 

@@ -5,10 +5,10 @@ import (
 	"regexp"
 )
 
-// A playwrightReader reads totals that have a line each, and leave out what is zero.
+// A playwrightReader reads Playwright's totals. Each total has its own line, and zeros are left out.
 type playwrightReader struct {
 	begun, open bool
-	// failed waits for the names below it, since "  1 failed" could be anybody's.
+	// failed is held until test names follow, since any program might print "  1 failed".
 	failed int
 }
 
@@ -42,7 +42,7 @@ func (w *playwrightReader) record(p *parser, o runCounts) {
 	w.open = false
 }
 
-// follow leaves out a test's line and column, which an edit above it would change.
+// follow reads a failed test's name. It drops the line and column, which an edit above the test would change.
 func (w *playwrightReader) follow(p *parser, line []byte) bool {
 	if !has(line, "    ") || !contains(line, " › ") {
 		return false

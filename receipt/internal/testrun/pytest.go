@@ -40,7 +40,7 @@ func (p *parser) pytestProgress(line []byte) {
 	}
 }
 
-// pytestRun is what precedes pytest's last line.
+// pytestRun is what pytest has printed before its last line.
 type pytestRun struct {
 	inFailures, inSummary, hasWarned bool
 	// headings name the failures, for a run whose short summary does not, as under -rs.
@@ -58,7 +58,7 @@ func (run *pytestRun) readHeading(line []byte) {
 	}
 }
 
-// finish goes by the marks if no last line came. Anything might print dots, so it must be known to be pytest.
+// finish counts the progress marks if no last line came. The command must be known to be pytest, since anything might print dots.
 func (pytestReader) finish(p *parser) {
 	run, t := p.outer.pytest, &p.outer.tallies[pytest]
 	switch {
@@ -70,7 +70,7 @@ func (pytestReader) finish(p *parser) {
 	}
 }
 
-// pytestInterruption reads the line that pytest.exit leaves, after which the summary looks whole.
+// pytestInterruption reads the line that pytest.exit prints. The summary after it looks complete, but is not.
 func (p *parser) pytestInterruption(line []byte) {
 	if ends(line, "!") && contains(line, " _pytest.outcomes.Exit: ") {
 		p.current().tallies[pytest].breakOff()
@@ -125,7 +125,7 @@ func (p *parser) pytestSummary(line []byte, banner bool) {
 	f.pytest = pytestRun{}
 }
 
-// isPytestsOwn tells pytest's list of counts from a linter's "0 errors, 2 warnings".
+// isPytestsOwn reports whether a list of counts is pytest's, and not a linter's "0 errors, 2 warnings".
 func (p *parser) isPytestsOwn(list []byte) bool {
 	run := p.current().pytest
 	if p.within(pytest) || run.inSummary || run.hasWarned || p.tool == "pytest" {

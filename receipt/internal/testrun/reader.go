@@ -9,13 +9,13 @@ import (
 // A Reader reads the two output streams of one command.
 type Reader struct {
 	stdout, stderr *stream
-	// Summary sets these. Replayer names the task runner that has said it replayed a result from its
-	// cache, and EmptyChooser the one that has said it found no package or task to run.
+	// Summary sets these. Replayer names the task runner that replayed a result from its cache.
+	// EmptyChooser names the task runner that found no package or task to run.
 	Replayer, EmptyChooser string
 }
 
-// NewReader returns a Reader that has seen no output. If the command is known to run one runner and
-// nothing else, tool names it, so that lines count which anything might print.
+// NewReader returns a Reader that has seen no output. tool names the runner, if the command is known to
+// run nothing else. Lines that any program might print then count as that runner's.
 func NewReader(tool string) *Reader { return &Reader{stdout: newStream(tool), stderr: newStream(tool)} }
 
 // Stdout takes the command's standard output, split at any byte. It shares

@@ -3,8 +3,8 @@ package testrun
 // A Runner reads what one test runner prints to one stream. To add one, give it a file, a name below and a
 // row in the table.
 type Runner interface {
-	// read takes a line that its row has asked for, and adds what that says to the parser's tally. It
-	// returns true if the line is certainly its own, which spares the others a look.
+	// read adds a line that the runner's row has asked for to the parser's tally. It returns true if
+	// the line is certainly this runner's, so that the other runners need not read it.
 	read(p *parser, line []byte) (taken bool)
 }
 
@@ -41,15 +41,15 @@ const (
 // A row says which lines a runner wants to see, each as a set of bytes. That keeps an ordinary line cheap.
 type row struct {
 	name string
-	// first are the bytes that its lines begin with, indented those that follow their spaces, and last
-	// those that end the lines which begin with a test's name.
+	// first has the bytes that the runner's lines begin with, and indented has the bytes that follow an indent.
+	// last has the final bytes of the lines that begin with a test's name.
 	first, indented, last string
 	new                   func() Runner
 }
 
 const digits = "0123456789"
 
-// symbol is the first byte of ✔, ✖, ●, ℹ and their kin.
+// symbol is the first byte of ✔, ✖, ●, ℹ and similar signs in UTF-8.
 const symbol = "\xe2"
 
 var runners = [runnerCount]row{

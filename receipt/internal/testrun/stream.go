@@ -10,7 +10,7 @@ const escape = 0x1b
 // A stream cuts one output stream into lines without colours, for a parser.
 type stream struct {
 	parser *parser
-	// lanes are by prefix. parsers has them in their order, after the stream's own.
+	// lanes has a parser for each prefix. parsers has the stream's own parser, and then the lanes in order.
 	lanes   map[string]*parser
 	parsers []*parser
 	partial []byte // the start of a line whose end has not arrived

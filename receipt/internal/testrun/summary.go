@@ -22,9 +22,9 @@ type Summary struct {
 	FirstFailures []string
 	// NoTests means that a runner said no test ran, and no runner ran any.
 	NoTests bool
-	// Incidental means that a build tool said so in passing, as it does when it is only asked to build.
+	// Incidental means that a build tool reported no tests in passing, as it does when it is only asked to build.
 	Incidental bool
-	// Interleaved means that the output holds that of several tasks, of which some may be from no known runner.
+	// Interleaved means that the output mixes several tasks, some of which may be from no known runner.
 	Interleaved bool
 	// Failures means that a runner reported a failure, with or without a count.
 	Failures bool

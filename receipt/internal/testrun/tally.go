@@ -36,9 +36,9 @@ type tally struct {
 	idle                    bool // some run ended without a test
 	failures                bool
 	unfinished              bool
-	// open counts the runs that have begun and not ended. The two may be told on different streams.
+	// open counts the runs that have begun and not ended. A run's start and end may come on different streams.
 	open int
-	// incidental means that a build tool has come past its step for tests, and found nothing to do there.
+	// incidental means that a build tool reached its test step, and found nothing to do.
 	incidental bool
 	names      names
 }
@@ -67,7 +67,7 @@ func (t *tally) begin() {
 	t.open++
 }
 
-// end records a run whose beginning was noted, or has been cut off.
+// end records a run that begin has noted, or whose first line was cut off.
 func (t *tally) end(o runCounts) {
 	t.open--
 	t.record(o)

@@ -71,7 +71,7 @@ func (t *tapReader) result(p *parser, text []byte, ok bool) {
 	}
 }
 
-// finish wants a plan or a version, since anything might print "ok 1".
+// finish records the run if it has a plan or a version, since anything might print "ok 1".
 func (t *tapReader) finish(p *parser) {
 	run := t.run
 	t.run = tapRun{}

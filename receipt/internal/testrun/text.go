@@ -2,7 +2,7 @@ package testrun
 
 import "bytes"
 
-// These take constant strings, and compile to a few comparisons once inlined.
+// has and ends take constant strings, and compile to a few comparisons once inlined.
 
 func has(line []byte, prefix string) bool {
 	return len(line) >= len(prefix) && string(line[:len(prefix)]) == prefix
@@ -20,7 +20,7 @@ func cut(line []byte, separator string) (before, after []byte, found bool) {
 
 func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 
-// number reads the digits that text begins with. Nine are too few to overflow.
+// number reads the digits that text begins with: at most nine, so that n cannot overflow.
 func number(text []byte) (n int, rest []byte, ok bool) {
 	i := 0
 	for ; i < len(text) && i < 9 && isDigit(text[i]); i++ {
@@ -78,7 +78,7 @@ func unindented(line []byte) []byte {
 	return line[indent:]
 }
 
-// counted reads a line such as "  3 passing", which has exactly this indent. word is empty for any other.
+// counted splits a line such as "  3 passing", which must have exactly this indent. word is empty for any other line.
 func counted(line []byte, indent string) (n int, word []byte) {
 	if !has(line, indent) {
 		return 0, nil

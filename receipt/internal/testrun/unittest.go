@@ -19,14 +19,14 @@ func (unittestReader) readEnd(p *parser, line []byte) {
 	}
 }
 
-// unittestRun is what precedes unittest's last line.
+// unittestRun is what unittest has printed before its last line.
 type unittestRun struct {
 	total   int
 	totalAt int // the number of the line that gave the total
 	// failedTests counts the failures listed that are whole tests. Subtests and
 	// fixtures fail without being part of the total.
 	failedTests int
-	// seenToPass counts by the progress. A class that is skipped as a whole is no part of the total.
+	// seenToPass counts the passes in the progress output, since a class that is skipped whole is not in the total.
 	seenToPass int
 }
 

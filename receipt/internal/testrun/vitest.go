@@ -4,7 +4,7 @@ import "bytes"
 
 type vitestReader struct{}
 
-// read relies on Vitest aligning its labels to the right.
+// read takes Vitest's totals and failures. It relies on the labels being aligned to the right.
 func (vitestReader) read(p *parser, line []byte) bool {
 	const labelWidth = len(" Test Files  ")
 	switch {

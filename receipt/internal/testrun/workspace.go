@@ -25,7 +25,7 @@ func (w *workspaceReader) read(p *parser, line []byte) bool {
 	return false
 }
 
-// finish finds a pnpm that went on to no script, which is all that --if-present shows of that.
+// finish notes a pnpm that ran no script. Under --if-present, the only sign is that "Scope:" is the last line.
 func (w *workspaceReader) finish(p *parser) {
 	if w.scopeAt == p.lines {
 		p.emptyChooser = "pnpm"

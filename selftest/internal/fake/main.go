@@ -28,7 +28,7 @@ import (
 	"time"
 )
 
-// patience ends a process that a failed test has left waiting.
+// patience is how long the process may live, in case a failed test leaves it waiting.
 const patience = 2 * time.Minute
 
 type steps []string

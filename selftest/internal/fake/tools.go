@@ -9,11 +9,11 @@ import (
 	"strings"
 )
 
-// These play Go's tools for tests that need hundreds of runs. A package is a folder, and a test is a
-// file in it whose name begins with Test. TestSlow needs the tag slow, and the file Vet is go vet's.
-// Each fails if it begins with "broken".
+// tools imitate go and make, for tests that need hundreds of runs. A package is a folder, and a test is a
+// file in it whose name begins with Test. TestSlow needs the tag slow, and go vet reads the file Vet.
+// A file that begins with "broken" fails.
 //
-// If FAKE_JOURNAL names a file, it gets a line for each: the path, and true if that passed.
+// If FAKE_JOURNAL names a file, each test or Vet file adds a line there: its path, and true if it passed.
 var tools = map[string]func(args []string) int{"go": goTool, "make": makeTool}
 
 func makeTool(args []string) int {

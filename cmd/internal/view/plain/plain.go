@@ -1,4 +1,4 @@
-// Package plain has the small means of writing plain text.
+// Package plain has small helpers for writing plain text.
 //
 // Users' text passes through OneLine or Block before it is shown, so that it can neither forge
 // a line nor steer a terminal.
@@ -47,7 +47,7 @@ func escape(text, newline, tab string) string {
 // Clip is OneLine in at most limit bytes.
 func Clip(text string, limit int) string { return Cut(OneLine(Cut(text, limit+utf8.UTFMax)), limit) }
 
-// Cut shortens a text to at most limit bytes, and marks that it has.
+// Cut shortens a text to at most limit bytes. A shortened text ends in "...".
 func Cut(text string, limit int) string {
 	if len(text) <= limit {
 		return text
@@ -59,7 +59,7 @@ func Cut(text string, limit int) string {
 	return text[:end] + "..."
 }
 
-// Span rounds down to one unit. A clock that was set back gives 0s.
+// Span formats a duration in its largest unit, rounded down. A negative duration, from a clock set back, gives 0s.
 func Span(d time.Duration) string {
 	d = max(d, 0)
 	switch {
@@ -76,7 +76,7 @@ func Span(d time.Duration) string {
 // Ago says how long before now something was.
 func Ago(then, now time.Time) string { return Span(now.Sub(then)) + " ago" }
 
-// Plural counts a noun.
+// Plural returns a count with its noun: "1 file", "2 files".
 func Plural(n int, noun string) string {
 	if n == 1 {
 		return "1 " + noun
@@ -84,7 +84,7 @@ func Plural(n int, noun string) string {
 	return fmt.Sprintf("%d %ss", n, noun)
 }
 
-// Joined leaves out the empty parts.
+// Joined joins the parts that are not empty.
 func Joined(separator string, parts ...string) string {
 	return strings.Join(slices.DeleteFunc(slices.Clone(parts), func(part string) bool { return part == "" }), separator)
 }
@@ -106,7 +106,7 @@ type Page struct{ strings.Builder }
 // Line adds a line.
 func (p *Page) Line(format string, args ...any) { fmt.Fprintf(p, format+"\n", args...) }
 
-// Field writes nothing for an empty text.
+// Field adds a line with a label, unless text is empty.
 func (p *Page) Field(label, text string) {
 	if text != "" {
 		p.Line("%s%s", label, text)

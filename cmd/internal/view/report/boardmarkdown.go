@@ -7,7 +7,7 @@ import (
 	"example.com/devstate.git/cmd/internal/view/plain"
 )
 
-// BoardMarkdown is the board as a list, which a narrow page can show and a table could not.
+// BoardMarkdown renders the board as a list, since a table would not fit a narrow page.
 func BoardMarkdown(board view.Board) string {
 	var p markdownPage
 	p.Line("# Board: %s\n", board.Headline)

@@ -7,16 +7,16 @@ import (
 )
 
 var (
-	// A forge turns these into links, notifications or pictures even behind a backslash, but
-	// not in code: mentions, addresses, references to issues, emoji, and formulas.
+	// forgeMagic matches mentions, addresses, references to issues, emoji and formulas. A forge such as
+	// GitHub acts on these even behind a backslash, but not in a code span.
 	forgeMagic = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)@|://|www\.|(#|\bgh-)\d|:[\w+-]+:|\$`) })
-	// An underscore within a word is no markup.
+	// inlineMarkup matches the marks to escape. An underscore within a word is not markup.
 	inlineMarkup = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("[\\\\`*\\[\\]<>&|~]|\\b_+|_+\\b") })
-	// What begins a heading, a list, a rule or a table's second line.
+	// blockMarkup matches the start of a heading, a list, a rule or a table's second line.
 	blockMarkup = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(\d*)([#+=:-]|[.)]$)`) })
 )
 
-// markdownText makes a text read as it was typed. Its further lines start with margin.
+// markdownText escapes a text so that it renders as typed. Lines after the first start with margin.
 func markdownText(text, margin string) string {
 	lines := strings.Split(strings.ReplaceAll(strings.Trim(text, " \t\n"), "\t", "    "), "\n")
 	for i, line := range lines {
@@ -55,7 +55,7 @@ func backticksAround(text string, atLeast int) string {
 	return strings.Repeat("`", atLeast)
 }
 
-// codeSpan takes one line.
+// codeSpan formats one line as inline code.
 func codeSpan(text string) string {
 	fence := backticksAround(text, 1)
 	if len(fence) > 1 {

@@ -20,7 +20,7 @@ var (
 	boardStyle string
 )
 
-// An htmlPage loads nothing and runs no script.
+// An htmlPage renders a self-contained page, which loads nothing and runs no script.
 type htmlPage struct {
 	templates *template.Template
 	// anchorPrefix keeps the anchors of one session apart from another's.
@@ -47,11 +47,11 @@ func (p *htmlPage) render(name string, data any) string {
 	return out.String()
 }
 
-// opened is what a row of the board opens into.
+// opened renders the session's report that a row of the board expands into.
 func (p *htmlPage) opened(position int, row view.BoardRow) template.HTML {
 	p.anchorPrefix = fmt.Sprintf("s%d-", position+1)
 	handover := view.NewHandover(row.Report, view.Style{Flags: []string{"--session", row.SessionID}})
-	return template.HTML(p.render("session", handover)) // that template has escaped it
+	return template.HTML(p.render("session", handover)) // the session template has escaped its texts
 }
 
 // HTML is the hand-over document as one page.

@@ -41,10 +41,10 @@ func Markdown(r *review.Report, style view.Style) string {
 	return p.String()
 }
 
-// briefText is how much of a command is shown beside an item.
+// briefText is how many bytes of a command are shown beside an item.
 const briefText = 300
 
-// markdownOutputs keeps a few long failures from filling a pull request.
+// markdownOutputs limits how many failures have their output quoted, so that they cannot fill a pull request.
 const markdownOutputs = 4
 
 type markdownPage struct{ plain.Page }
@@ -85,7 +85,7 @@ func (p *markdownPage) item(it view.HandoverItem) {
 	}
 }
 
-// markdownVerdict keeps the command and its terms beside the verdict.
+// markdownVerdict formats a check's verdict with its command and remarks.
 func markdownVerdict(c *view.HandoverCheck, limit int) string {
 	text := fmt.Sprintf("**%s** %s %s", c.Verdict, c.ID, codeSpan(plain.Cut(c.Command, limit)))
 	if c.Remarks != "" {
