@@ -49,8 +49,6 @@ func firstRunner(runners string) string {
 	return first
 }
 
-// ForgetReplays returns the command that empties the one cache whose replays can be in doubt.
-func ForgetReplays() []string { return slices.Clone(ecosystem.ForgetGoResults) }
 
 // blindReplays returns the replayed packages in the cache's blind spot, unless an earlier run really passed
 // them on these bytes. It lists the other packages of the blind spot in r.Cache.Witnessed.

@@ -57,7 +57,9 @@ func (s agentShell) inChat(id string) agentShell {
 
 func TestRelease2sChatOpensWhole(t *testing.T) {
 	s := newRelease2Chat(t)
-	wantAsStored(s.Project, releases+"2/chat", "status")
+	// The stored status has a sub-agent that had just started, so the clock is set back to that day.
+	storedAt := time.Date(2026, time.December, 30, 3, 40, 0, 0, time.UTC)
+	wantAsStored(s.WithClock(time.Until(storedAt)), releases+"2/chat", "status")
 	wantAsStored(s.Project, releases+"2/chat", "log")
 	s.Run("validate", "--full")
 	s.Run("show", "r1").Says("--- FAIL: TestOne")

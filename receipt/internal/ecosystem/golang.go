@@ -11,8 +11,6 @@ import (
 // Go answers for the tools that take Go's package patterns.
 type Go struct{ Generic }
 
-// ForgetGoResults is the command that empties Go's cache of test results.
-var ForgetGoResults = []string{"go", "clean", "-testcache"}
 
 // Root returns the top of the module.
 func (Go) Root(c Command) string { return nearest(c.Folder, "go.mod") }
