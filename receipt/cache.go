@@ -49,7 +49,6 @@ func firstRunner(runners string) string {
 	return first
 }
 
-
 // blindReplays returns the replayed packages in the cache's blind spot, unless an earlier run really passed
 // them on these bytes. It lists the other packages of the blind spot in r.Cache.Witnessed.
 func (p *Project) blindReplays(ctx context.Context, replayer ecosystem.Replayer, r *Receipt, found findings, scope tree.Scope, earlier []*Receipt) (blind []string) {

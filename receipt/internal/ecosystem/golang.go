@@ -11,7 +11,6 @@ import (
 // Go answers for the tools that take Go's package patterns.
 type Go struct{ Generic }
 
-
 // Root returns the top of the module.
 func (Go) Root(c Command) string { return nearest(c.Folder, "go.mod") }
 
