@@ -6,7 +6,6 @@ import (
 	"strings"
 	"syscall"
 
-	"example.com/devstate.git/receipt/internal/command"
 	"example.com/devstate.git/receipt/internal/process"
 	"example.com/devstate.git/receipt/internal/stdin"
 )
@@ -22,9 +21,6 @@ type Attachment struct {
 	// Signal is the one that the command died of, or 0.
 	Signal syscall.Signal
 }
-
-// Programs returns the words with which a project check usually begins, such as go and ./gradlew.
-func Programs() []string { return command.Programs() }
 
 // FindProgram returns the file that a shell in the working directory would run for a name, or "".
 func FindProgram(name string) string {

@@ -35,7 +35,7 @@ func (p *Project) bind(ctx context.Context, c Command, r *Receipt, scope tree.Sc
 	written := writes{changed: after.ChangedSince(before), touched: touched}
 	r.Binding = &Binding{Before: before.Fingerprint, After: after.Fingerprint, Files: after.Files, Unmatched: p.tree.Unmatched(ctx, scope)}
 	if c.Builds {
-		r.Binding.Built, err = p.takeBuilt(ctx, &written, before, c.Previous)
+		r.Binding.Built, err = p.takeBuilt(ctx, &written, before.Paths, c.Previous)
 		if err != nil {
 			return nil, err
 		}

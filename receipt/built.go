@@ -8,8 +8,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-
-	"example.com/devstate.git/receipt/internal/tree"
 )
 
 // writes are the files in scope that were written during a run.
@@ -19,7 +17,7 @@ type writes struct {
 }
 
 // takeBuilt removes a build's artifacts from w, and returns the first MaxPaths of them.
-func (p *Project) takeBuilt(ctx context.Context, w *writes, before *tree.Snapshot, previous *Receipt) ([]string, error) {
+func (p *Project) takeBuilt(ctx context.Context, w *writes, existedBefore func() map[string]bool, previous *Receipt) ([]string, error) {
 	var last Binding
 	if previous != nil && previous.Binding != nil {
 		last = *previous.Binding
@@ -32,7 +30,7 @@ func (p *Project) takeBuilt(ctx context.Context, w *writes, before *tree.Snapsho
 	if err != nil {
 		return nil, err
 	}
-	existed := before.Paths()
+	existed := existedBefore()
 	built := slices.DeleteFunc(untracked, func(name string) bool {
 		_, changed := slices.BinarySearch(w.changed, name)
 		return !p.isBuilt(writtenFile{

@@ -28,14 +28,6 @@ type findings struct {
 	doubts []Doubt
 }
 
-// runnerOf returns the command's tool if the command runs nothing else, and otherwise "".
-func runnerOf(line command.Line) string {
-	if !line.IsBareTool() {
-		return ""
-	}
-	return line.Tool
-}
-
 func (f *findings) readOutput(r *Receipt, tests *testrun.Reader) {
 	f.summary = tests.Summary()
 	r.Cache.ReplayedBy = tests.Replayer

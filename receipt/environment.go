@@ -12,27 +12,39 @@ import (
 
 const fixedSteering = "GOFLAGS GOOS GOARCH GOEXPERIMENT GOWORK PYTEST_ADDOPTS PYTHONOPTIMIZE NODE_OPTIONS RUSTFLAGS CARGO_BUILD_TARGET"
 
-// SteeringVariables returns this process's variables that can make a known runner skip tests or build other
-// code, each as NAME=value.
-func SteeringVariables() []string {
+// Variables are an environment, each entry NAME=value. Of two entries for one name, the later holds.
+type Variables []string
+
+// Get returns a variable's value, or "".
+func (v Variables) Get(name string) string {
+	for _, variable := range slices.Backward(v) {
+		if value, isIt := strings.CutPrefix(variable, name+"="); isIt {
+			return value
+		}
+	}
+	return ""
+}
+
+// Steering returns the variables that can make a known runner skip tests or build other code, each as NAME=value.
+func (v Variables) Steering() []string {
 	var set []string
 	for name := range strings.FieldsSeq(fixedSteering) {
-		if value := os.Getenv(name); value != "" {
+		if value := v.Get(name); value != "" {
 			set = append(set, name+"="+Mask(value))
 		}
 	}
 	return set
 }
 
-// VariablesSetSince returns the variables that were set after the shell started, since they may steer a run too.
+// SetSince returns the variables that were set after the shell started, since they may steer a run too.
 // start is the shell's first environment, one NAME=value to a line. The result has each changed variable with its
 // first value, masked.
-func VariablesSetSince(start string) (asAtStart []string) {
+func (v Variables) SetSince(start string) (asAtStart []string) {
 	if start == "" {
 		return nil
 	}
 	start = "\n" + start + "\n"
-	for _, variable := range os.Environ() {
+	for _, variable := range v {
 		name, _, _ := strings.Cut(variable, "=")
 		isHarmless := alwaysDiffers(name) || isShellSetup(name) || command.IsHarmlessVariable(variable)
 		if strings.Contains(start, "\n"+variable+"\n") || isHarmless || isWordOf(fixedSteering, name) {

@@ -36,6 +36,12 @@ func (p Purpose) Builds() bool { return p.line.Builds }
 // ReadsProse reports whether documentation can change the command's result. It cannot for tests, type checks and builds.
 func (p Purpose) ReadsProse() bool { return p.line.ReadsProse }
 
+// Folder is where the command's tool works, which an option such as -C may have chosen.
+func (p Purpose) Folder() string { return p.line.Folder }
+
+// LoadsVariables reports whether a wrapper such as direnv gives the command variables that its words do not show.
+func (p Purpose) LoadsVariables() bool { return p.line.LoadsVariables }
+
 // Narrowed reports whether the command is told to look at only a part of what its tool would.
 func (p Purpose) Narrowed() bool { return p.line.Narrowed() }
 
@@ -123,4 +129,12 @@ func (p Purpose) FailedTests(r *Receipt, output Output) (names []string) {
 		return nil
 	}
 	return slices.Sorted(slices.Values(names))
+}
+
+// ShowsPassing reports whether a run's output names each test of an earlier failure as passed.
+func (p *Project) ShowsPassing(r *Receipt, output Output, failure *Failure) bool {
+	outcomes := p.outcomes(output, p.lineOf(r).Folder)
+	return !failure.More && !slices.ContainsFunc(failure.Tests, func(test FailedTest) bool {
+		return outcomes[testrun.TestName{Unit: test.Unit, Name: test.Name}] != testrun.Passed
+	})
 }

@@ -23,6 +23,7 @@ const (
 	Timeout     Result = "TIMEOUT"
 	ExecError   Result = "EXEC_ERROR"
 	Interrupted Result = "INTERRUPTED"
+	Unproven    Result = "UNPROVEN" // it showed no failure, which for the reason in Cause proves no pass
 	Observed    Result = "OBSERVED" // files were hashed; no command ran
 )
 
@@ -50,6 +51,13 @@ type Receipt struct {
 	TimeoutMS         int64  `json:"timeout_ms,omitempty"`
 	// Captured means that a shell function recorded it. Both streams are then in Stdout if they shared a pipe.
 	Captured bool `json:"captured,omitempty"`
+	// Witnessed means that a hook recorded what the agent's host saw. Stdout then has only the lines that tell
+	// results or failures. A run that is neither captured nor witnessed was made by verify or once.
+	Witnessed bool `json:"witnessed,omitempty"`
+	// Sourced are the files that the agent's line sourced before the run, and that a new run needs too.
+	Sourced []string `json:"sourced,omitempty"`
+	// HiddenVariables means that the run may have had steering variables which Environment lacks.
+	HiddenVariables bool `json:"hidden_variables,omitempty"`
 	// Programs are the files that it started.
 	Programs []Program `json:"programs,omitempty"`
 	// ReadInput means that the command read something from its stdin.

@@ -30,7 +30,7 @@ type Command struct {
 
 	// Attached, if set, takes the place of the timeout and the streams above.
 	Attached *Attachment
-	// Steering are steering variables besides the fixed ones, already masked.
+	// Steering are the command's steering variables, already masked.
 	Steering []string
 	// Prose are globs that leave the scope, besides those that the project ignores.
 	Prose []string
@@ -68,7 +68,7 @@ func (p *Project) Run(ctx context.Context, c Command, terms Terms, projectIgnore
 
 	line := command.Read(c.Argv, p.tree.Abs(c.Cwd))
 	programs := p.programsOf(line, p.tree.Abs(c.Cwd), c.Earlier)
-	tests := testrun.NewReader(runnerOf(line))
+	tests := testrun.NewReader(line.Runner())
 	r, output := p.execute(ctx, c, terms, tests)
 	r.EnvironmentSHA256 = EnvironmentSHA256()
 	r.GitHead = <-head
@@ -111,11 +111,7 @@ func (p *Project) RunUnbound(ctx context.Context, c Command) (*Receipt, Output) 
 }
 
 func (p *Project) execute(ctx context.Context, c Command, terms Terms, tests *testrun.Reader) (*Receipt, Output) {
-	r := &Receipt{
-		Format: Format, Argv: MaskArgs(c.Argv), Cwd: c.Cwd, Terms: terms,
-		Environment: slices.Concat(SteeringVariables(), c.Steering), Captured: c.Attached != nil,
-		TimeoutMS: c.Timeout.Milliseconds(), StartedAt: p.tree.Now().UTC(),
-	}
+	r := p.newReceipt(c, terms)
 	var stdout, stderr logBuffer
 	exit, startErr := process.Exit{Interrupted: true}, error(nil)
 	if ctx.Err() == nil {
@@ -143,6 +139,13 @@ func (p *Project) execute(ctx context.Context, c Command, terms Terms, tests *te
 	output.Stdout, r.Stdout = stdout.masked()
 	output.Stderr, r.Stderr = stderr.masked()
 	return r, output
+}
+
+func (p *Project) newReceipt(c Command, terms Terms) *Receipt {
+	return &Receipt{
+		Format: Format, Argv: MaskArgs(c.Argv), Cwd: c.Cwd, Terms: terms, Environment: c.Steering, Captured: c.Attached != nil,
+		HiddenVariables: command.Read(c.Argv, "").LoadsVariables, TimeoutMS: c.Timeout.Milliseconds(), StartedAt: p.tree.Now().UTC(),
+	}
 }
 
 // start runs the command to its end, and copies its two streams to the writers.

@@ -1,8 +1,6 @@
 package state
 
 import (
-	"time"
-
 	"example.com/devstate.git/lock"
 	"example.com/devstate.git/receipt"
 	"example.com/devstate.git/state/internal/notebook"
@@ -24,11 +22,7 @@ func OpenProject(address Address) (*Project, error) {
 	if err != nil {
 		return nil, err
 	}
-	now := address.Now
-	if now == nil {
-		now = time.Now
-	}
-	return ProjectAt(found, store.Store{Disk: lock.OS(), Now: now}), nil
+	return ProjectAt(found, store.Store{Disk: lock.OS(), Now: address.Clock()}), nil
 }
 
 // ProjectAt returns the project in a known place, on the disk and the clock of another store.

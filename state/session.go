@@ -38,6 +38,14 @@ type Address struct {
 	Now func() time.Time
 }
 
+// Clock returns the function that tells the time.
+func (a Address) Clock() func() time.Time {
+	if a.Now == nil {
+		return time.Now
+	}
+	return a.Now
+}
+
 // A Session is a handle on one session, which need not exist. A handle is not safe for concurrent
 // use, but any number of handles and processes may use the same session.
 type Session struct {

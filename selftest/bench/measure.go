@@ -60,21 +60,36 @@ func (b *bench) run(c command) sample {
 
 // pair prints one row, and returns the highest peak memory of ours.
 func (b *bench) pair(measure string, ours command, beside string, theirs command, target float64, runs int) (peak int64) {
-	var times [2][]time.Duration
-	for i := range runs + 1 {
-		for side, c := range []command{ours, theirs} {
+	medians, peak := b.interleave(runs, ours, theirs)
+	a, z := medians[0], medians[1]
+	row(measure, milliseconds(a), beside, milliseconds(z), fmt.Sprintf("%.2f", float64(a)/float64(z)), fmt.Sprint(target), float64(a)/float64(z) <= target)
+	return peak
+}
+
+// interleave runs some commands in turn. It returns their median times, and the highest peak memory of the first.
+func (b *bench) interleave(runs int, commands ...command) (medians []time.Duration, peak int64) {
+	times := make([][]time.Duration, len(commands))
+	for range runs + 1 {
+		for side, c := range commands {
 			s := b.run(c)
-			if i > 0 { // the first round warms the caches
-				times[side] = append(times[side], s.took)
-			}
+			times[side] = append(times[side], s.took)
 			if side == 0 {
 				peak = max(peak, s.peak)
 			}
 		}
 	}
-	a, z := median(times[0]), median(times[1])
-	row(measure, milliseconds(a), beside, milliseconds(z), fmt.Sprintf("%.2f", float64(a)/float64(z)), fmt.Sprint(target), float64(a)/float64(z) <= target)
-	return peak
+	for _, side := range times {
+		medians = append(medians, median(side[1:])) // the first round warms the caches
+	}
+	return medians, peak
+}
+
+// addedCost prints a row for what one command takes beyond another, in starts of devstate.
+func (b *bench) addedCost(measure string, with, without, withOneStart command, target float64, runs int) {
+	medians, _ := b.interleave(runs, with, without, withOneStart)
+	added, start := medians[0]-medians[1], medians[2]-medians[1]
+	starts := float64(added) / float64(start)
+	row(measure, milliseconds(added), "`devstate --version`", milliseconds(start), fmt.Sprintf("%.2f", starts), fmt.Sprint(target), starts <= target)
 }
 
 // alone prints a row whose target is a time.

@@ -90,22 +90,30 @@ func (b *bench) smallRows() {
 	b.pair("the hook, on the same", hook, "the same", version, 1.5, 10*b.runs)
 }
 
-// agentShell returns a command that runs a script with devstate's shell functions loaded, as in a host's shell.
-func (b *bench) agentShell(dir, script string) command {
-	functions := filepath.Join(b.dir, "functions")
-	b.run(shell(dir, "devstate shell-init >"+functions))
-	return shell(dir, "export CLAUDE_CODE_SESSION_ID=agent; . "+functions+"; "+script)
+// agentShell returns a command that runs a line in a shell which reads devstate's script at its start.
+func (b *bench) agentShell(dir, line string) command {
+	script := filepath.Join(b.dir, "script")
+	b.run(shell(dir, "devstate shell-init >"+script))
+	return command{dir: dir, argv: []string{"env", "CLAUDE_CODE_SESSION_ID=agent", "BASH_ENV=" + script, "bash", "-c", line}}
 }
 
-// captureRows compare two shells that have the functions, each running its command 50 times.
+// captureRows time all that install adds to a call of Claude Code's shell: a hook before, the script in the
+// shell, and a hook after. The host's own shells are started on both sides of the pair.
 func (b *bench) captureRows() {
 	dir := b.tree(100)
 	b.run(in(dir, "devstate install --auto claude"))
-	loop := func(line string) command {
-		return b.agentShell(dir, `for _ in {1..50}; do `+line+`; done`)
+	b.run(shell(dir, "devstate shell-init >"+filepath.Join(b.dir, "script")))
+	const line = "git --version; echo web/cart_test.go"
+	hook := func(event string) string {
+		return fmt.Sprintf(`CLAUDE_PID=7 devstate hook claude <<<'{"hook_event_name":%q,"session_id":"agent","cwd":%q,"tool_name":"Bash","tool_use_id":"c1",`+
+			`"tool_input":{"command":%q},"tool_response":{"stdout":"text"}}'`, event, dir, line)
 	}
-	b.pair("50 times `env echo`, which is no check, through its function", loop("env echo ran").saying("ran"),
-		"`devstate --version` as often", loop("devstate --version"), 1.2, b.runs)
+	call := func(before, script, after string) command {
+		text := script + "\n: && eval '" + line + "' && pwd -P >|/dev/null"
+		return command{dir: dir, argv: []string{"bash", "-c", before + `; CLAUDE_CODE_SESSION_ID=agent bash -c "$0"; ` + after + "; :", text}}.saying("cart")
+	}
+	with := call(hook("PreToolUse"), ". "+filepath.Join(b.dir, "script"), hook("PostToolUse"))
+	b.addedCost("what `install` adds to a shell call without a check", with, call(":", ":", ":"), call("devstate --version", ":", ":"), 2.3, 10*b.runs)
 	b.run(in(dir, "devstate uninstall"))
 }
 

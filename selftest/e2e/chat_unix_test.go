@@ -159,35 +159,18 @@ func TestHooksWriteThroughNoLinkAndRunNoFilter(t *testing.T) {
 	}
 }
 
-func TestCodexsConfigIsGivenBackAsItWas(t *testing.T) {
+func TestHandsFreeLeavesCodexsConfigAlone(t *testing.T) {
 	t.Parallel()
-	const config = ".codex/config.toml"
+	const config, text = ".codex/config.toml", "shell_environment_policy = { set = { A = 'b' } }\n"
 	p := rig.NewFolder(t)
 	p.Run("install", "--auto", "codex")
 	p.Run("uninstall")
 	if p.Exists(".codex") {
 		t.Error("the folder is left")
 	}
-	for _, text := range []string{
-		"", "model = 'x'", "\uFEFF# mine\r\nmodel = 'x'\r\n",
-		"[shell_environment_policy]\ninherit = 'all'\n[tools]\n", "[shell_environment_policy.set] # mine\nA = 'b'\n",
-	} {
-		p.Write(config, text)
-		p.Run("install", "--auto", "codex")
-		installed := p.Read(config)
-		wantParts(t, installed, "BASH_FUNC_pytest%%")
-		p.Run("install", "--auto", "codex")
-		repeated := p.Read(config)
-		p.Run("uninstall")
-		if repeated != installed || p.Read(config) != text {
-			t.Errorf("%q came back as %q, or a repeat changed it", text, p.Read(config))
-		}
-	}
-	for _, text := range []string{"shell_environment_policy = { set = { A = 'b' } }\n", "[unclosed"} {
-		p.Write(config, text)
-		p.Try("install", "--auto", "codex").Exits(2).Says(config, "untouched")
-		if p.Read(config) != text || p.Exists(".codex/hooks.json") {
-			t.Errorf("the refusal of %q wrote something", text)
-		}
+	p.Write(config, text)
+	p.Run("install", "--auto", "codex")
+	if p.Read(config) != text {
+		t.Errorf("the config became %q", p.Read(config))
 	}
 }

@@ -28,6 +28,8 @@ type hookEvent struct {
 	Prompt         string `json:"prompt,omitempty"`
 	Transcript     string `json:"transcript_path,omitempty"`
 	Tool           string `json:"tool_name,omitempty"`
+	ToolUseID      string `json:"tool_use_id,omitempty"`
+	Error          string `json:"error,omitempty"`
 
 	ToolInput    json.RawMessage `json:"tool_input,omitempty"`
 	ToolResponse json.RawMessage `json:"tool_response,omitempty"`

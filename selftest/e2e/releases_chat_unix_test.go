@@ -46,7 +46,8 @@ func newRelease2Chat(t *testing.T) agentShell {
 	p.PlaceSample(releases + "2/chat/" + rig.LocalSession)
 	placeFiles(p, "2/chat")
 	rebindMark(p, "2/chat")
-	p.Write(p.Outside("functions"), readSample(p, "2/chat.env"))
+	p.Write(p.Outside(startUpFile), readSample(p, "2/chat.env"))
+	p.Feed(startOf("first", "startup").String(), "hook", "claude").Says("install claude --auto")
 	return agentShell{p.With("CLAUDE_CODE_SESSION_ID=local"), "bash"}
 }
 

@@ -4,8 +4,10 @@ package e2e
 
 import (
 	"encoding/json"
+	"io/fs"
 	"maps"
 	"os"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -14,6 +16,7 @@ import (
 	"github.com/pelletier/go-toml/v2"
 
 	"example.com/devstate.git/selftest/internal/rig"
+	"example.com/devstate.git/state/model"
 )
 
 // An oldInstall is a project in which a release has installed all five hosts, with every flag that it had.
@@ -207,10 +210,8 @@ func TestInstallingOverEachReleaseDoublesNothing(t *testing.T) {
 			}
 		}
 		for name, text := range filesBelow(p, p.Dir) {
-			for _, entry := range []string{`"mcp"`, `"BASH_FUNC_go%%"`} {
-				if strings.Count(text, entry) > 1 {
-					t.Errorf("%s has %s twice", name, entry)
-				}
+			if strings.Count(text, `"mcp"`) > 1 || strings.Contains(text, "BASH_FUNC") {
+				t.Errorf("%s has the MCP server twice, or still exports functions:\n%s", name, text)
 			}
 		}
 		p.Run("doctor")
@@ -243,4 +244,66 @@ func TestTheFunctionsInRelease2sCodexConfigStillCapture(t *testing.T) {
 	runTests()
 	p.Run("status", "--compact").Says("FAILED c1 go test ./...")
 	p.Run("validate", "--full")
+}
+
+func TestTheUserOfRelease2IsToldOnceToInstallAgain(t *testing.T) {
+	t.Parallel()
+	rig.Need(t, "bash")
+	p := oldInstall{sample: "2/over-own-settings", flags: []string{"--auto"}, hadSettings: true}.place(t).WithFakeTools()
+	p.Write("a/Vet", "")
+	p.Write("a/TestOne", "broken")
+	start := func(host string) string { return p.Feed(startOf("local", "startup").String(), "hook", host).Stdout }
+	wantParts(t, start("codex"), `"systemMessage"`, "devstate install codex --auto")
+	wantParts(t, start("codex"), "!install")
+
+	// Its hook after each tool is enough to record a failure, though not a pass.
+	codex := playing(p, "codex")
+	codex.calls("go test ./...").Exits(1)
+	p.Expect(model.Failed)
+	p.Write("a/TestOne", "")
+	codex.calls("go test ./...").Exits(0)
+	p.Expect(model.Unknown)
+
+	p.Run("install", "codex", "gemini")
+	playing(p, "codex").calls("go test ./...").Exits(0)
+	p.Expect(model.Fresh)
+	wantParts(t, start("gemini"), "!install")
+}
+
+// filesBelow returns the text of each file below a folder by its relative path, except for those in DEV_STATE.
+func filesBelow(p *rig.Project, dir string) map[string]string {
+	p.Helper()
+	files := map[string]string{}
+	for _, name := range namesBelow(p, dir) {
+		if strings.HasPrefix(name, "DEV_STATE/") {
+			continue
+		}
+		data, err := fs.ReadFile(os.DirFS(dir), name)
+		p.Check(err)
+		files[name] = string(data)
+	}
+	return files
+}
+
+func namesBelow(p *rig.Project, dir string) (names []string) {
+	p.Helper()
+	p.Check(fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() {
+			names = append(names, name)
+		}
+		return err
+	}))
+	return names
+}
+
+// placeFiles copies a sample into the project. It leaves out sessions, which need PlaceSample.
+func placeFiles(p *rig.Project, sample string) {
+	p.Helper()
+	for _, name := range namesBelow(p, releases+sample) {
+		if strings.HasPrefix(name, "DEV_STATE/sessions/") {
+			continue
+		}
+		realName := strings.Replace(name, "dot-gitignore", ".gitignore", 1)
+		p.Write(realName, readSample(p, path.Join(sample, name)))
+	}
 }

@@ -1,9 +1,7 @@
 package e2e
 
 import (
-	"io/fs"
 	"os"
-	"path"
 	"strings"
 	"testing"
 
@@ -26,44 +24,6 @@ func readSample(p *rig.Project, name string) string {
 	data, err := os.ReadFile(releases + name)
 	p.Check(err)
 	return strings.ReplaceAll(string(data), sampleBinary, rig.Bin("devstate"))
-}
-
-// filesBelow returns the text of each file below a folder by its relative path, except for those in DEV_STATE.
-func filesBelow(p *rig.Project, dir string) map[string]string {
-	p.Helper()
-	files := map[string]string{}
-	for _, name := range namesBelow(p, dir) {
-		if strings.HasPrefix(name, "DEV_STATE/") {
-			continue
-		}
-		data, err := fs.ReadFile(os.DirFS(dir), name)
-		p.Check(err)
-		files[name] = string(data)
-	}
-	return files
-}
-
-func namesBelow(p *rig.Project, dir string) (names []string) {
-	p.Helper()
-	p.Check(fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
-		if err == nil && !entry.IsDir() {
-			names = append(names, name)
-		}
-		return err
-	}))
-	return names
-}
-
-// placeFiles copies a sample into the project. It leaves out sessions, which need PlaceSample.
-func placeFiles(p *rig.Project, sample string) {
-	p.Helper()
-	for _, name := range namesBelow(p, releases+sample) {
-		if strings.HasPrefix(name, "DEV_STATE/sessions/") {
-			continue
-		}
-		realName := strings.Replace(name, "dot-gitignore", ".gitignore", 1)
-		p.Write(realName, readSample(p, path.Join(sample, name)))
-	}
 }
 
 // cloneOfSample returns a repository with the very commits that the sample was made on.

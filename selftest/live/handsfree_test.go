@@ -41,7 +41,7 @@ func (a *agent) todos() []step {
 }
 
 func (a *agent) checksAndAnEdit() []step {
-	return []step{a.shell("go vet ./... 2>&1 | tail -5"), a.shell("go test ./... 2>&1 | tail -5"), a.shell("echo again >> src/greeting.txt")}
+	return []step{a.shell("go vet ./... 2>&1 | tail -5"), a.shell("go test ./..."), a.shell("echo again >> src/greeting.txt")}
 }
 
 var handsFreeStatus = []string{"Goal: carry on", "t1, Mend the tag", "t2, Tell the user", "FAILED c1 go vet ./...", "STALE c2 go test ./...", "src/greeting.txt"}
@@ -54,7 +54,9 @@ func TestHandsFreeAfterACompaction(t *testing.T) {
 		a.sh("devstate install --auto " + a.name)
 		c := a.start(slices.Concat(plan, a.checksAndAnEdit(), a.bulk(), []step{a.overflow})...)
 		wantShown(t, c.afterCompaction(t).first(), handsFreeStatus...)
-		wantShown(t, a.resume(a.onlySession(), a.shell("devstate doctor")).last(), "capture works in this shell")
+		atWork := map[string]string{"claude": "the shell functions are at work", "codex": "the witness is at work"}[a.name]
+		wantShown(t, a.resume(a.onlySession(), a.shell("go test ./..."), a.shell("devstate doctor")).last(), atWork)
+		wantShown(t, a.sh("devstate status --compact --session "+a.onlySession()), "FRESH c2 go test")
 	})
 }
 
@@ -70,20 +72,40 @@ func TestHandsFreeInClaudesSandbox(t *testing.T) {
 	})
 }
 
-// These hosts get the functions from the shell that starts them.
-func TestHandsFreeThroughTheProfile(t *testing.T) {
+// These hosts send no event after a compaction, or miss its answer, so the agent asks for the status.
+func TestTheWitnessNeedsNoProfile(t *testing.T) {
 	onHosts(t, "gemini qwen droid", func(t *testing.T, a *agent) {
+		a.write("project/unclosed", "if\n")
 		a.goProject()
 		plan := a.todos()
 		a.sh("devstate install --auto " + a.name)
-		line := a.commandLine()
-		profile := `PATH=$(dirname "$0"):$PATH; eval "$(devstate shell-init)"; ` + a.name + ` "$@"`
-		a.prompt(slices.Concat([]string{"bash", "-c", profile}, line), slices.Concat(plan, a.checksAndAnEdit()))
-		want := handsFreeStatus
-		if a.name == "droid" {
-			want = want[3:] // it sends no prompt, and offers no todo tool
+		checks := slices.Concat(plan, []step{a.shell("sh -n src/greeting.txt"), a.shell("sh -n unclosed")}, a.checksAndAnEdit())
+		askForStatus := a.shell("devstate status --compact --session $(ls DEV_STATE/sessions)")
+		var c conversation
+		if a.name == "gemini" { // it compacts only from the second prompt on
+			a.start(slices.Concat(checks, a.bulk())...)
+			c = a.resume(a.onlySession(), a.overflow, askForStatus)
+		} else {
+			c = a.start(slices.Concat(checks, a.bulk(), []step{a.overflow, askForStatus})...)
 		}
-		wantShown(t, a.sh("devstate status --compact --session "+a.onlySession()), want...)
+		wantShown(t, c.afterCompaction(t).last(), "FAILED c2 sh -n unclosed", "FAILED c3 go vet ./...", "STALE c4 go test ./...")
+	})
+}
+
+// Codex takes its shell from the system, unless the model names one.
+func TestCodexOnZsh(t *testing.T) {
+	onHosts(t, "codex", func(t *testing.T, a *agent) {
+		a.goProject()
+		a.sh("devstate install --auto codex")
+		a.shellInput = strings.Replace(a.shellInput, "yield_time_ms", `shell: "zsh", yield_time_ms`, 1)
+		a.write("home/.zprofile", a.sh("cat ~/.profile"))
+		a.start(a.shell("go test ./... # $ZSH_VERSION"), a.shell("go vet ./..."))
+		session := a.onlySession()
+		wantShown(t, a.sh("devstate status --compact --session "+session), "FRESH c1 go test", "FAILED c2 go vet")
+
+		a.write("home/.zshenv", a.sh("cat ~/.profile")+`eval "$(devstate shell-init)"`)
+		a.resume(session, a.shell("go test ./... | tail -1"))
+		wantShown(t, a.sh("devstate show --session "+session), "r3", "captured")
 	})
 }
 

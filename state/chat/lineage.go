@@ -29,17 +29,11 @@ func Predecessor(s *state.Session) (*state.Session, *store.State) {
 
 // RunsIn notes that a host's process now serves this session. It returns the session that the process served before, or "".
 func RunsIn(s *state.Session, process string) (before string) {
-	before = SessionIn(s.Project(), process)
+	for _, id := range store.Recall[string](s.Store.ChatFacts(), store.Processes, process) {
+		before = id
+	}
 	if before != s.ID() && mayRemember(s) {
 		_ = s.Store.ChatFacts().Put(s.ID(), store.Processes, process)
 	}
 	return before
-}
-
-// SessionIn returns the session that a host's process was last seen to serve, or "".
-func SessionIn(p *state.Project, process string) string {
-	for _, id := range store.Recall[string](p.Store.ChatFacts(), store.Processes, process) {
-		return id
-	}
-	return ""
 }

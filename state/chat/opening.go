@@ -98,8 +98,13 @@ func OpeningFor(ctx context.Context, s *state.Session) *model.Opening {
 }
 
 func openingNow(ctx context.Context, s *state.Session) *model.Opening {
+	return &model.Opening{At: s.Store.Now().UTC(), Moment: MomentNow(ctx, s)}
+}
+
+// MomentNow fingerprints the files of a session's project, until ctx ends.
+func MomentNow(ctx context.Context, s *state.Session) receipt.Moment {
 	look := state.NewLook(s.Store.Place, s.Files(s.Store.Place, false))
-	return &model.Opening{At: s.Store.Now().UTC(), Moment: look.Files.Moment(ctx, look.Config.Ignore)}
+	return look.Files.Moment(ctx, look.Config.Ignore)
 }
 
 // Changes are what has happened to the project since a session began.

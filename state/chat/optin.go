@@ -7,6 +7,8 @@ import (
 	"bytes"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"example.com/devstate.git/lock"
 	"example.com/devstate.git/receipt"
@@ -19,12 +21,33 @@ import (
 	"example.com/devstate.git/state/model"
 )
 
-// OptedInHosts returns the hosts for which this very folder has opted in to hands-free recording.
-func OptedInHosts(p *state.Project) []string { return store.MarkedHosts(p.Place) }
+// witnessSuffix follows a host's name in the mark if its install has the hooks around shell calls. Release 2's has not.
+const witnessSuffix = "+witness"
 
-// OptIn sets the hosts for which the project has opted in. With none, it opts out and forgets its chats.
-func OptIn(p *state.Project, hosts []string) error {
-	if err := p.Store.Mark(model.SortedSet(hosts)); err != nil {
+// OptedInHosts returns the hosts for which this very folder has opted in to hands-free recording.
+func OptedInHosts(p *state.Project) (hosts []string) {
+	for _, word := range store.MarkedHosts(p.Place) {
+		hosts = append(hosts, strings.TrimSuffix(word, witnessSuffix))
+	}
+	return hosts
+}
+
+// NeedsInstall reports whether the project has opted in for a host by an install of release 2.
+func NeedsInstall(p *state.Project, host string) bool {
+	return slices.Contains(store.MarkedHosts(p.Place), host)
+}
+
+// OptIn opts the project in for some hosts, or out. Once no host is left, it forgets the project's chats.
+func OptIn(p *state.Project, hosts []string, isIn bool) error {
+	words := slices.DeleteFunc(store.MarkedHosts(p.Place), func(word string) bool {
+		return slices.Contains(hosts, strings.TrimSuffix(word, witnessSuffix))
+	})
+	for _, host := range hosts {
+		if isIn {
+			words = append(words, host+witnessSuffix)
+		}
+	}
+	if err := p.Store.Mark(model.SortedSet(words)); err != nil {
 		return fault.CannotWrite(err)
 	}
 	return nil
@@ -47,11 +70,19 @@ func RefuseLinks(s *state.Session) error {
 // mayRemember reports whether a hook may store a fact about a chat.
 func mayRemember(s *state.Session) bool { return OptedIn(s) && RefuseLinks(s) == nil }
 
-// Captures reports whether a command that is typed in the working directory should be recorded.
-// It is asked about every command, so it reads as little as it can.
-func Captures(p *state.Project, argv []string) bool {
-	isCheck := receipt.PurposeOf(argv, p.Place.WorkDir).Kind() != "" || isRequired(p.Place, argv)
-	return isCheck && OptedInHosts(p) != nil
+// IsCheck reports whether a command that is typed in a folder tests, lints or builds a project, or is one that
+// the project requires. It is asked about every command, so it reads as little as it can.
+func IsCheck(argv []string, dir string) bool {
+	if receipt.PurposeOf(argv, dir).Kind() != "" {
+		return true
+	}
+	project, err := place.FindProject(dir, false)
+	return err == nil && isRequired(project, argv)
+}
+
+// ReadLine reads a line that an agent has typed in a folder.
+func ReadLine(text, dir string) *receipt.Line {
+	return receipt.ReadLine(text, receipt.Shell{Dir: dir, Getenv: os.Getenv, IsCheck: IsCheck})
 }
 
 func isRequired(project place.Project, argv []string) bool {

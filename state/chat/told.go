@@ -43,3 +43,12 @@ func IsNewObjection(s *state.Session, objection string) (bool, error) {
 	}
 	return s.Store.HookFacts().PutFirst(store.Seen, objection)
 }
+
+// IsTimeToAskForInstall reports true once for a host that the project has from an install of release 2.
+func IsTimeToAskForInstall(s *state.Session, host string) bool {
+	if !NeedsInstall(s.Project(), host) || !mayRemember(s) {
+		return false
+	}
+	isFirst, _ := s.Store.ChatFacts().PutFirst(store.Told, "install", host)
+	return isFirst
+}

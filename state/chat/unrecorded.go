@@ -2,10 +2,12 @@ package chat
 
 import (
 	"cmp"
+	"crypto/rand"
 	"fmt"
 	"slices"
 	"time"
 
+	"example.com/devstate.git/receipt"
 	"example.com/devstate.git/state"
 	"example.com/devstate.git/state/fault"
 	"example.com/devstate.git/state/internal/store"
@@ -23,6 +25,11 @@ type UnrecordedRun struct {
 	Outcome string `json:"outcome,omitempty"`
 	// Harmless means that the run has ended and showed no failure.
 	Harmless bool `json:"harmless,omitempty"`
+}
+
+// NewUnrecordedRun describes a run that an error has kept out of a session.
+func NewUnrecordedRun(s *state.Session, command model.Command, why error) UnrecordedRun {
+	return UnrecordedRun{Command: command, Key: rand.Text(), At: s.Store.Now().UTC(), Why: model.Brief(receipt.Mask(why.Error()))}
 }
 
 // List stores the run beside a session, in place of any with the same key.

@@ -21,6 +21,8 @@ import (
 type Judge struct {
 	state.Look
 	Receipts *Receipts
+	// Variables are those of the run that is judged or planned. They are this process's by default.
+	Variables receipt.Variables
 
 	rules  rules.Set
 	store  store.Store
@@ -34,7 +36,7 @@ type Judge struct {
 func New(s *state.Session, where place.Place, files *receipt.Project) *Judge {
 	own := s.Store.At(where)
 	return &Judge{
-		Look: state.NewLook(where, files), Receipts: newReceipts(own),
+		Look: state.NewLook(where, files), Receipts: newReceipts(own), Variables: os.Environ(),
 		rules: s.Rules, store: own, isLive: own.IsLive, unrecorded: chat.Unrecorded(s),
 	}
 }
@@ -133,24 +135,19 @@ func (j *Judge) Facts(ctx context.Context, check *model.Check, track *model.Trac
 	return facts
 }
 
-// Environment returns the steering variables that are set in this process. They decide which
-// of a check's tracks a run from here is on.
+// Environment returns the steering variables that are set, as NAME=value. They decide which of a check's tracks a run is on.
+// After the fixed ones come those that have steered this session's runs before, unless they have their usual values.
 func (j *Judge) Environment(d *model.Document) []string {
 	if !j.rules.Variables {
 		return nil
 	}
-	return slices.Concat(receipt.SteeringVariables(), SessionVariables(d))
-}
-
-// SessionVariables returns, as NAME=value, the variables that have steered this session's runs
-// before, and that do not have their usual values in this process.
-func SessionVariables(d *model.Document) (set []string) {
+	var unusual []string
 	for _, variable := range d.Steering {
-		present := receipt.MaskArgs([]string{variable.Name + "=" + os.Getenv(variable.Name)})[0]
+		present := receipt.MaskArgs([]string{variable.Name + "=" + j.Variables.Get(variable.Name)})[0]
 		if present != variable.Name+"="+variable.Usual {
-			set = append(set, present)
+			unusual = append(unusual, present)
 		}
 	}
-	slices.Sort(set)
-	return set
+	slices.Sort(unusual)
+	return append(j.Variables.Steering(), unusual...)
 }

@@ -13,6 +13,8 @@ type Candidate struct {
 	purpose     receipt.Purpose
 	terms       receipt.Terms
 	environment []string
+	// hidesVariables means that the run may have had steering variables besides those.
+	hidesVariables bool
 	// shows parses the run's output on first use. It is nil if there is no passing output.
 	shows func() showsFunc
 }
@@ -22,6 +24,7 @@ type showsFunc = func(other receipt.Purpose, theirs receipt.Output, failed bool)
 // NewCandidate describes a run. r is its latest receipt, or nil.
 func NewCandidate(reader Reader, purpose receipt.Purpose, terms receipt.Terms, environment []string, r *receipt.Receipt) Candidate {
 	run := Candidate{purpose: purpose, terms: terms, environment: environment}
+	run.hidesVariables = purpose.LoadsVariables() || r != nil && r.HiddenVariables
 	if r != nil && r.Result == receipt.Pass {
 		run.shows = sync.OnceValue(func() showsFunc {
 			output, _ := reader.Output(r) // a part of the output can only show fewer passes
@@ -36,10 +39,12 @@ func (e Evidence) covers(run Candidate, c *Ruling, position int) bool {
 	track, r := c.Tracks()[position], c.Facts[position].Receipt
 	// A failure stands until a later run of the check has ended without one, or a cover has cleared it.
 	stillFails := track.LastFailure != "" && track.CoveredBy == "" && !r.EndsFailure()
+	// Under other variables, the same tests may have been skipped. Only the output can then show that they ran.
+	needsProof := stillFails && (run.hidesVariables || r != nil && r.HiddenVariables)
 	switch {
 	case c.Duty.Declared() || !slices.Equal(run.environment, track.Environment) || !run.terms.NoWeakerThan(c.Terms):
 		return false
-	case run.purpose.Includes(c.Purpose, run.environment, r != nil && r.SelectedNothing, stillFails):
+	case !needsProof && run.purpose.Includes(c.Purpose, run.environment, r != nil && r.SelectedNothing, stillFails):
 		return true
 	case run.shows == nil || r == nil || r.Result != receipt.Pass && r.Result != receipt.Fail || !run.purpose.MayShow(c.Purpose):
 		return false
@@ -103,6 +108,9 @@ func (p Pass) follows(other *Ruling, position int) bool {
 		return false
 	}
 	startedLater := model.ReceiptNumber(p.Track.Run.ReceiptID) > model.ReceiptNumber(track.Run.ReceiptID)
+	if p.Receipt.Witnessed { // it gets its number only when it has ended
+		startedLater = p.Receipt.StartedAt.After(track.Run.StartedAt)
+	}
 	return startedLater || p.Reused && track.LastFailure == ""
 }
 

@@ -22,6 +22,8 @@ type Step struct {
 	Reuse bool
 	// Set has the steering variables to set, as NAME=value. Clear has the names of those to unset.
 	Set, Clear []string
+	// Sourced are the files that the shell must source first.
+	Sourced []string
 	// Touch are files that need a new mtime before the run. CleansGoCache means that Go must first forget its results.
 	Touch         []string
 	CleansGoCache bool
@@ -40,6 +42,10 @@ func (e Evidence) Rerun(c *Ruling, position int) Step {
 	step.Set, step.Clear = e.variablesFor(c, c.Tracks()[position])
 	if last := c.Facts[position].Receipt; last != nil {
 		step.bypassCaches(c, last)
+		step.Sourced = last.Sourced
+		if last.HiddenVariables {
+			step.Clear = nil // that run may have had them
+		}
 	}
 	return step
 }

@@ -2,9 +2,8 @@ package run
 
 import (
 	"context"
-	"crypto/rand"
+	"os"
 	"slices"
-	"strings"
 	"time"
 
 	"example.com/devstate.git/receipt"
@@ -29,8 +28,13 @@ type CaptureRequest struct {
 // Capture runs a project check as the shell would have, and records it as Verify would. A run that cannot be
 // recorded is listed as unrecorded. If the attachment has not Started afterwards, the caller must run the command.
 func Capture(ctx context.Context, s *state.Session, request CaptureRequest) {
-	command, err := state.ResolveCommand(nil, s.Store.Place.Project(), request.Argv, "")
+	project := s.Store.Place.Project()
+	command, err := state.ResolveCommand(nil, project, request.Argv, "")
 	if err != nil || !chat.OptedIn(s) {
+		return
+	}
+	// An option such as -C may lead to another project. The witness records the run there.
+	if checked, err := place.FindProject(receipt.PurposeOf(request.Argv, project.WorkDir).Folder(), false); err != nil || checked.Root != project.Root {
 		return
 	}
 	c := &capture{CaptureRequest: request}
@@ -43,7 +47,7 @@ func Capture(ctx context.Context, s *state.Session, request CaptureRequest) {
 	if err == nil {
 		return
 	}
-	run := chat.UnrecordedRun{Command: command, Key: rand.Text(), At: s.Store.Now().UTC(), Why: model.Brief(receipt.Mask(err.Error()))}
+	run := chat.NewUnrecordedRun(s, command, err)
 	if c.result == nil {
 		// The command has yet to run. It is listed first, so that a kill cannot hide it.
 		if run.List(s) != nil {
@@ -72,13 +76,7 @@ type capture struct {
 }
 
 func (c *capture) prepare(t *store.Transaction) error {
-	// A variable that was set since the shell began steers this run, and later ones.
-	for _, usual := range receipt.VariablesSetSince(c.ShellStart) {
-		name, value, _ := strings.Cut(usual, "=")
-		if t.Steering.Find(name) == nil {
-			t.Steering.Put(model.Variable{Name: name, Usual: value})
-		}
-	}
+	noteSteering(t.Document, os.Environ(), c.ShellStart)
 	if err := c.checkRun.prepare(t); err != nil {
 		return err
 	}
@@ -92,6 +90,7 @@ func (c *capture) prepare(t *store.Transaction) error {
 
 func (c *capture) execute(ctx context.Context) (*receipt.Receipt, receipt.Output, error) {
 	r, output := c.runCommand(ctx)
+	c.withholdBlindPass(r, output)
 	c.result = r
 	return r, output, place.RefuseLinks(c.where) // the command may have put links into the session
 }

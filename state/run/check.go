@@ -3,6 +3,8 @@ package run
 import (
 	"context"
 	"fmt"
+	"slices"
+	"strings"
 
 	"example.com/devstate.git/receipt"
 	"example.com/devstate.git/state"
@@ -13,10 +15,14 @@ import (
 	"example.com/devstate.git/state/rules"
 )
 
-// A checkRun is the job of running a check. Verify and Capture each add a little to it.
+// A checkRun is the job of running a check. Verify, Capture and Witness each add a little to it.
 type checkRun struct {
 	session *state.Session
 	request VerifyRequest
+	// variables are those of the run. Nil means this process's.
+	variables receipt.Variables
+	// overlaps, if set, reports a run that has ended, but not before this one began.
+	overlaps func(*model.RunRef) bool
 
 	// These are set by prepare.
 	wanted  state.WantedCheck
@@ -25,6 +31,8 @@ type checkRun struct {
 	command receipt.Command
 	opening *model.Opening
 	isNew   bool
+	// failure is the receipt of the failure that a pass would clear, or nil.
+	failure *receipt.Receipt
 
 	// These are set by noteStart. displaced are the tracks that the run replaces.
 	// obstacle is why the check did not join activeItem.
@@ -68,18 +76,24 @@ func (c *checkRun) prepare(t *store.Transaction) error {
 		return err
 	}
 	c.judge = judge.New(c.session, c.where, c.session.Files(c.where, false))
+	if c.variables != nil {
+		c.judge.Variables = c.variables
+	}
 	c.opening = t.Opening
 	known, tracks := c.find(t.Document)
 	c.isNew = known == nil
 
 	c.command = c.request.command(c.request.Argv, c.wanted.Cwd)
-	c.command.Steering = judge.SessionVariables(t.Document)
+	c.command.Steering = c.judge.Environment(t.Document)
 	purpose := c.judge.Receipts.Purpose(c.command.Argv, c.command.Cwd)
 	if !purpose.ReadsProse() {
 		c.command.Prose = c.wanted.Config.Prose
 	}
 	if len(tracks) > 0 {
 		c.command.Previous = c.judge.Receipts.Of(tracks[0])
+		if tracks[0].LastFailure != "" && tracks[0].CoveredBy == "" && !c.command.Previous.EndsFailure() {
+			c.failure = c.session.Store.At(c.where).PeekReceipt(tracks[0].LastFailure)
+		}
 	}
 	if !c.session.Rules.ProjectChecks {
 		return nil
@@ -95,7 +109,9 @@ func (c *checkRun) prepare(t *store.Transaction) error {
 
 func (c *checkRun) noteStart(t *store.Transaction, start *model.RunRef) {
 	check := t.DefineCheck(c.wanted.Command, c.wanted.Terms)
-	c.displaced = check.Begin(c.judge.Environment(t.Document), start, c.session.Store.At(c.where).IsLive)
+	c.displaced = check.Begin(c.command.Steering, start, func(other *model.RunRef) bool {
+		return c.session.Store.At(c.where).IsLive(other) || c.overlaps != nil && c.overlaps(other)
+	})
 	c.attach(t, check)
 	t.Did("began "+c.wanted.Label(check), t.ItemsOf(check.ID)...)
 	t.Event.CheckID = check.ID
@@ -122,6 +138,36 @@ func (c *checkRun) runCommand(ctx context.Context) (*receipt.Receipt, receipt.Ou
 	r, output := c.judge.Files.Run(ctx, c.command, c.wanted.Terms, c.wanted.Config.Ignore)
 	c.judge = judge.New(c.session, c.where, c.judge.Files) // the config may have changed meanwhile
 	return r, output
+}
+
+// noteSteering makes the variables that were set since the shell began steer this run, and later ones.
+// shellStart is the shell's first environment, one NAME=value to a line.
+func noteSteering(d *model.Document, variables receipt.Variables, shellStart string) {
+	for _, usual := range variables.SetSince(shellStart) {
+		name, value, _ := strings.Cut(usual, "=")
+		if d.Steering.Find(name) == nil {
+			d.Steering.Put(model.Variable{Name: name, Usual: value})
+		}
+	}
+}
+
+// withholdBlindPass keeps a pass from clearing a failure if either run may have had variables that nobody saw,
+// unless the failed tests are seen to pass. Other variables may only have made them skip.
+func (c *checkRun) withholdBlindPass(r *receipt.Receipt, output receipt.Output) {
+	failure := c.failure
+	if failure == nil || !failure.HiddenVariables && !r.HiddenVariables || r.Result != receipt.Pass {
+		return
+	}
+	namesNoTest := failure.Tests == nil || failure.Tests.FirstFailures == nil
+	isPreparedAlike := failure.HiddenVariables == r.HiddenVariables && slices.Equal(failure.Sourced, r.Sourced)
+	if namesNoTest && isPreparedAlike || failure.Failure != nil && c.judge.Files.ShowsPassing(r, output, failure.Failure) {
+		return
+	}
+	r.Withhold("it exited with 0, but perhaps under other variables than when it failed in " + failure.ID + ", and what failed then is not seen to pass")
+	r.HiddenVariables = true
+	if r.Sourced == nil {
+		r.Sourced = failure.Sourced // for the renewal
+	}
 }
 
 // trackOf returns the wanted check, and its track that awaits a run. The track is nil if the check was dropped meanwhile.

@@ -52,7 +52,8 @@ type Execution struct {
 }
 
 func (l Launch) command(argv []string, cwd string) receipt.Command {
-	return receipt.Command{Argv: argv, Cwd: cwd, Timeout: l.Timeout, Stdout: l.Stdout, Stderr: l.Stderr, Stdin: l.Stdin}
+	steering := receipt.Variables(os.Environ()).Steering()
+	return receipt.Command{Argv: argv, Cwd: cwd, Timeout: l.Timeout, Stdout: l.Stdout, Stderr: l.Stderr, Stdin: l.Stdin, Steering: steering}
 }
 
 func (l Launch) hasInput() bool { return receipt.Command{Stdin: l.Stdin}.HasInput() }

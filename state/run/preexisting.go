@@ -35,7 +35,7 @@ func (c *checkRun) notePreexisting(d *model.Document, track *model.Track, ended 
 		if r.Result == receipt.Pass {
 			track.PreexistingTests = nil
 		}
-	case c.onOpeningBytes && (r.Captured || wasKnown):
+	case c.onOpeningBytes && (r.Captured || r.Witnessed || wasKnown):
 		track.Preexisting = true
 		track.PreexistingTests = model.First(c.failedTests(ended), maxPreexistingTests)
 	default:

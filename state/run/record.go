@@ -1,4 +1,4 @@
-// Package run runs commands and records them. Verify, Capture and Once each describe a job, and record carries it out.
+// Package run runs commands and records them. Verify, Capture, Witness and Once each describe a job, and record carries it out.
 package run
 
 import (
@@ -13,7 +13,7 @@ import (
 	"example.com/devstate.git/state/model"
 )
 
-// A job is the part of a run in which Verify, Capture and Once differ. record calls its methods in this order.
+// A job is the part of a run in which the four differ. record calls its methods in this order.
 type job interface {
 	// prepare resolves the request against the session. If it returns an error, nothing runs.
 	prepare(t *store.Transaction) error

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"io"
+	"slices"
 
 	"example.com/devstate.git/receipt"
 	"example.com/devstate.git/state"
@@ -83,6 +84,15 @@ func (v *verification) noteStart(t *store.Transaction, start *model.RunRef) {
 	if v.isNew && !v.judge.Files.Startable(v.command) {
 		t.Did("tried " + v.wanted.Text()) // a typo does not become a check
 		return
+	}
+	// A run with hidden variables may have had any, so this run takes its place if it has at least the known ones.
+	if check := t.CheckFor(v.wanted.Command); check != nil {
+		for _, track := range check.Tracks() {
+			lacksOne := slices.ContainsFunc(track.Environment, func(variable string) bool { return !slices.Contains(v.command.Steering, variable) })
+			if r := v.judge.Receipts.Of(track); r != nil && (r.Witnessed || r.Captured) && r.HiddenVariables && !lacksOne {
+				track.Environment = v.command.Steering
+			}
+		}
 	}
 	v.checkRun.noteStart(t, start)
 }

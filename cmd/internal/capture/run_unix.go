@@ -13,25 +13,14 @@ import (
 	"syscall"
 	"time"
 
-	"example.com/devstate.git/cmd/internal/host"
 	"example.com/devstate.git/receipt"
-	"example.com/devstate.git/state"
 	"example.com/devstate.git/state/chat"
 	"example.com/devstate.git/state/run"
 )
 
-// A call is one command that a function has handed over.
-type call struct {
-	argv                []string
-	shellPID, parentPID string
-	shellStart          string
-	now                 func() time.Time
-}
-
 // Run runs a command once, whatever goes wrong, and records it if it is a check. It prints nothing.
 func Run(argv []string, now func() time.Time) (exitCode int) {
-	c := call{argv: argv, shellStart: os.Getenv(startVariable), now: now}
-	c.shellPID, c.parentPID, _ = strings.Cut(os.Getenv(shellVariable), " ")
+	start := shellStart()
 	Withdraw()
 	program := receipt.FindProgram(argv[0])
 	_ = os.Setenv("_", program) // as a shell sets it
@@ -39,7 +28,7 @@ func Run(argv []string, now func() time.Time) (exitCode int) {
 		signal.Ignore(syscall.SIGQUIT) // a background job ignores both signals, but Go has reset this one
 	}
 	attached := &receipt.Attachment{Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr}
-	c.record(attached)
+	record(run.CaptureRequest{Argv: argv, Attached: attached, ShellStart: start}, now)
 	switch {
 	case !attached.Started:
 		return become(program, argv)
@@ -52,38 +41,24 @@ func Run(argv []string, now func() time.Time) (exitCode int) {
 }
 
 // record runs and records the command, if it is a check in an agent's shell. Otherwise it starts nothing.
-func (c call) record(attached *receipt.Attachment) {
+func record(request run.CaptureRequest, now func() time.Time) {
 	// A fault of ours must not cost the agent its command, nor pass for that command's success.
-	attached.ExitCode = 125
+	request.Attached.ExitCode = 125
 	defer func() { _ = recover() }()
-	identity, err := host.Identify("", os.Getenv)
-	if err == nil && identity.Source == host.DefaultSource {
-		return // a person's own shell
-	}
-	address := state.Address{WorkDir: ".", ID: identity.Session, Host: identity.Host, Now: c.now}
-	project, err := state.OpenProject(address)
-	if err != nil || !chat.Captures(project, c.argv) {
-		return
-	}
-	for _, h := range host.All() {
-		if address.ID == "" { // the variables name no session, but a hook may have noted one for the host's process
-			address.ID = chat.SessionIn(project, h.Process(c.parentPID))
-			address.Host = h.Name
+	if dir, err := os.Getwd(); err == nil && chat.IsCheck(request.Argv, dir) {
+		if s := agentsSession(dir, now); s != nil {
+			run.Capture(context.Background(), s, request)
 		}
 	}
-	session, err := state.Open(address)
-	if err != nil {
-		return
-	}
-	if c.shellStart == "" {
-		c.shellStart = firstVariablesOf(c.shellPID)
-	}
-	run.Capture(context.Background(), session, run.CaptureRequest{Argv: c.argv, Attached: attached, ShellStart: c.shellStart})
 }
 
-// firstVariablesOf returns a process's first environment, one NAME=value to a line. A shell that has inherited the
-// functions has not saved its own. The result is empty except on Linux.
-func firstVariablesOf(pid string) string {
+// shellStart returns the shell's first environment, one NAME=value to a line. The functions that release 2 has
+// exported pass only the shell's id, by which Linux can tell it.
+func shellStart() string {
+	if start := os.Getenv(startVariable); start != "" {
+		return start
+	}
+	pid, _, _ := strings.Cut(os.Getenv("DEVSTATE_SHELL"), " ")
 	variables, _ := os.ReadFile("/proc/" + pid + "/environ")
 	return strings.ReplaceAll(string(variables), "\x00", "\n")
 }
@@ -91,12 +66,6 @@ func firstVariablesOf(pid string) string {
 // become replaces this process with the program. It returns only if that cannot start.
 func become(program string, argv []string) (exitCode int) {
 	environment := os.Environ()
-	if h, err := host.Named(argv[0]); err == nil && h.NeedsProfile {
-		self, _ := os.Executable()
-		for _, export := range Exports(self) {
-			environment = append(environment, export.Variable+"="+export.Value)
-		}
-	}
 	endWithParent()
 	err := syscall.Exec(program, argv, environment)
 	if errors.Is(err, syscall.ENOEXEC) { // a shell reads a file without #! itself

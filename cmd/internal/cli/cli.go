@@ -6,6 +6,8 @@ package cli
 
 import (
 	"bytes"
+	"context"
+	"fmt"
 	"io"
 	"os"
 	"runtime/debug"
@@ -15,7 +17,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/devstate.git/cmd/internal/capture"
+	"example.com/devstate.git/cmd/internal/host"
 	"example.com/devstate.git/cmd/internal/ops"
+	"example.com/devstate.git/cmd/internal/view"
 	"example.com/devstate.git/state"
 )
 
@@ -44,9 +48,21 @@ type app struct {
 // Main runs a command line and returns its exit code.
 func Main(args []string, stdin io.Reader, stdout, stderr *os.File) int {
 	addSpareProcessor()
-	if len(args) > 1 && args[0] == capture.Command {
+	// An agent waits for these around each of its commands, so they come before the commands are built.
+	switch {
+	case len(args) == 2 && args[0] == capture.DefineCommand:
 		postponeCollecting()
-		return capture.Run(args[1:], now) // before the commands are built, since an agent waits for this each time
+		fmt.Fprint(stdout, capture.Define(args[1]))
+		return exitOK
+	case len(args) > 1 && args[0] == capture.RunCommand:
+		postponeCollecting()
+		return capture.Run(args[1:], now)
+	case len(args) == 2 && args[0] == "hook" && slices.Contains(host.Names(), args[1]):
+		a := &app{stdin: stdin, stdout: stdout, stderr: stderr}
+		if err := a.serveHook(context.Background(), args[1], false); err != nil {
+			fmt.Fprintf(stderr, "devstate: %s\n", view.Refusal(err, view.Style{}))
+		}
+		return exitOK
 	}
 	cobra.MousetrapHelpText = "" // its check costs Windows a walk of all processes
 	cobra.EnableCommandSorting = false

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"os"
 	"os/signal"
 	"syscall"
@@ -14,7 +15,8 @@ import (
 )
 
 func (a *app) newHook() *cobra.Command {
-	return &cobra.Command{
+	var isLenient bool
+	cmd := &cobra.Command{
 		Use:   "hook HOST",
 		Short: "Answer a host's hook event, read from stdin",
 		Long: `Answer one hook event of an agent host, in that host's own JSON. Hosts call this; install sets them up to.
@@ -23,18 +25,24 @@ It always exits 0, and answers within 3 seconds: what it could not judge by then
 		Args:      words(1, 1),
 		ValidArgs: host.Names(),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE) // a host that has hung up still gets exit code 0
-			h, err := host.Named(args[0])
-			if err != nil {
-				return err
-			}
-			postponeCollecting()
-			err = hook.Serve(cmd.Context(), h, state.Address{ID: a.session, Now: now}, a.stdin, a.stdout)
-			if err != nil {
-				return fault.New(fault.BadRequest, fault.HookFailed, "%v", err)
-			}
-			a.answered = true
-			return nil
+			return a.serveHook(cmd.Context(), args[0], isLenient)
 		},
 	}
+	cmd.Flags().BoolVar(&isLenient, host.LenientFlag, false, "at the end of a turn, do not hold the agent to the gate")
+	return cmd
+}
+
+func (a *app) serveHook(ctx context.Context, hostName string, isLenient bool) error {
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE) // a host that has hung up still gets exit code 0
+	h, err := host.Named(hostName)
+	if err != nil {
+		return err
+	}
+	postponeCollecting()
+	err = hook.Serve(ctx, h, state.Address{ID: a.session, Now: now}, isLenient, a.stdin, a.stdout)
+	if err != nil {
+		return fault.New(fault.BadRequest, fault.HookFailed, "%v", err)
+	}
+	a.answered = true
+	return nil
 }

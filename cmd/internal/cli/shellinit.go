@@ -15,9 +15,10 @@ type shellInitData struct {
 func (a *app) newShellInit() *cobra.Command {
 	return &cobra.Command{
 		Use:   "shell-init [bash|zsh]",
-		Short: "Print the shell functions that record an agent's checks",
-		Long: `Print a function for each test runner, linter and build tool. In an agent's shell, in a project that has
-opted in with install --auto, they record each check as verify would. Anywhere else they only run the program.`,
+		Short: "Print the script that lets an agent's shell record exit codes behind pipes",
+		Long: `Print a script for a start-up file that an agent's shell reads, such as ~/.zshenv under Codex. For one line of
+that shell, it defines a function for each program that the line runs as a check. The function records the check as verify
+would, also behind a pipe. Any other shell gets no function. Claude Code needs no such file.`,
 		Example:   `  eval "$(devstate shell-init)"`,
 		ValidArgs: []string{"bash", "zsh"},
 		Args:      cobra.MatchAll(words(0, 1), cobra.OnlyValidArgs),

@@ -18,6 +18,8 @@ type call struct {
 	host    host.Host
 	event   host.Event
 	address state.Address
+	// isLenient means that a Stop does not hold the agent to the gate.
+	isLenient bool
 
 	// open sets these.
 	session *state.Session
@@ -25,11 +27,21 @@ type call struct {
 	records bool // the project has opted in, and the event is the main agent's in a real chat
 }
 
-// answer finds the event's session, notes what any event may tell, and calls the handler for the event's kind.
+// answer records the shell calls that the event tells of, and handles the event.
 func (c call) answer(ctx context.Context) (host.Answer, error) {
 	if c.address.ID == "" {
 		return host.Answer{}, errors.New("the event has no session_id")
 	}
+	witnessErr := c.witness(ctx)
+	a, err := c.handle(ctx)
+	if a == (host.Answer{}) && witnessErr != nil {
+		return a, witnessErr
+	}
+	return a, err
+}
+
+// handle finds the event's session, notes what any event may tell, and calls the handler for the event's kind.
+func (c call) handle(ctx context.Context) (host.Answer, error) {
 	if c.event.Kind == host.BeforeTool {
 		return c.beforeTool(), nil
 	}
@@ -46,7 +58,12 @@ func (c call) answer(ctx context.Context) (host.Answer, error) {
 	}
 	switch e := c.event; {
 	case e.Kind == host.Start:
-		return c.start(ctx), nil
+		a := c.start(ctx)
+		if c.records && chat.IsTimeToAskForInstall(c.session, c.host.Name) {
+			a.Notice = view.AskForInstall(c.host.Name)
+			a.Text += "Tell the user: " + a.Notice + "\n" // some hosts show no notice when they run without a screen
+		}
+		return a, nil
 	case e.Kind == host.Prompt:
 		return c.prompt(ctx)
 	case e.Kind == host.AfterTool:

@@ -9,6 +9,7 @@ import (
 	"example.com/devstate.git/cmd/internal/capture"
 	"example.com/devstate.git/cmd/internal/host"
 	"example.com/devstate.git/cmd/internal/shellword"
+	"example.com/devstate.git/lock"
 	"example.com/devstate.git/state/chat"
 )
 
@@ -28,14 +29,18 @@ func (c call) prepareShell() []string {
 	return []string{"--session", c.address.ID}
 }
 
-// deliverFunctions writes the functions into the script that the host sources before each command. If that
-// fails, doctor says so in the agent's shell.
+// deliverFunctions has the host's script, which it runs before each command, source ours. If that fails, the
+// witness records the checks.
+//
+// The host puts its script on the shell's command line. Ours stays in a file, because it names many programs,
+// and pkill -f jest would end every shell of the agent's.
 func (c call) deliverFunctions() {
 	if c.event.FunctionsScript == "" || c.event.Chat == host.RehearsedChat || !chat.OptedIn(c.session) {
 		return
 	}
-	if self, err := capture.Program(c.session.Project().Dir()); err == nil {
-		_ = appendOnce(c.event.FunctionsScript, "\n"+capture.Script(self))
+	ours := c.event.FunctionsScript + ".devstate"
+	if self, err := capture.Program(c.session.Project().Dir()); err == nil && lock.OS().Swap(ours, []byte(capture.Script(self))) == nil {
+		_ = appendOnce(c.event.FunctionsScript, fmt.Sprintf("\n[ ! -r %s ] || . %[1]s\n", shellword.Single(ours)))
 	}
 }
 

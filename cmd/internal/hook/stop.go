@@ -16,7 +16,7 @@ import (
 // stop keeps the agent from stopping while a check that counts is unmet. It never does so twice in a row,
 // and objects to the same thing only once.
 func (c call) stop(ctx context.Context) (host.Answer, error) {
-	if c.event.AlreadyBlocked || c.event.Subagent != "" {
+	if c.isLenient || c.event.AlreadyBlocked || c.event.Subagent != "" {
 		return host.Answer{}, nil
 	}
 	a, err := judge.StopGate(ctx, c.session)

@@ -6,6 +6,8 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
+	"strings"
+	"time"
 )
 
 func claude() Host {
@@ -23,9 +25,16 @@ func decodeClaude(m message) Event {
 	switch e.Kind {
 	case Start:
 		e.FunctionsScript = os.Getenv("CLAUDE_ENV_FILE")
+	case Prompt:
+		e.LateCall = func(call ShellCall, _ time.Time) *ShellCall { return claudeBackgroundCall(m.Prompt, call) }
 	case BeforeTool:
 		e.LacksSession = m.lacksSession("mcp__devstate__")
+		e.Shell = m.shellCall("Bash")
+	case FailedTool:
+		e.Kind = AfterTool
+		e.Shell = claudeShellCall(m)
 	case AfterTool:
+		e.Shell = claudeShellCall(m)
 		e.Todos = cmp.Or(m.todoList("TodoWrite"), claudeTodoEdit(m))
 		e.Fill = func() Fill { return claudeFill(m) }
 		if m.Tool == "Agent" || m.Tool == "Task" {
@@ -33,6 +42,63 @@ func decodeClaude(m message) Event {
 		}
 	}
 	return e
+}
+
+// claudeShellCall reads the event after a call of the shell. It returns nil for any other tool.
+func claudeShellCall(m message) *ShellCall {
+	// Claude Code keeps this many characters of an output.
+	const keptOfPass, keptOfFailure = 30_000, 10_000
+	call := m.shellCall("Bash")
+	if call == nil {
+		return nil
+	}
+	call.HasMoved = true
+	if m.Name == FailedTool {
+		text := textOf(m.Error)
+		_, output, _ := strings.Cut(text, "\n")
+		code := numberIn(`^Exit code (\d+)`, text)
+		if code != nil || m.IsInterrupt {
+			call.End = &ShellEnd{Output: output, IsCut: len(output) >= keptOfFailure, ExitCode: code, WasStopped: m.IsInterrupt}
+		}
+		return call
+	}
+	var response struct {
+		Stdout, Stderr, BackgroundTaskID, PersistedOutputPath string
+		Interrupted                                           bool
+		// Either of these means exit code 1, which Claude Code takes for an answer if the line ends in grep or diff.
+		ExitMeaning, ReturnCodeInterpretation string
+	}
+	if json.Unmarshal(m.ToolResponse, &response) != nil || response.BackgroundTaskID != "" {
+		return call
+	}
+	call.End = &ShellEnd{
+		Output: response.Stdout + "\n" + response.Stderr, IsCut: len(response.Stdout) >= keptOfPass || response.PersistedOutputPath != "",
+		ExitCode: new(0), WasStopped: response.Interrupted,
+	}
+	if response.ExitMeaning+response.ReturnCodeInterpretation != "" {
+		call.End.ExitCode = new(1)
+	}
+	call.End.readWhole(response.PersistedOutputPath)
+	return call
+}
+
+// claudeBackgroundCall reads the notice by which Claude Code tells that a call in the background has ended.
+func claudeBackgroundCall(prompt string, call ShellCall) *ShellCall {
+	for notice := range strings.SplitSeq(prompt, "</task-notification>") {
+		field := func(tag string) string {
+			_, rest, _ := strings.Cut(notice, "<"+tag+">")
+			text, _, _ := strings.Cut(rest, "</"+tag+">")
+			return text
+		}
+		if !strings.HasPrefix(strings.TrimSpace(notice), "<task-notification>") || field("tool-use-id") != call.ID {
+			continue
+		}
+		call.End = &ShellEnd{IsCut: true, ExitCode: numberIn(`exit code (\d+)\)?$`, field("summary"))}
+		call.End.WasStopped = field("status") != "completed" && field("status") != "failed"
+		call.End.readWhole(field("output-file"))
+		return &call
+	}
+	return nil
 }
 
 // claudeTodoEdit reads the call of a tool that creates or updates one todo. It returns nil for any other call.
@@ -102,7 +168,7 @@ func planClaude(c Checkout, f Features) Plan {
 	system := systemFolder("/etc/claude-code", "/Library/Application Support/ClaudeCode", "${ProgramFiles}/ClaudeCode")
 	p := Plan{
 		Folder: folder, HooksFile: Project.file(folder, "settings.json"), Timeout: 10,
-		ToolMatchers: []string{"TodoWrite|TaskCreate|TaskUpdate", spawnTools},
+		OwnTools: "TodoWrite|TaskCreate|TaskUpdate|Bash|mcp__devstate__.*|" + spawnTools,
 		Files: append(System.matching(system, "managed-settings.d/*.json"),
 			System.file(system, "managed-settings.json"),
 			Project.file(filepath.Join(c.Main, ".claude"), "settings.local.json"),
@@ -122,7 +188,8 @@ func planClaude(c Checkout, f Features) Plan {
 		TodoStep:   `put "env": {"CLAUDE_CODE_ENABLE_TODO_TOOLS": "1"} into .claude/settings.json`,
 		ServerStep: "Claude Code asks whether to use it, and before each call unless you allow mcp__devstate",
 	}
-	p.wantUsualHooks(f)
+	p.wantUsualHooks(f, "Bash")
+	p.want(f.Auto, FailedTool, "Bash")
 	p.want(f.Subagents, AfterTool, spawnTools)
 	p.want(f.MCP, BeforeTool, "mcp__devstate__.*")
 	return p

@@ -1,6 +1,7 @@
 package host
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"os"
@@ -9,6 +10,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 )
 
 func codex() Host {
@@ -22,6 +24,8 @@ func codex() Host {
 
 func decodeCodex(m message) Event {
 	e := m.event()
+	// Codex sends no event after a call that the agent has stopped waiting for.
+	e.LateCall = func(call ShellCall, _ time.Time) *ShellCall { return codexEndedCall(call) }
 	var first codexLine
 	switch {
 	case e.Kind == Start && m.Source == "fork":
@@ -32,11 +36,60 @@ func decodeCodex(m message) Event {
 		if first.Payload.AgentPath != "" {
 			e.Tasks = append(e.Tasks, Task{e.Subagent, path.Base(first.Payload.AgentPath)})
 		}
+	case e.Kind == BeforeTool:
+		e.Shell = m.shellCall("Bash")
 	case e.Kind == AfterTool:
+		e.Shell = codexShellCall(m)
 		e.Todos = m.todoList("update_plan")
 		e.Fill = func() Fill { return lastFill[codexLine](m.Transcript) }
 	}
 	return e
+}
+
+// codexShellCall reads the event after a call of the shell. It returns nil for any other tool.
+func codexShellCall(m message) *ShellCall {
+	call := m.shellCall("Bash")
+	if call == nil {
+		return nil
+	}
+	if ended := codexEndedCall(*call); ended != nil {
+		return ended
+	}
+	// The event has no exit code, and may have only the last piece of the output.
+	call.End = &ShellEnd{Output: textOf(m.ToolResponse), IsCut: true}
+	return call
+}
+
+// codexEndedCall looks a call up in the transcript. It returns nil if that does not have the call's end.
+func codexEndedCall(call ShellCall) *ShellCall {
+	const keptBytes = 60_000 // the transcript has little more than this of an output
+	for _, text := range slices.Backward(lastLines(call.Transcript)) {
+		var line struct {
+			Payload struct {
+				Type string
+				Item struct {
+					Type, ID, Status string
+					Command          []string
+					Output           string `json:"aggregated_output"`
+					ExitCode         *int   `json:"exit_code"`
+				}
+			}
+		}
+		if !bytes.Contains(text, []byte(call.ID)) || json.Unmarshal(text, &line) != nil {
+			continue
+		}
+		item := line.Payload.Item
+		if line.Payload.Type != "item_completed" || item.Type != "CommandExecution" || item.ID != call.ID || item.Command == nil {
+			continue
+		}
+		if item.Status == "completed" || item.Status == "failed" { // and not declined
+			call.Line = item.Command[len(item.Command)-1]
+			call.End = &ShellEnd{Output: item.Output, IsCut: len(item.Output) > keptBytes, ExitCode: item.ExitCode}
+			call.End.WasStopped = item.ExitCode != nil && *item.ExitCode < 0
+		}
+		return &call
+	}
+	return nil
 }
 
 type codexLine struct {
@@ -65,9 +118,8 @@ func planCodex(c Checkout, f Features) Plan {
 	folder := filepath.Join(c.Project, ".codex")
 	user := cmp.Or(os.Getenv("CODEX_HOME"), inHome("", ".codex"))
 	system := systemFolder("/etc/codex", "/etc/codex", "${ProgramData}/OpenAI/Codex")
-	config := filepath.Join(folder, "config.toml")
 	p := Plan{
-		Folder: folder, HooksFile: Project.file(folder, "hooks.json"), Timeout: 10, ToolMatchers: []string{"update_plan"},
+		Folder: folder, HooksFile: Project.file(folder, "hooks.json"), Timeout: 10, OwnTools: "update_plan|Bash",
 		Files: slices.Concat(
 			[]File{System.file(system, "requirements.toml"), System.file(system, "managed_config.toml")},
 			codexProjectFiles(c, "hooks.json"), codexProjectFiles(c, "config.toml"),
@@ -79,12 +131,12 @@ func planCodex(c Checkout, f Features) Plan {
 			{Keys: []string{"allow_managed_hooks_only"}, Off: "true", SystemOnly: true},
 		},
 		SwitchOfHook: codexSwitchOfHook, TrustsByText: true, UsesMainCheckout: c.Main != c.Top,
-		ServerFile: config, VariablesFile: config,
+		ServerFile: filepath.Join(folder, "config.toml"),
 		TrustStep:  "start codex here and accept both dialogs, for the folder and for its hooks; until then it skips them silently",
 		TodoStep:   "put enabled = true under [tools.update_plan] in .codex/config.toml",
 		ServerStep: "Codex asks before each call that writes, and codex exec refuses those until you approve them in that table",
 	}
-	p.wantUsualHooks(f)
+	p.wantUsualHooks(f, "Bash")
 	return p
 }
 

@@ -1,15 +1,19 @@
 package host
 
 import (
+	"bytes"
 	"cmp"
+	"encoding/json"
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strings"
+	"time"
 )
 
 func droid() Host {
 	return Host{
-		Name: "droid", Title: "Droid", WindowsShell: Cmd, NeedsProfile: true,
+		Name: "droid", Title: "Droid", WindowsShell: Cmd,
 		sessionVariables: []string{ExportedSessionVariable}, sessionKeys: []string{"assemblySessionId"},
 		markerVariable: "FACTORY_DISABLE_SETTINGS_PERSISTENCE", // droid exec sets it; Droid has no marker meant as one
 		decode:         decodeDroid, encode: encodeText, Plan: planDroid,
@@ -18,15 +22,72 @@ func droid() Host {
 
 func decodeDroid(m message) Event {
 	e := m.event()
+	e.LateCall = droidEndedCall // Droid sends no event after a call that has failed
 	switch e.Kind {
 	case Start:
 		e.Predecessor = m.PreviousSession
 		e.StandsForPrompt = m.Source == "startup" // droid exec sends no prompt
 		e.SessionScript = &m.EnvFile              // the variable of the same name may be an outer host's
+	case BeforeTool:
+		e.Shell = m.shellCall("Execute")
 	case AfterTool:
+		if e.Shell = m.shellCall("Execute"); e.Shell != nil {
+			e.Shell.End = droidShellEnd(textOf(m.ToolResponse))
+		}
 		e.Todos = cmp.Or(m.todoList("TodoWrite"), droidTodoText(m))
 	}
 	return e
+}
+
+// droidShellEnd reads what Droid tells the model of a call. It returns nil for a call that was denied or has
+// gone into the background.
+func droidShellEnd(report string) *ShellEnd {
+	end := &ShellEnd{
+		Output: report, IsCut: true, ExitCode: numberIn(`\[Process exited with code (\d+)\]\s*$`, report),
+		WasStopped: strings.HasPrefix(report, "Command timed out"),
+	}
+	if end.ExitCode == nil && !end.WasStopped {
+		return nil
+	}
+	if saved := regexp.MustCompile(`\nFull command output saved to: (.+) \(\S+\)\s+\[Process exited with code \d+\]\s*$`).FindStringSubmatch(report); saved != nil {
+		end.readWhole(saved[1])
+		return end
+	}
+	end.Output = regexp.MustCompile(`^Error: Command failed .*\n|\s*\[Process exited with code \d+\]\s*$`).ReplaceAllString(report, "")
+	end.IsCut = strings.Contains(report, " lines skipped ...]")
+	return end
+}
+
+// droidEndedCall looks a call up in the transcript. It returns nil if that does not have the call's end.
+func droidEndedCall(call ShellCall, startedAt time.Time) *ShellCall {
+	lines := map[string]string{} // of the calls that have the wanted line, by Droid's own id
+	for _, text := range lastLines(call.Transcript) {
+		var entry struct {
+			Timestamp time.Time
+			Message   struct {
+				Content []struct {
+					ID      string
+					Input   struct{ Command string }
+					Answers string `json:"tool_use_id"`
+					Content json.RawMessage
+				}
+			}
+		}
+		if !bytes.Contains(text, []byte(`"tool_`)) || json.Unmarshal(text, &entry) != nil {
+			continue
+		}
+		for _, part := range entry.Message.Content {
+			if idOfLine(part.Input.Command) == call.ID {
+				lines[part.ID] = part.Input.Command
+			}
+			if line, isWanted := lines[part.Answers]; isWanted && entry.Timestamp.After(startedAt) {
+				call.Line = line
+				call.End = droidShellEnd(textOf(part.Content))
+				return &call
+			}
+		}
+	}
+	return nil
 }
 
 // droidTodoText reads a todo list that is one text, with lines such as "1. [pending] Parse". It returns nil for any other call.
@@ -53,7 +114,7 @@ func planDroid(c Checkout, f Features) Plan {
 		hooksFile = older // creating the newer file would hide the hooks in this one
 	}
 	p := Plan{
-		Folder: folder, HooksFile: hooksFile, Timeout: 10, ToolMatchers: []string{"TodoWrite"}, ReadsComments: true,
+		Folder: folder, HooksFile: hooksFile, Timeout: 10, OwnTools: "TodoWrite|Execute", ReadsComments: true,
 		Files: slices.Concat(
 			[]File{System.file(system, "settings.json")},
 			[]File{File{Level: System}.movedBy("FACTORY_ORG_MANAGED_SETTINGS_LOCAL_PATH")},
@@ -71,8 +132,9 @@ func planDroid(c Checkout, f Features) Plan {
 		ServerStep: "Droid starts it in a trusted folder",
 	}
 	p.want(true, Start, "")
-	p.want(f.Gate, Stop, "")
-	p.want(f.Auto, AfterTool, "TodoWrite")
+	p.wantStop(Stop, f)
+	p.want(f.Auto, BeforeTool, "Execute")
+	p.want(f.Auto, AfterTool, "TodoWrite|Execute")
 	return p
 }
 

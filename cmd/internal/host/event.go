@@ -1,14 +1,18 @@
 package host
 
+import "time"
+
 // A Kind says what has happened. A host may send other kinds than those below.
 type Kind string
 
 // The kinds of event, spelled as most hosts spell them.
 const (
-	Start         Kind = "SessionStart"
-	Prompt        Kind = "UserPromptSubmit"
-	BeforeTool    Kind = "PreToolUse"
-	AfterTool     Kind = "PostToolUse"
+	Start      Kind = "SessionStart"
+	Prompt     Kind = "UserPromptSubmit"
+	BeforeTool Kind = "PreToolUse"
+	AfterTool  Kind = "PostToolUse"
+	// FailedTool is sent in place of AfterTool by some hosts. It is decoded as AfterTool.
+	FailedTool    Kind = "PostToolUseFailure"
 	Stop          Kind = "Stop"
 	SubagentStart Kind = "SubagentStart"
 	SubagentStop  Kind = "SubagentStop"
@@ -40,12 +44,19 @@ type Event struct {
 	// For BeforeTool:
 	LacksSession bool // the agent calls one of our MCP tools, and names no session
 
+	// For BeforeTool and AfterTool:
+	Shell *ShellCall // nil unless the tool is the shell
+
 	// For AfterTool:
 	Todos *Todos      // nil unless the call has changed the todo list
 	Fill  func() Fill // reads the transcript; nil if the host does not tell how full its context is
 
 	// For Stop:
 	AlreadyBlocked bool // a hook has kept the agent from stopping in this turn
+
+	// LateCall returns a call that has ended without an AfterTool, or nil. It takes the call as BeforeTool has
+	// described it, and the time of that event. It is nil itself if the event can tell of no such call.
+	LateCall func(call ShellCall, startedAt time.Time) *ShellCall
 
 	message message
 }
@@ -59,5 +70,6 @@ type Fill struct{ Used, Limit int64 }
 // An Answer is what a hook says to an event. The zero value says nothing.
 type Answer struct {
 	Text    string // for the agent; in answer to Stop, it also keeps the agent from stopping
+	Notice  string // for the person; the agent does not see it
 	Session string // for a call that lacks one; Text then asks the agent to pass it
 }

@@ -1,13 +1,15 @@
 package host
 
 import (
+	"encoding/json"
 	"path/filepath"
+	"regexp"
 	"strings"
 )
 
 func gemini() Host {
 	return Host{
-		Name: "gemini", Title: "Gemini CLI", WindowsShell: PowerShell, NeedsProfile: true, EscapesAngles: true,
+		Name: "gemini", Title: "Gemini CLI", WindowsShell: PowerShell, EscapesAngles: true,
 		markerVariable: "GEMINI_CLI", clientName: "gemini-cli",
 		decode: decodeGemini, encode: encodeGemini, Plan: planGemini,
 	}
@@ -23,13 +25,27 @@ func decodeGemini(m message) Event {
 	case "BeforeTool":
 		e.Kind = BeforeTool
 		e.LacksSession = m.lacksSession("mcp_devstate_")
+		e.Shell = m.shellCall(geminiShellTool)
 	case "AfterTool":
 		e.Kind = AfterTool
 		e.Todos = m.todoList("write_todos")
+		e.Shell = geminiShellCall(m)
 	case "AfterAgent":
 		e.Kind = Stop
 	}
 	return e
+}
+
+// geminiShellTool is the name of the shell tool, also in Gemini CLI's fork, Qwen Code.
+const geminiShellTool = "run_shell_command"
+
+// geminiShellCall reads the event after a call of the shell. It returns nil for any other tool.
+func geminiShellCall(m message) *ShellCall {
+	call := m.shellCall(geminiShellTool)
+	if call != nil {
+		call.End = endOfReport(m.report())
+	}
+	return call
 }
 
 // withoutHookContext strips the hooks' own answers, which Gemini CLI puts in front of the user's prompt.
@@ -52,7 +68,7 @@ func planGemini(c Checkout, f Features) Plan {
 	system := systemFolder("/etc/gemini-cli", "/Library/Application Support/GeminiCli", "${ProgramData}/gemini-cli")
 	p := geminiLayout(filepath.Join(c.Project, ".gemini"), inHome("GEMINI_CLI_HOME", ".gemini"), system, "GEMINI_CLI")
 	p.Timeout = 10_000
-	p.ToolMatchers = []string{"write_todos"}
+	p.OwnTools = "write_todos|mcp_devstate_.*|" + geminiShellTool
 	p.Switches = []Switch{
 		{Keys: []string{"hooksConfig.enabled"}, Off: "false"},
 		{Keys: []string{"hooksConfig.disabled"}, ListsCommands: true},
@@ -63,8 +79,9 @@ func planGemini(c Checkout, f Features) Plan {
 	p.ServerStep = "Gemini CLI starts it in a trusted folder"
 	p.want(true, Start, "")
 	p.want(true, "BeforeAgent", "")
-	p.want(f.Gate, "AfterAgent", "")
-	p.want(f.Auto, "AfterTool", "write_todos")
+	p.wantStop("AfterAgent", f)
+	p.want(f.Auto, "BeforeTool", geminiShellTool)
+	p.want(f.Auto, "AfterTool", "write_todos|"+geminiShellTool)
 	p.want(f.MCP, "BeforeTool", "mcp_devstate_.*")
 	return p
 }
@@ -81,4 +98,38 @@ func geminiLayout(folder, user, system, variablePrefix string) Plan {
 			System.file(system, "system-defaults.json").movedBy(variablePrefix + "_SYSTEM_DEFAULTS_PATH"),
 		}, User.matching(user, "extensions/*/hooks/hooks.json")...),
 	}
+}
+
+// endOfReport reads how Gemini CLI and Qwen Code tell the model of a call: "Output: " and the output, and then
+// lines such as "Exit Code: 3". It returns nil for a call that was denied or has gone into the background.
+func endOfReport(report string) *ShellEnd {
+	report = strings.TrimSuffix(strings.TrimPrefix(report, "<untrusted_context>\n"), "\n</untrusted_context>")
+	if regexp.MustCompile(`^Command (timed out|was (automatically )?cancelled)`).MatchString(report) {
+		return &ShellEnd{Output: report, WasStopped: true}
+	}
+	endings := regexp.MustCompile(`(\nError: \(none\))?(\nExit Code: \S+)?(\nSignal: .+)?(\nBackground PIDs: .+)?\nProcess Group PGID: \S+`).FindAllStringIndex(report, -1)
+	if endings == nil {
+		return nil
+	}
+	at := endings[len(endings)-1]
+	body, trailer := report[:at[0]], report[at[0]:at[1]]
+	end := &ShellEnd{Output: body, IsCut: true, ExitCode: numberIn(`Exit Code: (\d+)`, trailer)}
+	if _, output, found := strings.Cut("\n"+body, "\nOutput: "); found && !strings.HasPrefix(body, "Tool output was too large") {
+		end.Output = strings.TrimSuffix(output, "(empty)")
+		end.IsCut = false
+	}
+	end.WasStopped = strings.Contains(trailer, "Signal: ") && !strings.Contains(trailer, "Signal: (none)") && !strings.Contains(trailer, "Signal: 0")
+	if !strings.Contains(trailer, "Exit Code: ") && !end.WasStopped && !strings.Contains("\n"+lastLine(body), "\nError: ") {
+		end.ExitCode = new(0) // Gemini CLI names only other codes
+	}
+	return end
+}
+
+func lastLine(text string) string { return text[strings.LastIndexByte(text, '\n')+1:] }
+
+// report returns what Gemini CLI or Qwen Code has told the model of a tool's call.
+func (m message) report() string {
+	var response struct{ LLMContent json.RawMessage }
+	_ = json.Unmarshal(m.ToolResponse, &response)
+	return textOf(response.LLMContent) + textOf(m.Error)
 }

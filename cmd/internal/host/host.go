@@ -21,7 +21,6 @@ type Host struct {
 	Title string
 
 	WindowsShell  Shell
-	NeedsProfile  bool // its shell gets the functions only from the shell that starts the host
 	SharesProcess bool // one process serves many chats, so the process does not tie a chat to the one before
 	EscapesAngles bool // the model sees a hook's angle brackets as entities
 

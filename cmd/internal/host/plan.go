@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strings"
 )
 
 // Features are what a user opts into with install's flags.
@@ -19,8 +20,8 @@ type Plan struct {
 	HooksFile File   // the file that gets our hooks
 	Hooks     []Hook // in the order in which they are added
 	Timeout   int    // of a hook, in the host's own unit
-	// ToolMatchers are those to which an install, of any release, has limited our hook after a tool.
-	ToolMatchers []string
+	// OwnTools are all the tools to which an install, of any release, has limited a hook. Bars divide them, as in a matcher.
+	OwnTools string
 
 	Files        []File // all that the host reads hooks and switches from, the strongest first; they need not exist
 	Switches     []Switch
@@ -36,8 +37,7 @@ type Plan struct {
 	ReportsSubagents bool
 	BlockingEvent    Kind // the host refuses the user's prompt if a hook of this event fails
 
-	ServerFile    string // gets our MCP server
-	VariablesFile string // gets the shell functions as variables, if the host has no other way to take them
+	ServerFile string // gets our MCP server
 
 	TrustStep, TodoStep, ServerStep string // what is left to the user, for the hooks, the todo tool and the MCP server
 }
@@ -46,23 +46,54 @@ type Plan struct {
 type Hook struct {
 	Event   Kind
 	Matcher string
+	// IsLenient marks a Stop hook that only records, and does not hold the agent to the gate.
+	IsLenient bool
 }
 
-// want adds a hook to the plan, unless the event has one already.
+// LenientFlag ends the line of such a hook. A Stop hook without it is the gate, as it has been since release 1.
+const LenientFlag = "no-gate"
+
+// want adds a hook to the plan. If the event has one already, that gets the matcher's tools too.
 func (p *Plan) want(isWanted bool, event Kind, matcher string) {
-	if isWanted && !slices.ContainsFunc(p.Hooks, func(hook Hook) bool { return hook.Event == event }) {
-		p.Hooks = append(p.Hooks, Hook{event, matcher})
+	at := slices.IndexFunc(p.Hooks, func(hook Hook) bool { return hook.Event == event })
+	switch {
+	case isWanted && at < 0:
+		p.Hooks = append(p.Hooks, Hook{Event: event, Matcher: matcher})
+	case isWanted:
+		p.Hooks[at].Matcher = JoinMatchers(p.Hooks[at].Matcher, matcher)
 	}
 }
 
+// wantStop adds the hook at the end of a turn. Hands-free recording needs it too, for the calls that no other event reports.
+func (p *Plan) wantStop(event Kind, f Features) {
+	if f.Gate || f.Auto {
+		p.Hooks = append(p.Hooks, Hook{Event: event, IsLenient: !f.Gate})
+	}
+}
+
+// JoinMatchers returns a matcher for the tools of both. An empty matcher is for all tools.
+func JoinMatchers(a, b string) string {
+	if a == "" || b == "" {
+		return ""
+	}
+	tools := strings.Split(a, "|")
+	for tool := range strings.SplitSeq(b, "|") {
+		if !slices.Contains(tools, tool) {
+			tools = append(tools, tool)
+		}
+	}
+	return strings.Join(tools, "|")
+}
+
 // wantUsualHooks adds the hooks of a host that sends every kind of event under its usual name.
-func (p *Plan) wantUsualHooks(f Features) {
+func (p *Plan) wantUsualHooks(f Features, shellTool string) {
 	p.ReportsSubagents = true
 	p.want(true, Start, "")
-	p.want(f.Gate, Stop, "")
+	p.wantStop(Stop, f)
 	p.want(f.Subagents, SubagentStart, "")
 	p.want(f.Subagents, SubagentStop, "")
 	p.want(f.Auto, Prompt, "")
+	p.want(f.Auto, BeforeTool, shellTool)
 	p.want(f.Auto, AfterTool, "") // after every tool, to see the context fill
 }
 

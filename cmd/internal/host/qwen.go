@@ -9,7 +9,7 @@ import (
 
 func qwen() Host {
 	return Host{
-		Name: "qwen", Title: "Qwen Code", WindowsShell: Cmd, NeedsProfile: true, EscapesAngles: true,
+		Name: "qwen", Title: "Qwen Code", WindowsShell: Cmd, EscapesAngles: true,
 		sessionVariables: []string{"QWEN_CODE_SESSION_ID"}, clientName: "qwen-cli",
 		decode: decodeQwen, encode: encodeQwen, Plan: planQwen,
 	}
@@ -21,7 +21,12 @@ func decodeQwen(m message) Event {
 	switch e.Kind {
 	case BeforeTool:
 		e.LacksSession = m.lacksSession("mcp__devstate__")
+		e.Shell = m.shellCall(geminiShellTool)
+	case FailedTool:
+		e.Kind = AfterTool
+		e.Shell = geminiShellCall(m)
 	case AfterTool:
+		e.Shell = geminiShellCall(m)
 		e.Todos = m.todoList("todo_write")
 		e.Fill = func() Fill { return lastFill[qwenLine](m.Transcript) }
 		if m.Tool == "agent" {
@@ -68,14 +73,15 @@ func planQwen(c Checkout, f Features) Plan {
 	system := systemFolder("/etc/qwen-code", "/Library/Application Support/QwenCode", "${ProgramData}/qwen-code")
 	p := geminiLayout(filepath.Join(c.Project, ".qwen"), user, system, "QWEN_CODE")
 	p.Timeout = 10
-	p.ToolMatchers = []string{"todo_write", "agent"}
+	p.OwnTools = "todo_write|agent|mcp__devstate__.*|" + geminiShellTool
 	p.Switches = []Switch{{Keys: []string{"disableAllHooks"}, Off: "true"}}
 	p.OffVariables = []string{"QWEN_CODE_SIMPLE", "QWEN_CODE_SAFE_MODE"}
 	p.ReadsBOM = true
 	p.TrustStep = "start qwen in this folder; if you have turned folder trust on, trust it"
 	p.TodoStep = `put "tools": {"todoWrite": {"enabled": true}} into .qwen/settings.json`
 	p.ServerStep = "Qwen Code starts it once you have run: qwen mcp approve devstate"
-	p.wantUsualHooks(f)
+	p.wantUsualHooks(f, geminiShellTool)
+	p.want(f.Auto, FailedTool, geminiShellTool)
 	p.want(f.Subagents, AfterTool, "agent")
 	p.want(f.MCP, BeforeTool, "mcp__devstate__.*")
 	return p

@@ -29,6 +29,24 @@ func readFirstLine(path string, line any) {
 	}
 }
 
+// readTail returns the end of a file, or nil. isAll means that the file has no more.
+func readTail(path string, maxBytes int64) (tail []byte, isAll bool) {
+	file, size := openTranscript(path)
+	if file == nil {
+		return nil, false
+	}
+	defer file.Close()
+	tail = make([]byte, min(size, maxBytes))
+	n, _ := file.ReadAt(tail, size-int64(len(tail)))
+	return tail[:n], size <= maxBytes
+}
+
+// lastLines returns the lines at the end of a transcript. The first may be cut.
+func lastLines(path string) [][]byte {
+	tail, _ := readTail(path, transcriptBytes)
+	return bytes.Split(tail, []byte("\n"))
+}
+
 // A transcriptLine is one line of a host's transcript. It tells the fill if it has figures, or if it marks a
 // compaction, which voids the earlier figures.
 type transcriptLine interface{ fill() (_ Fill, tells bool) }
@@ -36,14 +54,7 @@ type transcriptLine interface{ fill() (_ Fill, tells bool) }
 // lastFill returns the fill from the last line that tells it. The format is the host's private one, so a line
 // that is not understood is skipped.
 func lastFill[Line transcriptLine](path string) Fill {
-	file, size := openTranscript(path)
-	if file == nil {
-		return Fill{}
-	}
-	defer file.Close()
-	tail := make([]byte, min(size, transcriptBytes))
-	n, _ := file.ReadAt(tail, size-int64(len(tail)))
-	for _, text := range slices.Backward(bytes.Split(tail[:n], []byte("\n"))) {
+	for _, text := range slices.Backward(lastLines(path)) {
 		var line Line
 		err := json.Unmarshal(text, &line)
 		if fill, tells := line.fill(); err == nil && tells {

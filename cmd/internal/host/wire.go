@@ -33,11 +33,15 @@ type message struct {
 	PreviousSession string `json:"previous_session_id,omitempty"`
 	Tool            string `json:"tool_name,omitempty"`
 	ToolCallID      string `json:"tool_call_id,omitempty"`
+	ToolUseID       string `json:"tool_use_id,omitempty"`
+	IsInterrupt     bool   `json:"is_interrupt,omitempty"`
+
 	// These have no fixed shape. Where one has an unexpected shape, its reader ignores the error and learns nothing.
 	ContextWindow   json.RawMessage `json:"context_window,omitempty"`
 	BackgroundTasks json.RawMessage `json:"background_tasks,omitempty"`
 	ToolInput       json.RawMessage `json:"tool_input,omitempty"`
 	ToolResponse    json.RawMessage `json:"tool_response,omitempty"`
+	Error           json.RawMessage `json:"error,omitempty"`
 }
 
 // Decode reads one event. It returns as soon as the object is complete, since a host may never close the stream.
@@ -143,6 +147,7 @@ type reply struct {
 	Output   output `json:"hookSpecificOutput,omitzero"`
 	Decision string `json:"decision,omitempty"`
 	Reason   string `json:"reason,omitempty"`
+	Notice   string `json:"systemMessage,omitempty"`
 }
 
 type output struct {
@@ -159,7 +164,12 @@ func (h Host) Encode(e Event, a Answer) []byte {
 	if a == (Answer{}) {
 		return nil
 	}
-	return schemas.JSON(h.encode(e, a), "")
+	var spelled reply
+	if a.Text != "" {
+		spelled = h.encode(e, a)
+	}
+	spelled.Notice = a.Notice
+	return schemas.JSON(spelled, "")
 }
 
 // encodeText spells an answer that has only text, which every host takes in the same form.

@@ -1,13 +1,13 @@
 package install
 
 import (
-	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
 	"runtime"
 	"strings"
 
+	"example.com/devstate.git/cmd/internal/capture"
 	"example.com/devstate.git/cmd/internal/host"
 	"example.com/devstate.git/cmd/internal/shellword"
 	"example.com/devstate.git/lock"
@@ -16,7 +16,7 @@ import (
 // Program says how settings should name the running binary. Teams commit their settings,
 // so it prefers the bare name, which holds on every machine, to the absolute path.
 func Program() (string, error) {
-	self, err := os.Executable()
+	self, err := capture.Binary()
 	if err != nil {
 		return "", err
 	}
@@ -34,15 +34,23 @@ const (
 )
 
 // hookCommand returns the line that the host hands to its shell.
-func hookCommand(h host.Host, program string) string {
-	if h.WindowsShell == host.Cmd {
-		return bareCommand(h, program) + guardForCmd
+func hookCommand(h host.Host, program string, isLenient bool) string {
+	command := bareCommand(h, program)
+	if isLenient {
+		command += lenientFlag
 	}
-	return bareCommand(h, program) + guardForPowerShell
+	if h.WindowsShell == host.Cmd {
+		return command + guardForCmd
+	}
+	return command + guardForPowerShell
 }
 
+const lenientFlag = " --" + host.LenientFlag
+
+// withoutGuard returns a hook's line without its guard, and without its flag.
 func withoutGuard(line string) string {
-	return strings.TrimSuffix(strings.TrimSuffix(line, guardForPowerShell), guardForCmd)
+	line = strings.TrimSuffix(strings.TrimSuffix(line, guardForPowerShell), guardForCmd)
+	return strings.TrimSuffix(line, lenientFlag)
 }
 
 // bareCommand returns the hook's line without its guard, as release 1 wrote it.

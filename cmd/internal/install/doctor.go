@@ -55,7 +55,7 @@ func Examine(ctx context.Context, p *state.Project, s *state.Session, sessionFla
 	f = append(f, ExamineTools(project)...)
 	where := findCheckout(ctx, project)
 	f.examineHosts(ctx, where, program)
-	f.examineCapture(p, where, program)
+	f.examineCapture(p, s, where, program)
 	return f
 }
 

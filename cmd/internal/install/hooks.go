@@ -78,11 +78,11 @@ func (s *source) install(wanted []host.Hook) (err error) {
 			return err
 		}
 	}
-	handler := hookHandler{"command", hookCommand(s.setup.host, s.setup.program), s.setup.Timeout}
 	for _, hook := range wanted {
 		if hasEvent(s.ours, hook.Event) {
 			continue
 		}
+		handler := hookHandler{"command", hookCommand(s.setup.host, s.setup.program, hook.IsLenient), s.setup.Timeout}
 		group := schemas.JSON(hookGroup{hook.Matcher, []hookHandler{handler}}, "")
 		if err := s.document.Append(s.pathOf(string(hook.Event)), bytes.TrimSpace(group)); err != nil {
 			return err
@@ -92,20 +92,27 @@ func (s *source) install(wanted []host.Hook) (err error) {
 	return err
 }
 
-// update points an entry at our program. If an earlier install has limited the entry to too few tools, it drops the limit.
+// update points an entry at our program. If an earlier install has limited the entry to too few tools, or has
+// left out the gate that is now wanted, it mends that too.
 func (s *source) update(e entry, wanted []host.Hook) error {
-	command := hookCommand(s.setup.host, s.setup.program)
+	hook := host.Hook{Event: e.event, Matcher: e.matcher, IsLenient: true} // which asks for no more than the entry does
+	if at := slices.IndexFunc(wanted, func(hook host.Hook) bool { return hook.Event == e.event }); at >= 0 {
+		hook = wanted[at]
+	}
+	command := hookCommand(s.setup.host, s.setup.program, e.isLenient() && hook.IsLenient)
 	isTrusted := s.setup.TrustsByText && e.command == withoutGuard(command)
 	if e.command != command && !isTrusted {
 		if err := s.document.SetString(below(e.handler, "command"), command); err != nil {
 			return err
 		}
 	}
-	isTooNarrow := slices.ContainsFunc(wanted, func(hook host.Hook) bool { return hook.Event == e.event && !e.serves(hook) })
-	if e.hasOurMatcher() && isTooNarrow && e.isAloneInGroup() {
+	switch {
+	case e.seesToolsOf(hook) || !e.hasOurMatcher() || !e.isAloneInGroup():
+		return nil
+	case hook.Matcher == "":
 		return s.document.Remove(below(e.group, "matcher"))
 	}
-	return nil
+	return s.document.SetString(below(e.group, "matcher"), host.JoinMatchers(e.matcher, hook.Matcher))
 }
 
 // uninstall removes our entries. It begins with the last, so that the paths of the others stay true.
@@ -126,12 +133,22 @@ func (s *source) remove(e entry) error {
 }
 
 func (e entry) isAloneInGroup() bool { return len(e.in.children(below(e.group, "hooks"))) == 1 }
-func (e entry) hasOurMatcher() bool  { return slices.Contains(e.in.setup.ToolMatchers, e.matcher) }
+func (e entry) hasOurMatcher() bool  { return hasTools(e.in.setup.OwnTools, e.matcher) }
+func (e entry) isLenient() bool      { return strings.Contains(e.command, lenientFlag) }
 func (e entry) seesAll() bool        { return e.matcher == "" || e.matcher == "*" }
 
-// serves reports whether the entry sees every tool that a hook for its event must see.
+// serves reports whether the entry does all that a hook for its event must do.
 func (e entry) serves(hook host.Hook) bool {
-	return e.seesAll() || hook.Matcher != "" && strings.Contains(e.matcher, hook.Matcher)
+	return e.seesToolsOf(hook) && (hook.IsLenient || !e.isLenient())
+}
+
+func (e entry) seesToolsOf(hook host.Hook) bool {
+	return e.seesAll() || hasTools(e.matcher, hook.Matcher)
+}
+
+// hasTools reports whether a matcher names each tool that another names, which must name some.
+func hasTools(matcher, other string) bool {
+	return other != "" && host.JoinMatchers(matcher, other) == matcher
 }
 
 // seesAllOf reports whether the entry runs whenever another does. Entries for startup and for compact do not.

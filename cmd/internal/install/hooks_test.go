@@ -136,6 +136,7 @@ func TestUninstallRestoresAnySettings(t *testing.T) {
 		original, _ := saved.NewEncoder().Bytes([]byte(text))
 
 		installed := original
+		hasGate := false // a later install does not take the gate away
 		for _, features := range rapid.SliceOfN(rapid.Make[host.Features](), 1, 3).Draw(t, "installs") {
 			var plan host.Plan
 			install := func(s *source) error {
@@ -149,8 +150,9 @@ func TestUninstallRestoresAnySettings(t *testing.T) {
 			decoded, _ := saved.NewDecoder().String(string(installed))
 			last := lastGroups(t, h, []byte(decoded))
 			for _, hook := range plan.Hooks {
-				want := hookHandler{"command", hookCommand(h, host.ProgramOnPath), plan.Timeout}
-				if group := last[string(hook.Event)]; !slices.Equal(group.Hooks, []hookHandler{want}) || group.Matcher != "" && group.Matcher != hook.Matcher {
+				hasGate = hasGate || features.Gate
+				want := hookHandler{"command", hookCommand(h, host.ProgramOnPath, hook.IsLenient && !hasGate), plan.Timeout}
+				if group := last[string(hook.Event)]; !slices.Equal(group.Hooks, []hookHandler{want}) || !(entry{matcher: group.Matcher}).seesToolsOf(hook) {
 					t.Fatalf("%s does not end with our hook:\n%s", hook.Event, decoded)
 				}
 			}

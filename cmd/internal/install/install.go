@@ -42,9 +42,10 @@ type Edit struct {
 func Install(ctx context.Context, r Request) ([]Edit, error) {
 	where := findCheckout(ctx, r.Project.Dir())
 	hosts, err := r.hosts(detect(where))
-	binary := ""
+	// A plain install renews all of an earlier one.
+	r.Auto = r.Auto || len(hosts) > 0 && !slices.ContainsFunc(hosts, func(h host.Host) bool { return !chat.NeedsInstall(r.Project, h.Name) })
 	if err == nil && r.Auto {
-		binary, err = capture.Program(where.Project)
+		_, err = capture.Program(where.Project)
 	}
 	if err != nil {
 		return nil, err
@@ -52,7 +53,7 @@ func Install(ctx context.Context, r Request) ([]Edit, error) {
 	edits, err := r.carryOut(hosts, where, func(u *setup) error {
 		err := u.addHooks()
 		if err == nil && r.Auto {
-			err = u.addCapture(binary)
+			err = u.addCapture()
 		}
 		if err == nil && r.MCP {
 			err = u.addServer()
@@ -80,18 +81,18 @@ func Uninstall(ctx context.Context, r Request) ([]Edit, error) {
 
 // mark opts the project in or out, for the hosts that were edited.
 func (r Request) mark(edits []Edit, optIn bool) error {
-	hosts := chat.OptedInHosts(r.Project)
+	var hosts []string
 	for i, edit := range edits {
-		edits[i].Marked = slices.Contains(hosts, edit.Host) != optIn
-		hosts = slices.DeleteFunc(hosts, func(name string) bool { return name == edit.Host })
-		if optIn {
+		isAsWanted := slices.Contains(chat.OptedInHosts(r.Project), edit.Host) == optIn && !chat.NeedsInstall(r.Project, edit.Host)
+		if !isAsWanted && !slices.Contains(hosts, edit.Host) {
+			edits[i].Marked = true
 			hosts = append(hosts, edit.Host)
 		}
 	}
-	if r.DryRun || !slices.ContainsFunc(edits, func(e Edit) bool { return e.Marked }) {
+	if r.DryRun || hosts == nil {
 		return nil
 	}
-	return chat.OptIn(r.Project, hosts)
+	return chat.OptIn(r.Project, hosts, optIn)
 }
 
 // carryOut has draft work out each host's changes, and writes them. A first round writes nothing, so that unusable

@@ -1,6 +1,7 @@
 package install
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -111,15 +112,14 @@ func (u *setup) removeAll() error {
 			return err
 		}
 	}
-	err := u.removeServer()
-	if err == nil && u.VariablesFile != "" {
-		err = edit(u, u.VariablesFile, configSubject, readTOML, func(f *tomlFile) error {
-			f.removeFunctions()
-			return nil
-		})
-	}
-	u.changes = slices.DeleteFunc(u.changes, func(c change) bool { return !c.isNeeded() && c.path != u.target.Path })
+	err := cmp.Or(u.removeServer(), u.removeFunctions())
+	u.dropNeedless()
 	return err
+}
+
+// dropNeedless forgets the changes that would leave a file as it is, but for the target's.
+func (u *setup) dropNeedless() {
+	u.changes = slices.DeleteFunc(u.changes, func(c change) bool { return !c.isNeeded() && c.path != u.target.Path })
 }
 
 // nameOf returns a file's path in the project, as it is shown to people.

@@ -76,8 +76,7 @@ func (f *tomlFile) Text() string {
 
 // tomlSettings are the tables that we add to.
 type tomlSettings struct {
-	Policy  struct{ Set map[string]string } `toml:"shell_environment_policy"`
-	Servers map[string]serverEntry          `toml:"mcp_servers"`
+	Servers map[string]serverEntry `toml:"mcp_servers"`
 }
 
 func (f *tomlFile) parse() (config tomlSettings, err error) {

@@ -1,16 +1,12 @@
 package install
 
 import (
-	"errors"
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
-
-	"example.com/devstate.git/cmd/internal/capture"
 )
 
-// A host's settings may set variables in the agent's shell, and bash takes functions from variables.
+// Release 2 has put shell functions among the variables that Codex sets for the agent. This file takes them out.
 const (
 	functionsStart = "# devstate: the functions that record checks. devstate uninstall takes them out."
 	variablesTable = "[shell_environment_policy.set]"
@@ -34,41 +30,4 @@ func (f *tomlFile) removeFunctions() {
 
 func beginsWithKey(text string) bool {
 	return regexp.MustCompile(`^(?:\s*#.*\n)*\s*[^\s#\[]`).MatchString(text)
-}
-
-// addFunctions replaces any earlier functions. It tries each place where TOML could take them, and keeps the
-// first that parses as intended.
-func (f *tomlFile) addFunctions(exports []capture.Export) error {
-	if has, err := f.hasFunctions(exports); has || err != nil {
-		return err
-	}
-	f.removeFunctions()
-	lines := func(keyPrefix string) (text string) {
-		for _, export := range exports {
-			text += fmt.Sprintf("%s%q = %q\n", keyPrefix, export.Variable, export.Value)
-		}
-		return text
-	}
-	var candidates []tomlFile
-	for _, table := range []struct{ name, keyPrefix string }{{`\s*\.\s*set`, ""}, {"", "set."}} {
-		header := regexp.MustCompile(`(?m)^\x{FEFF}?[ \t]*\[\s*shell_environment_policy` + table.name + `\s*\].*\n`)
-		if at := header.FindStringIndex(f.text); at != nil {
-			text := f.text[:at[1]] + f.block(functionsStart, lines(table.keyPrefix)) + f.text[at[1]:]
-			candidates = append(candidates, tomlFile{text: text, origin: f.origin})
-		}
-	}
-	f.appendBlock(functionsStart, variablesTable+"\n"+lines(""))
-	for _, candidate := range append(candidates, *f) {
-		if has, _ := candidate.hasFunctions(exports); has {
-			*f = candidate
-			return nil
-		}
-	}
-	return errors.New("its variables for the shell cannot be added to; write them as a table of their own, under " + variablesTable)
-}
-
-func (f *tomlFile) hasFunctions(exports []capture.Export) (bool, error) {
-	config, err := f.parse()
-	differs := func(export capture.Export) bool { return config.Policy.Set[export.Variable] != export.Value }
-	return err == nil && !slices.ContainsFunc(exports, differs), err
 }

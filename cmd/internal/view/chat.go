@@ -112,3 +112,8 @@ func (c claims) goalMark() string {
 func (c claims) harmlessUnrecorded() []fault.Diagnostic {
 	return slices.DeleteFunc(slices.Clone(c.Unrecorded), func(run fault.Diagnostic) bool { return run.Severity != fault.SeverityInfo })
 }
+
+// AskForInstall tells the person that a host's settings are from release 2.
+func AskForInstall(host string) string {
+	return "devstate's hooks here are from an older release, and miss some checks. To renew them, run: devstate install " + host + " --auto"
+}

@@ -34,7 +34,24 @@ func (s Style) step(step rules.Step, flags ...string) string {
 	if step.Reuse {
 		args = append(args, "--reuse")
 	}
-	return s.preparationOf(step) + s.variablesOf(step) + s.Command(slices.Concat(args, flags, termFlags(step.Terms, step.Cwd), []string{"--"}, step.Argv)...)
+	command := s.variablesOf(step) + s.Command(slices.Concat(args, flags, termFlags(step.Terms, step.Cwd), []string{"--"}, step.Argv)...)
+	return s.preparationOf(step) + s.afterSourcing(step.Sourced, command)
+}
+
+// afterSourcing runs a command in a subshell that has sourced some files, so that later commands do not get their variables.
+func (s Style) afterSourcing(files []string, command string) string {
+	if files == nil {
+		return command
+	}
+	sourcing := ""
+	for _, file := range files {
+		file = from(s.WorkDir, file)
+		if !strings.Contains(file, "/") {
+			file = "./" + file // or the shell would search the PATH
+		}
+		sourcing += s.join(".", file) + " && "
+	}
+	return "(" + sourcing + command + ")"
 }
 
 // preparationOf returns the commands that must run before a step, so that its tool's cache misses no change.

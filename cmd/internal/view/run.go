@@ -116,6 +116,7 @@ func Run(run *review.Run, style Style) string {
 	p.Line("%s: %s", style.paint(bold, plain.Joined(" of check ", "Receipt "+r.ID, plain.OneLine(run.CheckID))), ending(r))
 	p.Field("Command:  ", commandOf(r.Argv, r.Cwd, unlimited))
 	p.Line("Started:  %s, took %s", timestamp(r.StartedAt), duration(r))
+	p.Line("Recorded: %s", howRecorded(r))
 	p.Field("Git HEAD: ", plain.OneLine(r.GitHead))
 	p.Field("Terms:    ", remarks(judge.Check{Terms: r.Terms, Receipt: r}))
 	p.Field("Cache:    partly replayed by ", plain.OneLine(r.Cache.ReplayedBy))
@@ -139,4 +140,14 @@ func Run(run *review.Run, style Style) string {
 	p.Field(style.paint(faint, "--- stdout")+"\n", plainOutput(run.Stdout))
 	p.Field(style.paint(faint, "--- stderr")+"\n", plainOutput(run.Stderr))
 	return p.String()
+}
+
+func howRecorded(r *receipt.Receipt) string {
+	switch {
+	case r.Captured:
+		return "captured by a function in the agent's shell"
+	case r.Witnessed:
+		return "witnessed by a hook, from the host's report; only the lines with results and failures are kept"
+	}
+	return "by devstate itself"
 }

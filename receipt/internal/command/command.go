@@ -45,6 +45,10 @@ type Line struct {
 	// ChoosesReporter means that it has an option which may silence the runner's summary.
 	ChoosesReporter bool
 
+	// RunsElsewhere means that it runs in a container or on another machine.
+	RunsElsewhere bool
+	// LoadsVariables means that a wrapper such as direnv gives it variables which the command line does not show.
+	LoadsVariables bool
 	// Folder is where the tool runs.
 	Folder string
 	Selection
@@ -103,7 +107,7 @@ func Read(argv []string, folder string) Line {
 func (l *Line) read(words []string) {
 	for len(words) > 0 {
 		l.commands = [][]string{words}
-		if l.readTool(words) || l.readShellScript(words) {
+		if l.readTool(words) || l.readElsewhere(words) || l.readShellScript(words) {
 			return
 		}
 		inner, isWrapper := l.unwrap(words)

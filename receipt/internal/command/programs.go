@@ -1,42 +1,39 @@
 package command
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 )
 
-// Programs returns the words with which agents begin a check: every program of the tables, and the
-// usual paths to those that live in a project.
-func Programs() []string {
-	const (
-		others      = "python3 python3.9 python3.10 python3.11 python3.12 python3.13 python3.14 python3.15 py.test tox nox dash"
-		ofProject   = "gradlew mvnw manage.py test.sh check.sh lint.sh build.sh run_tests.sh run-tests.sh"
-		scripts     = "test.sh check.sh lint.sh build.sh test check lint"
-		python      = "python python3 pytest mypy ruff black isort flake8 pylint pyright ty tox nox coverage"
-		javaScript  = "jest vitest mocha ava playwright tsc vue-tsc eslint oxlint biome prettier stylelint vite next"
-		notPrograms = "time unittest py_compile manage.py" // time is a keyword, which a function would break
-	)
-	names := strings.Fields(others + " ruby")
+// Hints returns two POSIX extended regular expressions, which nearly every shell line with a check matches and
+// few others do. A shell tries them to spare itself a start of devstate. The first finds a program of the
+// tables or a script, and the second a word that makes it a check.
+func Hints() (program, purpose string) {
+	programs := []string{"tox", "nox", "ruby", "dash"}
+	purposes := strings.Fields(strings.Join([]string{testWords, lintWords, typeWords, buildWords, formatWords, checkWords, "Test Check tox nox mvn gradle"}, " "))
 	for _, row := range tools {
-		names = append(names, strings.Fields(row.name)[0])
-	}
-	for _, w := range wrappers {
-		names = append(names, strings.Fields(w.name)[0])
-	}
-	for _, runner := range taskRunners {
-		names = append(names, runner.name)
-	}
-	names = slices.DeleteFunc(names, func(name string) bool { return among(notPrograms, name) })
-	for folder, programs := range map[string]string{
-		".venv/bin/": python, "venv/bin/": python, "node_modules/.bin/": javaScript, "bin/": "rails rspec rake rubocop", "scripts/": scripts,
-		"vendor/bin/": "phpunit",
-	} {
-		for program := range strings.FieldsSeq(programs) {
-			names = append(names, folder+program, "./"+folder+program)
+		words := strings.Fields(strings.TrimSuffix(row.name, " run"))
+		programs = append(programs, words[0])
+		if row.kind != "" && row.name != "node" {
+			purposes = append(purposes, words[len(words)-1])
 		}
 	}
-	for program := range strings.FieldsSeq(ofProject) {
-		names = append(names, "./"+program)
+	for _, w := range wrappers {
+		programs = append(programs, strings.Fields(w.name)[0])
 	}
-	return slices.Compact(slices.Sorted(slices.Values(names)))
+	for _, runner := range taskRunners {
+		programs = append(programs, runner.name)
+	}
+	// A word that holds a shorter one adds nothing.
+	purposes = slices.DeleteFunc(slices.Clone(purposes), func(word string) bool {
+		return slices.ContainsFunc(purposes, func(other string) bool { return other != word && strings.Contains(word, other) })
+	})
+	const scripts = `[.]sh|/(test|check|lint)`
+	return `((^|[^[:alnum:]_.-])(` + anyOf(programs) + `)(w|[0-9.]*)|` + scripts + `)([^[:alnum:]_./-]|$)`, anyOf(purposes)
+}
+
+func anyOf(words []string) string {
+	quoted := regexp.QuoteMeta(strings.Join(slices.Compact(slices.Sorted(slices.Values(words))), " "))
+	return strings.ReplaceAll(quoted, " ", "|")
 }

@@ -28,6 +28,8 @@ func (l *Line) readShellScript(words []string) bool {
 		inner := Read(argv, l.Folder)
 		l.commands = append(l.commands, inner.commands...)
 		l.take(meaning{kind: inner.Kind, builds: inner.Builds, readsProse: inner.ReadsProse})
+		l.RunsElsewhere = l.RunsElsewhere || inner.RunsElsewhere && inner.Kind != ""
+		l.LoadsVariables = l.LoadsVariables || inner.LoadsVariables
 		l.ListsFaults = l.ListsFaults || inner.ListsFaults && inner.Kind != ""
 	}
 	return true

@@ -13,6 +13,14 @@ import (
 // IsBareTool reports whether the command runs a tool of the table, with no script around or in it.
 func (l Line) IsBareTool() bool { return l.row != nil && !l.wraps && !l.inScript }
 
+// Runner returns the command's tool if the command runs nothing else, and otherwise "".
+func (l Line) Runner() string {
+	if !l.IsBareTool() {
+		return ""
+	}
+	return l.Tool
+}
+
 // IsNoRunner reports whether the command is known to run no test, whatever its output looks like.
 func (l Line) IsNoRunner() bool { return l.IsBareTool() && l.Kind != "" && l.Kind != Test }
 

@@ -9,6 +9,8 @@ type wrapper struct {
 	name string
 	// operands is how many words of its own precede the command.
 	operands int
+	// loadsVariables means that it gives the command variables from a file or a vault.
+	loadsVariables bool
 	flags
 }
 
@@ -43,6 +45,23 @@ var wrappers = []wrapper{
 	{name: "php", flags: flags{other: "-d="}},
 	{name: "mise exec --"},
 	{name: "mise x --"},
+	{name: "asdf exec"},
+	{name: "corepack"},
+	{name: "pixi run", flags: flags{other: "-e= --environment="}},
+	{name: "conda run", flags: flags{harmless: "--no-capture-output --live-stream", other: "-n= --name= -p= --prefix="}},
+	{name: "caffeinate", flags: flags{harmless: "-i -s -d -m"}},
+	// rtk shortens a command's output for an agent.
+	{name: "rtk proxy"}, {name: "rtk err"}, {name: "rtk test"}, {name: "rtk"},
+	{name: "direnv exec", operands: 1, loadsVariables: true},
+	{name: "dotenv run", loadsVariables: true, flags: flags{other: "-f= --file="}},
+	{name: "dotenv", loadsVariables: true, flags: flags{other: "-e= -f="}},
+	{name: "dotenvx run", loadsVariables: true, flags: flags{other: "-f= --env-file="}},
+	{name: "env-cmd", loadsVariables: true, flags: flags{other: "-f= -e="}},
+	{name: "doppler run", loadsVariables: true, flags: flags{other: "-p= -c= --project= --config="}},
+	{name: "infisical run", loadsVariables: true, flags: flags{other: "--env="}},
+	{name: "op run", loadsVariables: true, flags: flags{other: "--env-file="}},
+	{name: "devbox run", loadsVariables: true},
+	{name: "nix develop", loadsVariables: true, flags: flags{harmless: "-c --command"}},
 }
 
 // unwrap returns the command inside a wrapper, whose options it keeps.
@@ -65,6 +84,7 @@ func (l *Line) unwrap(words []string) (inner []string, isWrapper bool) {
 		if program == "python" {
 			l.noteProgram(words[0])
 		}
+		l.LoadsVariables = l.LoadsVariables || w.loadsVariables
 		args = l.readLeadingOptions(row, args)
 		return args[min(w.operands, len(args)):], true
 	}

@@ -4,6 +4,8 @@ package process
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"os"
 	"os/exec"
 	"os/signal"
@@ -35,6 +37,11 @@ func RunAttached(c Command, stdout, stderr *os.File) (Exit, error) {
 		p.finish(context.Background())
 		exit.ReaderLeft = exit.ReaderLeft || p.passage.readerLeft.Load()
 		exit.WasCut = exit.WasCut || p.passage.wasCut.Load()
+		// The command has written to our pipe and could not see this error, as on a full disk. It fails all the same.
+		if writeErr := p.passage.writeErr.Load(); writeErr != nil && (exit.Code == 0 || exit.Signal == syscall.SIGPIPE) {
+			fmt.Fprintf(stderr, "%s: write error: %v\n", c.Argv[0], errors.Unwrap(*writeErr))
+			exit.Code, exit.Signal, exit.WasCut = 1, 0, true
+		}
 	}
 	return exit, err
 }

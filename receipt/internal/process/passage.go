@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"sync/atomic"
+	"syscall"
 	"time"
 )
 
@@ -20,15 +21,21 @@ const (
 type passage struct {
 	to                 *os.File
 	readerLeft, wasCut atomic.Bool
-	leftAt             time.Time
-	readSince          int
+	// writeErr is why a write has failed, unless its reader has left.
+	writeErr  atomic.Pointer[error]
+	leftAt    time.Time
+	readSince int
 }
 
-func (p *passage) noteReaderLeft() {
-	if p != nil {
-		p.leftAt = time.Now()
-		p.readerLeft.Store(true)
+func (p *passage) noteFailedWrite(err error) {
+	if p == nil {
+		return
 	}
+	if !errors.Is(err, syscall.EPIPE) {
+		p.writeErr.Store(&err)
+	}
+	p.leftAt = time.Now()
+	p.readerLeft.Store(true)
 }
 
 // mustClose is asked after each read. The pipe closes only when the command writes on, since one

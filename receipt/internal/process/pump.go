@@ -91,7 +91,7 @@ func (p *pump) emit(data []byte) {
 		return
 	}
 	if _, err := live.Write(data); err != nil {
-		p.passage.noteReaderLeft()
+		p.passage.noteFailedWrite(err)
 		p.mutex.Lock()
 		p.stream.Live = nil
 		p.mutex.Unlock()

@@ -40,6 +40,12 @@ const (
 	Tasks     Topic = "task-"
 )
 
+// The topics of UserFacts.
+const (
+	Calls      Topic = "call-"
+	EndedCalls Topic = "ended-"
+)
+
 // Facts is a folder with one small JSON file for each fact. Writing one takes no lock and raises no generation.
 type Facts struct {
 	store Store
@@ -54,6 +60,11 @@ func (s Store) ChatFacts() Facts { return Facts{store: s, dir: s.Place.ChatsDir(
 // HookFacts returns the facts that hooks keep inside the session's folder.
 func (s Store) HookFacts() Facts { return Facts{store: s, dir: s.Path(place.HooksName), keyDigits: 32} }
 
+// UserFacts returns one folder of what hooks remember of a chat, in the user's state folder.
+func (s Store) UserFacts(chat, folder string) Facts {
+	return Facts{store: s, dir: place.InUserDir(place.ChatsName, chat, folder), keyDigits: 24}
+}
+
 func (f Facts) name(topic Topic, keys []string) string {
 	name := string(topic)
 	for _, key := range keys {
@@ -63,7 +74,7 @@ func (f Facts) name(topic Topic, keys []string) string {
 }
 
 func (f Facts) makeFolder() error {
-	if err := f.store.Disk.Mkdir(f.dir); err != nil {
+	if err := place.MakeFolder(f.store.Disk, f.dir); err != nil {
 		return fault.CannotWrite(err)
 	}
 	if !isRealFolder(f.dir) {

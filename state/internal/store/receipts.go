@@ -60,6 +60,24 @@ func (s Store) ReadReceipt(id, sha256 string) (*receipt.Receipt, error) {
 	return format.DecodeReceipt(data, id, sha256)
 }
 
+// PeekReceipt returns the receipt that has this id, or nil. No hash vouches for it, so no pass may rest on it.
+func (s Store) PeekReceipt(id string) *receipt.Receipt {
+	data, _ := os.ReadFile(s.Path(place.ReceiptsName, format.ReceiptName(id)))
+	r, _ := format.DecodeReceipt(data, id, model.Hash(data))
+	return r
+}
+
+// RecentReceipts peeks at the receipts of a document's last runs, newest first.
+func (s Store) RecentReceipts(d *model.Document) (receipts []*receipt.Receipt) {
+	const runs = 40
+	for number := d.Counters.Receipts; number > max(0, d.Counters.Receipts-runs); number-- {
+		if r := s.PeekReceipt(fmt.Sprint("r", number)); r != nil {
+			receipts = append(receipts, r)
+		}
+	}
+	return receipts
+}
+
 // ReceiptProblem describes an error of ReadReceipt, with the code that DEV_STATE 1.1 has for it.
 func ReceiptProblem(err error) fault.Diagnostic {
 	if errors.Is(err, format.ErrEdited) {

@@ -1,0 +1,70 @@
+package hook
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"example.com/devstate.git/cmd/internal/host"
+	"example.com/devstate.git/receipt"
+	"example.com/devstate.git/state/chat"
+	"example.com/devstate.git/state/run"
+)
+
+// witness records the checks of the shell calls that an event tells of. It comes before the event's handler,
+// so that the status and the gate know of them.
+func (c call) witness(ctx context.Context) error {
+	calls, err := chat.CallsOf(c.address)
+	if err != nil || c.event.Chat == host.RehearsedChat {
+		return err
+	}
+	shell := c.event.Shell
+	if shell != nil && shell.End != nil {
+		err = c.witnessEnd(ctx, calls, *shell)
+	}
+	if c.event.LateCall != nil {
+		for _, open := range calls.Open() {
+			late := c.event.LateCall(host.ShellCall{ID: open.ID, Line: open.Line, Transcript: open.Transcript}, open.StartedAt)
+			switch {
+			case late == nil:
+			case late.End == nil: // it was denied
+				calls.End(open.ID, false)
+			default:
+				err = errors.Join(err, c.witnessEnd(ctx, calls, *late))
+			}
+		}
+	}
+	if shell != nil && c.event.Kind == host.BeforeTool {
+		err = errors.Join(err, run.Expect(ctx, c.address, calls, chat.Call{ID: shell.ID, Line: shell.Line, Dir: shell.Dir, Transcript: shell.Transcript}))
+	}
+	return err
+}
+
+func (c call) witnessEnd(ctx context.Context, calls chat.Calls, shell host.ShellCall) error {
+	ended := chat.Call{ID: shell.ID, Dir: shell.Dir}
+	if open := calls.Open(shell.ID); open != nil {
+		ended = open[0]
+	} else if shell.HasMoved {
+		ended.Dir = likelyStart(shell)
+	}
+	ended.Line = shell.Line // another hook may have rewritten it
+	end := shell.End
+	return run.Witness(ctx, c.address, calls, ended, receipt.Report{Output: end.Output, IsCut: end.IsCut, ExitCode: end.ExitCode, WasStopped: end.WasStopped})
+}
+
+// likelyStart returns the folder in which a line began, given only the folder in which it may have ended. That is
+// the nearest from which its own cd leads somewhere.
+func likelyStart(shell host.ShellCall) string {
+	isLost := func(check *receipt.Step) bool {
+		_, err := os.Stat(check.Dir)
+		return err != nil
+	}
+	for dir := shell.Dir; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if !slices.ContainsFunc(chat.ReadLine(shell.Line, dir).Checks(), isLost) {
+			return dir
+		}
+	}
+	return shell.Dir
+}

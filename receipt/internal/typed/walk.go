@@ -1,0 +1,248 @@
+package typed
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// A walker goes through a line's syntax in the order of execution, and adds the steps to the line.
+type walker struct {
+	*Line
+	shell Shell
+	text  string
+	// functions are those that the line has defined, and calls is how deep in them the walk is.
+	functions map[string]*syntax.Stmt
+	calls     int
+	// mayLeaveEarly means that the shell may have exited with 0 before this point, or will have a trap choose its status.
+	mayLeaveEarly bool
+}
+
+func (w *walker) textOf(node syntax.Node) string {
+	return w.text[node.Pos().Offset():node.End().Offset()]
+}
+
+// list walks statements that follow each other.
+//
+// It does not trust set -e to have stopped at a failure: Claude Code runs the line before an &&, where the
+// shell ignores that option. So under set -e an earlier command is a suspect, but is never proven.
+func (w *walker) list(statements []*syntax.Stmt, s *scope, at placement) (end ending) {
+	var guards ending // of the statements that leave the shell if they fail
+	for _, statement := range statements {
+		if s.errexit {
+			guards.suspects = append(guards.suspects, end.suspects...)
+		}
+		guarded, isGuard := guardOf(statement)
+		if !isGuard {
+			end = w.statement(statement, s, at)
+			continue
+		}
+		guard := w.statement(guarded, s, at)
+		guards = ending{slices.Concat(guards.proven, guard.proven), slices.Concat(guards.suspects, guard.suspects)}
+		at.after = slices.Concat(at.after, guard.proven)
+		end = ending{}
+	}
+	return ending{slices.Concat(guards.proven, end.proven), slices.Concat(guards.suspects, end.suspects)}
+}
+
+// guardOf returns the left side of "COMMAND || exit 1".
+func guardOf(statement *syntax.Stmt) (guarded *syntax.Stmt, isGuard bool) {
+	either, isBinary := statement.Cmd.(*syntax.BinaryCmd)
+	if !isBinary || either.Op != syntax.OrStmt || statement.Background || statement.Negated {
+		return nil, false
+	}
+	call, isCall := either.Y.Cmd.(*syntax.CallExpr)
+	if !isCall || len(call.Args) == 0 || call.Args[0].Lit() != "exit" {
+		return nil, false
+	}
+	return either.X, len(call.Args) == 1 || among("1 2", call.Args[1].Lit())
+}
+
+func (w *walker) statement(statement *syntax.Stmt, s *scope, at placement) ending {
+	if len(w.Steps) > maxSteps {
+		w.mayLeaveEarly = true
+		w.noticesFunctions = true
+		return ending{}
+	}
+	if statement.Background || statement.Coprocess || statement.Disown {
+		at.inBackground = true
+		s = s.clone()
+	}
+	for _, redirect := range statement.Redirs {
+		w.substitutions(redirect, s, at)
+		w.redirect(redirect, s, &at)
+	}
+	end := w.command(statement.Cmd, s, at)
+	if statement.Negated || statement.Background || statement.Disown {
+		return ending{}
+	}
+	return end
+}
+
+// redirect notes where a redirection sends the output.
+func (w *walker) redirect(redirect *syntax.Redirect, s *scope, at *placement) {
+	target, isExact := w.word(redirect.Word, s)
+	isUsualDevice := among("/dev/null /dev/stdin /dev/stdout /dev/stderr", target)
+	if target == "-" || strings.HasPrefix(target, "/dev/") && !isUsualDevice {
+		at.hasOddStream = true
+	}
+	isStdout := redirect.N == nil || redirect.N.Value == "1"
+	switch redirect.Op {
+	case syntax.RdrIn, syntax.Hdoc, syntax.DashHdoc, syntax.WordHdoc, syntax.DplIn:
+	case syntax.DplOut:
+		at.isFiltered = at.isFiltered || !among("1 2", target)
+	case syntax.RdrOut, syntax.RdrAll, syntax.RdrClob:
+		if isStdout && isExact && !strings.HasPrefix(target, "/dev/") {
+			at.logFile = s.resolve(target)
+			break
+		}
+		at.isFiltered = true
+	default:
+		at.isFiltered = true
+	}
+}
+
+func (w *walker) command(command syntax.Command, s *scope, at placement) ending {
+	switch command := command.(type) {
+	case nil:
+		return ending{}
+	case *syntax.CallExpr:
+		return w.call(command, s, at)
+	case *syntax.DeclClause:
+		w.declare(command, s, at)
+		return ending{}
+	case *syntax.BinaryCmd:
+		return w.binary(command, s, at)
+	case *syntax.Block:
+		return w.list(command.Stmts, s, at)
+	case *syntax.Subshell:
+		return w.list(command.Stmts, s.clone(), at)
+	case *syntax.IfClause:
+		return w.branches(command, s, at)
+	case *syntax.ForClause:
+		return w.forLoop(command, s, at)
+	case *syntax.WhileClause:
+		at.loop = cmp.Or(at.loop, w.textOf(command))
+		w.list(command.Cond, s, at)
+		return w.perhaps(command.Do, s, at)
+	case *syntax.CaseClause:
+		var end ending
+		for _, item := range command.Items {
+			end.suspects = append(end.suspects, w.perhaps(item.Stmts, s, at).suspects...)
+		}
+		return end
+	case *syntax.TimeClause:
+		w.noticesFunctions = true
+		if command.Stmt == nil {
+			return ending{}
+		}
+		return w.statement(command.Stmt, s, at)
+	case *syntax.FuncDecl:
+		w.noticesFunctions = true
+		w.functions[command.Name.Value] = command.Body
+		return ending{}
+	case *syntax.TestClause, *syntax.ArithmCmd, *syntax.LetClause:
+		w.substitutions(command, s, at)
+	default:
+		w.noticesFunctions = true
+	}
+	return w.add(&Step{words: []string{"test"}, Dir: s.dir, placement: at})
+}
+
+func (w *walker) binary(command *syntax.BinaryCmd, s *scope, at placement) ending {
+	switch command.Op {
+	case syntax.AndStmt:
+		left := w.statement(command.X, s, at)
+		at.after = slices.Concat(at.after, left.proven)
+		at.isConditional = at.isConditional || left.proven == nil && !isDeclaration(command.X)
+		right := w.statement(command.Y, s, at)
+		return ending{slices.Concat(left.proven, right.proven), slices.Concat(left.suspects, right.suspects)}
+	case syntax.OrStmt:
+		w.statement(command.X, s, at)
+		return w.perhaps([]*syntax.Stmt{command.Y}, s, at)
+	}
+	piped := at
+	piped.isFiltered = at.isFiltered || !passesAllOn(command.Y)
+	left := w.statement(command.X, s.clone(), piped)
+	right := w.statement(command.Y, s.clone(), at)
+	if !s.pipefail {
+		return right
+	}
+	return ending{slices.Concat(left.proven, right.proven), slices.Concat(left.suspects, right.suspects)}
+}
+
+func isDeclaration(statement *syntax.Stmt) bool {
+	_, is := statement.Cmd.(*syntax.DeclClause)
+	return is
+}
+
+// passesAllOn reports a stage of a pipeline that leaves the output as it is.
+func passesAllOn(stage *syntax.Stmt) bool {
+	call, isCall := stage.Cmd.(*syntax.CallExpr)
+	return isCall && stage.Redirs == nil && len(call.Args) > 0 && among("cat tee", call.Args[0].Lit())
+}
+
+// perhaps walks statements that may or may not run.
+func (w *walker) perhaps(statements []*syntax.Stmt, s *scope, at placement) ending {
+	at.isConditional = true
+	inner := s.clone()
+	end := w.list(statements, inner, at)
+	s.merge(inner)
+	return ending{suspects: end.suspects}
+}
+
+func (w *walker) branches(clause *syntax.IfClause, s *scope, at placement) (end ending) {
+	for ; clause != nil; clause = clause.Else {
+		w.list(clause.Cond, s, at)
+		end.suspects = append(end.suspects, w.perhaps(clause.Then, s, at).suspects...)
+		at.isConditional = true
+	}
+	return end
+}
+
+// forLoop walks a loop over a few known words once for each word.
+func (w *walker) forLoop(clause *syntax.ForClause, s *scope, at placement) (end ending) {
+	w.substitutions(clause.Loop, s, at)
+	if loop, isOverWords := clause.Loop.(*syntax.WordIter); isOverWords {
+		values, isExact := w.fields(loop.Items, s)
+		if isExact && len(values) <= maxLoopTurns {
+			for _, value := range values {
+				s.set(variable{name: loop.Name.Value, value: value, isKnown: true})
+				end.suspects = append(end.suspects, w.list(clause.Do, s, at).suspects...)
+			}
+			return end
+		}
+		s.set(variable{name: loop.Name.Value})
+	}
+	at.loop = cmp.Or(at.loop, w.textOf(clause))
+	return w.perhaps(clause.Do, s, at)
+}
+
+// substitutions walks the commands that run while a node's words are expanded.
+func (w *walker) substitutions(node syntax.Node, s *scope, at placement) (end ending) {
+	at.isFiltered = true
+	at.logFile = ""
+	syntax.Walk(node, func(node syntax.Node) bool {
+		switch node := node.(type) {
+		case *syntax.CmdSubst:
+			end = w.list(node.Stmts, s.clone(), at)
+		case *syntax.ProcSubst:
+			beside := at
+			beside.inBackground = true
+			w.list(node.Stmts, s.clone(), beside)
+		default:
+			return true
+		}
+		return false
+	})
+	return end
+}
+
+// add appends a step. It returns what the step's own status says.
+func (w *walker) add(step *Step) ending {
+	step.isConditional = step.isConditional || w.mayLeaveEarly
+	w.Steps = append(w.Steps, step)
+	return ending{proven: []*Step{step}, suspects: []*Step{step}}
+}

@@ -1,0 +1,30 @@
+package receipt
+
+import (
+	"example.com/devstate.git/receipt/internal/command"
+	"example.com/devstate.git/receipt/internal/typed"
+)
+
+// The types by which other packages read a line that an agent has typed into its shell.
+type (
+	// A Line is the commands of such a line, and a Step is one of them.
+	Line = typed.Line
+	Step = typed.Step
+	// A Shell is the state in which a line begins.
+	Shell = typed.Shell
+	// A Report is what the agent's host says of a line that has ended.
+	Report = typed.Report
+	// An Outcome is what a report says of one check.
+	Outcome = typed.Outcome
+	// A Capture is a run that a shell function has recorded.
+	Capture = typed.Capture
+)
+
+// ReadLine reads a line of bash or zsh. It runs nothing.
+func ReadLine(text string, shell Shell) *Line { return typed.Read(text, shell) }
+
+// AgentsLine returns the agent's own line from all the text that its host has given to the shell.
+func AgentsLine(text string) string { return typed.Unwrap(text) }
+
+// CheckHints returns two regular expressions that nearly every line with a check matches, and few others.
+func CheckHints() (program, purpose string) { return command.Hints() }
