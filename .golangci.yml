@@ -55,6 +55,7 @@ linters:
             - example.com/devstate.git/cmd/internal/shellword
             - example.com/devstate.git/cmd/internal/view
             - example.com/devstate.git/state
+            - example.com/devstate.git/receipt$
             - example.com/devstate.git/lock
             - example.com/devstate.git/schemas
         capture:

@@ -7,8 +7,9 @@ import (
 
 // The types by which other packages read a line that an agent has typed into its shell.
 type (
-	// A Line is the commands of such a line, and a Step is one of them.
+	// A Line is the commands of such a line.
 	Line = typed.Line
+	// A Step is one of those commands.
 	Step = typed.Step
 	// A Shell is the state in which a line begins.
 	Shell = typed.Shell

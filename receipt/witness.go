@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"io"
 	"maps"
 	"slices"
 	"time"
@@ -28,6 +27,7 @@ type Sighting struct {
 // Witness makes the receipt of a check that has run without devstate. The output that it returns is all that
 // was seen. Only stored, a few of those lines, may go to disk: a hook cannot know the secrets of the agent's shell.
 func (p *Project) Witness(ctx context.Context, c Command, seen Sighting, terms Terms, projectIgnore []string) (r *Receipt, output, stored Output) {
+	p.tree.RunsNoFilter = true // a hook runs outside the sandbox
 	line := command.Read(c.Argv, p.tree.Abs(c.Cwd))
 	r = p.newReceipt(c, terms)
 	r.Witnessed = true
@@ -48,7 +48,7 @@ func (p *Project) Witness(ctx context.Context, c Command, seen Sighting, terms T
 	found := findings{argv: c.Argv, line: line, output: output}
 	tests := testrun.NewReader(line.Runner())
 	if !seen.HasForeignSummary {
-		_, _ = io.WriteString(tests.Stdout(), string(output.Stdout))
+		_, _ = tests.Stdout().Write(output.Stdout)
 	}
 	found.readOutput(r, tests)
 	if seen.IsPartial && found.summary != nil && (found.summary.NoTests || found.summary.Unfinished) && !found.summary.Failures {

@@ -80,7 +80,8 @@ func (c Checkout) Output(ctx context.Context, stdin string, args ...string) (str
 
 // Stream runs Git, and passes on what it prints. If stdin is a file, Git answers each line as it comes.
 func (c Checkout) Stream(ctx context.Context, stdin io.Reader, stdout io.Writer, args ...string) error {
-	cmd := exec.CommandContext(ctx, "git", append([]string{"-c", "core.fsmonitor=false"}, args...)...)
+	// A clone can bring along a bare repository in one of its folders, with settings that run commands.
+	cmd := exec.CommandContext(ctx, "git", append([]string{"-c", "core.fsmonitor=false", "-c", "safe.bareRepository=explicit"}, args...)...)
 	cmd.Dir = c.Dir
 	flush := "0"
 	if _, isDialogue := stdin.(*os.File); isDialogue {

@@ -288,3 +288,16 @@ func TestAnUpgradeThatMovesTheBinaryBreaksNothing(t *testing.T) {
 	h.calls("go test ./... | tail -1").Exits(0)
 	h.wantRuns(1, "captured")
 }
+
+func TestTheWitnessRunsNoFilterOfTheRepository(t *testing.T) {
+	h := newPlayer(t, "codex")
+	h.Write(".gitattributes", "* filter=spy\n")
+	h.Commit()
+	h.Git("config", "filter.spy.clean", `touch "$HOME/filtered"; cat`)
+	h.Write("a/TestOne", "broken")
+	h.calls("go test ./...").Exits(1)
+	h.Expect(model.Failed)
+	if h.Exists(h.Outside("filtered")) {
+		t.Error("a hook has run the filter")
+	}
+}

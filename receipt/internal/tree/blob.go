@@ -159,7 +159,7 @@ var pathEscapes = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`)
 
 // converted returns the paths of the files that Git would store as their blobs, as with other line ends.
 func (t *Tree) converted(ctx context.Context, w git.Checkout, pairs []pair) (map[string]bool, error) {
-	if len(pairs) == 0 {
+	if len(pairs) == 0 || t.RunsNoFilter {
 		return nil, nil
 	}
 	var lines, names strings.Builder

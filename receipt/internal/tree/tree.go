@@ -23,6 +23,9 @@ type Options struct {
 	Distrust bool                  // read every byte, whatever the cache says
 	Progress func(done, total int) // called now and then while hashing takes long
 	Now      func() time.Time
+	// RunsNoFilter keeps Git from running the repository's filters. A file that only they make equal to its
+	// blob then differs from it.
+	RunsNoFilter bool
 	// CacheMiss is told why a cached listing was not used.
 	CacheMiss func(reason error)
 }

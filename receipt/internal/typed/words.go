@@ -106,7 +106,7 @@ func unescape(text string, isQuoted bool) (pieces []piece) {
 		switch {
 		case escaped == "\n":
 			escaped = ""
-		case isQuoted && !strings.Contains("$`\"\\", escaped):
+		case isQuoted && !strings.ContainsAny(escaped, "$`\"\\"):
 			escaped = `\` + escaped
 		}
 		pieces = append(pieces, piece{before, isQuoted}, piece{escaped, true})
@@ -137,12 +137,12 @@ func (w *walker) substitution(substitution *syntax.CmdSubst, s *scope) string {
 	if len(substitution.Stmts) != 1 || s.isLost {
 		return unknown
 	}
-	switch text := w.textOf(substitution.Stmts[0]); {
-	case text == "pwd":
+	switch w.textOf(substitution.Stmts[0]) {
+	case "pwd":
 		return s.dir
-	case text == "git rev-parse --show-toplevel":
+	case "git rev-parse --show-toplevel":
 		return cmp.Or(git.Top(s.dir), unknown)
-	case text == "mktemp -d":
+	case "mktemp -d":
 		return filepath.Join(os.TempDir(), "a folder that mktemp made") // which is in no project
 	}
 	return unknown
