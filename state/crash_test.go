@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"example.com/devstate.git/state"
 	"example.com/devstate.git/state/fault"
@@ -33,6 +34,13 @@ func crashCases() []crashCase {
 		return func(f fixture) { f.must(os.WriteFile(f.fill("local").Store.Path(name), []byte("{"), 0o600)) }
 	}
 	recoverSession := func(f fixture, s *state.Session) error { return errOf(upkeep.Recover(f.Context(), s, "")) }
+	onLoan := func(f fixture) {
+		f.fillAtHome()
+		f.must(f.verify(f.sandboxed(f.open("local"))))
+		if f.open("local").Store.Place.Site() != place.OnLoan {
+			f.Fatal("the session has not moved")
+		}
+	}
 	return []crashCase{
 		{"init", func(fixture) {}, func(f fixture, s *state.Session) error {
 			return errOf(plan.Init(f.Context(), s, plan.Settings{Goal: new("g")}))
@@ -88,6 +96,18 @@ func crashCases() []crashCase {
 		{"recover receipt", damage("receipts/r3.json"), recoverSession},
 		{"gc", nil, func(f fixture, s *state.Session) error {
 			return errOf(upkeep.GC(f.Context(), s.Project(), s, upkeep.GCRequest{}))
+		}},
+		{"move into the work tree", fixture.fillAtHome, func(f fixture, s *state.Session) error {
+			return errOf(plan.Start(f.Context(), f.sandboxed(s), "a", "", nil))
+		}},
+		{"copy home", onLoan, func(f fixture, s *state.Session) error { return errOf(s.Store.Return(f.Context(), time.Second, false)) }},
+		{"move home", onLoan, func(f fixture, s *state.Session) error { return errOf(s.Store.Return(f.Context(), time.Second, true)) }},
+		{"prune", nil, func(f fixture, s *state.Session) error {
+			overBudget := filepath.Join(s.Store.Place.CacheDir(), "large")
+			f.must(errors.Join(os.MkdirAll(filepath.Dir(overBudget), 0o700), os.WriteFile(overBudget, nil, 0o600), os.Truncate(overBudget, 60<<20)))
+			f.must(os.RemoveAll(s.Store.Place.Project().HomeFile("size")))
+			upkeep.KeepBudgets(f.Context(), s)
+			return nil
 		}},
 		{"gc session", nil, func(f fixture, s *state.Session) error {
 			return errOf(upkeep.GC(f.Context(), s.Project(), s, upkeep.GCRequest{Sessions: []string{"local"}}))

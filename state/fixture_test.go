@@ -27,6 +27,12 @@ func TestMain(m *testing.M) {
 		os.Exit(0)
 	}
 	_ = os.Setenv("GORACE", "atexit_sleep_ms=0")
+	userState, err := os.MkdirTemp("", "devstate-user-")
+	if err != nil {
+		panic(err)
+	}
+	defer func() { _ = os.RemoveAll(userState) }()
+	_ = os.Setenv("XDG_STATE_HOME", userState)
 	m.Run()
 }
 
@@ -53,6 +59,31 @@ func (f fixture) open(id string) *state.Session {
 	f.Helper()
 	s, err := state.Open(state.Address{WorkDir: f.project, ID: id, Here: true})
 	f.must(err)
+	if !place.Exists(f.home()) {
+		return s
+	}
+	project := s.Store.Place.Project()
+	project.Home = f.home()
+	return state.ProjectAt(project, s.Store).Session(id)
+}
+
+// home, once it exists, stands for the project's folder in the user's state folder. It lies where a simDisk sees it.
+func (f fixture) home() string { return filepath.Join(f.project, place.StoreName, "home") }
+
+// fillAtHome is fill for the session "local" of a global install.
+func (f fixture) fillAtHome() {
+	f.must(os.MkdirAll(filepath.Join(f.home(), place.StoreName, place.SessionsName, "local"), 0o700))
+	f.must(f.fill("local").Store.MakeToken())
+}
+
+// sandboxed makes a session's home read-only.
+func (f fixture) sandboxed(s *state.Session) *state.Session {
+	disk, isSimulated := s.Store.Disk.(*simDisk)
+	if !isSimulated {
+		disk = newSimDisk(f.project, readImage(f, f.project))
+		s.Store.Disk = disk
+	}
+	disk.readOnly = f.home()
 	return s
 }
 

@@ -3,7 +3,6 @@ package state
 import (
 	"context"
 	"errors"
-	"path/filepath"
 	"slices"
 
 	"example.com/devstate.git/receipt"
@@ -15,7 +14,7 @@ import (
 // With everyByte, no file is trusted for its unchanged metadata.
 func (s *Session) Files(where place.Place, everyByte bool) *receipt.Project {
 	return receipt.Open(receipt.Options{
-		Root: where.Project().Root, CacheDir: filepath.Join(where.StoreDir(), place.CacheName), Private: where.PrivateFolders(),
+		Root: where.Project().Root, CacheDir: where.CacheDir(), Private: where.PrivateFolders(),
 		ReadAll: everyByte, Progress: s.Address.Progress, Now: s.Store.Now,
 	})
 }

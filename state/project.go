@@ -1,8 +1,11 @@
 package state
 
 import (
+	"context"
+
 	"example.com/devstate.git/lock"
 	"example.com/devstate.git/receipt"
+	"example.com/devstate.git/receipt/git"
 	"example.com/devstate.git/state/internal/notebook"
 	"example.com/devstate.git/state/internal/place"
 	"example.com/devstate.git/state/internal/store"
@@ -43,3 +46,32 @@ func (p *Project) Files() *receipt.Project { return p.Session("").Files(p.Store.
 
 // Binder starts a new look at the files that notes are about.
 func (p *Project) Binder() *notebook.Binder { return notebook.NewBinder(p.Place, p.Files()) }
+
+// GoneWorktrees returns the removed worktrees of the project's repository. A session that lay in one of them is
+// first brought back from its kept copy.
+func (p *Project) GoneWorktrees(ctx context.Context) (projects []*Project) {
+	for _, where := range p.Place.GoneWorktrees() {
+		if p.findMoved(ctx, where) {
+			continue
+		}
+		gone := ProjectAt(where, p.Store)
+		for _, id := range where.KeptIDs() {
+			_, _ = gone.Session(id).Store.Restore(ctx, store.Write{Operation: "recover"}) // if this fails, the copy stays
+		}
+		projects = append(projects, gone)
+	}
+	return projects
+}
+
+// findMoved reports whether a worktree that seems gone has only been moved. If so, it notes the new place.
+func (p *Project) findMoved(ctx context.Context, lost place.Project) bool {
+	listed, _ := git.Worktrees(ctx, p.Dir())
+	for _, worktree := range listed {
+		root := place.RealPath(worktree.Project)
+		if found := place.ProjectAt(root, root); found.ID == lost.ID {
+			_ = found.Register() // if this fails, the next look finds it again
+			return true
+		}
+	}
+	return false
+}

@@ -6,6 +6,7 @@
 package state
 
 import (
+	"context"
 	"time"
 
 	"example.com/devstate.git/state/fault"
@@ -64,6 +65,9 @@ func Open(address Address) (*Session, error) {
 		return nil, err
 	}
 	where := project.Place.Session(address.ID, address.Host)
+	if address.Here && !place.Exists(where.Dir()) {
+		where = where.At(place.InTree) // only a DEV_STATE makes a folder inside a repository a project
+	}
 	ruleSet := rules.Current()
 	if address.Root != "" {
 		caller := place.Caller{ID: address.ID, Host: address.Host, Environment: address.Environment, ContextKey: address.ContextKey}
@@ -105,4 +109,18 @@ func (s *Session) Project() *Project {
 func (s *Session) WorkDir() string {
 	project := s.Project().Place
 	return project.Relative(project.WorkDir)
+}
+
+// OpenStored is for reading a session that the caller has named. If s does not exist, but a removed worktree of
+// the repository had a session of its id, OpenStored returns that one.
+func (s *Session) OpenStored(ctx context.Context) *Session {
+	if s.Exists() || s.Store.Place.IsRooted() {
+		return s
+	}
+	for _, gone := range s.Project().GoneWorktrees(ctx) {
+		if there := gone.Session(s.ID()); there.Exists() {
+			return there
+		}
+	}
+	return s
 }

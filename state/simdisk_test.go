@@ -26,6 +26,8 @@ type simDisk struct {
 	// A sync of a path with this ending does nothing.
 	forgottenSync string
 	onSwap        func(path string)
+	// readOnly is a folder below which no file can be written, as in a sandbox.
+	readOnly string
 }
 
 type faultKind string
@@ -127,6 +129,9 @@ func (d *simDisk) step(op, path string) (half bool, err error) {
 	if d.crashed {
 		return false, errInjected
 	}
+	if d.readOnly != "" && place.Inside(path, d.readOnly) {
+		return false, fs.ErrPermission
+	}
 	d.ops = append(d.ops, op+" "+filepath.Base(path))
 	if len(d.ops)-1 != d.failAt {
 		return false, nil
@@ -217,7 +222,8 @@ func (d *simDisk) Remove(path string) error {
 	if _, err := d.step("remove", path); err != nil {
 		return err
 	}
-	if d.node(filepath.Dir(filepath.Dir(path))).names[filepath.Base(filepath.Dir(path))] != nil { // the cache is not simulated
+	isSimulated := place.Inside(path, d.top) && !strings.Contains(path, string(filepath.Separator)+place.CacheName)
+	if isSimulated && place.Exists(path) {
 		parent, base := d.parent(path)
 		parent.set(map[string]*node{base: nil})
 	}

@@ -165,3 +165,12 @@ func HoldsRepository(dir string) bool {
 	found, err := os.ReadDir(path)
 	return err != nil || len(found) > 0
 }
+
+// WithoutFilters returns the options, to go before a command, that switch off each filter that Git's settings define.
+func (c Checkout) WithoutFilters(ctx context.Context) (options []string) {
+	keys, _ := c.Output(ctx, "", "config", "-z", "--name-only", "--get-regexp", `^filter\.`) // it fails if there is none
+	for key := range Fields(keys) {
+		options = append(options, "-c", key+"=")
+	}
+	return options
+}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -73,4 +74,24 @@ func Lacks(ctx context.Context, dir, commit, path string) bool {
 func Ignores(ctx context.Context, dir, path string) bool {
 	_, err := run(ctx, dir, "", "check-ignore", "--quiet", "--", path)
 	return err == nil
+}
+
+// Tracks reports whether Git's index has a file.
+func Tracks(dir, path string) bool {
+	out, _ := run(context.Background(), dir, "", "--literal-pathspecs", "ls-files", "--", path)
+	return out != ""
+}
+
+// IsStashed reports whether git stash --all has put a folder away. It cannot come back while any of its files exists.
+func IsStashed(ctx context.Context, dir, folder string) bool {
+	stashes, _ := run(ctx, dir, "", "rev-list", "--walk-reflogs", "--max-count=20", "--ignore-missing", "refs/stash", "--")
+	var names strings.Builder
+	for stash := range strings.FieldsSeq(stashes) {
+		names.WriteString(stash + "^3:./" + folder + "\n") // the third parent has the untracked files
+	}
+	if names.Len() == 0 {
+		return false
+	}
+	kinds, _ := run(ctx, dir, names.String(), "cat-file", "--batch-check=%(objecttype)")
+	return slices.Contains(strings.Fields(kinds), "tree")
 }

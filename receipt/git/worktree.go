@@ -2,6 +2,7 @@ package git
 
 import (
 	"context"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -56,13 +57,26 @@ func parseWorktrees(out, folder string) (worktrees []Worktree) {
 	return worktrees
 }
 
-// MainWorktree returns the top of the worktree to which dir's is linked. It is "" if dir lies in the main
-// worktree itself, in a submodule, or in a worktree of a bare repository.
-func MainWorktree(ctx context.Context, dir string) string {
-	out, _ := run(ctx, dir, "", "rev-parse", "--git-common-dir")
-	common := filepath.FromSlash(strings.TrimSuffix(out, "\n"))
-	if !filepath.IsAbs(common) || filepath.Base(common) != ".git" {
+// LinkedTo returns the top of the main worktree, if top is that of a linked one. It is "" for a main worktree, a
+// submodule, and a worktree of a bare repository. Hooks ask this often, so it reads Git's files and starts nothing.
+func LinkedTo(top string) string {
+	follow := func(from, file, prefix string) string {
+		if info, err := os.Lstat(filepath.Join(from, file)); err != nil || !info.Mode().IsRegular() {
+			return ""
+		}
+		text, _ := os.ReadFile(filepath.Join(from, file))
+		path := filepath.FromSlash(strings.TrimSpace(strings.TrimPrefix(string(text), prefix)))
+		if filepath.IsAbs(path) {
+			return filepath.Clean(path)
+		}
+		return filepath.Join(from, path)
+	}
+	own := follow(top, ".git", "gitdir:")
+	if own == "" {
 		return ""
 	}
-	return filepath.Dir(common)
+	if common := follow(own, "commondir", ""); filepath.Base(common) == ".git" {
+		return filepath.Dir(common)
+	}
+	return ""
 }

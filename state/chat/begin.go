@@ -51,9 +51,16 @@ func Load(s *state.Session, content Content) (*store.State, error) {
 
 // Begin begins a write to a session. If there is no session and the rule allows, the write's commit creates it.
 func Begin(ctx context.Context, s *state.Session, w store.Write, content Content) (*store.Transaction, error) {
+	notePlace(s)
 	t, err := s.Store.Begin(ctx, w)
 	if !fault.Has(err, fault.StateAbsent) {
 		return t, err
+	}
+	if OptedIn(s) && s.Store.HasKeptCopy() {
+		if err := bringBack(ctx, s); err != nil {
+			return nil, err
+		}
+		return s.Store.Begin(ctx, w)
 	}
 	if err := refuseToCreate(s, content); err != nil {
 		return nil, err

@@ -98,7 +98,12 @@ func OpeningFor(ctx context.Context, s *state.Session) *model.Opening {
 }
 
 func openingNow(ctx context.Context, s *state.Session) *model.Opening {
-	return &model.Opening{At: s.Store.Now().UTC(), Moment: MomentNow(ctx, s)}
+	opening := &model.Opening{At: s.Store.Now().UTC()}
+	// Under a global install a chat may begin anywhere, such as in the home folder, which must not be walked.
+	if project := s.Store.Place.Project(); project.IsRepository() || len(project.OwnHosts()) > 0 {
+		opening.Moment = MomentNow(ctx, s)
+	}
+	return opening
 }
 
 // MomentNow fingerprints the files of a session's project, until ctx ends.
@@ -118,16 +123,13 @@ type Changes struct {
 	PathCount *int     `json:"changed_count"`
 }
 
-// ChangesSince compares the project with how it was at an opening. It returns nil if there is no opening.
+// ChangesSince compares the project with how it was at an opening. It returns nil if nothing is known of that.
 func ChangesSince(ctx context.Context, look state.Look, opening *model.Opening) *Changes {
 	const namedCommits = 10
-	if opening == nil {
+	if opening == nil || opening.Fingerprint == "" && opening.GitHead == "" {
 		return nil
 	}
 	branch, commits := look.Files.Commits(ctx, opening.Moment)
-	if opening.GitHead == "" && opening.Fingerprint == "" {
-		commits = nil // the first hook ran out of time before it read HEAD, so every commit would look new
-	}
 	changes := &Changes{Branch: branch, Commits: model.OrEmpty(model.First(commits, namedCommits)), CommitCount: len(commits), Paths: []string{}}
 	if drift, err := look.Drift(ctx, opening.Receipt()); err == nil && drift.IsNamed() {
 		changes.PathCount = new(len(drift.Paths))

@@ -5,6 +5,7 @@ package chat
 
 import (
 	"bytes"
+	"context"
 	"os"
 	"path/filepath"
 	"slices"
@@ -17,7 +18,6 @@ import (
 	"example.com/devstate.git/state/internal/config"
 	"example.com/devstate.git/state/internal/input"
 	"example.com/devstate.git/state/internal/place"
-	"example.com/devstate.git/state/internal/store"
 	"example.com/devstate.git/state/model"
 )
 
@@ -26,7 +26,7 @@ const witnessSuffix = "+witness"
 
 // OptedInHosts returns the hosts for which this very folder has opted in to hands-free recording.
 func OptedInHosts(p *state.Project) (hosts []string) {
-	for _, word := range store.MarkedHosts(p.Place) {
+	for _, word := range p.Place.OwnHosts() {
 		hosts = append(hosts, strings.TrimSuffix(word, witnessSuffix))
 	}
 	return hosts
@@ -34,12 +34,12 @@ func OptedInHosts(p *state.Project) (hosts []string) {
 
 // NeedsInstall reports whether the project has opted in for a host by an install of release 2.
 func NeedsInstall(p *state.Project, host string) bool {
-	return slices.Contains(store.MarkedHosts(p.Place), host)
+	return slices.Contains(p.Place.OwnHosts(), host) && !slices.Contains(GlobalHosts(), host)
 }
 
 // OptIn opts the project in for some hosts, or out. Once no host is left, it forgets the project's chats.
 func OptIn(p *state.Project, hosts []string, isIn bool) error {
-	words := slices.DeleteFunc(store.MarkedHosts(p.Place), func(word string) bool {
+	words := slices.DeleteFunc(p.Place.OwnHosts(), func(word string) bool {
 		return slices.Contains(hosts, strings.TrimSuffix(word, witnessSuffix))
 	})
 	for _, host := range hosts {
@@ -47,7 +47,11 @@ func OptIn(p *state.Project, hosts []string, isIn bool) error {
 			words = append(words, host+witnessSuffix)
 		}
 	}
-	if err := p.Store.Mark(model.SortedSet(words)); err != nil {
+	err := p.Place.OptIn(model.SortedSet(words))
+	if err == nil && len(words) == 0 && place.IsRealFolder(p.Place.StoreDir()) {
+		err = p.Store.At(p.Store.Place.At(place.InTree)).ChatFacts().Clear()
+	}
+	if err != nil {
 		return fault.CannotWrite(err)
 	}
 	return nil
@@ -55,7 +59,42 @@ func OptIn(p *state.Project, hosts []string, isIn bool) error {
 
 // OptedIn reports whether hooks and capture may write to a session without being asked.
 func OptedIn(s *state.Session) bool {
-	return s.Store.Place.ChatsDir() != "" && store.MarkedHosts(s.Store.Place.Project()) != nil
+	return !s.Store.Place.IsRooted() && s.Store.Place.Project().IsOptedIn()
+}
+
+// IsOff reports whether devstate is switched off for a project, or in this process.
+func IsOff(p *state.Project) bool { return p.Place.IsOff() }
+
+// SwitchOff switches hooks and capture off for a project and its worktrees, or on again.
+func SwitchOff(p *state.Project, isOff bool) error {
+	if err := p.Place.SwitchOff(isOff); err != nil {
+		return fault.CannotWrite(err)
+	}
+	return nil
+}
+
+// GlobalHosts returns the hosts for which every project has opted in.
+func GlobalHosts() []string { return place.GlobalHosts() }
+
+// OptInEverywhere opts every project in for some hosts, or out.
+func OptInEverywhere(hosts []string, isIn bool) error {
+	all := slices.DeleteFunc(GlobalHosts(), func(host string) bool { return slices.Contains(hosts, host) })
+	if isIn {
+		all = append(all, hosts...)
+	}
+	if err := place.SetGlobalHosts(model.SortedSet(all)); err != nil {
+		return fault.CannotWrite(err)
+	}
+	return nil
+}
+
+// LockInstalls keeps other installs of this user waiting until release is called.
+func LockInstalls(ctx context.Context) (release func()) { return lockInUserDir(ctx, "install.lock") }
+
+// MayFingerprint reports whether a hook may look at all of a project's files to record a check.
+func MayFingerprint(s *state.Session) bool {
+	project := s.Store.Place.Project()
+	return len(project.OwnHosts()) > 0 || !project.IsVast()
 }
 
 // RefuseLinks returns an error if a write to the session could go through a link. Hooks run outside

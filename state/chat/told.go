@@ -41,6 +41,9 @@ func IsNewObjection(s *state.Session, objection string) (bool, error) {
 	if err := RefuseLinks(s); err != nil {
 		return false, err
 	}
+	if !s.Exists() { // the objection is to a failure in another project
+		return s.Store.UserFacts(s.ID(), "objections").PutFirst(store.Seen, objection)
+	}
 	return s.Store.HookFacts().PutFirst(store.Seen, objection)
 }
 

@@ -54,7 +54,7 @@ func Unrecorded(s *state.Session) UnrecordedRuns {
 
 // InheritUnrecorded copies another session's unrecorded runs. An adoption does so before it takes over that session's passes.
 func InheritUnrecorded(heir, source *state.Session) error {
-	if heir.Store.Place.ChatsDir() == "" {
+	if heir.Store.Place.IsRooted() {
 		return nil
 	}
 	for _, run := range Unrecorded(source) {

@@ -102,6 +102,7 @@ const (
 // These are remarks on an operation that succeeded.
 const (
 	AdoptRemark      = "ADOPT_REMARK"
+	CopySetAside     = "COPY_SET_ASIDE"
 	DelegateReplaced = "DELEGATE_REPLACED"
 	ItemNotReady     = "ITEM_NOT_READY"
 	InputUnused      = "INPUT_UNUSED"
@@ -129,6 +130,7 @@ const (
 	AbsolutePath      = "ABSOLUTE_PATH"
 	Capture           = "CAPTURE"
 	CaptureOff        = "CAPTURE_OFF"
+	ProjectIsHome     = "PROJECT_IS_HOME"
 	ProgramInProject  = "PROGRAM_IN_PROJECT"
 	TodoTool          = "TODO_TOOL"
 	Git               = "GIT"
@@ -148,6 +150,7 @@ const (
 	ProgramUnknown    = "PROGRAM_UNKNOWN"
 	Project           = "PROJECT"
 	Session           = "SESSION"
+	SessionFolder     = "SESSION_FOLDER"
 	SessionOverridden = "SESSION_OVERRIDDEN"
 	SessionUnusable   = "SESSION_UNUSABLE"
 	SettingsInvalid   = "SETTINGS_INVALID"

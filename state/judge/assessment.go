@@ -40,7 +40,9 @@ type Assessment struct {
 	Files      []File             `json:"files"`
 	Effects    []Effect           `json:"once"`
 	Subagents  []chat.Subagent    `json:"subagents"`
-	Origin     *model.Origin      `json:"origin,omitempty"`
+	// Elsewhere are the chat's sessions in other projects.
+	Elsewhere []Elsewhere   `json:"elsewhere,omitempty"`
+	Origin    *model.Origin `json:"origin,omitempty"`
 	// State is current.json as it is stored. Only status --full has it.
 	State json.RawMessage `json:"state,omitempty"`
 }

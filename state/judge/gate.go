@@ -3,6 +3,7 @@ package judge
 import (
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"example.com/devstate.git/state"
@@ -23,12 +24,14 @@ type Gate struct {
 	// Items are not done, or were done without verification.
 	Items    []Item             `json:"-"`
 	Problems []fault.Diagnostic `json:"problems"`
+	// Elsewhere are the chat's other projects that keep the gate closed.
+	Elsewhere []Elsewhere `json:"elsewhere,omitempty"`
 	// Renewal makes all of Checks FRESH, provided that the code is healthy.
 	Renewal []rules.Step `json:"-"`
 }
 
 // Open reports whether nothing is unmet.
-func (g *Gate) Open() bool { return len(g.Checks)+len(g.Items)+len(g.Problems) == 0 }
+func (g *Gate) Open() bool { return len(g.Checks)+len(g.Items)+len(g.Problems)+len(g.Elsewhere) == 0 }
 
 // newGate sorts the checks that a gate wants into met and unmet.
 func newGate(at time.Time, evidence rules.Evidence, checks []Check, wants rules.Gate) *Gate {
@@ -66,7 +69,7 @@ func CheckGate(ctx context.Context, s *state.Session, request GateRequest) (*Ass
 		}
 		options.Policy = &policy
 	}
-	r, err := Read(ctx, s, options)
+	r, err := readChat(ctx, s, options)
 	if err != nil {
 		return nil, err
 	}
@@ -83,7 +86,9 @@ func (r *Reading) CheckGate(wantsAllDone bool) *Gate {
 			gate.Items = append(gate.Items, it)
 		}
 	}
+	gate.Elsewhere = closingElsewhere(r.Elsewhere, func(c Check) bool { return r.standsAbove || stillFails(c) })
 	switch {
+	case r.standsAbove && slices.ContainsFunc(r.Elsewhere, func(place Elsewhere) bool { return place.Met+len(place.Checks) > 0 }):
 	case len(r.Checks) == 0:
 		gate.Problems = append(gate.Problems, fault.Problem(fault.NoCheck, "no check counts: no check has been run or declared"))
 	case len(gate.Met)+len(gate.Checks) == 0:
@@ -95,11 +100,12 @@ func (r *Reading) CheckGate(wantsAllDone bool) *Gate {
 // StopGate judges a session for an agent that wants to stop. The assessment's Gate has the answer.
 // Each unmet check in it names only those of its items that are marked done.
 func StopGate(ctx context.Context, s *state.Session) (*Assessment, error) {
-	r, err := Read(ctx, s, Options{})
+	r, err := readChat(ctx, s, Options{})
 	if err != nil {
 		return nil, err
 	}
 	r.Gate = newGate(r.At, r.Evidence, r.Checks, rules.ForStop)
+	r.Gate.Elsewhere = closingElsewhere(r.Elsewhere, func(c Check) bool { return (r.standsAbove || stillFails(c)) && rules.ForStop(c.Ruling) })
 	for i, check := range r.Gate.Checks {
 		r.Gate.Checks[i].ItemIDs = model.OrEmpty(check.Ruling.Duty.ClaimedBy)
 	}

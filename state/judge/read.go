@@ -33,12 +33,14 @@ type Reading struct {
 	Loaded   *store.State
 	Judge    *Judge
 	Evidence rules.Evidence
+	// standsAbove means that the caller is in no repository and has no session there, so all its work is elsewhere.
+	standsAbove bool
 }
 
 // Status judges every claim against the files as they are now. What it cannot judge before ctx ends is UNKNOWN.
 // With full, the assessment also has the stored state.
 func Status(ctx context.Context, s *state.Session, full bool) (*Assessment, error) {
-	r, err := Read(ctx, s, Options{})
+	r, err := readChat(ctx, s, Options{})
 	if err != nil {
 		return nil, err
 	}

@@ -65,6 +65,8 @@ type Owner struct {
 	ContextKey  string `json:"context_key,omitempty"`
 	// Folder is a hash of the path of the session's folder.
 	Folder string `json:"root_fingerprint"`
+	// Binding is a hash of the project's identity and the session's id. Unlike Folder, it outlasts a rename.
+	Binding string `json:"project_fingerprint,omitempty"`
 	// Project is the project's path, set only under --root. It is relative to the session's folder if that lies inside.
 	Project string `json:"project,omitempty"`
 }

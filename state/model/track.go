@@ -180,3 +180,19 @@ func (t *Track) addTrial(trial Trial) {
 func (t *Track) FlakyOn(fingerprint string) bool {
 	return slices.Contains(t.Trials, Trial{Fingerprint: fingerprint, Passed: true, Failed: true})
 }
+
+// FailureIDs returns the receipts of the failures that may still count: each track's last, and those since its last pass.
+func (d *Document) FailureIDs() (ids []string) {
+	for _, track := range d.Tracks() {
+		if track.LastFailure != "" && track.CoveredBy == "" {
+			ids = append(ids, track.LastFailure)
+		}
+		if track.Run != nil && track.Run.Result.Failed() {
+			ids = append(ids, track.Run.ReceiptID)
+		}
+		for _, failure := range track.Failures {
+			ids = append(ids, failure.ReceiptID)
+		}
+	}
+	return SortedSet(ids)
+}

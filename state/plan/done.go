@@ -31,9 +31,11 @@ func Done(ctx context.Context, s *state.Session, id string, unverified, next *st
 	if err != nil {
 		return nil, nil, err
 	}
+	failuresElsewhere := judge.FailuresElsewhere(ctx, s)
 	outcome, err := writeItem(ctx, s, "done", id, func(t *store.Transaction, it *model.Item) error {
 		evidence := j.Evidence(ctx, t.Document)
 		gate := j.DoneGate(evidence, t.Document, it)
+		gate.Elsewhere = failuresElsewhere
 		met = gate.Met
 		var waived []string
 		switch {

@@ -45,7 +45,7 @@ func Init(ctx context.Context, s *state.Session, request Settings) (*state.Outco
 			description = "; " + description
 		}
 		t.Roots = model.SortedSet(append(t.Roots, outerRoots...))
-		inAnotherProject := len(givenRoots) > 0 && t.Base.Place.Project() != where.Project()
+		inAnotherProject := len(givenRoots) > 0 && t.Base.Place.Project().Root != where.Project().Root
 		switch {
 		case t.IsNew():
 			t.Identity = model.Identity{SessionID: s.ID(), CreatedAt: t.Event.At, Owner: where.Owner(), Roots: t.Roots}

@@ -29,6 +29,7 @@ func Attest(ctx context.Context, s *state.Session) (statement []byte, err error)
 	if err != nil {
 		return nil, err
 	}
+	a.Elsewhere = judge.FailuresElsewhere(ctx, s)
 	if gate := a.CheckGate(false); !gate.Open() {
 		return nil, gate.Refusal("cannot attest, since check does not pass")
 	}

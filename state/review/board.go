@@ -29,7 +29,9 @@ type BoardEntry struct {
 	// Worktree is the worktree's name for people, and Project is the absolute path of the project in it.
 	Worktree string `json:"worktree"`
 	Project  string `json:"project"`
-	Branch   string `json:"branch"` // empty if HEAD is detached
+	// Folder is the session's own, which adopt takes.
+	Folder string `json:"folder"`
+	Branch string `json:"branch"` // empty if HEAD is detached
 	// Verdict is the worst of the checks that count, or NONE. A session with a problem is never FRESH.
 	Verdict model.Verdict `json:"verdict"`
 	// Needs are the reasons to look at it, the most pressing first.
@@ -111,7 +113,7 @@ func (c checkout) entries(ctx context.Context, request BoardRequest) (entries []
 		if listing.Status != fault.StatusAbsent {
 			states = append(states, loaded)
 			entries = append(entries, BoardEntry{
-				Listing: listing, Worktree: c.name, Project: c.project.Dir(), Branch: c.branch,
+				Listing: listing, Worktree: c.name, Project: c.project.Dir(), Folder: c.project.Session(id).Dir(), Branch: c.branch,
 				Verdict: model.Unknown, Needs: []Need{needRepair}, Questions: []model.Question{}, Checks: []judge.Check{},
 			})
 		}
@@ -137,6 +139,9 @@ func (c checkout) entries(ctx context.Context, request BoardRequest) (entries []
 		}
 		reading.PolicyChange = policyChange
 		entry.sumUp(reading)
+		if c.project.Place.IsGone {
+			entry.Needs = []Need{} // nothing can be mended there
+		}
 		if request.WithReports {
 			entry.Report, err = reportOn(ctx, s, reading, answers)
 		}

@@ -31,10 +31,10 @@ func worktrees(ctx context.Context, p *state.Project) (checkouts []checkout, pro
 	for i, w := range listed {
 		root := place.RealPath(w.Project)
 		c := checkout{
-			project: state.ProjectAt(place.Project{Root: root, WorkDir: root}, p.Store),
+			project: state.ProjectAt(place.ProjectAt(root, root), p.Store),
 			name:    receipt.Mask(around.Relative(w.Top)), branch: receipt.Mask(w.Branch), isOwn: i == 0,
 		}
-		_, err := os.ReadDir(c.project.Place.SessionsDir())
+		_, err := os.ReadDir(c.project.Place.SessionsDirs()[0])
 		switch {
 		case !place.IsFolder(w.Top):
 			problems = append(problems, fault.Warning(fault.WorktreeUnread, "the worktree %s is missing; if it is gone for good: git worktree prune", c.name))
@@ -43,6 +43,9 @@ func worktrees(ctx context.Context, p *state.Project) (checkouts []checkout, pro
 		default:
 			checkouts = append(checkouts, c)
 		}
+	}
+	for _, gone := range p.GoneWorktrees(ctx) {
+		checkouts = append(checkouts, checkout{project: gone, name: receipt.Mask(around.Relative(gone.Dir())) + " (removed)"})
 	}
 	return checkouts, problems
 }

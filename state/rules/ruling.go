@@ -55,6 +55,13 @@ func (c *Ruling) ShowsFailure() bool {
 	})
 }
 
+// StillFails reports whether an open track has had a failure that no later run has put an end to.
+func (c *Ruling) StillFails() bool {
+	return slices.ContainsFunc(c.Duty.OpenTracks, func(position int) bool {
+		return c.Tracks()[position].LastFailure != "" && !c.Facts[position].Receipt.EndsFailure()
+	})
+}
+
 // FailsOnlyAsBefore reports whether the check fails, and only in ways in which it failed before the agent began.
 func (c *Ruling) FailsOnlyAsBefore() bool {
 	isNewTrouble := func(position int) bool {

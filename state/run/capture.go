@@ -30,7 +30,7 @@ type CaptureRequest struct {
 func Capture(ctx context.Context, s *state.Session, request CaptureRequest) {
 	project := s.Store.Place.Project()
 	command, err := state.ResolveCommand(nil, project, request.Argv, "")
-	if err != nil || !chat.OptedIn(s) {
+	if err != nil || !chat.OptedIn(s) || !chat.MayFingerprint(s) {
 		return
 	}
 	// An option such as -C may lead to another project. The witness records the run there.

@@ -25,7 +25,13 @@ func Expect(ctx context.Context, address state.Address, calls chat.Calls, call c
 		if s == nil || chat.RefuseLinks(s) != nil {
 			continue
 		}
-		if _, isSeen := call.Before[s.Project().Dir()]; !isSeen {
+		if _, isSeen := call.Before[s.Project().Dir()]; isSeen {
+			continue
+		}
+		// The line may check another project than the one that the agent is in.
+		_ = chat.Tend(ctx, s, false)
+		call.Before[s.Project().Dir()] = receipt.Moment{}
+		if chat.MayFingerprint(s) {
 			call.Before[s.Project().Dir()] = chat.MomentNow(ctx, s)
 		}
 	}
@@ -45,6 +51,12 @@ func Witness(ctx context.Context, address state.Address, calls chat.Calls, call 
 	hasFailed := report.ExitCode == nil || *report.ExitCode != 0
 	if call.Before == nil && !slices.ContainsFunc(line.Checks(), isRecorded) || !calls.End(call.ID, hasFailed) {
 		return nil
+	}
+	for dir := range call.Before {
+		address.WorkDir = dir
+		if s, err := state.Open(address); err == nil {
+			_ = chat.Tend(ctx, s, false) // a sandboxed function may have borrowed the session there
+		}
 	}
 	report.StartedAt = call.StartedAt
 	outcomes := line.Outcomes(report, func(check *receipt.Step) *receipt.Capture {

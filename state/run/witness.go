@@ -2,6 +2,7 @@ package run
 
 import (
 	"context"
+	"errors"
 	"os"
 	"slices"
 	"strings"
@@ -58,6 +59,11 @@ func (w *witness) prepare(t *store.Transaction) error {
 }
 
 func (w *witness) execute(ctx context.Context) (*receipt.Receipt, receipt.Output, error) {
+	if !chat.MayFingerprint(w.session) {
+		var giveUp context.CancelCauseFunc
+		ctx, giveUp = context.WithCancelCause(ctx)
+		giveUp(errors.New("its folder is too large for a hook to read, and is no project that Git lists"))
+	}
 	r, output, stored := w.judge.Files.Witness(ctx, w.command, w.seen, w.wanted.Terms, w.wanted.Config.Ignore)
 	w.output = output
 	w.onOpeningBytes = r.Binding.Before != "" && isAsOpened(ctx, w.judge.Look, w.opening, w.wanted.Terms)

@@ -24,7 +24,7 @@ import (
 // source is a session's id, or the path of its folder, which may be from DEV_STATE 1.1.
 // If source is this session itself, Adopt binds it to its folder again after a move.
 func Adopt(ctx context.Context, s *state.Session, source string) (*state.Outcome, error) {
-	dir := sourceFolder(s.Store.Place.Project(), source)
+	dir, origin := findSource(ctx, s, source)
 	if dir == place.RealPath(s.Dir()) {
 		return rebind(ctx, s)
 	}
@@ -42,28 +42,38 @@ func Adopt(ctx context.Context, s *state.Session, source string) (*state.Outcome
 	if err != nil {
 		return nil, err
 	}
-	isSibling := filepath.Dir(dir) == place.RealPath(s.Store.Place.SessionsDir())
+	isSibling := origin != nil && !s.Store.Place.IsRooted() && origin.Project().Place.ID == s.Project().Place.ID
 	inheritance.FollowRuns(isSibling && filepath.Base(dir) == inheritance.Source.SessionID)
 	if !isSibling && inheritance.ActiveItem != "" { // its bookmark is in another work tree's reflog
 		inheritance.Bookmark = model.EndOf(git.Reflog(ctx, s.Project().Dir()), s.Store.Now().UTC())
 	}
-	return takeOver(ctx, s, inheritance, dir)
+	return takeOver(ctx, s, inheritance, dir, origin)
 }
 
-// sourceFolder returns the folder that a source means. A session with that id wins over a folder with that name.
-func sourceFolder(project place.Project, source string) string {
-	dir := place.Resolve(project.WorkDir, source)
+// findSource returns the folder that a source means, and its session if that is known to belong to a project.
+// A session with that id wins over a folder with that name. It may be one of a worktree that was removed.
+func findSource(ctx context.Context, heir *state.Session, source string) (dir string, origin *state.Session) {
+	project := heir.Project()
+	dir = place.RealPath(place.Resolve(project.Place.WorkDir, source))
 	if input.IsID(source) {
-		sibling := project.Session(source, "").Dir()
-		if place.Exists(sibling) || !place.Exists(dir) {
-			dir = sibling
+		named := project.Session(source).OpenStored(ctx)
+		if place.Exists(named.Dir()) || !place.Exists(dir) {
+			return place.RealPath(named.Dir()), named
 		}
 	}
-	dir = place.RealPath(dir)
 	if filepath.Base(dir) == place.CurrentName {
-		return filepath.Dir(dir)
+		dir = filepath.Dir(dir)
 	}
-	return dir
+	store := filepath.Dir(filepath.Dir(dir))
+	if filepath.Base(store) != place.StoreName {
+		return dir, nil
+	}
+	holder := filepath.Dir(store)
+	where, isAtHome := place.Registered(filepath.Base(holder))
+	if !isAtHome {
+		where = place.ProjectAt(holder, holder)
+	}
+	return dir, state.ProjectAt(where, heir.Store).Session(filepath.Base(dir))
 }
 
 func readInheritance(s *state.Session, folder inherit.Folder) (*inherit.Inheritance, error) {
@@ -94,7 +104,7 @@ func readInheritance(s *state.Session, folder inherit.Folder) (*inherit.Inherita
 	return inheritance, nil
 }
 
-func takeOver(ctx context.Context, s *state.Session, inheritance *inherit.Inheritance, sourceDir string) (*state.Outcome, error) {
+func takeOver(ctx context.Context, s *state.Session, inheritance *inherit.Inheritance, sourceDir string, origin *state.Session) (*state.Outcome, error) {
 	where := s.Store.Place
 	// A source may say where its project is. Believe that only if the source lies inside that project.
 	if project := inheritance.Project; project != "" && place.IsFolder(project) && place.Inside(sourceDir, place.RealPath(project)) {
@@ -111,11 +121,8 @@ func takeOver(ctx context.Context, s *state.Session, inheritance *inherit.Inheri
 	if err := refuseToOverwrite(t.Document, inheritance.Document); err != nil {
 		return nil, err
 	}
-	sourceStore := filepath.Dir(filepath.Dir(sourceDir))
-	isInProject := filepath.Base(sourceStore) == place.StoreName
-	if isInProject {
-		source := state.ProjectAt(place.Project{Root: filepath.Dir(sourceStore)}, s.Store).Session(inheritance.Source.SessionID)
-		if err := chat.InheritUnrecorded(s, source); err != nil {
+	if origin != nil {
+		if err := chat.InheritUnrecorded(s, origin.Project().Session(inheritance.Source.SessionID)); err != nil {
 			return nil, err
 		}
 	}
@@ -125,10 +132,10 @@ func takeOver(ctx context.Context, s *state.Session, inheritance *inherit.Inheri
 		return nil, err
 	}
 	// Copy the snapshots while the lock is held. That keeps a concurrent gc from pruning them as unused.
-	if isInProject {
+	if origin != nil {
 		files := s.Files(t.Base.Place, false)
 		for _, r := range inheritance.Receipts {
-			files.CopySnapshots(filepath.Join(sourceStore, place.CacheName), r)
+			files.CopySnapshots(origin.Store.Place.CacheDir(), r)
 		}
 	}
 	return outcome, nil
@@ -182,7 +189,7 @@ func rebind(ctx context.Context, s *state.Session) (*state.Outcome, error) {
 		}
 		t.Origin = &model.Origin{SessionID: t.SessionID, Generation: t.Generation, AdoptedAt: t.Event.At}
 	}
-	if renamed || t.Owner.Folder != owner.Folder {
+	if renamed || !t.Base.Place.Holds(t.Owner) {
 		owner.Host = cmp.Or(owner.Host, t.Owner.Host)
 		t.SessionID = s.ID()
 		t.Owner = owner

@@ -7,6 +7,7 @@ import (
 
 	"example.com/devstate.git/state"
 	"example.com/devstate.git/state/fault"
+	"example.com/devstate.git/state/internal/place"
 	"example.com/devstate.git/state/internal/store"
 	"example.com/devstate.git/state/model"
 )
@@ -37,7 +38,7 @@ func GC(ctx context.Context, p *state.Project, own *state.Session, request GCReq
 	if own == nil {
 		own = p.Session("")
 	}
-	isAlone := own.Store.Place.SessionsDir() == ""
+	isAlone := own.Store.Place.IsRooted()
 	if own.Address.ExpectedGeneration != nil || isAlone {
 		loaded, err := own.Store.Load()
 		if err != nil {
@@ -59,18 +60,32 @@ func GC(ctx context.Context, p *state.Project, own *state.Session, request GCReq
 }
 
 func (c *collection) collectProject(ctx context.Context, p *state.Project, request GCRequest) (*Collection, error) {
-	ids := p.Place.SessionIDs()
+	// A session that git clean has deleted still has its kept copy.
+	ids := model.SortedSet(append(p.Place.SessionIDs(), p.Place.KeptIDs()...))
 	// Nothing is removed unless all that was asked for can be.
+	var ofGoneWorktrees []*state.Session
 	for _, id := range request.Sessions {
+		s := p.Session(id)
 		if !slices.Contains(ids, id) {
-			return nil, noSessionToRemove(id)
+			s = s.OpenStored(ctx)
+			if !s.Exists() {
+				return nil, noSessionToRemove(id)
+			}
+			ofGoneWorktrees = append(ofGoneWorktrees, s)
 		}
-		if err := p.Session(id).Store.RefuseIfRunning(); err != nil {
+		if err := s.Store.RefuseIfRunning(); err != nil {
+			return nil, err
+		}
+	}
+	for _, s := range ofGoneWorktrees {
+		if err := c.RemoveSession(ctx, s.Store); err != nil {
 			return nil, err
 		}
 	}
 	for _, id := range ids {
 		switch {
+		case ctx.Err() != nil:
+			c.CacheInUse = true // the sessions that are left may need any of it
 		case slices.Contains(request.Sessions, id):
 			if err := c.RemoveSession(ctx, p.Session(id).Store); err != nil {
 				return nil, err
@@ -82,10 +97,12 @@ func (c *collection) collectProject(ctx context.Context, p *state.Project, reque
 		}
 	}
 	c.RemoveLeftovers(p.Place)
-	chats := p.Store.ChatFacts()
-	c.Remove(chats.Expired()...)
-	for _, opening := range store.Recall[model.Opening](chats, store.Openings) {
-		c.Receipts = append(c.Receipts, opening.Receipt())
+	for _, where := range c.places() {
+		chats := p.Store.At(where).ChatFacts()
+		c.Remove(chats.Expired()...)
+		for _, opening := range store.Recall[model.Opening](chats, store.Openings) {
+			c.Receipts = append(c.Receipts, opening.Receipt())
+		}
 	}
 	return c.finish()
 }
@@ -112,8 +129,23 @@ func newCollection(own *state.Session, request GCRequest) *collection {
 	return c
 }
 
-func (c *collection) unusedCache() []string {
-	return c.own.Files(c.own.Store.Place, false).UnusedCache(c.Receipts)
+// places returns the caller's place at each site that has a cache and chats of its own.
+func (c *collection) places() (places []place.Place) {
+	own := c.own.Store.Place
+	if !own.Project().IsGone {
+		places = append(places, own.At(place.InTree))
+	}
+	if own.Project().Home != "" && !own.IsRooted() {
+		places = append(places, own.At(place.AtHome))
+	}
+	return places
+}
+
+func (c *collection) unusedCache() (paths []string) {
+	for _, where := range c.places() {
+		paths = append(paths, c.own.Files(where, false).UnusedCache(c.Receipts)...)
+	}
+	return paths
 }
 
 func (c *collection) prune(ctx context.Context, s *state.Session, maxIdle time.Duration) {

@@ -7,7 +7,9 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/devstate.git/receipt/git"
 	"example.com/devstate.git/state"
+	"example.com/devstate.git/state/internal/place"
 	"example.com/devstate.git/state/internal/store"
 	"example.com/devstate.git/state/judge"
 	"example.com/devstate.git/state/model"
@@ -74,6 +76,9 @@ type Recovery struct {
 // Recover repairs a damaged session, and leaves a healthy one alone. If currentSHA256 is
 // given, current.json must have that hash.
 func Recover(ctx context.Context, s *state.Session, currentSHA256 string) (*Recovery, error) {
+	if !s.Exists() && !place.Exists(s.Dir()) && s.Store.HasKeptCopy() {
+		return restore(ctx, s)
+	}
 	repair, err := s.Store.Repair(ctx, currentSHA256, s.Address.ExpectedGeneration)
 	if err != nil {
 		return nil, err
@@ -83,4 +88,25 @@ func Recover(ctx context.Context, s *state.Session, currentSHA256 string) (*Reco
 		outcome.Event.Summary = "the session is healthy"
 	}
 	return &Recovery{Outcome: outcome, Damage: repair.Damage, Lost: model.OrEmpty(repair.Lost), KeptIn: repair.KeptIn}, nil
+}
+
+// restore brings back a session whose folder was deleted. It returns to the work tree, unless it would keep
+// git stash pop from working there.
+func restore(ctx context.Context, s *state.Session) (*Recovery, error) {
+	where := s.Store.Place
+	if git.IsStashed(ctx, s.Project().Dir(), place.StoreName) {
+		where = where.At(place.AtHome)
+	}
+	t, err := s.Store.At(where).Restore(ctx, s.WriteOf("recover"))
+	if err != nil {
+		return nil, err
+	}
+	if t == nil { // another process was quicker
+		return Recover(ctx, s, "")
+	}
+	return &Recovery{
+		Outcome: state.Outcome{Generation: t.Generation, Changed: true, Event: t.Event},
+		Damage:  []string{"the session's folder was deleted"},
+		Lost:    []string{"the history, and the evidence of every pass; run those checks again"},
+	}, nil
 }

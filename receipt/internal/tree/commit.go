@@ -130,8 +130,12 @@ func (t *Tree) vouchedByIndex(ctx context.Context, w git.Checkout) (map[blob]boo
 	if t.Distrust {
 		return nil, nil
 	}
+	var options []string
+	if t.RunsNoFilter {
+		options = w.WithoutFilters(ctx)
+	}
 	// Each file comes with the tag H if it has no flag, and once more with another if it differs.
-	out, err := w.Output(ctx, "", "ls-files", "-z", "-v", "--stage", "--modified")
+	out, err := w.Output(ctx, "", append(options, "ls-files", "-z", "-v", "--stage", "--modified")...)
 	vouched := make(map[blob]bool, strings.Count(out, "\x00"))
 	for line := range git.Fields(out) {
 		tag, staged := parseStaged(line)

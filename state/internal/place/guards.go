@@ -3,6 +3,7 @@ package place
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"example.com/devstate.git/lock"
@@ -17,21 +18,26 @@ const (
 	showNotes        = "!/" + NotesName + "/\n!/" + NotesName + "/*" + NoteSuffix + "\n"
 )
 
-// MissingGuards returns the guards that a store lacks. A store that is not named DEV_STATE needs only Git's.
-func MissingGuards(storeDir string) (missing []Guard) {
-	guards := []Guard{{".gitignore", hideAllButConfig}}
-	if filepath.Base(storeDir) == StoreName {
-		guards[0].Text += showNotes
-		// These tools read no nested .gitignore, and a formatter's edit would break a session's checksum.
-		guards = append(guards,
-			Guard{".prettierrc", `{"rangeEnd":0}` + "\n"},
-			Guard{"biome.json", `{"root":false,"files":{"includes":["!**"]}}` + "\n"},
-			Guard{".oxfmtrc.json", `{"ignorePatterns":["*"]}` + "\n"},
-			Guard{".cspell.json", `{"ignorePaths":["**"]}` + "\n"},
-		)
+// RemoveEmptyStore removes the project's DEV_STATE if it holds nothing but guards as devstate writes them.
+func (p Project) RemoveEmptyStore() {
+	_ = os.Remove(filepath.Join(p.StoreDir(), SessionsName)) // fails unless it is empty
+	guards := guardsOf(p.StoreDir())
+	entries, _ := os.ReadDir(p.StoreDir())
+	for _, entry := range entries {
+		path := filepath.Join(p.StoreDir(), entry.Name())
+		if !slices.Contains(guards, Guard{path, readText(path) + "\n"}) {
+			return
+		}
 	}
 	for _, guard := range guards {
-		guard.Path = filepath.Join(storeDir, guard.Path)
+		_ = os.Remove(guard.Path)
+	}
+	_ = os.Remove(p.StoreDir())
+}
+
+// MissingGuards returns the guards that a store lacks. A store that is not named DEV_STATE needs only Git's.
+func MissingGuards(storeDir string) (missing []Guard) {
+	for _, guard := range guardsOf(storeDir) {
 		if info, err := os.Stat(guard.Path); err != nil || info.Size() == 0 {
 			missing = append(missing, guard)
 		}
@@ -66,4 +72,22 @@ func (p Project) MakeStore() error {
 		}
 	}
 	return lock.OS().SyncDir(p.Root)
+}
+
+func guardsOf(storeDir string) []Guard {
+	guards := []Guard{{".gitignore", hideAllButConfig}}
+	if filepath.Base(storeDir) == StoreName {
+		guards[0].Text += showNotes
+		// These tools read no nested .gitignore, and a formatter's edit would break a session's checksum.
+		guards = append(guards,
+			Guard{".prettierrc", `{"rangeEnd":0}` + "\n"},
+			Guard{"biome.json", `{"root":false,"files":{"includes":["!**"]}}` + "\n"},
+			Guard{".oxfmtrc.json", `{"ignorePatterns":["*"]}` + "\n"},
+			Guard{".cspell.json", `{"ignorePaths":["**"]}` + "\n"},
+		)
+	}
+	for i := range guards {
+		guards[i].Path = filepath.Join(storeDir, guards[i].Path)
+	}
+	return guards
 }

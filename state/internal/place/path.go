@@ -60,3 +60,9 @@ func IsFolder(path string) bool {
 func IsMissing(err error) bool {
 	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
 }
+
+// IsRealFolder reports whether a path is a folder, and no link to one.
+func IsRealFolder(path string) bool {
+	info, err := os.Lstat(path)
+	return err == nil && info.IsDir()
+}

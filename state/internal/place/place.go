@@ -1,7 +1,7 @@
 // Package place knows where things are: the project, a session's folder, and the paths and globs
 // that users type.
 //
-// A session lives either in the project's DEV_STATE (native.go) or, as under DEV_STATE 1.1, in a
+// A session lives either in a DEV_STATE (native.go), of the work tree or of the user's state folder (site.go), or, as under DEV_STATE 1.1, in a
 // folder that its caller names with --root (rooted.go). Place says where each keeps its files.
 package place
 
@@ -43,12 +43,18 @@ type Place interface {
 	Project() Project
 	// Dir is the session's folder.
 	Dir() string
-	// StoreDir is the folder that holds the .gitignore and the cache.
+	// Site is where that folder lies. At returns the place at one site, where it stays. At(0) follows the session again.
+	Site() Site
+	At(Site) Place
+	// IsRooted reports a session under --root, which has no siblings and no chat.
+	IsRooted() bool
+	// StoreDir is the folder that holds the .gitignore.
 	StoreDir() string
-	// SessionsDir holds this session and its siblings, and ChatsDir the facts about their conversations. Both are
-	// empty for a session under --root.
-	SessionsDir() string
+	// CacheDir, ChatsDir and HooksDir hold the cache, what is known of the project's conversations, and what hooks
+	// remember of this session. They do not move with a session on loan.
+	CacheDir() string
 	ChatsDir() string
+	HooksDir() string
 	// PrivateFolders are left out of every check's scope. They are relative to the project.
 	PrivateFolders() []string
 	// FoldersToCreate are the folders that a new session needs, outermost first.
@@ -56,6 +62,8 @@ type Place interface {
 
 	// Owner binds a document to this caller and this folder.
 	Owner() model.Owner
+	// Holds reports whether a stored document was written for this folder.
+	Holds(stored model.Owner) bool
 	// Admit refuses a document that belongs to another caller, so that not even adopt takes it over.
 	Admit(stored model.Identity) error
 	// Absent is the error for a session that is not there.
@@ -72,6 +80,9 @@ type Place interface {
 	// ReportedPath is how a stored path appears in the summary.
 	ReportedPath(stored string) string
 }
+
+// Pin returns the place at the site where its session is now. Whoever reads or writes several files needs that.
+func Pin(p Place) Place { return p.At(p.At(0).Site()) }
 
 // Locate returns the place with the project that a stored document names, if it names one.
 func Locate(p Place, owner model.Owner) Place {

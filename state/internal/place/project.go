@@ -24,6 +24,18 @@ import (
 type Project struct {
 	Root    string
 	WorkDir string
+	// ID identifies the folder itself, whatever it is called. A copy or a clone has another.
+	ID string
+	// Home is the project's folder in the user's state folder. It need not exist, and is empty if the user has no home.
+	Home string
+	// IsGone means that the work tree has been removed. Root is where it was.
+	IsGone bool
+}
+
+// ProjectAt returns the project whose folder is root.
+func ProjectAt(root, workDir string) Project {
+	id := model.Hash([]byte(cmp.Or(birthOf(root), folderHash(root))))[:20]
+	return Project{Root: root, WorkDir: workDir, ID: id, Home: InUserDir(projectsName, id)}
 }
 
 // FindProject returns the nearest folder at or above workDir that holds DEV_STATE or a repository. If there is
@@ -36,16 +48,26 @@ func FindProject(workDir string, here bool) (Project, error) {
 	}
 	workDir = RealPath(abs)
 	if here {
-		return Project{Root: workDir, WorkDir: workDir}, nil
+		return ProjectAt(workDir, workDir), nil
 	}
 	for dir := workDir; ; dir = filepath.Dir(dir) {
 		if hasStore(dir) || git.HoldsRepository(dir) {
-			return Project{Root: cmp.Or(ownerOfSubmodule(dir), dir), WorkDir: workDir}, nil
+			return ProjectAt(cmp.Or(ownerOfSubmodule(dir), dir), workDir), nil
 		}
 		if dir == filepath.Dir(dir) {
-			return Project{Root: workDir, WorkDir: workDir}, nil
+			return projectOutsideGit(workDir), nil
 		}
 	}
+}
+
+// projectOutsideGit returns the nearest folder that has sessions in the user's state folder, or else workDir.
+func projectOutsideGit(workDir string) Project {
+	for dir := workDir; !holdsUsersHome(dir) && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if p := ProjectAt(dir, workDir); IsFolder(p.inHome(SessionsName)) {
+			return p
+		}
+	}
+	return ProjectAt(workDir, workDir)
 }
 
 func hasStore(dir string) bool { return IsFolder(filepath.Join(dir, StoreName)) }
@@ -86,19 +108,30 @@ func listsSubmodule(repository, name string) bool {
 // StoreDir returns the project's DEV_STATE.
 func (p Project) StoreDir() string { return filepath.Join(p.Root, StoreName) }
 
-// SessionsDir returns the folder that holds the project's own sessions.
-func (p Project) SessionsDir() string { return filepath.Join(p.Root, StoreName, SessionsName) }
+// SessionsDirs returns the folders that may hold the project's sessions: in the work tree, and in its home.
+func (p Project) SessionsDirs() (dirs []string) {
+	if !p.IsGone {
+		dirs = append(dirs, filepath.Join(p.StoreDir(), SessionsName))
+	}
+	if p.Home != "" {
+		dirs = append(dirs, p.inHome(SessionsName))
+	}
+	return dirs
+}
 
-// SessionIDs lists the folders in SessionsDir whose names are valid ids.
-func (p Project) SessionIDs() []string {
-	var ids []string
-	entries, _ := os.ReadDir(p.SessionsDir())
-	for _, entry := range entries {
-		if entry.IsDir() && input.IsID(entry.Name()) {
-			ids = append(ids, entry.Name())
+// SessionIDs lists the folders there that could be sessions.
+func (p Project) SessionIDs() []string { return idsIn(p.SessionsDirs()...) }
+
+func idsIn(dirs ...string) (ids []string) {
+	for _, dir := range dirs {
+		entries, _ := os.ReadDir(dir)
+		for _, entry := range entries {
+			if entry.IsDir() && input.IsID(entry.Name()) {
+				ids = append(ids, entry.Name())
+			}
 		}
 	}
-	return ids
+	return model.SortedSet(ids)
 }
 
 // Abs returns the absolute form of a stored path.

@@ -33,12 +33,16 @@ func (p Project) Rooted(root string, caller Caller) (Place, error) {
 	return rooted{project: p, dir: RealPath(Resolve(p.WorkDir, root)), caller: caller}, nil
 }
 
-func (r rooted) ID() string          { return r.caller.ID }
-func (r rooted) Project() Project    { return r.project }
-func (r rooted) Dir() string         { return r.dir }
-func (r rooted) StoreDir() string    { return r.dir }
-func (r rooted) SessionsDir() string { return "" }
-func (r rooted) ChatsDir() string    { return "" }
+func (r rooted) ID() string       { return r.caller.ID }
+func (r rooted) Project() Project { return r.project }
+func (r rooted) Dir() string      { return r.dir }
+func (r rooted) StoreDir() string { return r.dir }
+func (r rooted) Site() Site       { return InTree }
+func (r rooted) At(Site) Place    { return r }
+func (r rooted) IsRooted() bool   { return true }
+func (r rooted) CacheDir() string { return filepath.Join(r.dir, CacheName) }
+func (r rooted) HooksDir() string { return filepath.Join(r.dir, HooksName) }
+func (r rooted) ChatsDir() string { return "" }
 
 func (r rooted) PrivateFolders() []string {
 	if Inside(r.dir, r.project.Root) {
@@ -67,6 +71,8 @@ func (r rooted) Owner() model.Owner {
 	return owner
 }
 
+func (r rooted) Holds(stored model.Owner) bool { return stored.Folder == r.Owner().Folder }
+
 func (r rooted) Admit(stored model.Identity) error {
 	if stored.SessionID == r.caller.ID && stored.Owner.Environment == r.caller.Environment && stored.Owner.ContextKey == r.caller.ContextKey {
 		return nil
@@ -82,7 +88,7 @@ func (r rooted) Absent() error {
 func (r rooted) AdoptionName() string { return r.dir }
 
 func (r rooted) InProject(root string) Place {
-	r.project.Root = root
+	r.project = ProjectAt(root, r.project.WorkDir)
 	return r
 }
 

@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"crypto/rand"
+	"errors"
 	"io/fs"
 	"path/filepath"
 	"runtime"
@@ -22,6 +23,8 @@ import (
 type Collector struct {
 	Disk   lock.Disk
 	DryRun bool
+	// DropsLogsOfPasses also removes the logs of the checks' last runs, but for those of failures.
+	DropsLogsOfPasses bool
 
 	RemovedSessions []string
 	Files           int
@@ -45,23 +48,25 @@ func (s Store) RefuseIfRunning() error {
 	return fault.New(fault.Busy, fault.StillRunning, "session %s has a command running; wait for it, or end it", s.Place.ID())
 }
 
-// lock takes the session's writer lock. A dry run takes no lock, because it must not create the lock's file.
-func (c *Collector) lock(ctx context.Context, s Store) (release func(), err error) {
+// lock takes the session's writer lock, and returns the store at the session's site. A dry run takes no lock,
+// because it must not create the lock's file.
+func (c *Collector) lock(ctx context.Context, s Store) (there Store, release func(), err error) {
 	if c.DryRun {
-		return func() {}, nil
+		return s.pinned(), func() {}, nil
 	}
-	held, err := s.lockForWriting(ctx, lockWait)
+	there, held, err := s.lockForWriting(ctx, lockWait, asItLies)
 	if err != nil {
-		return nil, err
+		return s, nil, err
 	}
-	return held.release, nil
+	return there, held.release, nil
 }
 
 // RemoveSession removes a session, whatever state it is in.
 func (c *Collector) RemoveSession(ctx context.Context, s Store) error {
-	release, err := c.lock(ctx, s)
+	s, release, err := c.lock(ctx, s)
 	if fault.Has(err, fault.StateAbsent) {
-		return nil // another gc was quicker
+		c.Remove(s.keptDir()) // git clean has taken the session, or another gc was quicker
+		return nil
 	}
 	if err != nil {
 		return err
@@ -90,7 +95,7 @@ func (c *Collector) pruneExisting(ctx context.Context, s Store, maxIdle time.Dur
 	if _, err := s.Load(); err != nil {
 		return err
 	}
-	release, err := c.lock(ctx, s)
+	s, release, err := c.lock(ctx, s)
 	if err != nil {
 		return err
 	}
@@ -110,31 +115,54 @@ func (c *Collector) pruneExisting(ctx context.Context, s Store, maxIdle time.Dur
 		return err
 	}
 	c.Remove(unneeded...)
+	if c.DropsLogsOfPasses && !c.DryRun {
+		c.dropLogsOfPasses(s, state.Document, live)
+	}
 	c.Remove(entriesOf(s.Path(place.RunsName), func(name string) bool { return !slices.Contains(live, format.ReceiptOfFile(name)) })...)
 	c.Remove(entriesOf(s.Place.Dir(), isLeftover)...)
 	c.Remove(s.HookFacts().Expired()...)
 	return nil
 }
 
-// removeLocked removes a locked session. It renames the folder first, so that a kill cannot leave half a session.
+// removeLocked removes a locked session for good: also its kept copy, and any folder that it has at another site.
+// The folder that is the session goes last, so that a kill cannot bring an older one back.
 func (c *Collector) removeLocked(s Store, release func()) error {
-	doomed := s.Place.Dir()
-	if !c.DryRun {
-		parent := filepath.Dir(s.Place.Dir())
-		doomed = filepath.Join(parent, removedPrefix+rand.Text())
-		if runtime.GOOS == "windows" {
-			release() // a folder with an open file cannot be renamed there
+	c.Remove(s.keptDir())
+	folders := []Store{s}
+	switch s.Place.Site() {
+	case place.AtHome:
+		folders = []Store{s.atSite(place.InTree), s}
+	case place.OnLoan: // the loan is void once the home is gone, so the session is gone then too
+		folders = []Store{s.atSite(place.AtHome), s}
+	}
+	if runtime.GOOS == "windows" {
+		release() // a folder with an open file cannot be renamed there
+	}
+	for _, folder := range folders {
+		doomed := folder.Place.Dir()
+		if !place.Exists(doomed) || folder.Place.Site() != place.AtHome && s.Place.Project().IsGone {
+			continue
 		}
-		if err := c.Disk.Rename(s.Place.Dir(), doomed); err != nil {
-			return fault.CannotWrite(err)
+		if !c.DryRun {
+			var err error
+			if doomed, err = folder.condemnFolder(); err != nil {
+				return fault.CannotWrite(err)
+			}
 		}
-		if err := c.Disk.SyncDir(parent); err != nil {
-			return fault.CannotWrite(err)
-		}
+		c.Remove(doomed)
 	}
 	c.RemovedSessions = append(c.RemovedSessions, s.Place.ID())
-	c.Remove(doomed)
 	return nil
+}
+
+// condemnFolder renames the session's folder for removal, and returns its new path.
+func (s Store) condemnFolder() (doomed string, err error) {
+	parent := filepath.Dir(s.Place.Dir())
+	doomed = filepath.Join(parent, removedPrefix+rand.Text())
+	if err := s.Disk.Rename(s.Place.Dir(), doomed); err != nil {
+		return "", err
+	}
+	return doomed, s.Disk.SyncDir(parent)
 }
 
 func (s Store) receiptsOfChecks(d *model.Document) []*receipt.Receipt {
@@ -163,7 +191,7 @@ func (s Store) unneededReceiptFiles(d *model.Document, live []string) ([]string,
 	for _, ref := range refs {
 		keptWhole[ref.ReceiptID] = true
 	}
-	for _, id := range live {
+	for _, id := range slices.Concat(live, d.FailureIDs()) {
 		keptWhole[id] = true
 	}
 	historyWhole := s.historySize() >= d.HistoryBytes
@@ -186,18 +214,23 @@ func (s Store) unneededReceiptFiles(d *model.Document, live []string) ([]string,
 		if model.ReceiptNumber(id) == 0 || keptWhole[id] {
 			return false
 		}
-		return strings.HasSuffix(name, ".log") || historyWhole && !inHistory[id]
+		return strings.Contains(name, ".log") || historyWhole && !inHistory[id]
 	}), nil
 }
 
 // RemoveLeftovers removes what a killed gc left of the project's sessions.
 func (c *Collector) RemoveLeftovers(project place.Project) {
-	c.Remove(entriesOf(project.SessionsDir(), func(name string) bool { return strings.HasPrefix(name, removedPrefix) })...)
+	for _, dir := range project.SessionsDirs() {
+		c.Remove(entriesOf(dir, func(name string) bool { return strings.HasPrefix(name, removedPrefix) })...)
+	}
 }
 
 // Remove counts and removes files and whole folders.
 func (c *Collector) Remove(paths ...string) {
 	for _, path := range paths {
+		if !place.Exists(path) {
+			continue
+		}
 		_ = filepath.WalkDir(path, c.count)
 		if !c.DryRun && c.Err == nil {
 			c.Err = c.Disk.Remove(path)
@@ -214,4 +247,24 @@ func (c *Collector) count(_ string, entry fs.DirEntry, err error) error {
 		c.Bytes += info.Size()
 	}
 	return nil
+}
+
+// prunedSuffix ends the name of an empty file that stands for a log which was pruned while the state still had its run.
+const prunedSuffix = ".pruned"
+
+var errPruned = errors.New("was pruned, to save space")
+
+func (c *Collector) dropLogsOfPasses(s Store, d *model.Document, live []string) {
+	kept := slices.Concat(live, d.FailureIDs())
+	for _, effect := range d.Effects { // once replays these
+		kept = append(kept, effect.Run.ReceiptID)
+	}
+	isSpare := func(name string) bool {
+		return strings.HasSuffix(name, ".log") && !slices.Contains(kept, format.ReceiptOfFile(name))
+	}
+	for _, path := range entriesOf(s.Path(place.ReceiptsName), isSpare) {
+		if c.Disk.WriteAt(path+prunedSuffix, 0, nil) == nil && c.Disk.SyncDir(filepath.Dir(path)) == nil {
+			c.Remove(path)
+		}
+	}
 }

@@ -28,6 +28,11 @@ func (t *Transaction) Commit() (changed bool, err error) {
 	}
 	change := format.Diff(&t.Base.Content, &t.Content)
 	if len(change) > 0 || t.AlwaysRecorded {
+		// A session of release 2 is bound by its path alone, until its first change.
+		if own := t.store.Place.Owner(); t.Owner.Binding != own.Binding {
+			t.Owner.Binding = own.Binding
+			change = format.Diff(&t.Base.Content, &t.Content)
+		}
 		return true, t.commit(change)
 	}
 	// Sync even without a change: success promises a durable state, and a killed writer may have left it unsynced.
@@ -54,6 +59,10 @@ func (t *Transaction) commit(change format.Change) error {
 		_ = s.Disk.Swap(s.Path(place.PreviousName), t.previousBytes())
 	}
 	_ = s.Disk.WriteAt(s.Path(place.StatusName), 0, format.StatusFile(t.Document))
+	if aside := s.keep(t.Document, t.IsNew()); aside != "" {
+		t.Remarks = append(t.Remarks, fault.Info(fault.CopySetAside,
+			"the plan, notes and failures of an earlier session %s were kept, and are now in %s; to continue that one: devstate adopt --session ID FOLDER", t.SessionID, aside))
+	}
 	return nil
 }
 
@@ -119,6 +128,9 @@ func (t *Transaction) previousBytes() []byte {
 func (s Store) tidy() error {
 	for _, path := range entriesOf(s.Place.Dir(), isLeftover) {
 		_ = s.Disk.Remove(path)
+	}
+	if s.Place.Site() == place.AtHome {
+		return nil
 	}
 	return s.guard(s.Place.StoreDir())
 }

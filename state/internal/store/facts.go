@@ -44,6 +44,8 @@ const (
 const (
 	Calls      Topic = "call-"
 	EndedCalls Topic = "ended-"
+	Places     Topic = "place-"
+	Here       Topic = "here"
 )
 
 // Facts is a folder with one small JSON file for each fact. Writing one takes no lock and raises no generation.
@@ -58,7 +60,7 @@ type Facts struct {
 func (s Store) ChatFacts() Facts { return Facts{store: s, dir: s.Place.ChatsDir(), keyDigits: 24} }
 
 // HookFacts returns the facts that hooks keep inside the session's folder.
-func (s Store) HookFacts() Facts { return Facts{store: s, dir: s.Path(place.HooksName), keyDigits: 32} }
+func (s Store) HookFacts() Facts { return Facts{store: s, dir: s.Place.HooksDir(), keyDigits: 32} }
 
 // UserFacts returns one folder of what hooks remember of a chat, in the user's state folder.
 func (s Store) UserFacts(chat, folder string) Facts {
@@ -77,7 +79,7 @@ func (f Facts) makeFolder() error {
 	if err := place.MakeFolder(f.store.Disk, f.dir); err != nil {
 		return fault.CannotWrite(err)
 	}
-	if !isRealFolder(f.dir) {
+	if !place.IsRealFolder(f.dir) {
 		return fault.CannotWrite(errors.New(f.dir + " is a link or a file"))
 	}
 	return nil
@@ -133,7 +135,7 @@ func Recall[Fact any](f Facts, topic Topic, keys ...string) (facts []Fact) {
 
 // Expired returns the paths of the facts that are no longer read.
 func (f Facts) Expired() []string {
-	if !isRealFolder(f.dir) {
+	if !place.IsRealFolder(f.dir) {
 		return nil
 	}
 	return entriesOf(f.dir, f.hasExpired)
@@ -144,7 +146,7 @@ func (f Facts) hasExpired(name string) bool {
 	if err != nil || !info.Mode().IsRegular() {
 		return true
 	}
-	return f.store.Now().Sub(info.ModTime()) > factLifetime && !f.isEvidence(name)
+	return f.store.Now().Sub(info.ModTime()) > factLifetime && !f.isEvidence(name) && !strings.HasPrefix(name, string(Places))
 }
 
 // isEvidence reports whether a file lists an unrecorded run of a session that still exists.
@@ -153,9 +155,9 @@ func (f Facts) isEvidence(name string) bool {
 	return strings.HasPrefix(name, string(Unrecorded)) && slices.ContainsFunc(f.store.Place.Project().SessionIDs(), isItsSession)
 }
 
-// clear removes every fact that is not evidence.
-func (f Facts) clear() (err error) {
-	if !isRealFolder(f.dir) || len(entriesOf(f.dir, f.isEvidence)) == 0 {
+// Clear removes every fact that is not evidence.
+func (f Facts) Clear() (err error) {
+	if !place.IsRealFolder(f.dir) || len(entriesOf(f.dir, f.isEvidence)) == 0 {
 		return f.store.Disk.Remove(f.dir)
 	}
 	for _, path := range entriesOf(f.dir, func(name string) bool { return !f.isEvidence(name) }) {

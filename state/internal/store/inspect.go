@@ -5,11 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 
-	"example.com/devstate.git/receipt"
 	"example.com/devstate.git/state/fault"
 	"example.com/devstate.git/state/internal/format"
 	"example.com/devstate.git/state/internal/place"
@@ -30,6 +28,7 @@ type Inspection struct {
 // Inspect checks the session's files against their schemas and each other. If full is set, it also reads every log
 // and every earlier receipt.
 func (s Store) Inspect(state *State, full bool) Inspection {
+	s = s.At(state.Place)
 	found := Inspection{badReceipts: map[string]string{}}
 	if err := format.ValidateState(state.Bytes); err != nil {
 		found.Problems = append(found.Problems, fault.Problem(fault.StateInvalid, "%s breaks its schema %v", place.CurrentName, err))
@@ -83,9 +82,8 @@ func (s Store) pinnedReceipts(d *model.Document, withEarlier bool) map[string]pi
 func (s Store) Orphans(d *model.Document) []fault.Diagnostic {
 	owned := map[string]bool{}
 	for _, id := range slices.AppendSeq(s.LiveRuns(), maps.Keys(s.pinnedReceipts(d, true))) {
-		owned[format.ReceiptName(id)] = true
-		for _, log := range format.LogsOf(&receipt.Receipt{ID: id}) {
-			owned[log.Name] = true
+		for _, name := range filesOfRun(id) {
+			owned[name] = true
 		}
 	}
 	strays := entriesOf(s.Path(place.ReceiptsName), func(name string) bool { return !owned[name] })
@@ -103,7 +101,7 @@ func (s Store) inspectReceipt(found *Inspection, pinned pinnedReceipt, withLogs 
 		found.addBadFile(pinned, name, ReceiptProblem(err).Code, err)
 		return
 	}
-	if data, err := os.ReadFile(s.Path(place.ReceiptsName, name)); err == nil {
+	if data, err := s.readRunFile(name, pinned.sha256); err == nil {
 		if err := format.ValidateReceipt(data); err != nil {
 			found.addBadFile(pinned, name, fault.ReceiptInvalid, fmt.Errorf("receipt %s %w: it breaks its schema %w", pinned.id, format.ErrEdited, err))
 		}
@@ -112,7 +110,7 @@ func (s Store) inspectReceipt(found *Inspection, pinned pinnedReceipt, withLogs 
 		return
 	}
 	for _, log := range format.LogsOf(r) {
-		if _, err := s.readLog(log); err != nil {
+		if _, err := s.readLog(log); err != nil && !errors.Is(err, errPruned) {
 			found.addBadFile(pinned, log.Name, fault.ReceiptOutputInvalid, err)
 		}
 	}

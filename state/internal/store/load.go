@@ -18,10 +18,10 @@ func (s Store) Load() (*State, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := s.Place.Admit(state.Identity); err != nil {
+	if err := state.Place.Admit(state.Identity); err != nil {
 		return nil, err
 	}
-	sameFolder := state.Owner.Folder == s.Place.Owner().Folder
+	sameFolder := state.Place.Holds(state.Owner)
 	if sameFolder && state.SessionID == s.Place.ID() {
 		return state, nil
 	}
@@ -35,6 +35,18 @@ func (s Store) Load() (*State, error) {
 
 // LoadUnbound reads the state, whoever owns it.
 func (s Store) LoadUnbound() (*State, error) {
+	for {
+		there := s.pinned()
+		state, err := there.loadHere()
+		// A reader takes no lock, so the session may have moved while it was read.
+		if err == nil || s.pinned().Place.Site() == there.Place.Site() {
+			return state, err
+		}
+	}
+}
+
+// loadHere reads the state at the store's own site.
+func (s Store) loadHere() (*State, error) {
 	data, err := s.readCurrent()
 	if err != nil {
 		return nil, err

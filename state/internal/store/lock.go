@@ -61,23 +61,69 @@ func (l *heldLock) inPlace() bool {
 	return err == nil && os.SameFile(held, atPath)
 }
 
-// lockForWriting takes the session's writer lock. A session whose folder is gone is absent.
-func (s Store) lockForWriting(ctx context.Context, wait time.Duration) (*heldLock, error) {
+// A lockMode says what a writer may do to get a folder that it can write in.
+type lockMode int
+
+const (
+	asItLies lockMode = iota
+	// mayLend moves the session into the work tree if this process cannot write at its home.
+	mayLend
+	// mayCreate also makes the session's folder.
+	mayCreate
+)
+
+// lockForWriting takes the session's writer lock, and returns the store at the site where the session now stays.
+// A session whose folder is gone is absent.
+func (s Store) lockForWriting(ctx context.Context, wait time.Duration, mode lockMode) (Store, *heldLock, error) {
 	ctx, cancel := context.WithTimeout(ctx, wait)
 	defer cancel()
-	held, err := hold(ctx, s.Path(place.LockName))
+	there, releaseSite, err := s.holdSite(ctx, mode)
+	if err != nil {
+		return s, nil, s.lockError(ctx, wait, err)
+	}
+	if mode == mayCreate {
+		err = there.makeFolders()
+	}
+	var held *heldLock
+	if err == nil {
+		held, err = hold(ctx, there.Path(place.LockName))
+	}
+	if err != nil {
+		releaseSite()
+		return s, nil, s.lockError(ctx, wait, err)
+	}
+	releaseSession := held.release
+	held.release = func() {
+		releaseSession()
+		releaseSite()
+	}
+	return there, held, nil
+}
+
+func (s Store) makeFolders() error {
+	for _, dir := range s.Place.FoldersToCreate() {
+		if err := s.makeFolder(dir); err != nil {
+			return fault.CannotWrite(err)
+		}
+	}
+	return nil
+}
+
+// lockError says why a lock could not be taken.
+func (s Store) lockError(ctx context.Context, wait time.Duration, err error) error {
+	_, isWorded := errors.AsType[*fault.Error](err)
 	switch {
-	case err == nil:
-		return held, nil
+	case isWorded:
+		return err
 	case errors.Is(err, fs.ErrNotExist):
-		return nil, s.Place.Absent()
+		return s.Place.Absent()
 	case ctx.Err() == nil:
-		return nil, fault.CannotWrite(err)
+		return fault.CannotWrite(err)
 	case errors.Is(err, context.DeadlineExceeded):
-		return nil, fault.New(fault.Busy, fault.WriterLockBusy,
+		return fault.New(fault.Busy, fault.WriterLockBusy,
 			"another process has held the session's lock past the limit of %g s; if it is stopped, resume or end it, then run the command again", wait.Seconds())
 	}
-	return nil, fault.New(fault.Busy, fault.Interrupted, "%v while waiting for the session's lock", err)
+	return fault.New(fault.Busy, fault.Interrupted, "%v while waiting for the session's lock", err)
 }
 
 // HoldStill locks the session in a folder against writers and gc while it is copied, and creates nothing there. If

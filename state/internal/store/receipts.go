@@ -50,7 +50,7 @@ func (s Store) writeReceiptFiles(files []format.File) error {
 
 // ReadReceipt returns the receipt that has this id, if it still has this hash.
 func (s Store) ReadReceipt(id, sha256 string) (*receipt.Receipt, error) {
-	data, err := os.ReadFile(s.Path(place.ReceiptsName, format.ReceiptName(id)))
+	data, err := s.readRunFile(format.ReceiptName(id), sha256)
 	if place.IsMissing(err) {
 		return nil, fmt.Errorf("receipt %s is missing", id)
 	}
@@ -58,6 +58,18 @@ func (s Store) ReadReceipt(id, sha256 string) (*receipt.Receipt, error) {
 		return nil, fmt.Errorf("receipt %s cannot be read: %w", id, errors.Unwrap(err))
 	}
 	return format.DecodeReceipt(data, id, sha256)
+}
+
+// readRunFile reads a receipt or a log. One of a session on loan may be whole only at its home: after a power cut,
+// or if the session has moved back since it was loaded.
+func (s Store) readRunFile(name, sha256 string) ([]byte, error) {
+	data, err := os.ReadFile(s.Path(place.ReceiptsName, name))
+	if s.Place.Site() == place.OnLoan && model.Hash(data) != sha256 {
+		if atHome, homeErr := os.ReadFile(s.atSite(place.AtHome).Path(place.ReceiptsName, name)); homeErr == nil {
+			return atHome, nil
+		}
+	}
+	return data, err
 }
 
 // PeekReceipt returns the receipt that has this id, or nil. No hash vouches for it, so no pass may rest on it.
@@ -98,7 +110,10 @@ func (s Store) readLog(log format.Log) ([]byte, error) {
 	if log.Bytes == 0 {
 		return nil, nil
 	}
-	data, err := os.ReadFile(s.Path(place.ReceiptsName, log.Name))
+	data, err := s.readRunFile(log.Name, log.SHA256)
+	if err != nil && place.Exists(s.Path(place.ReceiptsName, log.Name+prunedSuffix)) {
+		return nil, fmt.Errorf("the log %s %w", log.Name, errPruned)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("the log %s is gone", log.Name)
 	}

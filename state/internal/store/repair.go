@@ -32,7 +32,7 @@ func (s Store) Repair(ctx context.Context, currentSHA256 string, expectedGenerat
 	if _, err := s.Load(); err != nil && !fault.Has(err, fault.StateDamaged) {
 		return nil, err
 	}
-	held, err := s.lockForWriting(ctx, lockWait)
+	s, held, err := s.lockForWriting(ctx, lockWait, mayLend)
 	if err != nil {
 		return nil, err
 	}

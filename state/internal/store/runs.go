@@ -26,7 +26,16 @@ func IsLocked(path string) bool {
 
 // IsLive reports whether a run has started and its process is still there.
 func (s Store) IsLive(ref *model.RunRef) bool {
-	return ref.Unfinished() && IsLocked(s.Home(ref).Path(RunLockName(ref.ReceiptID)))
+	return ref.Unfinished() && IsLocked(s.Home(ref).runLock(ref.ReceiptID))
+}
+
+// runLock returns the path of a run's lock. A run keeps its lock where it began, even if the session is lent meanwhile.
+func (s Store) runLock(receiptID string) string {
+	path := s.Path(RunLockName(receiptID))
+	if s.Place.Site() == place.OnLoan && !place.Exists(path) {
+		return s.atSite(place.AtHome).Path(RunLockName(receiptID))
+	}
+	return path
 }
 
 // WasLive reports whether a run was live when ref was loaded: it is still live, or has got its result since.
@@ -158,7 +167,7 @@ func (s Store) AwaitRun(ctx context.Context, ref *model.RunRef, timeout time.Dur
 		ctx, cancel = context.WithTimeout(ctx, timeout)
 		defer cancel()
 	}
-	err := lock.AwaitRelease(ctx, s.Home(ref).Path(RunLockName(ref.ReceiptID)))
+	err := lock.AwaitRelease(ctx, s.Home(ref).runLock(ref.ReceiptID))
 	switch {
 	case err == nil:
 		return nil

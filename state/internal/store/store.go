@@ -38,6 +38,12 @@ func (s Store) At(p place.Place) Store {
 	return s
 }
 
+// pinned returns the store at the site where its session is now.
+func (s Store) pinned() Store { return s.At(place.Pin(s.Place)) }
+
+// atSite returns the store at one site, whether or not the session lies there.
+func (s Store) atSite(site place.Site) Store { return s.At(s.Place.At(site)) }
+
 // Path returns the path of a file in the session's folder.
 func (s Store) Path(names ...string) string {
 	return filepath.Join(s.Place.Dir(), filepath.Join(names...))
@@ -45,7 +51,7 @@ func (s Store) Path(names ...string) string {
 
 // makeFolder creates a folder and syncs its parent. It syncs even if the folder exists: a killed process may have made it.
 func (s Store) makeFolder(dir string) error {
-	if err := s.Disk.Mkdir(dir); err != nil {
+	if err := place.MakeFolder(s.Disk, dir); err != nil {
 		return err
 	}
 	return s.Disk.SyncDir(filepath.Dir(dir))

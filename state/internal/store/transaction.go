@@ -60,7 +60,7 @@ func (s Store) Begin(ctx context.Context, w Write) (*Transaction, error) {
 			return nil, err
 		}
 	}
-	return s.begin(ctx, w, s.Load)
+	return s.begin(ctx, w, mayLend, s.Load)
 }
 
 // BeginUnbound is Begin for a session that was moved, copied or renamed.
@@ -68,7 +68,7 @@ func (s Store) BeginUnbound(ctx context.Context, w Write) (*Transaction, error) 
 	if _, err := s.LoadUnbound(); err != nil {
 		return nil, err
 	}
-	return s.begin(ctx, w, func() (*State, error) {
+	return s.begin(ctx, w, mayLend, func() (*State, error) {
 		state, err := s.LoadUnbound()
 		if err != nil {
 			return nil, err
@@ -77,19 +77,14 @@ func (s Store) BeginUnbound(ctx context.Context, w Write) (*Transaction, error) 
 	})
 }
 
-// BeginOrCreate is Begin for a session that need not exist yet.
+// BeginOrCreate is Begin for a session that need not exist yet. If the store is at a site, a new session is made there.
 func (s Store) BeginOrCreate(ctx context.Context, w Write) (*Transaction, error) {
 	const attempts = 8
 	for attempt := 1; ; attempt++ {
 		if _, err := s.LoadOrBlank(); err != nil {
 			return nil, err
 		}
-		for _, dir := range s.Place.FoldersToCreate() {
-			if err := s.makeFolder(dir); err != nil {
-				return nil, fault.CannotWrite(err)
-			}
-		}
-		t, err := s.begin(ctx, w, s.LoadOrBlank)
+		t, err := s.begin(ctx, w, mayCreate, s.LoadOrBlank)
 		removedMeanwhile := fault.Has(err, fault.StateAbsent)
 		if !removedMeanwhile || attempt == attempts {
 			return t, err
@@ -101,14 +96,14 @@ func (s Store) BeginOrCreate(ctx context.Context, w Write) (*Transaction, error)
 func (s Store) LoadOrBlank() (*State, error) {
 	state, err := s.Load()
 	if fault.Has(err, fault.StateAbsent) {
-		return &State{Document: &model.Document{}, Place: s.Place}, nil
+		return &State{Document: &model.Document{}, Place: place.Pin(s.Place)}, nil
 	}
 	return state, err
 }
 
-func (s Store) begin(ctx context.Context, w Write, load func() (*State, error)) (*Transaction, error) {
+func (s Store) begin(ctx context.Context, w Write, mode lockMode, load func() (*State, error)) (*Transaction, error) {
 	askedAt := time.Now()
-	held, err := s.lockForWriting(ctx, cmp.Or(w.Wait, lockWait))
+	s, held, err := s.lockForWriting(ctx, cmp.Or(w.Wait, lockWait), mode)
 	if err != nil {
 		return nil, err
 	}
