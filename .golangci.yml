@@ -40,6 +40,7 @@ linters:
             - example.com/devstate.git/state/chat
             - example.com/devstate.git/state/fault
             - example.com/devstate.git/state/judge
+            - example.com/devstate.git/state/upkeep
             - example.com/devstate.git/receipt
             - example.com/devstate.git/lock
             - example.com/devstate.git/schemas

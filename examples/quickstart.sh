@@ -7,7 +7,7 @@ scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 (cd "$(dirname "$0")/.." && CGO_ENABLED=0 go build -buildvcs=false -o "$scratch/bin/" ./cmd/devstate)
 export PATH="$scratch/bin:$PATH" DEVSTATE_SESSION=quickstart
-export CLAUDE_CONFIG_DIR="$scratch/claude" CLAUDE_ENV_FILE="$scratch/functions"
+export CLAUDE_CONFIG_DIR="$scratch/claude" CLAUDE_ENV_FILE="$scratch/functions" XDG_STATE_HOME="$scratch/state"
 
 step() { printf '\n== %s\n' "$1"; }
 
@@ -15,7 +15,7 @@ step() { printf '\n== %s\n' "$1"; }
 run() {
 	printf '$ %s\n' "$2"
 	code=0
-	bash -c '. "$CLAUDE_ENV_FILE"; '"$2" 2>&1 || code=$?
+	BASH_ENV="$CLAUDE_ENV_FILE" SHLVL=1 bash -c "$2" 2>&1 || code=$?
 	[ "$code" -eq "$1" ] || { echo "quickstart: that exited $code, not $1" >&2 && exit 1; }
 }
 
@@ -47,8 +47,8 @@ func TestMake(t *testing.T) {
 GO
 : >"$CLAUDE_ENV_FILE"
 
-step 'Set the project up, once'
-run 0 'devstate install claude --auto'
+step 'Install, once for every project (here into scratch settings)'
+run 0 'devstate install claude --global'
 commit 'Begin'
 
 step 'You ask for something, and the agent keeps your rule'

@@ -17,6 +17,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/devstate.git/cmd/internal/capture"
+	"example.com/devstate.git/cmd/internal/hook"
 	"example.com/devstate.git/cmd/internal/host"
 	"example.com/devstate.git/cmd/internal/ops"
 	"example.com/devstate.git/cmd/internal/view"
@@ -57,9 +58,10 @@ func Main(args []string, stdin io.Reader, stdout, stderr *os.File) int {
 	case len(args) > 1 && args[0] == capture.RunCommand:
 		postponeCollecting()
 		return capture.Run(args[1:], now)
-	case len(args) == 2 && args[0] == "hook" && slices.Contains(host.Names(), args[1]):
+	case isInstalledHook(args):
 		a := &app{stdin: stdin, stdout: stdout, stderr: stderr}
-		if err := a.serveHook(context.Background(), args[1], false); err != nil {
+		options := hook.Options{IsLenient: hasFlag(args, "--"+host.LenientFlag), IsGlobal: hasFlag(args, "--"+host.GlobalFlag)}
+		if err := a.serveHook(context.Background(), args[1], options); err != nil {
 			fmt.Fprintf(stderr, "devstate: %s\n", view.Refusal(err, view.Style{}))
 		}
 		return exitOK
@@ -124,7 +126,7 @@ func (a *app) newRoot() *cobra.Command {
 		Short: "Keep a coding session's plan apart from its evidence",
 		Long: `devstate keeps a session's plan apart from the evidence for it, and says on resume
 which claims the files on disk still support.`,
-		Example: `  devstate install claude --auto    # once; the agent's checks are then recorded
+		Example: `  devstate install --global         # once; the agent's checks are then recorded
   devstate verify -- go test ./...  # or record one by hand
   devstate status                   # what still holds
   devstate check                    # exits 0 only if all of it does`,

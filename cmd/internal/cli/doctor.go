@@ -3,6 +3,7 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
+	"example.com/devstate.git/cmd/internal/capture"
 	"example.com/devstate.git/cmd/internal/install"
 	"example.com/devstate.git/cmd/internal/ops"
 	"example.com/devstate.git/cmd/internal/view"
@@ -19,11 +20,11 @@ It exits 1 if it finds an ERROR. An agent's shell differs from yours, so have th
 		Example: "  devstate doctor",
 		Args:    words(0, 0),
 		RunE: a.onProject(func(w ops.Workplace, _ []string) error {
-			program, err := thisProgram()
+			binary, err := capture.Binary()
 			if err != nil {
 				return err
 			}
-			findings := install.Examine(a.command.Context(), w.Project, w.Session, a.session, program)
+			findings := install.Examine(a.command.Context(), w.Project, w.Session, a.session, binary)
 			result := ops.Result{Diagnostics: findings, Data: doctorData{w.Project.Dir()}}
 			if findings.Failed() {
 				result.Status = fault.StatusFailed

@@ -9,6 +9,7 @@ import (
 	"example.com/devstate.git/cmd/internal/install"
 	"example.com/devstate.git/cmd/internal/ops"
 	"example.com/devstate.git/cmd/internal/view"
+	"example.com/devstate.git/state/chat"
 	"example.com/devstate.git/state/fault"
 )
 
@@ -16,29 +17,59 @@ func (a *app) newInstall() *cobra.Command {
 	var request install.Request
 	cmd := a.editsSettings(&cobra.Command{
 		Use:   "install [HOST]...",
-		Short: "Add devstate's hooks to the project's host settings",
-		Long: `Add devstate's hooks to the project's settings for codex, claude, gemini, qwen or droid; by default for those
-that are on PATH or have a folder here. Every other byte stays, and so do hooks from an earlier install.
-With --auto, the agent's checks, first request and todo list are recorded without its typing devstate.
+		Short: "Set devstate up, for every project or for this one",
+		Long: `Add devstate's hooks to the settings of codex, claude, gemini, qwen or droid; by default of those that it finds.
+With --global it edits your own settings, and agents' checks are recorded in every project. Without, it edits
+the project's settings, which a team can commit. Every other byte stays, and so do hooks from an earlier install.
 It grants no permissions and writes no trust records.`,
-		Example: `  devstate install claude --auto
-  devstate install codex claude --gate --dry-run`,
+		Example: `  devstate install --global
+  devstate install codex claude --auto --gate --dry-run`,
 	}, &request, install.Install, view.Installing)
-	cmd.Flags().BoolVar(&request.Auto, "auto", false, "opt this folder in to recording checks, the first prompt and the todo list")
+	cmd.Flags().BoolVar(&request.Global, "global", false, "for every project: edit the user's settings, and record as with --auto")
+	cmd.Flags().BoolVar(&request.Auto, "auto", false, "opt this project in to recording checks, requests and the todo list")
 	cmd.Flags().BoolVar(&request.Gate, "gate", false, "keep the agent from stopping, once, while a check that counts is not FRESH")
 	cmd.Flags().BoolVar(&request.MCP, "mcp", false, "register devstate mcp, which offers the plan as tools")
 	cmd.Flags().BoolVar(&request.Subagents, "subagents", false, "show live sub-agents in the status")
-	return cmd
+	return a.withSwitch(cmd, "on", "only undo uninstall --off")
 }
 
 func (a *app) newUninstall() *cobra.Command {
-	return a.editsSettings(&cobra.Command{
+	var request install.Request
+	cmd := a.editsSettings(&cobra.Command{
 		Use:   "uninstall [HOST]...",
-		Short: "Take devstate's hooks out of the project's host settings",
-		Long:  "Take devstate's hooks out of the project's settings, by default for every host, and undo --auto and --mcp. The sessions in DEV_STATE stay.",
-		Example: `  devstate uninstall
-  devstate uninstall claude --dry-run`,
-	}, new(install.Request), install.Uninstall, view.Uninstalling)
+		Short: "Take devstate's hooks out, or switch it off for this project",
+		Long:  "Take all that install has added out of the project's settings, or with --global out of your own; by default for every host. Sessions stay.",
+		Example: `  devstate uninstall --global
+  devstate uninstall --off`,
+	}, &request, install.Uninstall, view.Uninstalling)
+	cmd.Flags().BoolVar(&request.Global, "global", false, "undo install --global")
+	return a.withSwitch(cmd, "off", "edit no settings, and switch hooks and capture off for this project and its worktrees")
+}
+
+// withSwitch adds the flag --on or --off, which switches the project instead of editing any settings.
+func (a *app) withSwitch(cmd *cobra.Command, position, usage string) *cobra.Command {
+	editSettings := cmd.RunE
+	switchProject := a.onProject(func(w ops.Workplace, hosts []string) error {
+		if len(hosts) > 0 {
+			return fault.Misuse("--%s is for all hosts, so name none", position)
+		}
+		if err := chat.SwitchOff(w.Project, position == "off"); err != nil {
+			return err
+		}
+		result := ops.Result{Changed: true, Data: settingsData{Project: w.Project.Dir(), Hosts: []install.Edit{}}}
+		a.answer(result, view.Switched(w.Project.Dir(), position == "off"), exitOK)
+		return nil
+	})
+	isSwitch := cmd.Flags().Bool(position, false, usage)
+	cmd.MarkFlagsMutuallyExclusive(position, "global")
+	cmd.MarkFlagsMutuallyExclusive(position, "dry-run")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if *isSwitch {
+			return switchProject(cmd, args)
+		}
+		return editSettings(cmd, args)
+	}
+	return cmd
 }
 
 // An editFunc is install.Install or install.Uninstall.
@@ -54,35 +85,22 @@ func (a *app) editsSettings(cmd *cobra.Command, request *install.Request, edit e
 	cmd.ValidArgs = host.Names()
 	cmd.Args = cobra.ArbitraryArgs
 	cmd.Flags().BoolVar(&request.DryRun, "dry-run", false, "print the diff and write nothing")
-	cmd.RunE = a.onProject(func(w ops.Workplace, names []string) (err error) {
+	cmd.RunE = a.onProject(func(w ops.Workplace, names []string) error {
 		request.Project = w.Project
 		request.Hosts = names
-		request.Program, err = thisProgram()
-		if err != nil {
-			return err
-		}
 		edits, err := edit(cmd.Context(), *request)
 		if err != nil {
 			return err
 		}
 		result := ops.Result{Data: settingsData{Project: w.Project.Dir(), DryRun: request.DryRun, Hosts: edits}}
-		var text string
+		var worded []view.SettingsEdit
 		for _, e := range edits {
 			result.Changed = result.Changed || (e.Diff != "" || e.Marked) && !request.DryRun
 			result.Diagnostics = append(result.Diagnostics, e.Advice...)
-			text += wording.Edited(view.SettingsEdit{Host: e.Title, File: e.File, Subject: e.Subject, Diff: e.Diff, Advice: e.Advice}, request.DryRun)
+			worded = append(worded, view.SettingsEdit{Host: e.Title, File: e.File, Subject: e.Subject, Diff: e.Diff, Advice: e.Advice})
 		}
-		a.answer(result, text, exitOK)
+		a.answer(result, wording.Edited(worded, request.DryRun), exitOK)
 		return nil
 	})
 	return cmd
-}
-
-// thisProgram is the name by which settings should call this binary.
-func thisProgram() (string, error) {
-	program, err := install.Program()
-	if err != nil {
-		return "", fault.New(fault.Unmet, fault.ProgramUnknown, "cannot find this binary: %v; run it by its absolute path", err)
-	}
-	return program, nil
 }

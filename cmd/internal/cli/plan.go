@@ -41,8 +41,8 @@ func (a *app) newInit() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "init",
 		Short: "Create the session",
-		Long: `Create the session, in DEV_STATE/ at the top of the project: the nearest folder at or above
-this one that holds DEV_STATE/ or .git. A repeat that asks for nothing new changes nothing.`,
+		Long: `Create the session for the project, which is the nearest folder at or above this one that holds DEV_STATE/ or .git.
+It lies in DEV_STATE/ there or, after install --global, in your state folder. A repeat that asks for nothing new changes nothing.`,
 		Example: `  devstate init --goal "Add slug helpers to the library"
   devstate init --spec plan.json`,
 		Args: words(0, 0),
@@ -51,13 +51,14 @@ this one that holds DEV_STATE/ or .git. A repeat that asks for nothing new chang
 			if err != nil {
 				return err
 			}
+			hadStore := install.HasStore(s.Project().Dir())
 			created, err := plan.Init(a.command.Context(), s, settings)
 			if err != nil {
 				return err
 			}
 			var advice []fault.Diagnostic
 			if !a.legacy() {
-				advice = install.ExamineTools(s.Project().Dir())
+				advice = install.TellTools(s.Project().Dir(), hadStore)
 			}
 			result := ops.Wrote(created)
 			result.Data = initData{Root: s.Dir(), Current: filepath.Join(s.Dir(), "current.json")}

@@ -25,7 +25,7 @@ It exits 0 whatever the verdicts, and 1 if the session is absent, mismatched or 
 		Example: `  devstate status --compact
   devstate status --json`,
 		Args: words(0, 0),
-		RunE: a.onSession(func(s *state.Session, _ []string) error {
+		RunE: a.onStoredSession(func(s *state.Session, _ []string) error {
 			postponeCollecting()
 			status, err := judge.Status(a.command.Context(), s, full)
 			if err != nil {
@@ -59,7 +59,7 @@ func (a *app) newShow() *cobra.Command {
 		Example: `  devstate show
   devstate show r7`,
 		Args: words(0, 1),
-		RunE: a.onSession(func(s *state.Session, args []string) error {
+		RunE: a.onStoredSession(func(s *state.Session, args []string) error {
 			shown, err := review.Show(s, optionalOperand(args))
 			if err != nil {
 				return err
@@ -78,7 +78,7 @@ func (a *app) newLog() *cobra.Command {
 		Example: `  devstate log -n 10
   devstate log --item make`,
 		Args: words(0, 0),
-		RunE: a.onSession(func(s *state.Session, _ []string) error {
+		RunE: a.onStoredSession(func(s *state.Session, _ []string) error {
 			history, err := review.Log(s, filter)
 			if err != nil {
 				return err

@@ -73,7 +73,7 @@ func (a *app) reportSession(w ops.Workplace, format string, chosen layout) error
 	if err != nil {
 		return err
 	}
-	r, err := review.ReadReport(a.command.Context(), s)
+	r, err := review.ReadReport(a.command.Context(), a.stored(s))
 	if err != nil {
 		return err
 	}

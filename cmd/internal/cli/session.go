@@ -39,6 +39,19 @@ func (a *app) onSession(run func(s *state.Session, args []string) error) runFunc
 	}
 }
 
+// onStoredSession is onSession for a command that only reads. The session may be that of a removed worktree.
+func (a *app) onStoredSession(run func(s *state.Session, args []string) error) runFunc {
+	return a.onSession(func(s *state.Session, args []string) error { return run(a.stored(s), args) })
+}
+
+// stored returns s or, if the caller has named a session of a removed worktree, that one.
+func (a *app) stored(s *state.Session) *state.Session {
+	if a.session == "" {
+		return s
+	}
+	return s.OpenStored(a.command.Context())
+}
+
 // onProject is onSession for a command that can work when the caller's session is ambiguous.
 func (a *app) onProject(run func(w ops.Workplace, args []string) error) runFunc {
 	return func(_ *cobra.Command, args []string) error {

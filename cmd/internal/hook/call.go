@@ -6,11 +6,14 @@ import (
 	"os"
 	"os/exec"
 	"runtime"
+	"slices"
+	"strings"
 
 	"example.com/devstate.git/cmd/internal/host"
 	"example.com/devstate.git/cmd/internal/view"
 	"example.com/devstate.git/state"
 	"example.com/devstate.git/state/chat"
+	"example.com/devstate.git/state/upkeep"
 )
 
 // A call is one event from one host.
@@ -18,8 +21,7 @@ type call struct {
 	host    host.Host
 	event   host.Event
 	address state.Address
-	// isLenient means that a Stop does not hold the agent to the gate.
-	isLenient bool
+	options Options
 
 	// open sets these.
 	session *state.Session
@@ -27,26 +29,63 @@ type call struct {
 	records bool // the project has opted in, and the event is the main agent's in a real chat
 }
 
-// answer records the shell calls that the event tells of, and handles the event.
+// answer tends the chat's sessions, records the shell calls that the event tells of, and handles the event.
 func (c call) answer(ctx context.Context) (host.Answer, error) {
 	if c.address.ID == "" {
 		return host.Answer{}, errors.New("the event has no session_id")
 	}
-	witnessErr := c.witness(ctx)
+	if shell := c.event.Shell; shell != nil && c.event.Kind == host.BeforeTool && !strings.Contains(shell.Line, host.ProgramOnPath) {
+		return host.Answer{}, c.expect(ctx) // the agent waits for this before each command, so it opens no session without need
+	}
+	if err := c.open(); err != nil {
+		return host.Answer{}, err
+	}
+	if c.event.Chat == host.RehearsedChat {
+		return c.handle(ctx)
+	}
+	if chat.IsOff(c.session.Project()) || c.isRepeat(ctx) {
+		return host.Answer{}, nil
+	}
+	endsTurn := c.event.Kind == host.Stop && c.event.Subagent == ""
+	if endsTurn {
+		defer chat.LockStop(ctx, c.address.ID)()
+	}
+	recordErr := errors.Join(chat.Tend(ctx, c.session, endsTurn), c.witness(ctx))
 	a, err := c.handle(ctx)
-	if a == (host.Answer{}) && witnessErr != nil {
-		return a, witnessErr
+	if endsTurn && c.records {
+		upkeep.KeepBudgets(ctx, c.session)
+	}
+	if a == (host.Answer{}) && recordErr != nil {
+		return a, recordErr
 	}
 	return a, err
 }
 
-// handle finds the event's session, notes what any event may tell, and calls the handler for the event's kind.
+// expect prepares for a shell call that is about to begin.
+func (c call) expect(ctx context.Context) error {
+	if c.isRepeat(ctx) {
+		return nil
+	}
+	return c.witness(ctx)
+}
+
+// isRepeat reports whether the hook of the other level has had this event. Both levels get a Stop, since only
+// one of them may be the gate. They take turns, and the second finds nothing left to record.
+func (c call) isRepeat(ctx context.Context) bool {
+	mayBeDoubled := c.options.IsGlobal || slices.Contains(chat.GlobalHosts(), c.host.Name)
+	return mayBeDoubled && c.event.Kind != host.Stop && chat.IsRepeat(ctx, c.address.ID, c.event.Digest(), c.options.IsGlobal)
+}
+
+// handle notes what any event may tell, and calls the handler for the event's kind.
 func (c call) handle(ctx context.Context) (host.Answer, error) {
+	if c.records && (c.event.Shell == nil || c.event.Shell.HasMoved) { // any other call's folder is for that call alone
+		chat.MovesTo(c.session)
+	}
 	if c.event.Kind == host.BeforeTool {
 		return c.beforeTool(), nil
 	}
-	if err := c.open(); err != nil {
-		return host.Answer{}, err
+	if c.event.Kind != host.AfterTool { // after a tool, no answer has a command that needs the path
+		c.agent.Program = programOffPath()
 	}
 	if c.records {
 		c.noteLineage()
@@ -80,14 +119,13 @@ func (c call) handle(ctx context.Context) (host.Answer, error) {
 
 // open finds the session where the agent is. If devstate is not in use there, it tries where the host was started.
 func (c *call) open() (err error) {
-	c.address.Host = c.host.Name
 	c.session, err = state.Open(c.address)
 	if err != nil {
 		return err
 	}
 	c.agent = view.Agent{
 		Style:   view.Style{Flags: c.prepareShell(), WorkDir: c.session.WorkDir(), Now: c.address.Now()},
-		Session: c.address.ID, Program: programOffPath(),
+		Session: c.address.ID,
 	}
 	c.agent.AvoidsAngles = c.host.EscapesAngles && runtime.GOOS != "windows" // the other spelling needs bash
 	if c.event.StartDir != "" && !isInUse(c.session) {
@@ -103,7 +141,7 @@ func (c *call) open() (err error) {
 	return nil
 }
 
-func isInUse(s *state.Session) bool { return hasBegun(s) || chat.OptedIn(s) }
+func isInUse(s *state.Session) bool { return chat.OptedIn(s) || hasBegun(s) }
 
 func hasBegun(s *state.Session) bool {
 	_, err := os.Stat(s.Dir())

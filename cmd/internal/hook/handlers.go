@@ -93,7 +93,7 @@ func (c call) beforeTool() host.Answer {
 // afterTool mirrors the todo list. Once the context is nearly full, it asks the agent to save what a summary would lose.
 func (c call) afterTool(ctx context.Context) (_ host.Answer, err error) {
 	if c.records && c.event.Todos != nil {
-		err = plan.MirrorTodos(ctx, c.session, todoChange(*c.event.Todos))
+		err = plan.MirrorTodos(ctx, chat.TodoKeeper(c.session), todoChange(*c.event.Todos))
 	}
 	if err != nil || !c.records || c.event.Fill == nil {
 		return host.Answer{}, err

@@ -23,12 +23,19 @@ const (
 	answerTime  = 2700 * time.Millisecond
 )
 
+// Options are the flags on a hook's line.
+type Options struct {
+	// IsLenient means that a Stop does not hold the agent to the gate.
+	IsLenient bool
+	// IsGlobal marks the hook in the user's settings, beside which a project may have its own.
+	IsGlobal bool
+}
+
 // Serve reads one event and writes the answer, if there is one. The event gives the agent's folder, and gives
 // the session unless the address or the environment names one.
-// With isLenient, a Stop does not hold the agent to the gate.
 //
 // Serve may leave a goroutine blocked on a stream or a file, so the process should exit afterwards.
-func Serve(ctx context.Context, h host.Host, address state.Address, isLenient bool, stdin io.Reader, stdout io.Writer) error {
+func Serve(ctx context.Context, h host.Host, address state.Address, options Options, stdin io.Reader, stdout io.Writer) error {
 	judging, stopJudging := context.WithTimeout(ctx, judgingTime)
 	defer stopJudging()
 	answering, stopAnswering := context.WithTimeout(ctx, answerTime)
@@ -40,7 +47,8 @@ func Serve(ctx context.Context, h host.Host, address state.Address, isLenient bo
 	}
 	address.ID = cmp.Or(address.ID, os.Getenv(host.SessionOverrideVariable), e.Chat)
 	address.WorkDir = e.Dir
-	c := call{host: h, event: e, address: address, isLenient: isLenient}
+	address.Host = h.Name
+	c := call{host: h, event: e, address: address, options: options}
 	a, err := guarded(answering, func() (host.Answer, error) { return c.answer(judging) })
 	if errors.Is(err, context.DeadlineExceeded) && wantsStatus(e) {
 		a, err = host.Answer{Text: view.OutOfTime(address.ID)}, nil

@@ -16,7 +16,7 @@ import (
 // stop keeps the agent from stopping while a check that counts is unmet. It never does so twice in a row,
 // and objects to the same thing only once.
 func (c call) stop(ctx context.Context) (host.Answer, error) {
-	if c.isLenient || c.event.AlreadyBlocked || c.event.Subagent != "" {
+	if c.options.IsLenient || c.event.AlreadyBlocked || c.event.Subagent != "" {
 		return host.Answer{}, nil
 	}
 	a, err := judge.StopGate(ctx, c.session)
@@ -42,6 +42,9 @@ func objectionKey(gate *judge.Gate) string {
 	var key strings.Builder
 	for _, check := range gate.Checks {
 		fmt.Fprintln(&key, check.ID, check.Verdict, check.StartedAt.UnixNano(), check.ItemIDs)
+	}
+	for _, place := range gate.Elsewhere {
+		fmt.Fprintln(&key, place.Project, objectionKey(&judge.Gate{Checks: place.Checks, Problems: place.Problems}))
 	}
 	for _, problem := range gate.Problems {
 		fmt.Fprintln(&key, problem.Summary)

@@ -17,7 +17,7 @@ import (
 // so that the status and the gate know of them.
 func (c call) witness(ctx context.Context) error {
 	calls, err := chat.CallsOf(c.address)
-	if err != nil || c.event.Chat == host.RehearsedChat {
+	if err != nil {
 		return err
 	}
 	shell := c.event.Shell

@@ -183,6 +183,7 @@ func planClaude(c Checkout, f Features) Plan {
 		},
 		OffVariables: []string{"CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE"},
 		ReadsBOM:     true, ReadsUTF16: true, RunsRepeatsOnce: true,
+		Global:     GlobalPlan{HooksFile: User.file(user, "settings.json"), ServerFile: inHome("CLAUDE_CONFIG_DIR", ".claude.json")},
 		ServerFile: filepath.Join(c.Project, ".mcp.json"),
 		TrustStep:  "start claude in this folder, not below it, and accept its trust dialog",
 		TodoStep:   `put "env": {"CLAUDE_CODE_ENABLE_TODO_TOOLS": "1"} into .claude/settings.json`,

@@ -131,6 +131,10 @@ func planCodex(c Checkout, f Features) Plan {
 			{Keys: []string{"allow_managed_hooks_only"}, Off: "true", SystemOnly: true},
 		},
 		SwitchOfHook: codexSwitchOfHook, TrustsByText: true, UsesMainCheckout: c.Main != c.Top,
+		Global: GlobalPlan{
+			HooksFile: User.file(user, "hooks.json"), ServerFile: filepath.Join(user, "config.toml"),
+			TrustStep: "start codex once and accept its dialog about the hooks; until then it skips them silently",
+		},
 		ServerFile: filepath.Join(folder, "config.toml"),
 		TrustStep:  "start codex here and accept both dialogs, for the folder and for its hooks; until then it skips them silently",
 		TodoStep:   "put enabled = true under [tools.update_plan] in .codex/config.toml",

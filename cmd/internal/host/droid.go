@@ -109,23 +109,21 @@ func droidTodoText(m message) *Todos {
 func planDroid(c Checkout, f Features) Plan {
 	folder := filepath.Join(c.Project, ".factory")
 	system := systemFolder("/etc/factory", "/Library/Application Support/Factory", "${ProgramFiles}/Factory")
-	hooksFile, older := droidHooksFiles(Project, folder)
-	if exists(older.Path) && !older.IsHidden {
-		hooksFile = older // creating the newer file would hide the hooks in this one
-	}
+	user := inHome("FACTORY_HOME_OVERRIDE", ".factory")
 	p := Plan{
-		Folder: folder, HooksFile: hooksFile, Timeout: 10, OwnTools: "TodoWrite|Execute", ReadsComments: true,
+		Folder: folder, HooksFile: droidTarget(Project, folder), Timeout: 10, OwnTools: "TodoWrite|Execute", ReadsComments: true,
 		Files: slices.Concat(
 			[]File{System.file(system, "settings.json")},
 			[]File{File{Level: System}.movedBy("FACTORY_ORG_MANAGED_SETTINGS_LOCAL_PATH")},
 			[]File{File{Level: System}.movedBy("FACTORY_RUNTIME_SETTINGS_PATH")},
 			droidFiles(Project, c.foldersUp(".factory")...),
-			droidFiles(User, inHome("FACTORY_HOME_OVERRIDE", ".factory")),
+			droidFiles(User, user),
 		),
 		Switches: []Switch{
 			{Keys: []string{"hooksDisabled", "hooks.hooksDisabled"}, Off: "true"},
 			{Keys: []string{"allowManagedHooksOnly"}, Off: "true", SystemOnly: true},
 		},
+		Global:     GlobalPlan{HooksFile: droidTarget(User, user), ServerFile: filepath.Join(user, "mcp.json")},
 		ServerFile: filepath.Join(folder, "mcp.json"),
 		TrustStep:  "start droid in this folder",
 		TodoStep:   "use a model to which it offers TodoWrite; there is no switch",
@@ -136,6 +134,15 @@ func planDroid(c Checkout, f Features) Plan {
 	p.want(f.Auto, BeforeTool, "Execute")
 	p.want(f.Auto, AfterTool, "TodoWrite|Execute")
 	return p
+}
+
+// droidTarget returns the file of a folder that gets our hooks.
+func droidTarget(level Level, folder string) File {
+	newer, older := droidHooksFiles(level, folder)
+	if exists(older.Path) && !older.IsHidden {
+		return older // creating the newer file would hide the hooks in this one
+	}
+	return newer
 }
 
 // droidHooksFiles returns a folder's hooks.json, and the older file that Droid reads in its absence.

@@ -1,6 +1,11 @@
 package host
 
-import "time"
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"time"
+)
 
 // A Kind says what has happened. A host may send other kinds than those below.
 type Kind string
@@ -72,4 +77,11 @@ type Answer struct {
 	Text    string // for the agent; in answer to Stop, it also keeps the agent from stopping
 	Notice  string // for the person; the agent does not see it
 	Session string // for a call that lacks one; Text then asks the agent to pass it
+}
+
+// Digest is the same for each hook that gets this event.
+func (e Event) Digest() string {
+	m := e.message
+	sum := sha256.Sum256(fmt.Appendf(nil, "%q", []string{string(m.Name), m.Source, m.AgentID, m.Prompt, m.Tool, m.ToolUseID, string(m.ToolInput)}))
+	return hex.EncodeToString(sum[:8])
 }

@@ -91,6 +91,7 @@ func geminiLayout(folder, user, system, variablePrefix string) Plan {
 	settings := Project.file(folder, "settings.json")
 	return Plan{
 		Folder: folder, HooksFile: settings, ServerFile: settings.Path, ReadsComments: true, RunsRepeatsOnce: true,
+		Global: GlobalPlan{HooksFile: User.file(user, "settings.json"), ServerFile: filepath.Join(user, "settings.json")},
 		Files: append([]File{
 			System.file(system, "settings.json").movedBy(variablePrefix + "_SYSTEM_SETTINGS_PATH"),
 			settings,

@@ -39,7 +39,26 @@ type Plan struct {
 
 	ServerFile string // gets our MCP server
 
+	// Global is what differs in an install for every project.
+	Global GlobalPlan
+
 	TrustStep, TodoStep, ServerStep string // what is left to the user, for the hooks, the todo tool and the MCP server
+}
+
+// A GlobalPlan has the user's own files, and the step that is left to them. Most hosts trust those files unasked.
+type GlobalPlan struct {
+	HooksFile  File
+	ServerFile string
+	TrustStep  string
+}
+
+// ForUser turns a project's plan into the one for every project.
+func (p Plan) ForUser() Plan {
+	p.HooksFile, p.ServerFile, p.TrustStep = p.Global.HooksFile, p.Global.ServerFile, p.Global.TrustStep
+	p.Folder = p.HooksFile.Folder
+	p.Files = slices.DeleteFunc(slices.Clone(p.Files), func(f File) bool { return f.Level == Project })
+	p.UsesMainCheckout = false
+	return p
 }
 
 // A Hook is an event for which the host must call us. A matcher limits it to some tools.
@@ -52,6 +71,9 @@ type Hook struct {
 
 // LenientFlag ends the line of such a hook. A Stop hook without it is the gate, as it has been since release 1.
 const LenientFlag = "no-gate"
+
+// GlobalFlag is on the line of each hook in the user's settings.
+const GlobalFlag = "global"
 
 // want adds a hook to the plan. If the event has one already, that gets the matcher's tools too.
 func (p *Plan) want(isWanted bool, event Kind, matcher string) {

@@ -14,8 +14,10 @@ import (
 
 // addCapture says what hands-free recording now does, and drafts the removal of the functions that release 2 has exported.
 func (u *setup) addCapture() error {
-	u.advice.note(fault.Capture, "Checks, the first request and the todo list are now recorded in this folder; each clone opts in by itself")
-	u.advice.note(fault.TodoTool, "%s offers a todo tool only to some models; if you want one: %s", u.host.Title, u.TodoStep)
+	if !u.isGlobal {
+		u.advice.note(fault.Capture, "Checks, requests and the todo list are now recorded in this project and its worktrees; each clone opts in by itself")
+		u.advice.note(fault.TodoTool, "%s offers a todo tool only to some models; if you want one: %s", u.host.Title, u.TodoStep)
+	}
 	err := u.removeFunctions()
 	u.dropNeedless()
 	return err
@@ -33,10 +35,13 @@ func (u *setup) removeFunctions() error {
 
 // examineCapture says how checks have really been recorded, and whether install --auto would change any settings.
 // s is nil if the session is ambiguous.
-func (f *Findings) examineCapture(project *state.Project, s *state.Session, where host.Checkout, program string) {
-	hosts := chat.OptedInHosts(project)
-	if hosts == nil {
-		f.note(fault.CaptureOff, "capture is off, since this folder has not opted in; to record checks unasked: devstate install HOST --auto")
+func (f *Findings) examineCapture(project *state.Project, s *state.Session, here scope) {
+	switch {
+	case chat.IsOff(project):
+		f.note(fault.CaptureOff, "hooks and capture are off, by the variable DEVSTATE_OFF or by uninstall --off; to undo that: devstate install --on")
+		return
+	case !chat.OptedIn(project.Session("")):
+		f.note(fault.CaptureOff, "capture is off, since this folder has not opted in; to record checks unasked: devstate install --global")
 		return
 	}
 	runs := chat.RecentRuns(project, s)
@@ -52,15 +57,18 @@ func (f *Findings) examineCapture(project *state.Project, s *state.Session, wher
 		f.note(fault.CaptureOff, "no check has been recorded unasked yet; if the agent has run one, its host does not call our hooks")
 	}
 	for _, h := range host.All() {
-		if !slices.Contains(hosts, h.Name) {
+		settings, flag := here, "--auto"
+		if slices.Contains(chat.GlobalHosts(), h.Name) {
+			settings.isGlobal, flag = true, "--global"
+		} else if !slices.Contains(chat.OptedInHosts(project), h.Name) {
 			continue
 		}
-		u := readSetup(h, where, host.Features{Auto: true}, program)
+		u := settings.read(h, host.Features{Auto: true})
 		if u.addHooks() != nil {
 			continue // examineHooks says why
 		}
 		if u.addCapture() != nil || slices.ContainsFunc(u.changes, change.isNeeded) {
-			f.warn(fault.CaptureOff, "%s's settings are not those that this binary writes for capture; to mend them: devstate install %s --auto", h.Title, h.Name)
+			f.warn(fault.CaptureOff, "%s's settings are not those that this binary writes for capture; to mend them: devstate install %s %s", h.Title, h.Name, flag)
 		}
 	}
 }

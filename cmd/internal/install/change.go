@@ -108,13 +108,13 @@ func (c change) apply() error {
 	return lock.Replace(target, data, 0o644)
 }
 
-// remove deletes the file, and the host's folder if that is then empty.
+// remove deletes the file, and the host's folder in the project if that is then empty.
 func (c change) remove(file string) error {
 	if err := os.Remove(file); err != nil {
 		return err
 	}
 	folder := filepath.Dir(c.path)
-	if info, err := os.Lstat(folder); err == nil && info.IsDir() && filepath.Dir(c.name) != "." {
+	if info, err := os.Lstat(folder); err == nil && info.IsDir() && filepath.Dir(c.name) != "." && !filepath.IsAbs(c.name) {
 		_ = os.Remove(folder) // fails if the folder holds anything else
 	}
 	return nil

@@ -5,25 +5,29 @@ import (
 	"path/filepath"
 	"regexp"
 	"runtime"
+	"slices"
 	"strings"
 
-	"example.com/devstate.git/cmd/internal/capture"
 	"example.com/devstate.git/cmd/internal/host"
 	"example.com/devstate.git/cmd/internal/shellword"
-	"example.com/devstate.git/lock"
 )
 
-// Program says how settings should name the running binary. Teams commit their settings,
-// so it prefers the bare name, which holds on every machine, to the absolute path.
-func Program() (string, error) {
-	self, err := capture.Binary()
-	if err != nil {
-		return "", err
+// chooseProgram says how the settings should name the running binary.
+//
+// Teams commit a project's settings, so those get the bare name, which holds on every machine. They keep a path
+// that they have already only while that is all that makes them work. The user's settings get the path, since
+// a host that was not started from a terminal has another PATH.
+func (u *setup) chooseProgram() string {
+	hasPath := slices.ContainsFunc(u.target.ours, func(e entry) bool { return withoutGuard(e.command) == bareCommand(u.host, u.binary) })
+	if u.isGlobal || hasPath && !isOnPath() {
+		return u.binary
 	}
-	if found, err := exec.LookPath(host.ProgramOnPath); err == nil && lock.SameFile(found, self) {
-		return host.ProgramOnPath, nil
-	}
-	return self, nil
+	return host.ProgramOnPath
+}
+
+func isOnPath() bool {
+	_, err := exec.LookPath(host.ProgramOnPath)
+	return err == nil
 }
 
 // A guard ends a hook's line, so that it succeeds for a teammate who has no devstate. Settings are shared between
@@ -34,23 +38,29 @@ const (
 )
 
 // hookCommand returns the line that the host hands to its shell.
-func hookCommand(h host.Host, program string, isLenient bool) string {
-	command := bareCommand(h, program)
+func (u *setup) hookCommand(isLenient bool) string {
+	command := bareCommand(u.host, u.program)
+	if u.isGlobal {
+		command += globalFlag
+	}
 	if isLenient {
 		command += lenientFlag
 	}
-	if h.WindowsShell == host.Cmd {
+	if u.host.WindowsShell == host.Cmd {
 		return command + guardForCmd
 	}
 	return command + guardForPowerShell
 }
 
-const lenientFlag = " --" + host.LenientFlag
+const (
+	globalFlag  = " --" + host.GlobalFlag
+	lenientFlag = " --" + host.LenientFlag
+)
 
-// withoutGuard returns a hook's line without its guard, and without its flag.
+// withoutGuard returns a hook's line without its guard, and without its flags.
 func withoutGuard(line string) string {
 	line = strings.TrimSuffix(strings.TrimSuffix(line, guardForPowerShell), guardForCmd)
-	return strings.TrimSuffix(line, lenientFlag)
+	return strings.TrimSuffix(strings.TrimSuffix(line, lenientFlag), globalFlag)
 }
 
 // bareCommand returns the hook's line without its guard, as release 1 wrote it.

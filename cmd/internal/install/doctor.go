@@ -1,6 +1,7 @@
 package install
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -15,6 +16,7 @@ import (
 	"example.com/devstate.git/state"
 	"example.com/devstate.git/state/fault"
 	"example.com/devstate.git/state/judge"
+	"example.com/devstate.git/state/upkeep"
 )
 
 const storeFolder = "DEV_STATE"
@@ -44,18 +46,21 @@ func (f *Findings) Failed() bool {
 }
 
 // Examine checks everything that an agent in this folder needs to reach its session.
-// s is nil if the session is ambiguous. sessionFlag is the value of --session, and program is from Program.
-func Examine(ctx context.Context, p *state.Project, s *state.Session, sessionFlag, program string) Findings {
+// s is nil if the session is ambiguous. sessionFlag is the value of --session, and binary is the running program's path.
+func Examine(ctx context.Context, p *state.Project, s *state.Session, sessionFlag, binary string) Findings {
 	var f Findings
 	project := p.Dir()
 	f.examineProject(project)
 	f.examineSession(ctx, s, sessionFlag)
 	f.examineGit(ctx, p)
-	f.examineWriting(project)
-	f = append(f, ExamineTools(project)...)
-	where := findCheckout(ctx, project)
-	f.examineHosts(ctx, where, program)
-	f.examineCapture(p, s, where, program)
+	storage := upkeep.ExamineStorage(cmp.Or(s, p.Session("local")))
+	f.examineStorage(storage, project)
+	if storage.IsInTree {
+		f = append(f, examineTools(project)...)
+	}
+	here := scope{where: findCheckout(project), binary: binary}
+	f.examineHosts(ctx, here)
+	f.examineCapture(p, s, here)
 	return f
 }
 
@@ -111,21 +116,14 @@ func (f *Findings) examineGit(ctx context.Context, p *state.Project) {
 	}
 }
 
-func (f *Findings) examineWriting(project string) {
-	folder := filepath.Join(project, storeFolder) // a file there is in no check's scope
-	if !exists(folder) {
-		folder = project
-	}
-	probe, err := os.CreateTemp(folder, ".devstate-probe-")
-	if err == nil {
-		err = errors.Join(probe.Close(), os.Remove(probe.Name()))
-	}
+func (f *Findings) examineStorage(storage upkeep.Storage, project string) {
+	f.note(fault.SessionFolder, "the session's folder is %s: %s", storage.Folder, storage.Why)
 	switch {
-	case errors.Is(err, syscall.EROFS):
-		f.fail(fault.NotWritable, "%s is read-only; Codex's sandbox writes only below the folder where it starts, and only if that is trusted: start Codex in %s", folder, project)
-	case err != nil:
-		f.fail(fault.NotWritable, "%v; make %s writable for this user", err, folder)
+	case storage.WriteErr == nil:
+		f.note(fault.Writable, "%s is writable", storage.Tried)
+	case errors.Is(storage.WriteErr, syscall.EROFS):
+		f.fail(fault.NotWritable, "%s is read-only; Codex's sandbox writes only below the folder where it starts, and only if that is trusted: start Codex in %s", storage.Tried, project)
 	default:
-		f.note(fault.Writable, "%s is writable", folder)
+		f.fail(fault.NotWritable, "%v; make %s writable for this user", storage.WriteErr, storage.Tried)
 	}
 }

@@ -2,9 +2,9 @@ package install
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
-	"os"
 	"os/exec"
 	"slices"
 	"strings"
@@ -12,19 +12,26 @@ import (
 
 	"example.com/devstate.git/cmd/internal/host"
 	"example.com/devstate.git/lock"
+	"example.com/devstate.git/state/chat"
 	"example.com/devstate.git/state/fault"
 )
 
-func (f *Findings) examineHosts(ctx context.Context, where host.Checkout, program string) {
-	if _, err := exec.LookPath(host.ProgramOnPath); err != nil {
-		f.warn(fault.NotOnPath, "devstate is not on PATH, where agents look for it: add the folder of %s", program)
+func (f *Findings) examineHosts(ctx context.Context, here scope) {
+	if !isOnPath() {
+		f.warn(fault.NotOnPath, "devstate is not on PATH, where agents look for it: add the folder of %s", here.binary)
 	}
-	hosts := detect(where)
+	hosts := detect(here.where, false)
+	for _, h := range host.All() {
+		isDetected := slices.ContainsFunc(hosts, func(found host.Host) bool { return found.Name == h.Name })
+		if !isDetected && slices.Contains(chat.GlobalHosts(), h.Name) {
+			hosts = append(hosts, h)
+		}
+	}
 	if len(hosts) == 0 {
 		f.warn(fault.NoHost, "no agent host is on PATH or has settings here; to set one up: devstate install HOST")
 	}
 	for _, h := range hosts {
-		f.examineHooks(ctx, readSetup(h, where, host.Features{}, program))
+		f.examineHooks(ctx, here.read(h, host.Features{}))
 	}
 }
 
@@ -63,12 +70,16 @@ func (f *Findings) examineHooks(ctx context.Context, u *setup) {
 		}
 	}
 	for _, line := range lines {
-		f.examineLine(ctx, u, line, strings.Join(eventsOf[line], ", "))
+		isGlobal := slices.ContainsFunc(live, func(e entry) bool { return e.isGlobal() && withoutGuard(e.command) == line })
+		f.examineLine(ctx, u, line, strings.Join(eventsOf[line], ", "), isGlobal)
 	}
 }
 
 func (u *setup) installCommand() string {
 	command := "devstate install " + u.host.Name
+	if slices.Contains(chat.GlobalHosts(), u.host.Name) {
+		return command + " --global"
+	}
 	if u.hasServer() {
 		command += " --mcp"
 	}
@@ -95,7 +106,7 @@ func (f *Findings) examineSources(u *setup, live []entry) {
 func (f *Findings) examineRepeats(u *setup, live []entry) {
 	for i, e := range live {
 		earlier := slices.IndexFunc(live[:i], func(other entry) bool {
-			runsOnce := u.RunsRepeatsOnce && other.command == e.command && other.name == e.name
+			runsOnce := u.RunsRepeatsOnce && other.command == e.command && other.name == e.name || other.isGlobal() != e.isGlobal()
 			return other.event == e.event && !runsOnce && (other.seesAllOf(e) || e.seesAllOf(other))
 		})
 		switch {
@@ -109,23 +120,26 @@ func (f *Findings) examineRepeats(u *setup, live []entry) {
 }
 
 // examineLine tries a hook's line, but only if it calls this binary or the one on PATH. Settings come with a clone, and may name anything.
-func (f *Findings) examineLine(ctx context.Context, u *setup, line, events string) {
+func (f *Findings) examineLine(ctx context.Context, u *setup, line, events string, isGlobal bool) {
 	h := u.host
 	what := fmt.Sprintf("%s: %s (for %s)", h.Title, line, events)
 	program, ours := programOf(h, line)
-	self, _ := os.Executable()
+	repoint, trustStep := "devstate install "+h.Name, u.TrustStep
+	if isGlobal {
+		repoint, trustStep = repoint+globalFlag, u.Global.TrustStep
+	}
 	_, missing := exec.LookPath(program)
 	switch {
 	case ours && missing != nil:
-		f.fail(fault.HookFailed, "%s cannot start: %v; to point it at this binary: devstate install %s", what, missing, h.Name)
-	case !ours || program != host.ProgramOnPath && !lock.SameFile(program, self):
-		f.warn(fault.HookNotRun, "%s may call another program, so it was not tried; to point it at this binary: devstate install %s", what, h.Name)
+		f.fail(fault.HookFailed, "%s cannot start: %v; to point it at this binary: %s", what, missing, repoint)
+	case !ours || program != host.ProgramOnPath && !lock.SameFile(program, u.binary):
+		f.warn(fault.HookNotRun, "%s may call another program, so it was not tried; to point it at this binary: %s", what, repoint)
 	default:
 		if err := rehearse(ctx, h, u.where.Project, line); err != nil {
-			f.fail(fault.HookFailed, "%s failed on a made-up event: %v; to point it at this binary: devstate install %s", what, err, h.Name)
+			f.fail(fault.HookFailed, "%s failed on a made-up event: %v; to point it at this binary: %s", what, err, repoint)
 			return
 		}
-		f.note(fault.HookAnswers, "%s answers a made-up event. That does not show that the host calls it: %s", what, u.TrustStep)
+		f.note(fault.HookAnswers, "%s answers a made-up event. That does not show that the host calls it: %s", what, cmp.Or(trustStep, "ask the agent what devstate has told it"))
 	}
 }
 

@@ -50,7 +50,7 @@ func (s *source) findEntries() (entries []entry, err error) {
 				e.command = command
 				e.matcher, _ = s.document.String(below(group, "matcher"))
 				e.name, _ = s.document.String(below(e.handler, "name"))
-				if withoutGuard(command) == bareCommand(s.setup.host, s.setup.program) || callsOurHook(s.setup.host, command) {
+				if withoutGuard(command) == bareCommand(s.setup.host, s.setup.binary) || callsOurHook(s.setup.host, command) {
 					entries = append(entries, e)
 				}
 			}
@@ -82,7 +82,7 @@ func (s *source) install(wanted []host.Hook) (err error) {
 		if hasEvent(s.ours, hook.Event) {
 			continue
 		}
-		handler := hookHandler{"command", hookCommand(s.setup.host, s.setup.program, hook.IsLenient), s.setup.Timeout}
+		handler := hookHandler{"command", s.setup.hookCommand(hook.IsLenient), s.setup.Timeout}
 		group := schemas.JSON(hookGroup{hook.Matcher, []hookHandler{handler}}, "")
 		if err := s.document.Append(s.pathOf(string(hook.Event)), bytes.TrimSpace(group)); err != nil {
 			return err
@@ -99,8 +99,8 @@ func (s *source) update(e entry, wanted []host.Hook) error {
 	if at := slices.IndexFunc(wanted, func(hook host.Hook) bool { return hook.Event == e.event }); at >= 0 {
 		hook = wanted[at]
 	}
-	command := hookCommand(s.setup.host, s.setup.program, e.isLenient() && hook.IsLenient)
-	isTrusted := s.setup.TrustsByText && e.command == withoutGuard(command)
+	command := s.setup.hookCommand(e.isLenient() && hook.IsLenient)
+	isTrusted := s.setup.TrustsByText && !s.setup.isGlobal && e.command == withoutGuard(command)
 	if e.command != command && !isTrusted {
 		if err := s.document.SetString(below(e.handler, "command"), command); err != nil {
 			return err
@@ -135,6 +135,7 @@ func (s *source) remove(e entry) error {
 func (e entry) isAloneInGroup() bool { return len(e.in.children(below(e.group, "hooks"))) == 1 }
 func (e entry) hasOurMatcher() bool  { return hasTools(e.in.setup.OwnTools, e.matcher) }
 func (e entry) isLenient() bool      { return strings.Contains(e.command, lenientFlag) }
+func (e entry) isGlobal() bool       { return strings.Contains(e.command, globalFlag) }
 func (e entry) seesAll() bool        { return e.matcher == "" || e.matcher == "*" }
 
 // serves reports whether the entry does all that a hook for its event must do.

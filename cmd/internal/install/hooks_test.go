@@ -151,7 +151,7 @@ func TestUninstallRestoresAnySettings(t *testing.T) {
 			last := lastGroups(t, h, []byte(decoded))
 			for _, hook := range plan.Hooks {
 				hasGate = hasGate || features.Gate
-				want := hookHandler{"command", hookCommand(h, host.ProgramOnPath, hook.IsLenient && !hasGate), plan.Timeout}
+				want := hookHandler{"command", (&setup{host: h, program: host.ProgramOnPath}).hookCommand(hook.IsLenient && !hasGate), plan.Timeout}
 				if group := last[string(hook.Event)]; !slices.Equal(group.Hooks, []hookHandler{want}) || !(entry{matcher: group.Matcher}).seesToolsOf(hook) {
 					t.Fatalf("%s does not end with our hook:\n%s", hook.Event, decoded)
 				}

@@ -45,7 +45,7 @@ func (u *setup) hasServer() bool {
 		return false
 	}
 	present, _, _ := serverIn(document)
-	return present.isOurs(u.program)
+	return present.isOurs(u.binary)
 }
 
 // addServer drafts the registration of our MCP server.
@@ -62,7 +62,7 @@ func (u *setup) addServer() error {
 			return err
 		case !found:
 			return document.Add(serverPath, bytes.TrimSpace(schemas.JSON(serverEntry{command, []string{"mcp"}}, "")))
-		case !present.isOurs(command):
+		case !present.isOurs(u.binary):
 			return errNameTaken
 		case present.Command != command:
 			return document.SetString(below(serverPath, "command"), command)
@@ -78,15 +78,15 @@ func (u *setup) removeServer() error {
 	}
 	if isTOML(u.ServerFile) {
 		return edit(u, u.ServerFile, configSubject, readTOML, func(f *tomlFile) error {
-			f.removeServer()
-			if config, _ := f.parse(); config.Servers[host.ServerName].isOurs(u.program) {
+			f.removeServer(u.binary)
+			if config, _ := f.parse(); config.Servers[host.ServerName].isOurs(u.binary) {
 				warnOfStaying()
 			}
 			return nil
 		})
 	}
 	err := edit(u, u.ServerFile, serverSubject, readJSON, func(document *jsonedit.Document) error {
-		if present, _, err := serverIn(document); err != nil || !present.isOurs(u.program) {
+		if present, _, err := serverIn(document); err != nil || !present.isOurs(u.binary) {
 			return err
 		}
 		members, _ := document.Children(serverPath)

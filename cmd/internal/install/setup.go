@@ -12,13 +12,20 @@ import (
 	"example.com/devstate.git/state/fault"
 )
 
-// A setup is one host's plan for one project, with the settings as they are and the changes drafted so far.
+// A scope says whose settings are meant: a project's, or the user's.
+type scope struct {
+	where    host.Checkout
+	binary   string // the path of the running program
+	isGlobal bool
+}
+
+// A setup is one host's plan for one scope, with the settings as they are and the changes drafted so far.
 type setup struct {
 	host.Plan
+	scope
 	host     host.Host
-	where    host.Checkout
 	features host.Features
-	program  string
+	program  string    // how the settings call devstate
 	sources  []*source // the plan's Files that exist
 	target   *source   // the plan's HooksFile, read once more so that edits leave the sources as they were
 
@@ -26,9 +33,13 @@ type setup struct {
 	advice  Findings
 }
 
-func readSetup(h host.Host, where host.Checkout, features host.Features, program string) *setup {
-	u := &setup{Plan: h.Plan(where, features), host: h, where: where, features: features, program: program}
+func (s scope) read(h host.Host, features host.Features) *setup {
+	u := &setup{Plan: h.Plan(s.where, features), scope: s, host: h, features: features}
+	if s.isGlobal {
+		u.Plan = u.ForUser()
+	}
 	u.target = u.readSource(u.HooksFile)
+	u.program = u.chooseProgram()
 	for _, file := range u.Files {
 		// A file is listed twice if, say, the project is the user's home.
 		isSame := func(known *source) bool { return lock.SameFile(known.Path, file.Path) && known.Unread == file.Unread }
@@ -39,9 +50,23 @@ func readSetup(h host.Host, where host.Checkout, features host.Features, program
 	return u
 }
 
+// addAll drafts all that the features need.
+func (u *setup) addAll() error {
+	err := u.addHooks()
+	if err == nil && u.features.Auto {
+		err = u.addCapture()
+	}
+	if err == nil && u.features.MCP {
+		err = u.addServer()
+	}
+	return err
+}
+
 // addHooks drafts the target with our hooks in it.
 func (u *setup) addHooks() error {
-	u.advice.note(fault.TrustStep, "Left to you: %s", u.TrustStep)
+	if u.TrustStep != "" {
+		u.advice.note(fault.TrustStep, "Left to you: %s", u.TrustStep)
+	}
 	wanted := u.hooksNotElsewhere()
 	err := edit(u, u.target.Path, "", u.target.read, func(*jsonedit.Document) error {
 		if err := u.refuseToOverride(wanted); err != nil {
@@ -53,7 +78,13 @@ func (u *setup) addHooks() error {
 	if u.features.Subagents && !u.ReportsSubagents {
 		u.advice.warn(fault.NoSubagentEvents, "--subagents does nothing on %s; record delegated work with devstate start ID --by WHO", u.host.Title)
 	}
-	if u.program != host.ProgramOnPath {
+	switch {
+	case isOnPath():
+	case u.isGlobal:
+		u.advice.warn(fault.NotOnPath, "Left to you: add %s to PATH, where agents look for devstate", filepath.Dir(u.binary))
+	case u.program == host.ProgramOnPath:
+		u.advice.warn(fault.NotOnPath, "The hooks do nothing until you add %s to PATH, since a shared file cannot name that folder; install --global needs no PATH", filepath.Dir(u.binary))
+	default:
 		u.advice.warn(fault.AbsolutePath, "The hooks call %s, which PATH does not lead to; before you commit %s, put it on PATH and install again", u.program, u.target.name)
 	}
 	return err
@@ -61,9 +92,9 @@ func (u *setup) addHooks() error {
 
 // hooksNotElsewhere returns the plan's hooks, without those that the host gets from another file already.
 func (u *setup) hooksNotElsewhere() (wanted []host.Hook) {
-	// The main checkout's copy of the target is no other file, in Git's eyes.
+	// The main checkout's copy of the target is no other file, in Git's eyes. The team lacks the user's global hooks.
 	elsewhere := slices.DeleteFunc(u.live(), func(e entry) bool {
-		return e.in.Path == u.target.Path || e.in.Path == u.where.InMain(u.target.Path)
+		return e.in.Path == u.target.Path || e.in.Path == u.where.InMain(u.target.Path) || e.isGlobal()
 	})
 	for _, hook := range u.Hooks {
 		position := slices.IndexFunc(elsewhere, func(e entry) bool { return e.event == hook.Event && e.serves(hook) })
@@ -106,7 +137,9 @@ func (u *setup) warnOfUnread() {
 func (u *setup) removeAll() error {
 	others := slices.DeleteFunc(slices.Clone(u.sources), func(s *source) bool { return s.ours == nil || s.Path == u.target.Path })
 	for _, s := range append([]*source{u.target}, others...) {
-		if s.Folder != u.Folder || isTOML(s.Path) {
+		if !u.isGlobal && s != u.target && s.ours[0].isGlobal() {
+			u.advice.note(fault.HookElsewhere, "devstate is installed for every project too; to end that: devstate uninstall --global; for this project alone: devstate uninstall --off")
+		} else if s.Folder != u.Folder || isTOML(s.Path) {
 			u.advice.note(fault.HookElsewhere, "%s has hooks of ours too, which are yours to take out", s.name)
 		} else if err := edit(u, s.Path, "", s.read, func(*jsonedit.Document) error { return s.uninstall() }); err != nil {
 			return err
@@ -122,8 +155,11 @@ func (u *setup) dropNeedless() {
 	u.changes = slices.DeleteFunc(u.changes, func(c change) bool { return !c.isNeeded() && c.path != u.target.Path })
 }
 
-// nameOf returns a file's path in the project, as it is shown to people.
+// nameOf returns a file's path as it is shown to people: relative to the project, unless it is the user's.
 func (u *setup) nameOf(path string) string {
+	if u.isGlobal {
+		return path
+	}
 	name, _ := filepath.Rel(u.where.Project, path)
 	return filepath.ToSlash(name)
 }

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
@@ -109,4 +110,12 @@ func (f *tomlFile) cutBlock(start string) (before, inside, after string, found b
 		return "", "", "", false
 	}
 	return f.text[:at[0]], f.text[at[2]:at[3]], f.text[at[1]:], true
+}
+
+// removeLines removes some lines, unless the rest would not parse.
+func (f *tomlFile) removeLines(isOurs func(line string) bool) {
+	rest := tomlFile{text: strings.Join(slices.DeleteFunc(slices.Collect(strings.Lines(f.text)), isOurs), "")}
+	if _, err := rest.parse(); err == nil {
+		f.text = rest.text
+	}
 }

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
-	"slices"
 	"strings"
 
 	"example.com/devstate.git/cmd/internal/host"
@@ -24,11 +23,14 @@ func (f *tomlFile) addServer(program string) error {
 		return nil
 	case isThere && !present.isOurs(program):
 		return errNameTaken
-	case isThere && !strings.Contains(f.text, serverStart):
-		return fmt.Errorf("its MCP server %q was not written by install; give it %s, or take it out", host.ServerName, command)
 	case isThere:
-		before, block, _ := strings.Cut(f.text, serverStart)
-		f.text = before + serverStart + strings.Replace(block, fmt.Sprintf("command = %q", present.Command), command, 1)
+		header := "[mcp_servers." + host.ServerName + "]"
+		before, table, _ := strings.Cut(f.text, header)
+		old := fmt.Sprintf("command = %q", present.Command)
+		if !strings.Contains(table, old) {
+			return fmt.Errorf("its MCP server %q was not written by install; give it %s, or take it out", host.ServerName, command)
+		}
+		f.text = before + header + strings.Replace(table, old, command, 1)
 	default:
 		f.appendBlock(serverStart, fmt.Sprintf("[mcp_servers.%s]\n%s\nargs = [\"mcp\"]\n", host.ServerName, command))
 	}
@@ -39,22 +41,22 @@ func (f *tomlFile) addServer(program string) error {
 }
 
 // removeServer takes our table out, with what has been added to it since, such as approvals. The host would
-// refuse the whole file for a table without a command.
-func (f *tomlFile) removeServer() {
-	before, inside, after, found := f.cutBlock(serverStart)
-	if !found {
+// refuse the whole file for a table without a command. It needs no comment of ours, since a host may drop those.
+func (f *tomlFile) removeServer(program string) {
+	config, _ := f.parse()
+	if before, inside, after, found := f.cutBlock(serverStart); found {
+		f.text = before + strings.TrimLeft(inside, "\r\n") + after
+	} else if !config.Servers[host.ServerName].isOurs(program) {
 		return
 	}
 	anyHeader := regexp.MustCompile(`^\s*\[+(?:"(?:[^"\\]|\\.)*"|'[^']*'|[\w.\s-])+\]+\s*(?:#.*)?\s*$`)
 	ourHeader := regexp.MustCompile(`^\s*\[\s*mcp_servers\s*\.\s*"?` + host.ServerName + `"?\s*[.\]]`)
 	inOurTable := false
-	isOurs := func(line string) bool {
+	f.removeLines(func(line string) bool {
 		if anyHeader.MatchString(line) {
 			inOurTable = ourHeader.MatchString(line)
 		}
 		text := strings.TrimSpace(line)
 		return inOurTable && text != "" && text[0] != '#'
-	}
-	rest := slices.Collect(strings.Lines(strings.TrimLeft(inside, "\r\n") + after))
-	f.text = before + strings.Join(slices.DeleteFunc(rest, isOurs), "")
+	})
 }

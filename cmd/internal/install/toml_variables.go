@@ -14,7 +14,8 @@ const (
 
 func (f *tomlFile) removeFunctions() {
 	before, inside, after, found := f.cutBlock(functionsStart)
-	if !found {
+	if !found { // a host may have dropped the comments
+		f.removeLines(regexp.MustCompile(`^\s*["']?(BASH_FUNC_|DEVSTATE_).*devstate_capture`).MatchString)
 		return
 	}
 	// Whatever has been put between the comments or right below them since is the user's, and keeps its table.

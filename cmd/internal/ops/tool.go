@@ -6,6 +6,7 @@ import (
 	"example.com/devstate.git/cmd/internal/host"
 	"example.com/devstate.git/receipt/git"
 	"example.com/devstate.git/state"
+	"example.com/devstate.git/state/chat"
 	"example.com/devstate.git/state/fault"
 )
 
@@ -30,5 +31,11 @@ func OpenForTool(target Target, caller host.Caller) (Workplace, error) {
 		return Workplace{Project: project, whyNoSession: refusal}, nil
 	}
 	s, err := Open(target)
+	if err == nil && chat.WhereIs(s) != "" { // the server stays where it was started, and the agent may have moved
+		target.WorkDir = chat.WhereIs(s)
+		if there, err := Open(target); err == nil && chat.OptedIn(there) {
+			return Workplace{Project: there.Project(), Session: there}, nil
+		}
+	}
 	return Workplace{Project: project, Session: s}, err
 }

@@ -139,6 +139,9 @@ func (agent Agent) Objection(gate *judge.Gate) string {
 		lines = append(lines, plain.Joined("\n", claimed, agent.unmetCheck(gate, check))+"\n")
 	}
 	lines = append(lines, plain.Enclosed("", agent.renewAll(gate.Renewal, gate.Checks), "\n"))
+	for _, line := range agent.elsewhereLines(gate.Elsewhere, false) {
+		lines = append(lines, line+"\n")
+	}
 	closing := agent.whereToRun()
 	if len(strings.Join(lines, ""))+len(closing) > CompactLimit {
 		closing += fmt.Sprintf("Unmet checks in all: %d. To list them: %s\n", len(gate.Checks), agent.Command("check"))

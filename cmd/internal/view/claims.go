@@ -66,7 +66,11 @@ func (c claims) headline() string {
 	if changed > 0 {
 		files = plain.Plural(changed, "observed file") + " " + c.verdict(model.Stale)
 	}
-	return plain.Joined(", ", invalid, cmp.Or(c.tally(func(check judge.Check) bool { return check.Counts }), "no evidence yet"), files)
+	none := "no evidence yet"
+	if len(c.Elsewhere) > 0 {
+		none = "no evidence here"
+	}
+	return plain.Joined(", ", invalid, cmp.Or(c.tally(func(check judge.Check) bool { return check.Counts }), none), files, c.tallyElsewhere())
 }
 
 // evidence words what supports an item: "STALE c1", or "declared, no evidence".

@@ -45,17 +45,18 @@ func (c claims) compact(limit, unit int) (text string, whole bool) {
 			head.Line("Now: %s", c.itemText(it, unit))
 		}
 	}
-	if len(c.Items) == 0 {
+	if !c.hasPlan() {
 		head.Line("No plan yet: %s", c.Command("add", "ID", "SUMMARY"))
 	}
-	rules, failures := c.rules(), c.failures(unit)
+	rules, failures, doubtful := c.rules(), c.failures(unit), c.doubtful(unit)
+	c.addElsewhere(failures, doubtful, unit)
 	if len(failures.entries) > 0 {
 		rules.ceiling = max(failureOffset-head.Len(), 1)
 	}
 	sections := slices.Concat([]*section{
-		rules, failures, oneLine(300, policyLine(c.Guidance, 2*unit)), c.liveWork(unit), c.doubtful(unit), c.wayBack(),
+		rules, failures, oneLine(300, policyLine(c.Guidance, 2*unit)), c.liveWork(unit), doubtful, c.wayBack(),
 		projectRules(c.Guidance), oneLine(500, changesLine(c.Changes, unit)),
-	}, c.planSections(unit))
+	}, c.planSections(unit), c.plansElsewhere(unit))
 	body, leftOut := fit(sections, limit-head.Len(), c.Command("status", "--full"))
 	return head.String() + body, !leftOut && (len(failures.entries) == 0 || head.Len() < failureOffset)
 }

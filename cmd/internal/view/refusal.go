@@ -49,6 +49,7 @@ func unmet(g *judge.Gate, style Style) string {
 		lines = append(lines, style.unmetCheck(g, c))
 	}
 	lines = append(lines, plain.Labelled("  ", style.renewAll(g.Renewal, g.Checks)))
+	lines = append(lines, style.elsewhereLines(g.Elsewhere, false)...)
 	for _, it := range g.Items {
 		what := "is not done"
 		if it.Unverified != "" {
@@ -84,6 +85,9 @@ func Checked(a *judge.Assessment, style Style) string {
 		p.Line("Every check that counts holds:")
 		for _, c := range a.Gate.Met {
 			p.Line("  %s", style.checkLine(c, a.At, unlimited/4))
+		}
+		for _, line := range style.elsewhereLines(a.Elsewhere, true) {
+			p.Line("%s", line)
 		}
 	} else {
 		p.Line("%s", ClosedGate(a.Gate, style))

@@ -34,8 +34,10 @@ func (s Style) step(step rules.Step, flags ...string) string {
 	if step.Reuse {
 		args = append(args, "--reuse")
 	}
-	command := s.variablesOf(step) + s.Command(slices.Concat(args, flags, termFlags(step.Terms, step.Cwd), []string{"--"}, step.Argv)...)
-	return s.preparationOf(step) + s.afterSourcing(step.Sourced, command)
+	there := s
+	there.Project = ""
+	command := s.variablesOf(step) + there.Command(slices.Concat(args, flags, termFlags(step.Terms, step.Cwd), []string{"--"}, step.Argv)...)
+	return s.goingThere(s.preparationOf(step) + s.afterSourcing(step.Sourced, command))
 }
 
 // afterSourcing runs a command in a subshell that has sourced some files, so that later commands do not get their variables.

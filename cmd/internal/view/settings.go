@@ -2,6 +2,7 @@ package view
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -26,23 +27,39 @@ type SettingsEdit struct {
 	Advice  []fault.Diagnostic
 }
 
-// Edited describes one edit. In a dry run it also shows the diff.
-func (w EditWording) Edited(edit SettingsEdit, dryRun bool) string {
+// Edited has a line for each edit, in a dry run with its diff. What is left to do or to know follows them.
+func (w EditWording) Edited(edits []SettingsEdit, dryRun bool) string {
 	var p plain.Page
-	subject := cmp.Or(edit.Subject, "hooks")
-	switch {
-	case edit.Diff == "":
-		p.Line("%s: "+w.needless+" %s", edit.Host, subject, edit.File)
-	case dryRun:
-		p.Line("%s: "+w.wouldDo+" %s", edit.Host, subject, edit.File)
-		p.WriteString(printableDiff(edit.Diff))
-	default:
-		p.Line("%s: "+w.done+" %s", edit.Host, subject, edit.File)
+	for _, edit := range edits {
+		subject := cmp.Or(edit.Subject, "hooks")
+		switch {
+		case edit.Diff == "":
+			p.Line("%s: "+w.needless+" %s", edit.Host, subject, edit.File)
+		case dryRun:
+			p.Line("%s: "+w.wouldDo+" %s", edit.Host, subject, edit.File)
+			p.WriteString(printableDiff(edit.Diff))
+		default:
+			p.Line("%s: "+w.done+" %s", edit.Host, subject, edit.File)
+		}
 	}
-	for _, advice := range edit.Advice {
-		p.Line("  %s", plain.OneLine(advice.Summary))
+	var said []string
+	for _, edit := range edits {
+		for _, advice := range edit.Advice {
+			if !slices.Contains(said, advice.Summary) {
+				p.Line("  %s", plain.OneLine(advice.Summary))
+				said = append(said, advice.Summary)
+			}
+		}
 	}
 	return p.String()
+}
+
+// Switched says that devstate is now off in a project, or on.
+func Switched(project string, isOff bool) string {
+	if isOff {
+		return "devstate is off in " + plain.OneLine(project) + " and its worktrees. To switch it on again: devstate install --on\n"
+	}
+	return "devstate is on in " + plain.OneLine(project) + " and its worktrees\n"
 }
 
 // printableDiff replaces control characters, so that a settings file cannot steer the terminal.

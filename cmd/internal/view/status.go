@@ -42,11 +42,12 @@ func Status(a *judge.Assessment, style Style, full bool) string {
 	p.Field("", changesLine(a.Changes, plainText))
 	p.list("Rules", p.noteLines(p.notes(model.Rule)))
 	p.list(projectRulesTitle, p.projectRuleLines())
-	if len(a.Items) == 0 {
+	if !p.hasPlan() {
 		p.Line("\nNo plan yet: %s", p.Command("add", "ID", "SUMMARY"))
 	}
 	p.list(fmt.Sprintf("Plan, %d of %d done", a.Counts[model.Done], len(a.Items)), p.itemLines())
 	p.list("Checks", p.checkLines())
+	p.list("This chat in other projects", p.elsewhereLines(a.Elsewhere, true))
 	p.list("Files", p.fileLines())
 	p.list("Open questions", p.questionLines())
 	p.list("Other work", p.workLines())

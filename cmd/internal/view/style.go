@@ -25,6 +25,8 @@ type Style struct {
 	Flags []string
 	// WorkDir is the reader's folder, relative to the project. Empty is the project itself.
 	WorkDir string
+	// Project is the folder that commands must first go to, if they are for another project than the reader's.
+	Project string
 	Color   bool
 	// AvoidsAngles spells commands for a host that would turn their angle brackets into entities.
 	AvoidsAngles bool
@@ -34,7 +36,15 @@ type Style struct {
 
 // Command returns a devstate command that can be pasted into a shell.
 func (s Style) Command(args ...string) string {
-	return s.join(slices.Concat([]string{"devstate"}, args[:1], s.Flags, args[1:])...)
+	return s.goingThere(s.join(slices.Concat([]string{"devstate"}, args[:1], s.Flags, args[1:])...))
+}
+
+// goingThere makes a line run in the style's project, and leave the reader's shell where it is.
+func (s Style) goingThere(line string) string {
+	if s.Project == "" {
+		return line
+	}
+	return "(" + s.join("cd", s.Project) + " && " + line + ")"
 }
 
 // join quotes and joins words for the reader's shell.
