@@ -106,9 +106,9 @@ func TestNothingOnTheBoardHidesTheRest(t *testing.T) {
 	run := busy.Command("devstate", "verify", "--", "fake", "write", p.Outside("began"), "", "await", p.Outside("go")).Begin()
 	p.Await(p.Outside("began"))
 
-	wantBoard(p, "typo typo-branch local 0/1 UNKNOWN [DAMAGED POLICY_CHANGED]", "moved old-name-branch local 0/1 UNKNOWN [DAMAGED]",
+	wantBoard(p, "typo typo-branch local 0/1 UNKNOWN [DAMAGED POLICY_CHANGED]",
 		"damaged damaged-branch local 0/0 UNKNOWN [DAMAGED]", "waiting waiting-branch local 0/1 NONE [QUESTION]",
-		"forced forced-branch local 1/1 NONE [OVERRIDE]", "busy  local 0/1 UNKNOWN []")
+		"forced forced-branch local 1/1 NONE [OVERRIDE]", "gone (removed)  local 0/1 NONE []", "busy  local 0/1 UNKNOWN []", "moved old-name-branch local 0/1 NONE []")
 	for _, args := range [][]string{{"sessions"}, {"report"}, {"report", "--format", "html"}} {
 		p.Run(append(args, "--all")...).Says("worktree gone is missing", "is damaged", "Still known", "Which one?", "No time", "RUNNING c1")
 	}

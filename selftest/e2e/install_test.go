@@ -92,19 +92,24 @@ func TestInstalledCommandRunsFromAnAwkwardPath(t *testing.T) {
 	}
 	p.Check(os.Mkdir(filepath.Dir(program), 0o755))
 	p.Command("cp", rig.Bin("devstate"), program).End().Exits(0)
-	p.Command(program, "install", "droid").End().Exits(0).Says("before you commit")
+	p.Command(program, "install", "droid", "--global").End().Exits(0).Says("to PATH")
 	p.Command(program, "doctor").End().Exits(0).Says("answers a made-up event", "not on PATH")
 
 	var settings struct {
 		SessionStart []struct{ Hooks []struct{ Command string } }
 	}
-	p.Check(json.Unmarshal([]byte(p.Read(".factory/hooks.json")), &settings))
+	p.Check(json.Unmarshal([]byte(p.Read(p.Outside(".factory/hooks.json"))), &settings))
 	event := "\ufeff" + strings.ReplaceAll(startOf("s", "startup").String()+"\n", "\n", "\r\n")
 	answer := withOpenStdin(p, p.Command("sh", "-c", settings.SessionStart[0].Hooks[0].Command), event)
-	wantParts(t, hookText(answer, "SessionStart"), "devstate init", "it is "+program)
+	wantParts(t, hookText(answer, "SessionStart"), "records your tests", "it is "+program)
 
-	p.Run("uninstall") // by another copy of the binary
-	if p.Exists(".factory") {
+	p.Run("uninstall", "--global") // by another copy of the binary
+	if p.Exists(p.Outside(".factory/hooks.json")) {
 		t.Error("uninstall did not know the command")
+	}
+
+	p.Command(program, "install", "droid").End().Exits(0).Says("The hooks do nothing until you add")
+	if strings.Contains(p.Read(".factory/hooks.json"), "dir") {
+		t.Error("a shared file names a path of this machine")
 	}
 }

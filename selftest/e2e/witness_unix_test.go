@@ -182,7 +182,7 @@ func TestTheLineDecidesTheProject(t *testing.T) {
 	h.calls("cd ~/other && time go test ./...").Exits(1)
 	h.calls("make -C ~/other test").Exits(1)
 	other.Run("status").Says("FAILED c1 go test ./...", "FAILED c2 make -C . test")
-	h.Try("status").Exits(1).Says("no session")
+	h.Run("status").Says("no evidence here, 2 checks FAILED elsewhere")
 }
 
 func TestTextThatOnlyLooksLikeARunIsNone(t *testing.T) {
