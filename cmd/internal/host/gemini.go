@@ -16,7 +16,6 @@ func gemini() Host {
 }
 
 func decodeGemini(m message) Event {
-	m.Prompt = withoutHookContext(m.Prompt)
 	e := m.event()
 	switch m.Name {
 	case "BeforeAgent":
@@ -46,14 +45,6 @@ func geminiShellCall(m message) *ShellCall {
 		call.End = endOfReport(m.report())
 	}
 	return call
-}
-
-// withoutHookContext strips the hooks' own answers, which Gemini CLI puts in front of the user's prompt.
-func withoutHookContext(prompt string) string {
-	for strings.HasPrefix(strings.TrimSpace(prompt), "<hook_context>") {
-		_, prompt, _ = strings.Cut(prompt, "</hook_context>")
-	}
-	return prompt
 }
 
 // encodeGemini adds the session to an MCP call's arguments. That allows nothing: the user is asked as before.

@@ -16,7 +16,6 @@ func qwen() Host {
 }
 
 func decodeQwen(m message) Event {
-	m.Prompt = withoutHookContext(m.Prompt)
 	e := m.event()
 	switch e.Kind {
 	case BeforeTool:

@@ -77,7 +77,7 @@ func (m message) event() Event {
 		Kind: m.Name, Chat: m.SessionID, Dir: m.Cwd,
 		Subagent: m.AgentID, SubagentType: m.AgentType,
 		Compacted: m.Source == "compact", Resumed: m.Source == "resume", Cleared: m.Source == "clear",
-		Prompt: requestIn(m.Prompt), AlreadyBlocked: m.StopHookActive, message: m,
+		Prompt: userWords(m.Prompt), AlreadyBlocked: m.StopHookActive, message: m,
 	}
 	var running []struct{ ID, Type, Description string }
 	_ = json.Unmarshal(m.BackgroundTasks, &running)
@@ -87,21 +87,6 @@ func (m message) event() Event {
 		}
 	}
 	return e
-}
-
-// requestIn returns what the user has asked for. A bare slash command is no request, and neither is a notice
-// from the host, in the tags that Claude Code uses and other hosts copy.
-func requestIn(prompt string) string {
-	prompt = strings.TrimSpace(prompt)
-	for _, tag := range []string{"<task-notification", "<system-reminder", "<local-command", "<command-", "<bash-"} {
-		if strings.HasPrefix(prompt, tag) {
-			return ""
-		}
-	}
-	if strings.HasPrefix(prompt, "/") && len(strings.Fields(prompt)) == 1 {
-		return ""
-	}
-	return prompt
 }
 
 // spawnedTask reads the call of a tool that has started a sub-agent.
