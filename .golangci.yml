@@ -44,6 +44,11 @@ linters:
             - example.com/devstate.git/receipt
             - example.com/devstate.git/lock
             - example.com/devstate.git/schemas
+        words:
+          files: ["**/state/words/*.go", "!$test"]
+          deny:
+            - {pkg: example.com/devstate.git, desc: see docs/architecture.md}
+            - {pkg: os, desc: the selection is pure}
         hook:
           files: ["**/cmd/internal/hook/*.go", "!$test"]
           list-mode: lax
@@ -152,6 +157,7 @@ linters:
             - example.com/devstate.git/state/internal
             - example.com/devstate.git/state/model
             - example.com/devstate.git/state/rules
+            - example.com/devstate.git/state/words
             - example.com/devstate.git/receipt
             - example.com/devstate.git/lock
             - example.com/devstate.git/schemas

@@ -3,7 +3,9 @@ package receipt
 import (
 	"bytes"
 	"maps"
+	"path/filepath"
 	"regexp"
+	"slices"
 
 	"example.com/devstate.git/receipt/internal/testrun"
 )
@@ -30,14 +32,16 @@ func keepExcerpt(output []byte, hasFailed bool, folder string) ([]byte, Log) {
 	isResult, isFailure := regexp.MustCompile(resultLine), regexp.MustCompile(failureLine)
 	var excerpt []byte
 	results, failures := 0, 0
+	followsPanic := false // Rust puts a panic's message on the next line
 	for line := range bytes.Lines(output) {
 		line = bytes.TrimRight(line, "\r\n")
 		line = bytes.ToValidUTF8(line[:min(len(line), maxExcerptLine)], nil)
 		switch {
 		case results < maxResultLines && isResult.Match(line):
 			results++
-		case hasFailed && failures < maxFailureLines && isFailure.Match(line):
+		case hasFailed && failures < maxFailureLines && (followsPanic || isFailure.Match(line)):
 			failures++
+			followsPanic = bytes.Contains(line, []byte(" panicked at "))
 		default:
 			continue
 		}
@@ -47,4 +51,11 @@ func keepExcerpt(output []byte, hasFailed bool, folder string) ([]byte, Log) {
 	all, kept := testrun.List(output, nil, folder), testrun.List(excerpt, nil, folder)
 	log.Truncated = !maps.Equal(all.Tests, kept.Tests) || !maps.Equal(all.Units, kept.Units)
 	return stored, log
+}
+
+// Messages returns the few lines of a failed run's output that say what went wrong, and where. Paths below the
+// folder root are made relative.
+func (o Output) Messages(root string) []string {
+	output := slices.Concat(o.Stdout, []byte("\n"), o.Stderr)
+	return testrun.Messages(bytes.ReplaceAll(output, []byte(root+string(filepath.Separator)), nil))
 }

@@ -33,14 +33,3 @@ func (m Moment) Receipt() *Receipt {
 	}
 	return &Receipt{ProjectIgnore: m.ProjectIgnore, Binding: &Binding{Before: m.Fingerprint, After: m.Fingerprint}}
 }
-
-// Commits returns the present branch, and the hash and subject of at most 1,000 commits since a moment,
-// newest first.
-func (p *Project) Commits(ctx context.Context, since Moment) (branch string, commits []string) {
-	found := make(chan string, 1)
-	go func() { found <- git.Branch(ctx, p.tree.Root) }()
-	for _, commit := range git.CommitsSince(ctx, p.tree.Root, since.GitHead) {
-		commits = append(commits, maskedName(commit))
-	}
-	return maskedName(<-found), commits
-}

@@ -51,6 +51,12 @@ func (s *Session) Apply(ctx context.Context, t *store.Transaction, edit Edit) (*
 	if t.ActiveItem != t.Base.ActiveItem && s.Rules.Repository && git.Folder(root) != "" {
 		t.HandOverCommits(t.Base.Document, git.Reflog(ctx, root), t.Event.At)
 	}
+	if t.NextAction != t.Base.NextAction {
+		t.NextSet = nil
+		if t.NextAction != "" && t.Opening != nil {
+			t.NextSet = &model.Milestone{At: t.Event.At, GitHead: git.Head(ctx, root), Runs: t.Counters.Receipts}
+		}
+	}
 	return Commit(t)
 }
 

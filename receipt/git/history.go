@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/hex"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -27,23 +28,37 @@ func Branch(ctx context.Context, dir string) string {
 	return strings.TrimSpace(out)
 }
 
-// CommitsSince returns the short hash and the subject of at most 1,000 commits after the given one, newest first.
-// An empty commit stands for a repository that had none. Hooks call this, so it uses plumbing, which runs no signer.
-func CommitsSince(ctx context.Context, dir, commit string) (commits []string) {
+// CommitsMadeHere sorts the at most 1,000 commits after a given one. It returns those that were made in this work
+// tree since some time, newest first, and counts the others. If Git cannot tell, all were made here.
+// An empty commit stands for a repository that had none.
+func CommitsMadeHere(ctx context.Context, dir, commit string, since time.Time) (own []Commit, others int) {
 	if _, err := hex.DecodeString(commit); err != nil {
-		return nil
+		return nil, 0
 	}
-	args := []string{"rev-list", "--max-count=1000", "--format=%x00%h %s", "HEAD"}
+	revisions := []string{"HEAD"}
 	if commit != "" {
-		args = append(args, "^"+commit)
+		revisions = append(revisions, "^"+commit)
 	}
-	out, _ := run(ctx, dir, "", append(args, "--")...)
-	for line := range strings.Lines(out) {
-		if described, is := strings.CutPrefix(line, "\x00"); is {
-			commits = append(commits, strings.TrimSpace(described))
+	commits := log(ctx, dir, maxMoves, revisions...)
+	if commits == nil {
+		return nil, 0
+	}
+	moves := Reflog(ctx, dir)
+	start := slices.IndexFunc(moves, func(m Move) bool { return m.To.ID == commit && !m.At.After(since) })
+	if start < 0 { // the reflog does not go back that far
+		return commits, 0
+	}
+	moves = moves[:start]
+	for _, c := range commits {
+		// A rebase keeps the author's time and the subject.
+		madeIt := func(m Move) bool {
+			return m.MadeCommit() && m.To.AuthoredAt.Equal(c.AuthoredAt) && m.To.Subject == c.Subject
+		}
+		if slices.ContainsFunc(moves, madeIt) {
+			own = append(own, c)
 		}
 	}
-	return commits
+	return own, len(commits) - len(own)
 }
 
 // A Commit is a commit as git log describes it.
@@ -67,9 +82,11 @@ func unixTime(text string) time.Time {
 }
 
 // History returns the latest commits that HEAD has, newest first.
-func History(ctx context.Context, dir string) (commits []Commit) {
-	out, _ := run(ctx, dir, "", "log", "--no-show-signature", "--encoding=UTF-8", "-z",
-		fmt.Sprint("--max-count=", maxHistory), "--format="+commitFormat, "HEAD", "--")
+func History(ctx context.Context, dir string) []Commit { return log(ctx, dir, maxHistory, "HEAD") }
+
+func log(ctx context.Context, dir string, limit int, revisions ...string) (commits []Commit) {
+	args := []string{"log", "--no-show-signature", "--encoding=UTF-8", "-z", fmt.Sprint("--max-count=", limit), "--format=" + commitFormat}
+	out, _ := run(ctx, dir, "", slices.Concat(args, revisions, []string{"--"})...)
 	for described := range Fields(out) {
 		commits = append(commits, parseCommit(described))
 	}
@@ -83,6 +100,12 @@ type Move struct {
 	Action string // such as "commit (amend)"
 	// Entry is the whole entry as Git printed it, by which it can be recognised later.
 	Entry string
+}
+
+// MadeCommit reports whether the move has made its commit, and not only gone to it.
+func (m Move) MadeCommit() bool {
+	verb, _, _ := strings.Cut(m.Action, " ")
+	return slices.Contains([]string{"commit", "cherry-pick", "revert", "am"}, verb)
 }
 
 // Reflog returns the latest moves of a work tree's HEAD, newest first. Unlike the history, it tells commits that

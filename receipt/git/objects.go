@@ -95,3 +95,28 @@ func IsStashed(ctx context.Context, dir, folder string) bool {
 	kinds, _ := run(ctx, dir, names.String(), "cat-file", "--batch-check=%(objecttype)")
 	return slices.Contains(strings.Fields(kinds), "tree")
 }
+
+// Dirty returns the files below dir that HEAD does not have as they are, sorted. With some paths, it looks at those
+// alone. It runs no filter, so a file that only a filter makes equal to its blob may be among them.
+func Dirty(ctx context.Context, dir string, among []string) (paths []string, _ error) {
+	const maxNamed = 200 // more might not fit a command line
+	top := Top(dir)
+	if top == "" {
+		return nil, ErrNoRepository
+	}
+	named := among
+	if len(named) == 0 || len(named) > maxNamed {
+		named = []string{"."}
+	}
+	status := []string{"--literal-pathspecs", "status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules=dirty", "--"}
+	checkout := Checkout{dir, top}
+	out, err := checkout.Output(ctx, "", slices.Concat(checkout.WithoutFilters(ctx), status, named)...)
+	for entry := range Fields(out) {
+		path := strings.TrimPrefix(entry[len("XY "):], Folder(dir)+"/")
+		if _, isAmong := slices.BinarySearch(among, path); isAmong || among == nil {
+			paths = append(paths, path)
+		}
+	}
+	slices.Sort(paths)
+	return slices.Compact(paths), err
+}

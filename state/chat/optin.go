@@ -62,6 +62,9 @@ func OptedIn(s *state.Session) bool {
 	return !s.Store.Place.IsRooted() && s.Store.Place.Project().IsOptedIn()
 }
 
+// IsWitnessed reports whether hooks have served this chat here, so that the checks which its agent types are recorded.
+func IsWitnessed(s *state.Session) bool { return OptedIn(s) && TurnOf(s) != nil }
+
 // IsOff reports whether devstate is switched off for a project, or in this process.
 func IsOff(p *state.Project) bool { return p.Place.IsOff() }
 

@@ -46,11 +46,15 @@ func Elsewhere(s *state.Session) (others []*state.Session) {
 	return others
 }
 
-// MovesTo notes the folder in which the chat's agent now is.
-func MovesTo(s *state.Session) {
-	if dir := s.Store.Place.Project().WorkDir; dir != WhereIs(s) {
-		_ = placesOf(s).Put(dir, store.Here)
+// MovesTo notes the folder in which the chat's agent now is. It reports whether the agent has come from another project.
+func MovesTo(s *state.Session) (hasArrived bool) {
+	project, before := s.Store.Place.Project(), WhereIs(s)
+	if project.WorkDir == before {
+		return false
 	}
+	_ = placesOf(s).Put(project.WorkDir, store.Here)
+	left, err := place.FindProject(before, false)
+	return before != "" && err == nil && left.ID != project.ID
 }
 
 // WhereIs returns the folder in which a hook has last seen the chat's agent, or "".

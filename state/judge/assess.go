@@ -20,7 +20,8 @@ func assess(ctx context.Context, s *state.Session, j *Judge, loaded *store.State
 		SessionID: loaded.SessionID, Generation: loaded.Generation, At: j.store.Now(), Origin: loaded.Origin,
 		Notes: []Note{}, Questions: model.OrEmpty(loaded.Questions), Files: []File{}, Subagents: chat.Subagents(s),
 	}
-	a.Goal, a.GoalIsPrompt = loaded.ShownGoal()
+	a.Goal, a.GoalIsPrompt = chat.Goal(s, loaded.Document)
+	a.FirstRequest = loaded.Opening.FirstRequest()
 	// Effects come before the slow look at the files, so that their locks are tested soon after the load.
 	a.Effects = j.effects(loaded.Effects)
 	evidence := j.Evidence(ctx, loaded.Document)

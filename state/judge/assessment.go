@@ -27,8 +27,14 @@ type Assessment struct {
 	Summary
 	Guidance
 	Goal string `json:"goal"`
-	// GoalIsPrompt means that no goal is declared, and Goal is the start of the user's first request.
+	// GoalIsPrompt means that no goal is declared, and Goal is the user's latest request.
 	GoalIsPrompt bool `json:"goal_is_prompt,omitempty"`
+	// FirstRequest is all that release 2 has kept of the user's words.
+	FirstRequest string `json:"-"`
+	// Words are the user's, or nil. Only Status fills them in.
+	Words *chat.Words `json:"-"`
+	// SinceNext is nil if it is not known when the next action was set.
+	SinceNext *Since `json:"-"`
 	// Changes is nil unless the session is a hands-free one.
 	Changes *chat.Changes `json:"since_start,omitempty"`
 	// Unrecorded are the captured runs that the session could not store. Those that did not pass are among Problems too.
@@ -45,6 +51,12 @@ type Assessment struct {
 	Origin    *model.Origin `json:"origin,omitempty"`
 	// State is current.json as it is stored. Only status --full has it.
 	State json.RawMessage `json:"state,omitempty"`
+}
+
+// Since says what has happened since some time.
+type Since struct {
+	At            time.Time
+	Commits, Runs int
 }
 
 // An Item is a step of the plan.

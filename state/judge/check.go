@@ -29,6 +29,9 @@ type Check struct {
 	ChangedCount int             `json:"changed_count"`
 	Tests        *receipt.Tests  `json:"tests"`
 
+	// Messages are the lines of a failure's output that say what went wrong, and where. Only Status fills them in.
+	Messages []string `json:"messages,omitempty"`
+
 	ItemIDs  []string `json:"item_ids"`
 	Required bool     `json:"required"`
 	// Kind is test, lint, types, build or format. It is empty for any other command.
@@ -136,4 +139,16 @@ func remarksOn(c Check, files *receipt.Project) []model.Remark {
 		}
 	}
 	return remarks
+}
+
+// addMessages reads the output of the first few failures that count.
+func (r *Reading) addMessages() {
+	left := 5
+	for i, check := range r.Checks {
+		if left > 0 && check.Counts && check.Receipt != nil && check.Receipt.ShowsFailure() {
+			output, _ := r.Judge.Receipts.Output(check.Receipt)
+			r.Checks[i].Messages = output.Messages(r.Loaded.Place.Project().Root)
+			left--
+		}
+	}
 }

@@ -37,6 +37,7 @@ func readElsewhere(ctx context.Context, s *state.Session) (places []Elsewhere) {
 		if err != nil {
 			continue
 		}
+		r.addMessages()
 		gate := newGate(r.At, r.Evidence, r.Checks, rules.ForCheck)
 		problems := slices.DeleteFunc(slices.Clone(r.Problems), func(p fault.Diagnostic) bool { return p.Code != fault.RunUnrecorded })
 		places = append(places, Elsewhere{

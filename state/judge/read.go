@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"example.com/devstate.git/receipt"
+	"example.com/devstate.git/receipt/git"
 	"example.com/devstate.git/state"
 	"example.com/devstate.git/state/chat"
 	"example.com/devstate.git/state/fault"
@@ -45,7 +46,13 @@ func Status(ctx context.Context, s *state.Session, full bool) (*Assessment, erro
 		return nil, err
 	}
 	r.Renewal = r.Evidence.Renewal(rules.ForStatus)
+	r.Words = chat.WordsOf(s)
 	r.addProjectNotes(ctx, s, r.Judge.binder())
+	r.addMessages()
+	if set := r.Loaded.NextSet; set != nil {
+		commits, _ := git.CommitsMadeHere(ctx, s.Project().Dir(), set.GitHead, set.At)
+		r.SinceNext = &Since{At: set.At, Commits: len(commits), Runs: r.Loaded.Counters.Receipts - set.Runs}
+	}
 	if full {
 		r.State = r.Loaded.Bytes
 	}
@@ -63,7 +70,7 @@ func Read(ctx context.Context, s *state.Session, options Options) (*Reading, err
 	if err != nil {
 		return nil, err
 	}
-	r.Changes = chat.ChangesSince(ctx, r.Judge.Look, r.Loaded.Opening)
+	r.Changes = chat.ChangesSince(ctx, r.Judge.Look, r.Loaded.Place.Project().Root, r.Loaded.Opening)
 	r.PolicyChange = <-policyChange
 	return r, nil
 }
@@ -106,8 +113,9 @@ func (a *Assessment) showsInterruption() bool {
 
 // A Chat is what is known of a hands-free conversation that has no session yet.
 type Chat struct {
-	// Prompt is the start of the user's first request, or empty.
-	Prompt string
+	// Words are the user's, or nil. FirstRequest is all that release 2 has kept of them.
+	Words        *chat.Words
+	FirstRequest string
 	// Changes is nil if no prompt has been seen.
 	Changes *chat.Changes
 	// Unrecorded are captured runs for which no session could be created.
@@ -122,10 +130,10 @@ func ReadChat(ctx context.Context, s *state.Session) *Chat {
 		return nil
 	}
 	failed, harmless := chat.Unrecorded(s).Describe(&model.Document{})
-	known := &Chat{Unrecorded: slices.Concat(failed, harmless)}
+	known := &Chat{Words: chat.WordsOf(s), Unrecorded: slices.Concat(failed, harmless)}
 	if opening := chat.SavedOpening(s); opening != nil {
-		known.Prompt = opening.Prompt
-		known.Changes = chat.ChangesSince(ctx, state.NewLook(s.Store.Place, s.Files(s.Store.Place, false)), opening)
+		known.FirstRequest = opening.Prompt
+		known.Changes = chat.ChangesSince(ctx, state.NewLook(s.Store.Place, s.Files(s.Store.Place, false)), s.Project().Dir(), opening)
 	}
 	if before, loaded := chat.Predecessor(s); before != nil {
 		known.Predecessor = assess(ctx, before, New(before, loaded.Place, nil), loaded).Assessment

@@ -96,9 +96,8 @@ func (it *Item) AddCommits(reflog []git.Move, after Bookmark) {
 				commits = slices.Delete(commits, original, original+1)
 			}
 		}
-		verb, _, _ := strings.Cut(move.Action, " ")
 		isKnown := slices.ContainsFunc(commits, func(c Commit) bool { return c.ID == move.To.ID })
-		if slices.Contains([]string{"commit", "cherry-pick", "revert", "am"}, verb) && !isKnown {
+		if move.MadeCommit() && !isKnown {
 			commits = append(commits, NewCommit(move.To))
 		}
 	}

@@ -35,6 +35,8 @@ type Content struct {
 	Identity
 	Goal string `json:"goal,omitempty"`
 	Focus
+	// NextSet is when the next action was set, in a hands-free session.
+	NextSet     *Milestone         `json:"next_action_set,omitempty"`
 	Counters    Counters           `json:"counters"`
 	Items       List[Item]         `json:"items,omitempty"`
 	Notes       List[Note]         `json:"notes,omitempty"`

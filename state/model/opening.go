@@ -9,7 +9,7 @@ import (
 // An Opening records how a session began, in a project that has opted in to capture.
 type Opening struct {
 	At time.Time `json:"at"`
-	// Prompt is the start of the user's first request. It serves as the goal until a goal is declared.
+	// Prompt is the start of the user's first request, in a session of release 2. Package chat now keeps the user's words.
 	Prompt string `json:"prompt,omitempty"`
 	receipt.Moment
 	// BeforeAgent means that Moment was taken before the agent could change anything.
@@ -18,12 +18,19 @@ type Opening struct {
 	Unasked bool `json:"unasked,omitempty"`
 }
 
-// ShownGoal returns the declared goal, or else the prompt.
-func (d *Document) ShownGoal() (goal string, isPrompt bool) {
-	if d.Goal != "" || d.Opening == nil || d.Opening.Prompt == "" {
-		return d.Goal, false
+// FirstRequest returns the Prompt of an opening that may be nil.
+func (o *Opening) FirstRequest() string {
+	if o == nil {
+		return ""
 	}
-	return d.Opening.Prompt, true
+	return o.Prompt
+}
+
+// A Milestone is how far a session and its project had come at some time.
+type Milestone struct {
+	At      time.Time `json:"at"`
+	GitHead string    `json:"git_head,omitempty"`
+	Runs    int       `json:"runs,omitempty"`
 }
 
 // A Variable is an environment variable that has steered a captured run.

@@ -128,7 +128,7 @@ func (c checkout) entries(ctx context.Context, request BoardRequest) (entries []
 		entry, s := &entries[i], c.project.Session(entries[i].ID)
 		if entry.Status != fault.StatusOK {
 			if states[i] != nil {
-				entry.describe(states[i], nil)
+				entry.describe(s, states[i], nil)
 			}
 			continue
 		}
@@ -138,7 +138,7 @@ func (c checkout) entries(ctx context.Context, request BoardRequest) (entries []
 			continue
 		}
 		reading.PolicyChange = policyChange
-		entry.sumUp(reading)
+		entry.sumUp(s, reading)
 		if c.project.Place.IsGone {
 			entry.Needs = []Need{} // nothing can be mended there
 		}
@@ -158,8 +158,8 @@ func (e *BoardEntry) refuse(err error) {
 	e.Needs = []Need{needRepair}
 }
 
-func (e *BoardEntry) sumUp(a *judge.Reading) {
-	e.describe(a.Loaded, a.Evidence.Checks)
+func (e *BoardEntry) sumUp(s *state.Session, a *judge.Reading) {
+	e.describe(s, a.Loaded, a.Evidence.Checks)
 	e.Report = &Report{Assessment: a.Assessment}
 	e.Questions = a.Questions
 	var verdicts []model.Verdict

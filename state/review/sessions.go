@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"example.com/devstate.git/state"
+	"example.com/devstate.git/state/chat"
 	"example.com/devstate.git/state/fault"
 	"example.com/devstate.git/state/internal/store"
 	"example.com/devstate.git/state/judge"
@@ -25,7 +26,7 @@ type Listing struct {
 	ItemsDone    int       `json:"items_done"`
 	LastActivity time.Time `json:"-"`
 	Current      bool      `json:"current"`
-	// GoalIsPrompt means that no goal is declared, and Goal is the start of the user's first request.
+	// GoalIsPrompt means that no goal is declared, and Goal is the user's latest request.
 	GoalIsPrompt bool `json:"goal_is_prompt,omitempty"`
 	// Failing counts the checks that keep its gates closed with a failure, whatever has changed since.
 	Failing int `json:"failing_checks"`
@@ -55,7 +56,7 @@ func Sessions(p *state.Project, own *state.Session, limit int) []Listing {
 		s := p.Session(listings[i].ID)
 		loaded := listings[i].load(s)
 		if loaded != nil {
-			listings[i].describe(loaded, judge.New(s, loaded.Place, nil).Evidence(context.Background(), loaded.Document).Checks)
+			listings[i].describe(s, loaded, judge.New(s, loaded.Place, nil).Evidence(context.Background(), loaded.Document).Checks)
 		}
 	}
 	listings = slices.DeleteFunc(listings, func(l Listing) bool { return l.Status == fault.StatusAbsent })
@@ -84,9 +85,9 @@ func (l *Listing) refuse(err error) {
 	}
 }
 
-func (l *Listing) describe(loaded *store.State, checks []*rules.Ruling) {
+func (l *Listing) describe(s *state.Session, loaded *store.State, checks []*rules.Ruling) {
 	l.Host = loaded.Owner.Host
-	l.Goal, l.GoalIsPrompt = loaded.ShownGoal()
+	l.Goal, l.GoalIsPrompt = chat.Goal(s, loaded.Document)
 	l.Generation = loaded.Generation
 	l.LastActivity = loaded.UpdatedAt
 	l.Items = len(loaded.Items)

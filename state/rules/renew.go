@@ -100,6 +100,7 @@ func (e Evidence) improve(n *need) *Ruling {
 	}
 	if sound := c.Purpose.Sound(); sound != nil {
 		better, known := e.withCommand(n, sound)
+		better.step.IsTypable = false
 		if !e.covers(better.run, c, n.position) {
 			better.step.ItemIDs = c.Duty.ItemIDs
 			better.dropsCheck = true

@@ -22,6 +22,10 @@ type Step struct {
 	Reuse bool
 	// Set has the steering variables to set, as NAME=value. Clear has the names of those to unset.
 	Set, Clear []string
+	// IsTypable means that a hands-free agent can type the command itself, and have it recorded as this step.
+	// It need not set the variables in FromProfile, which its shell has anyway.
+	IsTypable   bool
+	FromProfile []string
 	// Sourced are the files that the shell must source first.
 	Sourced []string
 	// Touch are files that need a new mtime before the run. CleansGoCache means that Go must first forget its results.
@@ -40,7 +44,14 @@ func (e Evidence) Rerun(c *Ruling, position int) Step {
 	}
 	step := Step{CheckID: c.ID, Argv: c.Argv, Cwd: c.Cwd, ItemIDs: model.First(itemIDs, 1)}
 	step.Set, step.Clear = e.variablesFor(c, c.Tracks()[position])
+	step.IsTypable = c.Purpose.Kind() != "" || c.Required
 	if last := c.Facts[position].Receipt; last != nil {
+		step.IsTypable = step.IsTypable && last.Result != receipt.Unproven && !last.HiddenVariables
+		for _, variable := range last.Environment {
+			if name, _, _ := strings.Cut(variable, "="); (last.Captured || last.Witnessed) && e.Steering.Find(name) == nil {
+				step.FromProfile = append(step.FromProfile, variable)
+			}
+		}
 		step.bypassCaches(c, last)
 		step.Sourced = last.Sourced
 		if last.HiddenVariables {

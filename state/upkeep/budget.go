@@ -11,6 +11,7 @@ import (
 
 	"example.com/devstate.git/lock"
 	"example.com/devstate.git/state"
+	"example.com/devstate.git/state/chat"
 	"example.com/devstate.git/state/internal/place"
 )
 
@@ -22,8 +23,6 @@ const (
 	// A project is measured this often, or sooner if one session has grown by much. The whole is measured once a day.
 	projectInterval = time.Hour
 	userInterval    = 24 * time.Hour
-	// chatLifetime is how long hooks remember a chat that is idle, with the user's words.
-	chatLifetime = 30 * 24 * time.Hour
 
 	// sizeName is the file in a project's home, and in the user's state folder, that has the size last measured.
 	sizeName = "size"
@@ -90,7 +89,7 @@ func shrinkAll(ctx context.Context, current *state.Project, now time.Time) {
 	for _, where := range projects {
 		sizes[where.ID], usedAt[where.ID] = readSize(where.HomeFile(sizeName))
 		total += sizes[where.ID]
-		where.ForgetUnused(now.Add(-chatLifetime))
+		where.ForgetUnused(now.Add(-chat.Lifetime))
 	}
 	slices.SortFunc(projects, func(a, b place.Project) int { return usedAt[a.ID].Compare(usedAt[b.ID]) })
 	for _, where := range projects {
@@ -105,8 +104,8 @@ func shrinkAll(ctx context.Context, current *state.Project, now time.Time) {
 
 func forgetIdleChats(now time.Time) {
 	chats, _ := os.ReadDir(place.InUserDir(place.ChatsName))
-	for _, chat := range chats {
-		if dir := place.InUserDir(place.ChatsName, chat.Name()); !place.HasNewerThan(dir, now.Add(-chatLifetime)) {
+	for _, entry := range chats {
+		if dir := place.InUserDir(place.ChatsName, entry.Name()); !place.HasNewerThan(dir, now.Add(-chat.Lifetime)) {
 			_ = os.RemoveAll(dir) // if this fails, the next day's try may not
 		}
 	}

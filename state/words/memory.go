@@ -75,9 +75,9 @@ func (m *Memory) Add(kind Kind, text, planPath string) {
 }
 
 // NoteAnswered records that a turn has ended after the latest request, and no file has changed.
-// The reply to a later "thanks" or "go on" is no answer to that request.
+// The reply to a later "thanks" or "go on" is no answer to that request, and no reply puts an end to a rule.
 func (m *Memory) NoteAnswered() {
-	if at := m.latestRequest(); at >= 0 && !m.HasAside {
+	if at := m.latestRequest(); at >= 0 && !m.HasAside && !slices.ContainsFunc(m.Messages[at].Sentences, sentence.isRule) {
 		m.Messages[at].Answered = !m.Messages[at].Committed
 	}
 }
@@ -89,8 +89,16 @@ func (m *Memory) NoteCommitted() {
 	}
 }
 
-// Count returns how many messages were added, kept or not.
-func (m *Memory) Count() int { return m.Total }
+// LatestRequest returns the latest real request, or as much of it as fits the budget. It is "" if there is none.
+func (m *Memory) LatestRequest(budgetBytes int) string {
+	s := m.newSelection(budgetBytes)
+	s.rulesAlone = true
+	s.insistOn(m.latestRequest(), budgetBytes)
+	for _, quote := range s.quotes() {
+		return quote.Text
+	}
+	return ""
+}
 
 // reopenLatest is for a go-ahead: the agent's answer was a proposal, and the work starts now.
 func (m *Memory) reopenLatest() {

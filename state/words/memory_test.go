@@ -69,7 +69,7 @@ func TestALongChatKeepsItsRuleAndStaysSmall(t *testing.T) {
 			t.Fatalf("%s: %d bytes, %v", format, len(data), err)
 		}
 		quotes, _ := loaded.Quotes(300)
-		if got := numbers(quotes); got[0] != 2 || got[len(got)-1] != loaded.Count() {
+		if got := numbers(quotes); got[0] != 2 || got[len(got)-1] != loaded.Total {
 			t.Errorf("%s: got %v", format, got)
 		}
 	}

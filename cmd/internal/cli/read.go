@@ -10,6 +10,7 @@ import (
 	"example.com/devstate.git/cmd/internal/view"
 	"example.com/devstate.git/schemas"
 	"example.com/devstate.git/state"
+	"example.com/devstate.git/state/chat"
 	"example.com/devstate.git/state/fault"
 	"example.com/devstate.git/state/judge"
 	"example.com/devstate.git/state/review"
@@ -72,6 +73,7 @@ func (a *app) newShow() *cobra.Command {
 
 func (a *app) newLog() *cobra.Command {
 	var filter review.HistoryFilter
+	var listsWords bool
 	cmd := &cobra.Command{
 		Use:   "log",
 		Short: "List what happened, oldest first",
@@ -79,6 +81,11 @@ func (a *app) newLog() *cobra.Command {
   devstate log --item make`,
 		Args: words(0, 0),
 		RunE: a.onStoredSession(func(s *state.Session, _ []string) error {
+			if listsWords {
+				messages := chat.AllWords(s)
+				a.answer(ops.Result{Data: wordsData{messages}}, view.AllWords(messages), exitOK)
+				return nil
+			}
 			history, err := review.Log(s, filter)
 			if err != nil {
 				return err
@@ -90,7 +97,12 @@ func (a *app) newLog() *cobra.Command {
 	cmd.Flags().StringVar(&filter.ItemID, "item", "", "only what concerns the item `ID`")
 	cmd.Flags().StringVar(&filter.CheckID, "check", "", "only what concerns the check `ID`")
 	cmd.Flags().IntVarP(&filter.Last, "last", "n", 0, "only the last `N` entries")
+	cmd.Flags().BoolVar(&listsWords, "words", false, "list the user's requests, answers and approved plans instead")
 	return cmd
+}
+
+type wordsData struct {
+	Words []chat.Message `json:"words"`
 }
 
 type sessionsData struct {

@@ -10,6 +10,7 @@ import (
 	"example.com/devstate.git/cmd/internal/ops"
 	"example.com/devstate.git/cmd/internal/view"
 	"example.com/devstate.git/state"
+	"example.com/devstate.git/state/chat"
 	"example.com/devstate.git/state/fault"
 )
 
@@ -103,6 +104,8 @@ func (a *app) style(output *os.File) view.Style {
 		return style
 	}
 	style.WorkDir = a.opened.WorkDir()
+	isForAgent, _ := a.command.Flags().GetBool("compact")
+	style.IsHandsFree = !a.wantsJSON() && (isForAgent || a.opened.Address.Host != "") && chat.IsWitnessed(a.opened)
 	if a.legacy() {
 		style.Flags = []string{"--root", a.opened.Dir(), "--task-id", a.opened.ID(), "--environment", a.environment, "--context-key", a.contextKey}
 	} else if a.session != "" {

@@ -78,8 +78,9 @@ func (c call) isRepeat(ctx context.Context) bool {
 
 // handle notes what any event may tell, and calls the handler for the event's kind.
 func (c call) handle(ctx context.Context) (host.Answer, error) {
-	if c.records && (c.event.Shell == nil || c.event.Shell.HasMoved) { // any other call's folder is for that call alone
-		chat.MovesTo(c.session)
+	staysThere := c.event.Shell == nil || c.event.Shell.HasMoved // any other call's folder is for that call alone
+	if c.records && staysThere && chat.MovesTo(c.session) && c.event.Kind == host.AfterTool {
+		_ = chat.BeginTurn(ctx, c.session, false) // without it, less is known of what the agent changes there
 	}
 	if c.event.Kind == host.BeforeTool {
 		return c.beforeTool(), nil
@@ -138,6 +139,7 @@ func (c *call) open() (err error) {
 		}
 	}
 	c.records = c.event.Subagent == "" && c.event.Chat != host.RehearsedChat && chat.OptedIn(c.session)
+	c.agent.IsHandsFree = c.records && !chat.NeedsInstall(c.session.Project(), c.host.Name)
 	return nil
 }
 

@@ -3,6 +3,7 @@ package hook
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 
 	"example.com/devstate.git/cmd/internal/host"
@@ -14,6 +15,7 @@ import (
 	"example.com/devstate.git/state/model"
 	"example.com/devstate.git/state/plan"
 	"example.com/devstate.git/state/review"
+	"example.com/devstate.git/state/words"
 )
 
 // wantsStatus reports whether the answer tells the status. A sub-agent gets none, so that it does not take up
@@ -32,7 +34,7 @@ func (c call) start(ctx context.Context) host.Answer {
 		chat.Compacted(c.session)
 	}
 	if c.records && c.event.StandsForPrompt {
-		_ = chat.Prompted(ctx, c.session, "") // the status matters more than this error
+		_ = chat.BeginTurn(ctx, c.session, true) // the status matters more than this error
 	}
 	status, err := judge.Status(ctx, c.session, false)
 	if err != nil {
@@ -64,7 +66,8 @@ func (c call) briefingWithoutSession(ctx context.Context, why error) string {
 // prompt records the user's request, and points to the status if the host needs that.
 func (c call) prompt(ctx context.Context) (_ host.Answer, err error) {
 	if c.records {
-		err = chat.Prompted(ctx, c.session, c.event.Prompt)
+		chat.NoteCommit(ctx, c.session)
+		err = errors.Join(c.hear(ctx), chat.BeginTurn(ctx, c.session, true))
 	}
 	if !wantsStatus(c.event) {
 		return host.Answer{}, err
@@ -81,6 +84,15 @@ func (c call) prompt(ctx context.Context) (_ host.Answer, err error) {
 	return host.Answer{Text: c.agent.WithPointers(text, guidance, false)}, nil
 }
 
+// hear keeps what the event has of the user's words.
+func (c call) hear(ctx context.Context) (err error) {
+	for _, said := range c.event.Said {
+		message := chat.Message{Kind: words.Kind(said.Kind), Text: said.Text, Path: said.Path}
+		err = errors.Join(err, chat.Hear(ctx, c.session, c.address.ID != c.event.Chat, message))
+	}
+	return err
+}
+
 // beforeTool gives a call of one of our MCP tools its session, since the id that the server has inherited
 // is wrong after a /clear.
 func (c call) beforeTool() host.Answer {
@@ -90,8 +102,11 @@ func (c call) beforeTool() host.Answer {
 	return host.Answer{Session: c.address.ID, Text: view.AskForSession(c.address.ID)}
 }
 
-// afterTool mirrors the todo list. Once the context is nearly full, it asks the agent to save what a summary would lose.
+// afterTool keeps the user's answers and approved plans, and mirrors the todo list. Once the context is nearly full, it asks the agent to save what a summary would lose.
 func (c call) afterTool(ctx context.Context) (_ host.Answer, err error) {
+	if c.records {
+		err = c.hear(ctx)
+	}
 	if c.records && c.event.Todos != nil {
 		err = plan.MirrorTodos(ctx, chat.TodoKeeper(c.session), todoChange(*c.event.Todos))
 	}
@@ -102,7 +117,7 @@ func (c call) afterTool(ctx context.Context) (_ host.Answer, err error) {
 	if !chat.IsTimeToWarn(c.session, fill.Used, fill.Limit) {
 		return host.Answer{}, nil
 	}
-	return host.Answer{Text: c.agent.FillWarning(int(100*fill.Used/fill.Limit), hasBegun(c.session))}, nil
+	return host.Answer{Text: c.agent.FillWarning(int(100 * fill.Used / fill.Limit))}, nil
 }
 
 func todoChange(todos host.Todos) (change plan.TodoChange) {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"example.com/devstate.git/cmd/internal/host"
+	"example.com/devstate.git/state"
 	"example.com/devstate.git/state/chat"
 	"example.com/devstate.git/state/fault"
 	"example.com/devstate.git/state/judge"
@@ -16,6 +17,9 @@ import (
 // stop keeps the agent from stopping while a check that counts is unmet. It never does so twice in a row,
 // and objects to the same thing only once.
 func (c call) stop(ctx context.Context) (host.Answer, error) {
+	if c.records {
+		chat.EndTurn(ctx, c.session, state.NewLook(c.session.Store.Place, c.session.Files(c.session.Store.Place, false)))
+	}
 	if c.options.IsLenient || c.event.AlreadyBlocked || c.event.Subagent != "" {
 		return host.Answer{}, nil
 	}

@@ -35,6 +35,7 @@ func decodeClaude(m message) Event {
 		e.Shell = claudeShellCall(m)
 	case AfterTool:
 		e.Shell = claudeShellCall(m)
+		e.Said = claudeSaid(m)
 		e.Todos = cmp.Or(m.todoList("TodoWrite"), claudeTodoEdit(m))
 		e.Fill = func() Fill { return claudeFill(m) }
 		if m.Tool == "Agent" || m.Tool == "Task" {
@@ -99,6 +100,18 @@ func claudeBackgroundCall(prompt string, call ShellCall) *ShellCall {
 		return &call
 	}
 	return nil
+}
+
+// claudeSaid reads the call of a tool that has got an approval or answers from the user.
+func claudeSaid(m message) []Said {
+	var response struct {
+		Plan, FilePath string
+		Answers        map[string]string
+	}
+	if m.Tool != "ExitPlanMode" && m.Tool != "AskUserQuestion" || json.Unmarshal(m.ToolResponse, &response) != nil {
+		return nil
+	}
+	return append(approved(response.Plan, response.FilePath), m.replies(response.Answers)...)
 }
 
 // claudeTodoEdit reads the call of a tool that creates or updates one todo. It returns nil for any other call.

@@ -36,14 +36,53 @@ func decodeCodex(m message) Event {
 		if first.Payload.AgentPath != "" {
 			e.Tasks = append(e.Tasks, Task{e.Subagent, path.Base(first.Payload.AgentPath)})
 		}
+	case e.Kind == Prompt:
+		if plan := codexApprovedPlan(m); plan != nil {
+			e.Said = plan
+		}
 	case e.Kind == BeforeTool:
 		e.Shell = m.shellCall("Bash")
 	case e.Kind == AfterTool:
 		e.Shell = codexShellCall(m)
+		e.Said = codexReplies(m)
 		e.Todos = m.todoList("update_plan")
 		e.Fill = func() Fill { return lastFill[codexLine](m.Transcript) }
 	}
 	return e
+}
+
+// codexApprovedPlan returns the plan if the prompt is one of the two that Codex sends for an approval.
+func codexApprovedPlan(m message) []Said {
+	if rest, found := strings.CutPrefix(m.Prompt, "Read the approved plan at "); found {
+		return approved("", strings.TrimSuffix(rest, " and implement it."))
+	}
+	if m.Prompt != "Implement the plan." {
+		return nil
+	}
+	for _, text := range slices.Backward(lastLines(m.Transcript)) {
+		var line struct {
+			Payload struct{ Item struct{ Type, Text string } }
+		}
+		if bytes.Contains(text, []byte(`"Plan"`)) && json.Unmarshal(text, &line) == nil && line.Payload.Item.Type == "Plan" {
+			return approved(line.Payload.Item.Text, "")
+		}
+	}
+	return nil
+}
+
+// codexReplies reads the call of the tool that asks the user.
+func codexReplies(m message) []Said {
+	var response struct {
+		Answers map[string]struct{ Answers []string }
+	}
+	if m.Tool != "request_user_input" || json.Unmarshal([]byte(textOf(m.ToolResponse)), &response) != nil {
+		return nil
+	}
+	answers := map[string]string{}
+	for id, chosen := range response.Answers {
+		answers[id] = strings.Join(chosen.Answers, ", ")
+	}
+	return m.replies(answers)
 }
 
 // codexShellCall reads the event after a call of the shell. It returns nil for any other tool.

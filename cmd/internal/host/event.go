@@ -42,9 +42,10 @@ type Event struct {
 	// SessionScript is such a script that must export the chat's id. It is nil if the host names the chat to the shell.
 	SessionScript *string
 
+	// For Prompt and AfterTool:
+	Said []Said // what the host has delivered from the user
 	// For Prompt:
-	Prompt        string // the user's request without the host's tags; empty if the prompt is no request
-	WantsReminder bool   // the host sends no Start after a compaction, so each prompt must point to the status
+	WantsReminder bool // the host sends no Start after a compaction, so each prompt must point to the status
 
 	// For BeforeTool:
 	LacksSession bool // the agent calls one of our MCP tools, and names no session

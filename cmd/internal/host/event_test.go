@@ -2,6 +2,8 @@ package host
 
 import (
 	"bytes"
+	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -96,8 +98,54 @@ func TestAPromptIsTheUsersRequestAlone(t *testing.T) {
 		{gemini(), "BeforeAgent", "<hook_context>a</hook_context>\n<hook_context>b</hook_context>\nMend it", "Mend it"},
 		{gemini(), "BeforeAgent", "<hook_context>never closed", ""},
 	} {
-		if e := decoded(t, c.host, message{Name: c.event, Prompt: c.prompt}); e.Kind != Prompt || e.Prompt != c.want {
-			t.Errorf("%s, %q: got a %s with %q", c.host.Name, c.prompt, e.Kind, e.Prompt)
+		if e := decoded(t, c.host, message{Name: c.event, Prompt: c.prompt}); e.Kind != Prompt || textsOf(e.Said) != c.want {
+			t.Errorf("%s, %q: got a %s with %q", c.host.Name, c.prompt, e.Kind, textsOf(e.Said))
+		}
+	}
+}
+
+func textsOf(said []Said) (texts string) {
+	for _, each := range said {
+		texts += each.Text
+	}
+	return texts
+}
+
+func TestOnlyWhatTheUserHasAnsweredOrApprovedIsTheirs(t *testing.T) {
+	const asked = `{"questions":[{"id":"db","question":"Which?"}],"answers":{"Which?":"by the model"},"plan":"1. Step"}`
+	plan := filepath.Join(t.TempDir(), "plan.md")
+	transcript := filepath.Join(t.TempDir(), "transcript")
+	if err := errors.Join(os.WriteFile(plan, []byte("1. Filed"), 0o600),
+		os.WriteFile(transcript, []byte(`{"payload":{"item":{"type":"Plan","text":"1. Proposed"}}}`+"\n"), 0o600)); err != nil {
+		t.Fatal(err)
+	}
+	call := func(name Kind, tool, response string) message {
+		return message{Name: name, Tool: tool, ToolInput: []byte(asked), ToolResponse: []byte(response)}
+	}
+	for _, c := range []struct {
+		host Host
+		sent message
+		kind SaidKind
+		want string
+	}{
+		{claude(), call(AfterTool, "AskUserQuestion", `{"answers":{"Which?":"Postgres"}}`), Reply, "Which? → Postgres"},
+		{claude(), call(AfterTool, "AskUserQuestion", `{}`), "", ""},
+		{claude(), call(BeforeTool, "ExitPlanMode", `{}`), "", ""},
+		{claude(), call(AfterTool, "ExitPlanMode", `{"plan":"1. Step"}`), ApprovedPlan, "1. Step"},
+		{claude(), call(AfterTool, "mcp__x__ask", `{"plan":"1. Step","answers":{"Which?":"A tool's"}}`), "", ""},
+		{codex(), call(AfterTool, "request_user_input", `"{\"answers\":{\"db\":{\"answers\":[\"A\",\"B\"]}}}"`), Reply, "Which? → A, B"},
+		{codex(), message{Name: Prompt, Prompt: "Implement the plan.", Transcript: transcript}, ApprovedPlan, "1. Proposed"},
+		{codex(), message{Name: Prompt, Prompt: "Implement the plan."}, Request, "Implement the plan."},
+		{codex(), message{Name: Prompt, Prompt: "Read the approved plan at " + plan + " and implement it."}, ApprovedPlan, "1. Filed"},
+		{gemini(), call("AfterTool", "ask_user", `{"llmContent":"{\"answers\":{\"0\":\"Postgres\"}}"}`), Reply, "Which? → Postgres"},
+		{gemini(), call("AfterTool", "exit_plan_mode", fmt.Sprintf(`{"returnDisplay":%q}`, "Plan approved: "+plan)), ApprovedPlan, "1. Filed"},
+		{gemini(), call("AfterTool", "exit_plan_mode", `{"returnDisplay":"Rejected"}`), "", ""},
+		{gemini(), message{Name: "AfterAgent", Prompt: "said before"}, "", ""},
+		{qwen(), call(AfterTool, "exit_plan_mode", `{"llmContent":"User approved. You can now start coding."}`), ApprovedPlan, "1. Step"},
+		{qwen(), call(AfterTool, "ask_user_question", `{"llmContent":"User has provided the following answers:\n\n**DB**: Postgres"}`), Reply, "DB → Postgres"},
+	} {
+		if said := decoded(t, c.host, c.sent).Said; textsOf(said) != c.want || said != nil && said[0].Kind != c.kind {
+			t.Errorf("%s, %s%s: got %+v, want a %q with %q", c.host.Name, c.sent.Tool, c.sent.Prompt, said, c.kind, c.want)
 		}
 	}
 }

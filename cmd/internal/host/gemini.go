@@ -27,12 +27,31 @@ func decodeGemini(m message) Event {
 		e.Shell = m.shellCall(geminiShellTool)
 	case "AfterTool":
 		e.Kind = AfterTool
+		e.Said = geminiSaid(m)
 		e.Todos = m.todoList("write_todos")
 		e.Shell = geminiShellCall(m)
 	case "AfterAgent":
 		e.Kind = Stop
 	}
 	return e
+}
+
+// geminiSaid reads the call of a tool that has got an approval or answers from the user.
+func geminiSaid(m message) []Said {
+	var response struct {
+		ReturnDisplay string
+		Answers       map[string]string
+	}
+	switch m.Tool {
+	case "exit_plan_mode":
+		_ = json.Unmarshal(m.ToolResponse, &response)
+		if path, isApproved := strings.CutPrefix(response.ReturnDisplay, "Plan approved: "); isApproved {
+			return approved("", path)
+		}
+	case "ask_user":
+		_ = json.Unmarshal([]byte(m.report()), &response)
+	}
+	return m.replies(response.Answers)
 }
 
 // geminiShellTool is the name of the shell tool, also in Gemini CLI's fork, Qwen Code.
@@ -59,7 +78,7 @@ func planGemini(c Checkout, f Features) Plan {
 	system := systemFolder("/etc/gemini-cli", "/Library/Application Support/GeminiCli", "${ProgramData}/gemini-cli")
 	p := geminiLayout(filepath.Join(c.Project, ".gemini"), inHome("GEMINI_CLI_HOME", ".gemini"), system, "GEMINI_CLI")
 	p.Timeout = 10_000
-	p.OwnTools = "write_todos|mcp_devstate_.*|" + geminiShellTool
+	p.OwnTools = "write_todos|exit_plan_mode|ask_user|mcp_devstate_.*|" + geminiShellTool
 	p.Switches = []Switch{
 		{Keys: []string{"hooksConfig.enabled"}, Off: "false"},
 		{Keys: []string{"hooksConfig.disabled"}, ListsCommands: true},
@@ -72,7 +91,7 @@ func planGemini(c Checkout, f Features) Plan {
 	p.want(true, "BeforeAgent", "")
 	p.wantStop("AfterAgent", f)
 	p.want(f.Auto, "BeforeTool", geminiShellTool)
-	p.want(f.Auto, "AfterTool", "write_todos|"+geminiShellTool)
+	p.want(f.Auto, "AfterTool", "write_todos|exit_plan_mode|ask_user|"+geminiShellTool)
 	p.want(f.MCP, "BeforeTool", "mcp_devstate_.*")
 	return p
 }

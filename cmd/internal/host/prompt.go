@@ -13,9 +13,9 @@ var wrapperTags = []string{
 	"subagent_notification",
 }
 
-// noticeStarts are how the prompts begin that a host has written from end to end.
+// noticeStarts are how the prompts begin that a host or our Stop hook has written from end to end.
 var noticeStarts = []string{
-	"<task-notification", "[Request interrupted by user", "Stop hook feedback:", "# AGENTS.md instructions for ",
+	"<task-notification", "[Request interrupted by user", "Stop hook feedback:", "devstate: ", "# AGENTS.md instructions for ",
 	"This session is being continued from a previous conversation",
 }
 

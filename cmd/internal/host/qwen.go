@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"strings"
 )
 
 func qwen() Host {
@@ -26,6 +27,7 @@ func decodeQwen(m message) Event {
 		e.Shell = geminiShellCall(m)
 	case AfterTool:
 		e.Shell = geminiShellCall(m)
+		e.Said = qwenSaid(m)
 		e.Todos = m.todoList("todo_write")
 		e.Fill = func() Fill { return lastFill[qwenLine](m.Transcript) }
 		if m.Tool == "agent" {
@@ -33,6 +35,21 @@ func decodeQwen(m message) Event {
 		}
 	}
 	return e
+}
+
+// qwenSaid reads the call of a tool that has got an approval or answers from the user.
+func qwenSaid(m message) []Said {
+	switch m.Tool {
+	case "exit_plan_mode":
+		if strings.HasPrefix(m.report(), "User approved") {
+			return approved(textOf(m.arguments()["plan"]), "")
+		}
+	case "ask_user_question":
+		if answers, found := strings.CutPrefix(m.report(), "User has provided the following answers:\n\n**"); found {
+			return []Said{{Kind: Reply, Text: strings.NewReplacer("**: ", " → ", "\n**", "\n").Replace(answers)}}
+		}
+	}
+	return nil
 }
 
 // qwenTask reads the call that has started a sub-agent. Qwen Code makes the sub-agent's id of its type and the call's id.

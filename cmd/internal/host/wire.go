@@ -77,7 +77,7 @@ func (m message) event() Event {
 		Kind: m.Name, Chat: m.SessionID, Dir: m.Cwd,
 		Subagent: m.AgentID, SubagentType: m.AgentType,
 		Compacted: m.Source == "compact", Resumed: m.Source == "resume", Cleared: m.Source == "clear",
-		Prompt: userWords(m.Prompt), AlreadyBlocked: m.StopHookActive, message: m,
+		Said: m.request(), AlreadyBlocked: m.StopHookActive, message: m,
 	}
 	var running []struct{ ID, Type, Description string }
 	_ = json.Unmarshal(m.BackgroundTasks, &running)

@@ -100,12 +100,9 @@ func (agent Agent) WithPointers(reminder string, g judge.Guidance, hasBegun bool
 }
 
 // FillWarning asks the agent, in at most 400 bytes, to save what a compaction would lose.
-func (agent Agent) FillWarning(percent int, hasBegun bool) string {
+func (agent Agent) FillWarning(percent int) string {
 	text := fmt.Sprintf("devstate: the context is %d%% full. Save what a summary would lose. ", min(percent, 100))
-	if !hasBegun {
-		text += "First: devstate init. "
-	}
-	text += "For each of the user's rules: devstate note --kind rule TEXT; likewise decision and dead-end. Then: devstate update --next TEXT."
+	text += "The user's words are kept already. For each decision: devstate note --kind decision TEXT; likewise dead-end. Then: devstate update --next TEXT."
 	if agent.Flags != nil {
 		text += " Give each " + agent.join(agent.Flags...) + "."
 	}

@@ -13,16 +13,15 @@ import (
 	"example.com/devstate.git/state/review"
 )
 
-// fromPrompt marks a goal that was taken from the user's prompt instead of being declared.
+// fromPrompt marks the goal of a session for which release 2 has kept the first request.
 const fromPrompt = " [the user's first request]"
 
 // ChatBriefing is the briefing for an agent without a session, in a project that has opted in.
 func (agent Agent) ChatBriefing(known *judge.Chat, unfinished []review.Listing) string {
 	var p plain.Page
 	p.Line("devstate records your tests, builds and linters by itself, and tells you after a compaction which results still hold. None is recorded yet.")
-	if known.Prompt != "" {
-		p.Line("Goal: %s%s", plain.Clip(known.Prompt, 2*plainText), fromPrompt)
-	}
+	p.Field("Goal: ", plain.Enclosed("", plain.Clip(known.FirstRequest, 2*plainText), fromPrompt))
+	p.WriteString(agent.quotes(known.Words, wordsShare))
 	p.Field("", changesLine(known.Changes, plainText))
 	for _, run := range model.First(known.Unrecorded, 2) {
 		p.Line("%s", agent.problemLine(run, plainText))
@@ -74,11 +73,18 @@ func changesLine(changes *chat.Changes, limit int) string {
 	if changes.CommitCount > 0 {
 		commits = fmt.Sprintf("%s (%s)", plain.Plural(changes.CommitCount, "commit"), someOf(changes.Commits, changes.CommitCount, "; ", limit))
 	}
+	if changes.OtherCommits > 0 {
+		commits += fmt.Sprintf(" of this chat, and %d pulled or merged", changes.OtherCommits)
+	}
 	files := ""
-	switch {
+	switch uncommitted := changes.UncommittedCount; {
+	case uncommitted != nil && *uncommitted > 0:
+		files = "not committed: " + someOf(changes.Uncommitted, *uncommitted, ", ", limit)
 	case changes.PathCount == nil:
 	case *changes.PathCount == 0:
 		files = "no file changed"
+	case uncommitted != nil:
+		files = "all changes are committed"
 	default:
 		files = fmt.Sprintf("%s changed (%s)", plain.Plural(*changes.PathCount, "file"), someOf(changes.Paths, *changes.PathCount, ", ", limit))
 	}
@@ -99,6 +105,33 @@ func someOf(names []string, count int, separator string, limit int) string {
 		text += fmt.Sprintf(" and %d more", count-shown)
 	}
 	return text
+}
+
+// goal returns the goal, unless that is a request which is quoted among the user's words anyway.
+func (c claims) goal() string {
+	if c.GoalIsPrompt {
+		return c.FirstRequest
+	}
+	return c.Goal
+}
+
+// nextMark says what has happened since the next action was set, which may have done or overruled it.
+func (c claims) nextMark() string {
+	since := c.SinceNext
+	if since == nil {
+		return ""
+	}
+	var events []string
+	if since.Commits > 0 {
+		events = append(events, plain.Plural(since.Commits, "commit"))
+	}
+	if since.Runs > 0 {
+		events = append(events, plain.Plural(since.Runs, "run"))
+	}
+	if c.Words != nil && c.Words.AskedAt.After(since.At) {
+		events = append(events, "a new request")
+	}
+	return plain.Enclosed(" [set "+plain.Ago(since.At, c.At)+"; since then: ", strings.Join(events, ", "), "]")
 }
 
 func (c claims) goalMark() string {

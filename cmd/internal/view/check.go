@@ -46,6 +46,9 @@ func (s Style) checkLine(c judge.Check, now time.Time, limit int) string {
 	if c.Verdict == model.Failed && c.Receipt != nil {
 		line += ". Output: " + s.Command("show", c.Receipt.ID)
 	}
+	for _, message := range c.Messages {
+		line += "\n    | " + plain.Clip(message, min(2*limit, plainText))
+	}
 	return line
 }
 

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"example.com/devstate.git/cmd/internal/view/plain"
+	"example.com/devstate.git/receipt"
 	"example.com/devstate.git/state/fault"
 	"example.com/devstate.git/state/judge"
 	"example.com/devstate.git/state/model"
@@ -76,8 +77,15 @@ func (c claims) headline() string {
 // evidence words what supports an item: "STALE c1", or "declared, no evidence".
 func (c claims) evidence(it judge.Item, limit int) string {
 	var parts []string
+	checkIDs := slices.DeleteFunc(slices.Clone(it.CheckIDs), func(id string) bool {
+		atHand := c.stepAtHand(it, c.checks[id])
+		if atHand != "" {
+			parts = append(parts, id+" is now with "+atHand)
+		}
+		return atHand != ""
+	})
 	for _, verdict := range slices.Insert(rules.Order(), 1, running) {
-		ids := slices.DeleteFunc(slices.Clone(it.CheckIDs), func(id string) bool { return shownVerdict(c.checks[id]) != verdict })
+		ids := slices.DeleteFunc(slices.Clone(checkIDs), func(id string) bool { return shownVerdict(c.checks[id]) != verdict })
 		if len(ids) > 0 {
 			parts = append(parts, c.verdict(verdict)+" "+plain.Cut(strings.Join(ids, " "), limit))
 		}
@@ -95,6 +103,23 @@ func (c claims) evidence(it judge.Item, limit int) string {
 	}
 	return plain.Joined("; ", strings.Join(parts, ", "),
 		plain.Labelled("unverified: ", plain.Clip(it.Unverified, limit)), plain.Labelled("dropped ", plain.Cut(strings.Join(dropped, ", "), limit)))
+}
+
+// stepAtHand returns the unfinished item to which a finished item's failing check now belongs, or "". That is the
+// item under which it has failed, in tests that HEAD does not have.
+func (c claims) stepAtHand(finished judge.Item, check judge.Check) string {
+	if finished.Progress != model.Done || check.Verdict != model.Failed || check.Receipt == nil {
+		return ""
+	}
+	if failure := check.Receipt.Failure; failure != nil && slices.ContainsFunc(failure.Tests, func(test receipt.FailedTest) bool { return test.Committed }) {
+		return ""
+	}
+	for _, it := range c.Items {
+		if it.Progress == model.InProgress && slices.Contains(it.CheckIDs, check.ID) && check.StartedAt.After(it.StartedAt) {
+			return it.ID
+		}
+	}
+	return ""
 }
 
 func (c claims) waitingFor(it judge.Item) []string {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/devstate.git/cmd/internal/shellword"
 	"example.com/devstate.git/cmd/internal/view/plain"
 	"example.com/devstate.git/state/judge"
 	"example.com/devstate.git/state/model"
@@ -21,33 +22,34 @@ const failureOffset = 1600
 func Compact(a *judge.Assessment, style Style, limit int) string {
 	style.Color = false
 	c := newClaims(a, style)
+	// The user's words are sure of their share, and then get what the rest leaves over.
+	reserved := len(style.quotes(a.Words, min(wordsShare, limit/2)))
 	// Try long texts first, and shorten them if any entry would be left out.
-	if text, whole := c.compact(limit, 400); whole {
-		return text
+	opening, rest, whole := c.compact(limit-reserved, 400)
+	if !whole {
+		opening, rest, _ = c.compact(limit-reserved, 120)
 	}
-	text, _ := c.compact(limit, 120)
+	text := opening + style.quotes(a.Words, min(wordsCeiling, max(reserved, limit-len(opening+rest)))) + rest
 	if len(text) > limit {
 		text = plain.Cut(text, limit-1) + "\n"
 	}
 	return text
 }
 
-// compact renders the status, clipping each text to a multiple of unit bytes. whole is false if
-// an entry is left out, or the first failure starts too late.
-func (c claims) compact(limit, unit int) (text string, whole bool) {
+// compact renders the status, clipping each text to a multiple of unit bytes. The opening ends with the failures.
+// whole is false if an entry is left out, or the first failure starts too late.
+func (c claims) compact(limit, unit int) (opening, rest string, whole bool) {
 	var head plain.Page
 	head.Line("devstate session %s, generation %d: %s. A record of progress, not permission to act.", c.SessionID, c.Generation, c.headline())
-	head.Field("Goal: ", plain.Clip(c.Goal, 3*unit)+c.goalMark())
+	head.Field("Goal: ", plain.Enclosed("", plain.Clip(c.goal(), 3*unit), c.goalMark()))
 	head.Field("Phase: ", plain.Clip(c.Phase, unit/2))
-	head.Field("Next: ", plain.Clip(c.NextAction, 3*unit))
+	head.Field("Next: ", plain.Enclosed("", plain.Clip(c.NextAction, 3*unit), c.nextMark()))
 	for _, it := range c.Items {
 		if c.active(it) && it.Progress != model.Done {
 			head.Line("Now: %s", c.itemText(it, unit))
 		}
 	}
-	if !c.hasPlan() {
-		head.Line("No plan yet: %s", c.Command("add", "ID", "SUMMARY"))
-	}
+
 	rules, failures, doubtful := c.rules(), c.failures(unit), c.doubtful(unit)
 	c.addElsewhere(failures, doubtful, unit)
 	if len(failures.entries) > 0 {
@@ -55,10 +57,11 @@ func (c claims) compact(limit, unit int) (text string, whole bool) {
 	}
 	sections := slices.Concat([]*section{
 		rules, failures, oneLine(300, policyLine(c.Guidance, 2*unit)), c.liveWork(unit), doubtful, c.wayBack(),
-		projectRules(c.Guidance), oneLine(500, changesLine(c.Changes, unit)),
+		projectRules(c.Guidance), oneLine(600, changesLine(c.Changes, unit)),
 	}, c.planSections(unit), c.plansElsewhere(unit))
 	body, leftOut := fit(sections, limit-head.Len(), c.Command("status", "--full"))
-	return head.String() + body, !leftOut && (len(failures.entries) == 0 || head.Len() < failureOffset)
+	first := rules.String() + failures.String()
+	return head.String() + first, body[len(first):], !leftOut && (len(failures.entries) == 0 || head.Len() < failureOffset)
 }
 
 func (c claims) itemText(it judge.Item, unit int) string {
@@ -85,11 +88,34 @@ func (c claims) rules() *section {
 }
 
 func (c claims) checkEntry(check judge.Check, unit int) string {
-	text := c.checkLine(forTheAgent(check), c.At, unit)
+	text := c.checkLine(withoutVariables(forTheAgent(check), c.sharedVariables()), c.At, unit)
 	for _, r := range model.First(c.remediesBeside(c.Renewal, check), 2) {
 		text += c.remedyLine(r.Label+": "+r.Command, unit)
 	}
 	return text
+}
+
+// sharedVariables returns the steering variables that every check has had, if there are several checks.
+func (c claims) sharedVariables() (shared []string) {
+	ran := slices.DeleteFunc(slices.Clone(c.Checks), func(check judge.Check) bool { return !check.Counts || check.Receipt == nil })
+	if len(ran) < 2 {
+		return nil
+	}
+	for _, variable := range ran[0].Receipt.Environment {
+		if !slices.ContainsFunc(ran, func(check judge.Check) bool { return !slices.Contains(check.Receipt.Environment, variable) }) {
+			shared = append(shared, variable)
+		}
+	}
+	return shared
+}
+
+// withoutVariables keeps some variables from being shown beside a check.
+func withoutVariables(check judge.Check, variables []string) judge.Check {
+	if check.Receipt != nil && variables != nil {
+		check.Receipt = new(*check.Receipt)
+		check.Receipt.Environment = slices.DeleteFunc(slices.Clone(check.Receipt.Environment), func(v string) bool { return slices.Contains(variables, v) })
+	}
+	return check
 }
 
 // remedyLine indents a remedy. It points to status --full for a long command, since half a command could still be pasted.
@@ -202,7 +228,7 @@ func (c claims) planSections(unit int) []*section {
 	}
 	slices.Reverse(lessons.entries)
 	other.addLine(c.otherNotesLine(c.Guidance))
-	other.addLine(plain.Labelled("Debugging runs, which do not count: ", c.tally(isDebugging)))
+	other.addLine(plain.Labelled("All checks ran with ", plain.Cut(shellword.Join(c.sharedVariables()), unit)))
 	for _, check := range c.worstFirst() {
 		if check.Counts && (check.Verdict == model.Pending || check.Verdict == model.Fresh && !isQualifiedPass(check)) {
 			other.add("check", c.checkEntry(check, unit))

@@ -2,7 +2,6 @@ package view
 
 import (
 	"fmt"
-	"slices"
 
 	"example.com/devstate.git/cmd/internal/view/plain"
 	"example.com/devstate.git/state/judge"
@@ -62,11 +61,6 @@ func (c claims) plansElsewhere(unit int) (sections []*section) {
 		sections = append(sections, s)
 	}
 	return sections
-}
-
-// hasPlan reports whether the chat has an item, here or elsewhere.
-func (c claims) hasPlan() bool {
-	return len(c.Items) > 0 || slices.ContainsFunc(c.Elsewhere, func(place judge.Elsewhere) bool { return len(place.Assessment.Items) > 0 })
 }
 
 // elsewhereLines lists other projects' unmet checks with their remedies. With isAll, it also names the projects that have none.

@@ -102,6 +102,7 @@ func instead(c judge.Check, argv []string, terms receipt.Terms) rules.Step {
 	step.Argv = argv
 	step.Terms = terms
 	step.ItemIDs = c.ItemIDs
+	step.IsTypable = false
 	return step
 }
 

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"example.com/devstate.git/cmd/internal/shellword"
+	"example.com/devstate.git/receipt"
 	"example.com/devstate.git/state/judge"
 	"example.com/devstate.git/state/rules"
 )
@@ -24,6 +25,9 @@ func (s Style) step(step rules.Step, flags ...string) string {
 	if step.Drop {
 		return s.Command("drop", "--check", step.CheckID)
 	}
+	if s.types(step) && flags == nil {
+		return s.goingThere(s.typed(step))
+	}
 	args := append([]string{"verify"}, repeated("--item", step.ItemIDs)...)
 	if len(step.ItemIDs) == 0 {
 		args = append(args, "--no-item")
@@ -38,6 +42,22 @@ func (s Style) step(step rules.Step, flags ...string) string {
 	there.Project = ""
 	command := s.variablesOf(step) + there.Command(slices.Concat(args, flags, termFlags(step.Terms, step.Cwd), []string{"--"}, step.Argv)...)
 	return s.goingThere(s.preparationOf(step) + s.afterSourcing(step.Sourced, command))
+}
+
+// types reports whether the reader can type a step's command without devstate verify.
+func (s Style) types(step rules.Step) bool {
+	needsVerify := step.Reuse || !step.Terms.Equal(receipt.Terms{}) || step.Clear != nil || step.Sourced != nil || step.Touch != nil
+	return s.IsHandsFree && step.IsTypable && !needsVerify
+}
+
+// typed returns a step as the agent would type it.
+func (s Style) typed(step rules.Step) string {
+	step.Set = slices.DeleteFunc(slices.Clone(step.Set), func(variable string) bool { return slices.Contains(step.FromProfile, variable) })
+	command := s.preparationOf(step) + s.variablesOf(step) + s.join(step.Argv...)
+	if dir := from(s.WorkDir, step.Cwd); dir != "." {
+		return "(" + s.join("cd", dir) + " && " + command + ")"
+	}
+	return command
 }
 
 // afterSourcing runs a command in a subshell that has sourced some files, so that later commands do not get their variables.
@@ -102,20 +122,28 @@ func (r renewal) spares(checkID string) bool {
 func (s Style) renewAll(r renewal, checks []judge.Check) string {
 	line := s.RenewalLine(r)
 	repeatsRemedy := func(c judge.Check) bool {
-		return c.ID == r[0].CheckID && r[0].Spares == nil && slices.ContainsFunc(s.remedies(c), func(remedy Remedy) bool { return remedy.Command == line })
+		return c.ID == r[0].CheckID && r[0].Spares == nil && !s.types(r[0]) && slices.ContainsFunc(s.remedies(c), func(remedy Remedy) bool { return remedy.Command == line })
 	}
-	if len(r) == 0 || slices.ContainsFunc(checks, repeatsRemedy) {
+	switch {
+	case len(r) == 0:
+		return ""
+	case s.IsHandsFree && !slices.ContainsFunc(r, func(step rules.Step) bool { return !s.types(step) }):
+		return withSecretHint("Before you say that they pass, run", line) + ": " + line
+	case slices.ContainsFunc(checks, repeatsRemedy):
 		return ""
 	}
 	return withSecretHint("To renew all", line) + ": " + line
 }
 
-// remediesBeside returns a check's remedies, or none if the renewal covers the check.
+// remediesBeside returns a check's remedies, or none if the renewal covers the check. Nor does it repeat a command
+// that the renewal has as the agent would type it.
 func (s Style) remediesBeside(r renewal, c judge.Check) []Remedy {
-	if r.spares(c.ID) {
+	remedies := s.remedies(c)
+	isInRenewal := func(step rules.Step) bool { return s.types(step) && s.step(step) == remedies[0].Command }
+	if r.spares(c.ID) || len(remedies) == 1 && slices.ContainsFunc(r, isInRenewal) {
 		return nil
 	}
-	return s.remedies(c)
+	return remedies
 }
 
 func withSecretHint(label, command string) string {

@@ -33,18 +33,16 @@ func Status(a *judge.Assessment, style Style, full bool) string {
 		p.Line("%s", p.problemLine(problem, unlimited))
 	}
 	p.Field("", policyLine(a.Guidance, unlimited))
-	p.Field("Goal:  ", p.text(a.Goal, "       ")+p.goalMark())
+	p.Field("Goal:  ", plain.Enclosed("", p.text(p.goal(), "       "), p.goalMark()))
 	p.Field("Phase: ", p.text(a.Phase, "       "))
-	p.Field("Next:  ", p.text(a.NextAction, "       "))
+	p.Field("Next:  ", plain.Enclosed("", p.text(a.NextAction, "       "), p.nextMark()))
 	if a.Origin != nil {
 		p.Line("From:  session %s, adopted %s", plain.OneLine(a.Origin.SessionID), plain.Ago(a.Origin.AdoptedAt, a.At))
 	}
 	p.Field("", changesLine(a.Changes, plainText))
+	p.Field("\n", strings.TrimSuffix(p.quotes(a.Words, wordsCeiling), "\n"))
 	p.list("Rules", p.noteLines(p.notes(model.Rule)))
 	p.list(projectRulesTitle, p.projectRuleLines())
-	if !p.hasPlan() {
-		p.Line("\nNo plan yet: %s", p.Command("add", "ID", "SUMMARY"))
-	}
 	p.list(fmt.Sprintf("Plan, %d of %d done", a.Counts[model.Done], len(a.Items)), p.itemLines())
 	p.list("Checks", p.checkLines())
 	p.list("This chat in other projects", p.elsewhereLines(a.Elsewhere, true))

@@ -27,7 +27,9 @@ type Style struct {
 	WorkDir string
 	// Project is the folder that commands must first go to, if they are for another project than the reader's.
 	Project string
-	Color   bool
+	// IsHandsFree means that the reader is an agent whose checks are recorded as it types them.
+	IsHandsFree bool
+	Color       bool
 	// AvoidsAngles spells commands for a host that would turn their angle brackets into entities.
 	AvoidsAngles bool
 	// Now is the current time, for values that carry no time of their own.

@@ -46,6 +46,7 @@ const (
 	EndedCalls Topic = "ended-"
 	Places     Topic = "place-"
 	Here       Topic = "here"
+	Turns      Topic = "turn-"
 )
 
 // Facts is a folder with one small JSON file for each fact. Writing one takes no lock and raises no generation.

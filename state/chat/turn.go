@@ -1,0 +1,81 @@
+package chat
+
+import (
+	"context"
+	"time"
+
+	"example.com/devstate.git/receipt"
+	"example.com/devstate.git/receipt/git"
+	"example.com/devstate.git/state"
+	"example.com/devstate.git/state/internal/store"
+)
+
+// A Turn is the agent's work in one project, from a prompt until it stops.
+type Turn struct {
+	StartedAt time.Time `json:"started_at"`
+	// Moment has the files at the start. Its fingerprint is empty if they were not read.
+	receipt.Moment
+	// AskedOn is the commit that was checked out at the latest prompt, which may have come in the middle of the turn.
+	AskedOn string `json:"asked_on,omitempty"`
+	// IsOver means that the agent has tried to stop. A hook may still have sent it on.
+	IsOver bool `json:"is_over,omitempty"`
+}
+
+func turnsOf(s *state.Session) store.Facts { return s.Store.UserFacts(s.ID(), "turns") }
+
+// TurnOf returns the chat's latest turn in a project, or nil.
+func TurnOf(s *state.Session) *Turn {
+	for _, turn := range store.Recall[Turn](turnsOf(s), store.Turns, s.Store.Place.Project().ID) {
+		return &turn
+	}
+	return nil
+}
+
+func (t *Turn) save(s *state.Session) {
+	_ = turnsOf(s).Put(t, store.Turns, s.Store.Place.Project().ID) // without it, nothing is known of the turn
+}
+
+// NoteCommit marks the user's latest request if the agent has made a commit since. It comes before a new request is heard.
+func NoteCommit(ctx context.Context, s *state.Session) (hasCommitted bool) {
+	turn, root := TurnOf(s), s.Project().Dir()
+	if turn == nil || turn.AskedOn == "" || git.Head(ctx, root) == turn.AskedOn {
+		return false
+	}
+	if own, _ := git.CommitsMadeHere(ctx, root, turn.AskedOn, turn.StartedAt); len(own) > 0 {
+		_ = editWords(ctx, s, readableFile(s, ".json"), (*Words).NoteCommitted) // the request is then only not marked
+		return true
+	}
+	return false
+}
+
+// BeginTurn notes that the user has spoken or, without isPrompt, that the agent has come to this project. It
+// fingerprints the files, until ctx ends, and creates no session.
+func BeginTurn(ctx context.Context, s *state.Session, isPrompt bool) error {
+	if err := RefuseLinks(s); err != nil {
+		return err
+	}
+	now := openingNow(ctx, s)
+	turn := TurnOf(s)
+	if turn == nil || turn.IsOver {
+		turn = &Turn{StartedAt: now.At, Moment: now.Moment}
+	}
+	turn.AskedOn = now.GitHead
+	turn.save(s)
+	now.BeforeAgent = isPrompt
+	return noteOpening(ctx, s, now)
+}
+
+// EndTurn notes that the agent wants to stop. It returns how the files differ from the turn's start, or nil if that is not known.
+func EndTurn(ctx context.Context, s *state.Session, look state.Look) *receipt.Drift {
+	turn := TurnOf(s)
+	if turn == nil {
+		return nil
+	}
+	drift, _ := look.Drift(ctx, turn.Receipt())
+	if !NoteCommit(ctx, s) && drift != nil && !drift.Changed {
+		_ = editWords(ctx, s, readableFile(s, ".json"), (*Words).NoteAnswered) // the request is then only not marked
+	}
+	turn.IsOver = true
+	turn.save(s)
+	return drift
+}
