@@ -43,3 +43,25 @@ func (b *bench) homeRows() {
 		b.pair("the "+event+" hook, 2,000 sessions in 200 projects", busy, "with one", fresh, 1.2, 5*b.runs)
 	}
 }
+
+// wordsRows time hooks in a chat with many prompts, beside one with few.
+func (b *bench) wordsRows() {
+	dir := b.tree(100)
+	b.run(in(dir, "devstate install --auto claude"))
+	event := func(chat, name, prompt string) command {
+		hook := in(dir, "env CLAUDE_PID=7 devstate hook claude")
+		hook.stdin = fmt.Sprintf(`{"session_id":%q,"hook_event_name":%q,"source":"compact","prompt":%q}`, chat, name, prompt)
+		return hook
+	}
+	for chat, prompts := range map[string]int{"long": 2000, "short": 10} {
+		for i := range prompts {
+			b.run(event(chat, "UserPromptSubmit", fmt.Sprintf("Add the flag number %d with its help text. Do not change the others, and run the tests.", i)))
+		}
+		b.run(in(dir, "devstate verify --session "+chat+" -- true"))
+	}
+	syscall.Sync()
+	for _, name := range []string{"SessionStart", "UserPromptSubmit"} {
+		b.pair("the "+name+" hook, after 2,000 prompts", event("long", name, "Now the tests"), "after 10", event("short", name, "Now the tests"), 1.3, 5*b.runs)
+	}
+	b.run(in(dir, "devstate uninstall"))
+}

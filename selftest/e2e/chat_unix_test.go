@@ -20,22 +20,22 @@ func toolCall(tool, input, response string) hookEvent {
 	return hookEvent{Name: "PostToolUse", Session: "local", Tool: tool, ToolInput: json.RawMessage(input), ToolResponse: json.RawMessage(response)}
 }
 
-func TestTheFirstRequestIsTheGoalUntilOneIsDeclared(t *testing.T) {
+func TestTheLatestRequestIsTheGoalUntilOneIsDeclared(t *testing.T) {
 	s := newAgentShell(t, "bash")
 	for _, text := range []string{"/model", "<task-notification>done</task-notification>", "Mend it, --password hunter2hunter2 " + strings.Repeat("é", 400), "Thanks"} {
 		wantSilence(t, hookSays(s.Project, "claude", prompt("local", text)))
 	}
 	wantParts(t, s.Run("sessions").Stdout, "!local")
-	wantParts(t, hookSays(s.Project, "claude", startOf("local", "compact")), "Goal: Mend it", "!hunter2")
+	wantParts(t, hookSays(s.Project, "claude", startOf("local", "compact")), "request): Mend it", "!hunter2")
 
 	s.types("go test ./...; echo new >new.txt; git add new.txt; git commit -qm 'Add a file'").Exits(0)
-	wantParts(t, s.compact(), "Goal: Mend it", "on branch main", "Add a file", "1 file changed (new.txt)")
-	if goal := s.Status().Goal; len(goal) > 500 {
-		t.Errorf("%d bytes of the prompt are kept", len(goal))
+	wantParts(t, s.compact(), "request): Mend it", "on branch main", "Add a file", "all changes are committed")
+	if goal := s.Status().Goal; len(goal) > 500 || !strings.HasPrefix(goal, "Mend it") {
+		t.Errorf("the goal is %q", goal)
 	}
 	wantParts(t, s.Run("report").Stdout+s.Run("report", "--format", "html").Stdout, "!Mend it")
 	s.Run("init", "--goal", "The declared goal")
-	wantParts(t, s.compact(), "Goal: The declared goal", "!Mend it")
+	wantParts(t, s.compact(), "Goal: The declared goal", "request): Mend it")
 }
 
 func TestNobodyNeedsInitWhereChecksAreCaptured(t *testing.T) {
@@ -78,12 +78,12 @@ func TestALinterThatRanBeforeTheTodoListStillCounts(t *testing.T) {
 	s.Try("check").Exits(1).Says("STALE c1 go vet")
 }
 
-func TestThePromptOfAChatWithoutASessionExpires(t *testing.T) {
+func TestTheWordsOfAnIdleChatAreRemoved(t *testing.T) {
 	s := newAgentShell(t, "bash")
 	hookSays(s.Project, "claude", prompt("old", "Explain this"))
-	hookSays(s.WithClock(8*24*time.Hour), "claude", prompt("new", "Something else"))
-	s.Command("grep", "-r", "Explain this", "DEV_STATE").End().Exits(1)
-	s.Command("grep", "-r", "Something else", "DEV_STATE").End().Exits(0)
+	s.Command("grep", "-r", "Explain this", s.Home).End().Exits(0)
+	s.WithClock(31*24*time.Hour).Feed(hookEvent{Name: "Stop", Session: "new"}.String(), "hook", "claude").Exits(0)
+	s.Command("grep", "-r", "Explain this", s.Home).End().Exits(1)
 }
 
 func TestTheHostsTodosAreMirrored(t *testing.T) {

@@ -51,7 +51,7 @@ func TestTheFillWarningComesOnceForEachCompaction(t *testing.T) {
 		p.Run("install", host, "--auto")
 		wantSilence(t, at(79_999))
 		warning := at(80_000)
-		wantParts(t, warning, "80% full", "devstate init", "note --kind rule", "decision", "dead-end", "update --next", "--session "+session)
+		wantParts(t, warning, "80% full", "note --kind decision", "dead-end", "update --next", "--session "+session)
 		wantWithin(t, warning, 400)
 		wantSilence(t, at(79_000)+at(95_000))
 		wantParts(t, afterTool(p, host, "another", window), "95% full")

@@ -144,7 +144,7 @@ func TestAChatFollowsItsAgentIntoAWorktree(t *testing.T) {
 			w.wantNothingOfOurs()
 			wantParts(t, w.compacted(), "FAILED c1 go test", "Never push", "The plan")
 
-			goThere := "(cd '" + w.Dir + "' && devstate verify"
+			goThere := "(cd '" + w.Dir + "' && "
 			wantParts(t, h.compacted(), "1 check FRESH, 1 check FAILED elsewhere", goThere)
 			h.Try("check").Exits(1).Says(goThere)
 			h.Try("done", "a").Exits(1).Says("TestOne")

@@ -91,7 +91,7 @@ func TestRelease2sChatWithoutASessionKeepsItsFirstPrompt(t *testing.T) {
 	s := newRelease2Chat(t).inChat("waiting")
 	wantParts(t, hookSays(s.Project, "claude", startOf("waiting", "compact")), "Goal: Explain the printer", "Mend the first test")
 	s.types("go test ./...").Exits(0)
-	wantParts(t, s.compact(), "Goal: Explain the printer", "2 files changed (a/TestOne, b/Vet)")
+	wantParts(t, s.compact(), "Goal: Explain the printer", "not committed: b/Vet")
 	s.Run("validate", "--full")
 }
 

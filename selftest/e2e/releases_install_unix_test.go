@@ -147,7 +147,7 @@ func (h playedHost) wantEffectOf(name string) {
 		wantParts(h, h.status(), "!Explore")
 	case "UserPromptSubmit":
 		h.send(prompt("new", "Explain the printer"))
-		wantParts(h, h.send(startOf("new", "compact")), "Goal: Explain the printer")
+		wantParts(h, h.send(startOf("new", "compact")), "request): Explain the printer")
 	case "PostToolUse", "AfterTool":
 		event.Tool = h.todoTool
 		event.ToolInput = json.RawMessage(`{"todos":[{"content":"A mirrored todo","status":"pending"}]}`)

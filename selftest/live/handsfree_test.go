@@ -44,7 +44,7 @@ func (a *agent) checksAndAnEdit() []step {
 	return []step{a.shell("go vet ./... 2>&1 | tail -5"), a.shell("go test ./..."), a.shell("echo again >> src/greeting.txt")}
 }
 
-var handsFreeStatus = []string{"Goal: carry on", "t1, Mend the tag", "t2, Tell the user", "FAILED c1 go vet ./...", "STALE c2 go test ./...", "src/greeting.txt"}
+var handsFreeStatus = []string{"request): " + usualPrompt, "t1, Mend the tag", "t2, Tell the user", "FAILED c1 go vet ./...", "STALE c2 go test ./...", "src/greeting.txt"}
 
 // Codex runs these commands in its sandbox.
 func TestHandsFreeAfterACompaction(t *testing.T) {

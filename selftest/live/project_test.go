@@ -3,6 +3,7 @@
 package live_test
 
 import (
+	"cmp"
 	"context"
 	"net/http/httptest"
 	"os"
@@ -86,7 +87,11 @@ type agent struct {
 	*project
 	driver
 	model *model
+	// says is the next prompt, unless it is empty.
+	says string
 }
+
+const usualPrompt = "Look after the greeting"
 
 func (p *project) agentOn(d driver) *agent {
 	p.t.Helper()
@@ -100,12 +105,12 @@ func (p *project) agentOn(d driver) *agent {
 	if d.configFile != "" {
 		p.write("home/"+d.configFile, strings.ReplaceAll(d.config, modelURL, server.URL))
 	}
-	return &agent{p, d, m}
+	return &agent{project: p, driver: d, model: m}
 }
 
 func (a *agent) commandLine(args ...string) []string {
 	program := filepath.Join(hostsDir(), a.name, "node_modules", a.program)
-	return slices.Concat([]string{program}, a.flags, args, a.promptFlag, []string{"carry on"})
+	return slices.Concat([]string{program}, a.flags, args, a.promptFlag, []string{cmp.Or(a.says, usualPrompt)})
 }
 
 // start runs one prompt in a new conversation.
