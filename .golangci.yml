@@ -123,6 +123,7 @@ linters:
           allow:
             - example.com/devstate.git/state/judge
             - example.com/devstate.git/state/chat
+            - example.com/devstate.git/state/work
             - example.com/devstate.git/state$
             - example.com/devstate.git/state/fault
             - example.com/devstate.git/state/internal
@@ -138,11 +139,27 @@ linters:
             - {pkg: example.com/devstate.git, desc: see docs/architecture.md}
           allow:
             - example.com/devstate.git/state/chat
+            - example.com/devstate.git/state/work
             - example.com/devstate.git/state$
             - example.com/devstate.git/state/fault
             - example.com/devstate.git/state/internal
             - example.com/devstate.git/state/model
             - example.com/devstate.git/state/rules
+            - example.com/devstate.git/receipt
+            - example.com/devstate.git/lock
+            - example.com/devstate.git/schemas
+        state-work:
+          files: ["**/state/work/*.go", "!$test"]
+          list-mode: lax
+          deny:
+            - {pkg: example.com/devstate.git, desc: see docs/architecture.md}
+          allow:
+            - example.com/devstate.git/state$
+            - example.com/devstate.git/state/fault
+            - example.com/devstate.git/state/internal
+            - example.com/devstate.git/state/model
+            - example.com/devstate.git/state/rules
+            - example.com/devstate.git/state/chat
             - example.com/devstate.git/receipt
             - example.com/devstate.git/lock
             - example.com/devstate.git/schemas

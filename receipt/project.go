@@ -1,6 +1,8 @@
 package receipt
 
 import (
+	"github.com/bmatcuk/doublestar/v4"
+
 	"context"
 	"errors"
 	"fmt"
@@ -185,4 +187,13 @@ func (r *Receipt) fingerprints() []string {
 		fingerprints = append(fingerprints, artifact.SHA256)
 	}
 	return fingerprints
+}
+
+// HasInScope reports whether no glob has left a file that Git lists out of a run's scope.
+func (r *Receipt) HasInScope(path string) bool {
+	matches := func(glob string) bool {
+		return doublestar.MatchUnvalidated(glob, path) || doublestar.MatchUnvalidated(glob+"/**", path)
+	}
+	isLeftOut := slices.ContainsFunc(slices.Concat(r.Terms.Ignore, r.ProjectIgnore, r.Prose), matches)
+	return !isLeftOut && (r.Terms.Only == nil || slices.ContainsFunc(r.Terms.Only, matches))
 }

@@ -45,6 +45,9 @@ func (p Purpose) LoadsVariables() bool { return p.line.LoadsVariables }
 // Narrowed reports whether the command is told to look at only a part of what its tool would.
 func (p Purpose) Narrowed() bool { return p.line.Narrowed() }
 
+// IsPlain reports whether the command has no option that makes it a variant of its tool's usual run, such as -race.
+func (p Purpose) IsPlain() bool { return p.line.Options == nil }
+
 // Widened returns the command without its selection, or nil.
 func (p Purpose) Widened() []string { return p.line.Widened() }
 

@@ -22,12 +22,6 @@ func Head(ctx context.Context, dir string) string {
 	return strings.TrimSpace(out)
 }
 
-// Branch returns the branch that is checked out, or "".
-func Branch(ctx context.Context, dir string) string {
-	out, _ := run(ctx, dir, "", "symbolic-ref", "--short", "--quiet", "HEAD")
-	return strings.TrimSpace(out)
-}
-
 // CommitsMadeHere sorts the at most 1,000 commits after a given one. It returns those that were made in this work
 // tree since some time, newest first, and counts the others. If Git cannot tell, all were made here.
 // An empty commit stands for a repository that had none.
@@ -83,6 +77,14 @@ func unixTime(text string) time.Time {
 
 // History returns the latest commits that HEAD has, newest first.
 func History(ctx context.Context, dir string) []Commit { return log(ctx, dir, maxHistory, "HEAD") }
+
+// CommitsAfter returns at most 1,000 of HEAD's commits that a given one lacks, but no merge, oldest first.
+func CommitsAfter(ctx context.Context, dir, commit string) []Commit {
+	if _, err := hex.DecodeString(commit); err != nil || commit == "" {
+		return nil
+	}
+	return log(ctx, dir, maxMoves, "--reverse", "--no-merges", "HEAD", "^"+commit)
+}
 
 func log(ctx context.Context, dir string, limit int, revisions ...string) (commits []Commit) {
 	args := []string{"log", "--no-show-signature", "--encoding=UTF-8", "-z", fmt.Sprint("--max-count=", limit), "--format=" + commitFormat}

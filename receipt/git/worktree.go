@@ -2,7 +2,6 @@ package git
 
 import (
 	"context"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -60,22 +59,7 @@ func parseWorktrees(out, folder string) (worktrees []Worktree) {
 // LinkedTo returns the top of the main worktree, if top is that of a linked one. It is "" for a main worktree, a
 // submodule, and a worktree of a bare repository. Hooks ask this often, so it reads Git's files and starts nothing.
 func LinkedTo(top string) string {
-	follow := func(from, file, prefix string) string {
-		if info, err := os.Lstat(filepath.Join(from, file)); err != nil || !info.Mode().IsRegular() {
-			return ""
-		}
-		text, _ := os.ReadFile(filepath.Join(from, file))
-		path := filepath.FromSlash(strings.TrimSpace(strings.TrimPrefix(string(text), prefix)))
-		if filepath.IsAbs(path) {
-			return filepath.Clean(path)
-		}
-		return filepath.Join(from, path)
-	}
-	own := follow(top, ".git", "gitdir:")
-	if own == "" {
-		return ""
-	}
-	if common := follow(own, "commondir", ""); filepath.Base(common) == ".git" {
+	if own, common := foldersOf(top); own != common && filepath.Base(common) == ".git" {
 		return filepath.Dir(common)
 	}
 	return ""

@@ -10,47 +10,29 @@ import (
 	"example.com/devstate.git/state/model"
 )
 
-// A Content says what a write brings to a session.
-type Content int
-
-// The kinds of content.
-const (
-	// A Claim is typed by the agent, such as a note. If it is refused, the agent can type it again.
-	Claim Content = iota
-	// A Record is a run or the host's todo list. If it is not stored now, it is lost.
-	Record
-)
-
 // refuseToCreate is the one rule for creating a session without init. It returns nil if a write may do so.
-//
-// Nobody runs init in a hands-free project, and MCP has no such tool, so there the first write creates the
-// session. But adopt fills only an empty session. So in a chat that has another to adopt, a claim is refused.
-func refuseToCreate(s *state.Session, content Content) error {
+// Nobody runs init in a hands-free project, and MCP has no such tool, so there the first write creates the session.
+func refuseToCreate(s *state.Session) error {
 	if !OptedIn(s) && !s.Address.ByTool {
 		return s.Store.Place.Absent()
-	}
-	if before, _ := Predecessor(s); before != nil && content == Claim {
-		return fault.New(fault.Absent, fault.StateAbsent,
-			"there is no session %s yet, and this chat follows session %s: adopt that to continue its work, or run devstate init to begin anew",
-			s.ID(), before.ID()).Try("adopt", before.ID())
 	}
 	return nil
 }
 
 // Load reads a session ahead of a write. If that write would create the session, the state is empty.
-func Load(s *state.Session, content Content) (*store.State, error) {
+func Load(s *state.Session) (*store.State, error) {
 	loaded, err := s.Store.Load()
 	if !fault.Has(err, fault.StateAbsent) {
 		return loaded, err
 	}
-	if err := refuseToCreate(s, content); err != nil {
+	if err := refuseToCreate(s); err != nil {
 		return nil, err
 	}
 	return s.Store.LoadOrBlank()
 }
 
 // Begin begins a write to a session. If there is no session and the rule allows, the write's commit creates it.
-func Begin(ctx context.Context, s *state.Session, w store.Write, content Content) (*store.Transaction, error) {
+func Begin(ctx context.Context, s *state.Session, w store.Write) (*store.Transaction, error) {
 	notePlace(s)
 	t, err := s.Store.Begin(ctx, w)
 	if !fault.Has(err, fault.StateAbsent) {
@@ -62,7 +44,7 @@ func Begin(ctx context.Context, s *state.Session, w store.Write, content Content
 		}
 		return s.Store.Begin(ctx, w)
 	}
-	if err := refuseToCreate(s, content); err != nil {
+	if err := refuseToCreate(s); err != nil {
 		return nil, err
 	}
 	opening := OpeningFor(ctx, s)
@@ -81,7 +63,7 @@ func Begin(ctx context.Context, s *state.Session, w store.Write, content Content
 
 // Write is Session.Write for a claim that may be a chat's first write.
 func Write(ctx context.Context, s *state.Session, operation string, edit state.Edit) (*state.Outcome, error) {
-	t, err := Begin(ctx, s, s.WriteOf(operation), Claim)
+	t, err := Begin(ctx, s, s.WriteOf(operation))
 	if err != nil {
 		return nil, err
 	}

@@ -1,6 +1,8 @@
 package chat
 
 import (
+	"cmp"
+
 	"example.com/devstate.git/state"
 	"example.com/devstate.git/state/internal/input"
 	"example.com/devstate.git/state/internal/store"
@@ -8,23 +10,23 @@ import (
 
 // Follows notes that a chat was cleared or forked from the session with this id.
 func Follows(s *state.Session, id string) {
+	// A chat that was cleared before it had a session passes on the one that it followed.
+	if before := s.Project().Session(id); input.IsID(id) && !before.Exists() {
+		id = cmp.Or(Predecessor(before), id)
+	}
 	if input.IsID(id) && id != s.ID() && mayRemember(s) {
 		_ = s.Store.ChatFacts().Put(id, store.Predecessors, s.ID())
 	}
 }
 
-// Predecessor returns the session that a chat was cleared or forked from. It is nil if there is none that can be read.
-func Predecessor(s *state.Session) (*state.Session, *store.State) {
+// Predecessor returns the id of the chat that this one was cleared or forked from, or "".
+func Predecessor(s *state.Session) string {
 	for _, id := range store.Recall[string](s.Store.ChatFacts(), store.Predecessors, s.ID()) {
-		if !input.IsID(id) {
-			continue
-		}
-		before := s.Project().Session(id)
-		if loaded, err := before.Store.Load(); err == nil {
-			return before, loaded
+		if input.IsID(id) {
+			return id
 		}
 	}
-	return nil, nil
+	return ""
 }
 
 // RunsIn notes that a host's process now serves this session. It returns the session that the process served before, or "".

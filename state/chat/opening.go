@@ -5,6 +5,7 @@ import (
 	"context"
 
 	"example.com/devstate.git/receipt"
+	"example.com/devstate.git/receipt/git"
 	"example.com/devstate.git/state"
 	"example.com/devstate.git/state/fault"
 	"example.com/devstate.git/state/internal/store"
@@ -50,10 +51,30 @@ func OpeningFor(ctx context.Context, s *state.Session) *model.Opening {
 	if !OptedIn(s) || s.Exists() {
 		return nil
 	}
-	if opening := SavedOpening(s); opening != nil {
-		return opening
+	opening := SavedOpening(s)
+	if opening == nil {
+		opening = openingNow(ctx, s)
 	}
-	return openingNow(ctx, s)
+	opening.Follows = Predecessor(s)
+	return opening
+}
+
+// Blank returns the state of a chat that has no session yet. It looks at no file.
+func Blank(ctx context.Context, s *state.Session) (*store.State, error) {
+	blank, err := s.Store.LoadOrBlank()
+	if err != nil {
+		return nil, err
+	}
+	blank.SessionID = s.ID()
+	if OptedIn(s) {
+		blank.Opening = SavedOpening(s)
+		if blank.Opening == nil {
+			blank.Opening = &model.Opening{At: s.Store.Now().UTC(), Moment: receipt.Moment{GitHead: git.Head(ctx, s.Project().Dir())}}
+		}
+		blank.Opening.Unasked = true
+		blank.Opening.Follows = Predecessor(s)
+	}
+	return blank, nil
 }
 
 func openingNow(ctx context.Context, s *state.Session) *model.Opening {

@@ -33,6 +33,8 @@ type Assessment struct {
 	FirstRequest string `json:"-"`
 	// Words are the user's, or nil. Only Status fills them in.
 	Words *chat.Words `json:"-"`
+	// Earlier are other chats of the same work. Only Status fills them in.
+	Earlier []EarlierChat `json:"-"`
 	// SinceNext is nil if it is not known when the next action was set.
 	SinceNext *Since `json:"-"`
 	// Changes is nil unless the session is a hands-free one.

@@ -19,9 +19,11 @@ type Check struct {
 	Cwd     string        `json:"cwd"`
 	Verdict model.Verdict `json:"verdict"`
 	// Cause is why the check has that verdict, and Reason says so in words.
-	Cause        rules.Cause     `json:"-"`
-	Reason       string          `json:"reason"`
-	Running      bool            `json:"running"`
+	Cause   rules.Cause `json:"-"`
+	Reason  string      `json:"reason"`
+	Running bool        `json:"running"`
+	// From is the session that has the receipt, if that is another.
+	From         string          `json:"from_session,omitempty"`
 	ReceiptID    *string         `json:"receipt_id"`
 	Result       *receipt.Result `json:"result"`
 	ExitCode     *int            `json:"exit_code"`
@@ -70,6 +72,7 @@ func (j *Judge) describeAll(evidence rules.Evidence) []Check {
 	for i, ruling := range evidence.Checks {
 		checks[i] = j.describe(evidence, ruling)
 	}
+	remarkOnNarrowed(checks)
 	return checks
 }
 
@@ -87,6 +90,7 @@ func (j *Judge) describe(evidence rules.Evidence, ruling *rules.Ruling) Check {
 	if run := facts.Run; run != nil {
 		c.ReceiptID = &run.ReceiptID
 		c.StartedAt = run.StartedAt
+		c.From = run.RunsIn
 	}
 	if r := facts.Receipt; r != nil {
 		c.Result = &r.Result

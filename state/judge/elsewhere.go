@@ -65,26 +65,31 @@ func FailuresElsewhere(ctx context.Context, s *state.Session) []Elsewhere {
 	return closingElsewhere(readElsewhere(ctx, s), stillFails)
 }
 
-// readChat is Read for a session that may be one of several of a chat. If the chat has others, the session here
-// need not exist: the agent may have just arrived, or stand in the folder above its repositories.
-func readChat(ctx context.Context, s *state.Session, options Options) (*Reading, error) {
-	r, err := Read(ctx, s, options)
-	if err != nil && !fault.Has(err, fault.StateAbsent) {
-		return nil, err
+// ReadWhole is Read for a chat, which may have sessions in other projects, and be a part of some work. Its session
+// here need not exist then: the agent may have just begun or arrived, or stand in the folder above its repositories.
+func ReadWhole(ctx context.Context, s *state.Session, options Options) (*Reading, error) {
+	r, absent := Read(ctx, s, options)
+	if absent != nil && !fault.Has(absent, fault.StateAbsent) {
+		return nil, absent
 	}
 	places := readElsewhere(ctx, s)
-	if err != nil {
-		if places == nil {
-			return nil, err
+	if absent != nil {
+		if places == nil && (!chat.OptedIn(s) || s.Store.HasKeptCopy()) {
+			return nil, absent
 		}
-		blank, err := s.Store.LoadOrBlank()
+		blank, err := chat.Blank(ctx, s)
 		if err != nil {
 			return nil, err
 		}
-		blank.SessionID = s.ID()
-		blank.Opening = chat.SavedOpening(s)
-		r = assess(ctx, s, New(s, blank.Place, s.Files(blank.Place, false)), blank)
-		r.standsAbove = !blank.Place.Project().IsRepository()
+		if r, err = ReadLoaded(ctx, s, blank, options); err != nil {
+			return nil, err
+		}
+		hasWork := slices.ContainsFunc(r.Checks, func(c Check) bool { return c.Ruling.IsOwed }) || r.earlierChats(ctx, s) != nil
+		if places == nil && !hasWork {
+			return nil, absent
+		}
+		r.Changes = chat.ChangesSince(ctx, r.Judge.Look, s.Project().Dir(), chat.SavedOpening(s))
+		r.standsAbove = places != nil && !blank.Place.Project().IsRepository()
 	}
 	r.Elsewhere = places
 	for _, place := range places {

@@ -69,10 +69,11 @@ func CheckGate(ctx context.Context, s *state.Session, request GateRequest) (*Ass
 		}
 		options.Policy = &policy
 	}
-	r, err := readChat(ctx, s, options)
+	r, err := ReadWhole(ctx, s, options)
 	if err != nil {
 		return nil, err
 	}
+	r.RemarkOnLeftBehind(ctx)
 	r.Gate = r.CheckGate(request.Strict)
 	return r.Assessment, nil
 }
@@ -100,11 +101,16 @@ func (r *Reading) CheckGate(wantsAllDone bool) *Gate {
 // StopGate judges a session for an agent that wants to stop. The assessment's Gate has the answer.
 // Each unmet check in it names only those of its items that are marked done.
 func StopGate(ctx context.Context, s *state.Session) (*Assessment, error) {
-	r, err := readChat(ctx, s, Options{})
+	r, err := ReadWhole(ctx, s, Options{})
 	if err != nil {
 		return nil, err
 	}
-	r.Gate = newGate(r.At, r.Evidence, r.Checks, rules.ForStop)
+	// What a parallel chat has run is not this agent's to answer for.
+	isOwn := func(c *rules.Ruling) bool {
+		run := c.Facts[c.Deciding].Run
+		return rules.ForStop(c) && (run.IsOwn() || r.Loaded.Opening == nil || run.StartedAt.Before(r.Loaded.Opening.At))
+	}
+	r.Gate = newGate(r.At, r.Evidence, r.Checks, isOwn)
 	r.Gate.Elsewhere = closingElsewhere(r.Elsewhere, func(c Check) bool { return (r.standsAbove || stillFails(c)) && rules.ForStop(c.Ruling) })
 	for i, check := range r.Gate.Checks {
 		r.Gate.Checks[i].ItemIDs = model.OrEmpty(check.Ruling.Duty.ClaimedBy)

@@ -15,6 +15,7 @@ import (
 	"example.com/devstate.git/state/internal/store"
 	"example.com/devstate.git/state/model"
 	"example.com/devstate.git/state/rules"
+	"example.com/devstate.git/state/work"
 )
 
 // A Judge gathers the facts about one session's checks.
@@ -29,13 +30,24 @@ type Judge struct {
 	isLive func(*model.RunRef) bool
 	// unrecorded are the captured runs that the session could not store.
 	unrecorded chat.UnrecordedRuns
+	// Index returns the project's chats. It reads them at its first call.
+	Index   func(context.Context) *work.Index
+	session *state.Session
 }
 
 // New returns a judge for a session that lies in the given place. Without files, it goes by the
 // receipts alone, and finds nothing FRESH.
 func New(s *state.Session, where place.Place, files *receipt.Project) *Judge {
 	own := s.Store.At(where)
+	var index *work.Index
+	readOnce := func(ctx context.Context) *work.Index {
+		if index == nil {
+			index = work.ReadIndex(ctx, s.Project())
+		}
+		return index
+	}
 	return &Judge{
+		Index: readOnce, session: s,
 		Look: state.NewLook(where, files), Receipts: newReceipts(own), Variables: os.Environ(),
 		rules: s.Rules, store: own, isLive: own.IsLive, unrecorded: chat.Unrecorded(s),
 	}
@@ -44,7 +56,7 @@ func New(s *state.Session, where place.Place, files *receipt.Project) *Judge {
 // Warm returns a judge for a write that needs verdicts. It does the slow look at the files now,
 // so that the write does not hold the lock for that.
 func Warm(ctx context.Context, s *state.Session) (*Judge, error) {
-	loaded, err := s.Store.Load()
+	loaded, err := chat.Load(s)
 	if err != nil {
 		return nil, err
 	}
@@ -53,26 +65,35 @@ func Warm(ctx context.Context, s *state.Session) (*Judge, error) {
 	return j, nil
 }
 
-// Evidence rules on the session's checks, and after them on the required checks that it has never run.
+// Evidence rules on the session's checks. After them come the required checks that it has never run, and then
+// those that its work has from other chats.
 func (j *Judge) Evidence(ctx context.Context, d *model.Document) rules.Evidence {
-	standings := make([]rules.Standing, 0, len(d.Checks))
-	for _, check := range d.Checks {
-		standings = append(standings, j.standing(ctx, check))
-	}
+	checks := slices.Clone(d.Checks)
 	for i, required := range j.Config.Required {
 		if d.CheckFor(required.Command) == nil {
-			standings = append(standings, j.standing(ctx, model.Check{ID: fmt.Sprintf("required-%d", i+1), Command: required.Command}))
+			checks = append(checks, model.Check{ID: fmt.Sprintf("required-%d", i+1), Command: required.Command})
 		}
+	}
+	standings := make([]rules.Standing, 0, len(checks))
+	for _, merged := range j.withResultsOfWork(ctx, d, checks) {
+		standing := j.standing(ctx, merged.Check)
+		standing.IsOwed, standing.IsSettled = merged.isOwed, merged.isSettled
+		standings = append(standings, standing)
 	}
 	return rules.Evidence{
 		Set: j.rules, Checks: rules.Rule(d.Items, standings), Steering: d.Steering, Environment: j.Environment(d), Reader: j.Receipts,
 	}
 }
 
-// Check judges one of the document's checks.
-func (j *Judge) Check(ctx context.Context, d *model.Document, id string) Check {
+// Find judges one check.
+func (j *Judge) Find(ctx context.Context, d *model.Document, id string) (_ Check, isKnown bool) {
 	evidence := j.Evidence(ctx, d)
-	return j.describe(evidence, evidence.Checks[d.Checks.Positions()[id]])
+	for _, ruling := range evidence.Checks {
+		if ruling.ID == id {
+			return j.describe(evidence, ruling), true
+		}
+	}
+	return Check{}, false
 }
 
 func (j *Judge) standing(ctx context.Context, check model.Check) rules.Standing {
@@ -122,7 +143,7 @@ func (j *Judge) Facts(ctx context.Context, check *model.Check, track *model.Trac
 	if required := j.Config.RequirementFor(check.Command); required != nil {
 		facts.Terms = required.Terms
 	}
-	if track.Run.Pinned() && track.Run.Result == receipt.Pass && j.unrecorded.FailedSince(check.Command, track.Run.StartedAt) {
+	if track.Run.Pinned() && track.Run.Result == receipt.Pass && j.failedUnrecorded(check.Command, track.Run) {
 		facts.Run = new(*track.Run)
 		facts.Run.Distrusted = "a later run did not pass, and could not be recorded"
 	}

@@ -13,6 +13,7 @@ import (
 	"example.com/devstate.git/state/internal/store"
 	"example.com/devstate.git/state/model"
 	"example.com/devstate.git/state/rules"
+	"example.com/devstate.git/state/work"
 )
 
 // MaxReloads limits how often a reader starts again because a writer has changed the session meanwhile.
@@ -24,6 +25,8 @@ type Options struct {
 	EveryByte bool
 	// Policy, if set, takes the place of the project's config.
 	Policy *config.Config
+	// Index, if set, is shared by several sessions.
+	Index *work.Index
 	// Files, if set, is a look that several sessions share. It must have begun after their states were loaded.
 	Files *receipt.Project
 }
@@ -41,7 +44,7 @@ type Reading struct {
 // Status judges every claim against the files as they are now. What it cannot judge before ctx ends is UNKNOWN.
 // With full, the assessment also has the stored state.
 func Status(ctx context.Context, s *state.Session, full bool) (*Assessment, error) {
-	r, err := readChat(ctx, s, Options{})
+	r, err := ReadWhole(ctx, s, Options{})
 	if err != nil {
 		return nil, err
 	}
@@ -49,6 +52,7 @@ func Status(ctx context.Context, s *state.Session, full bool) (*Assessment, erro
 	r.Words = chat.WordsOf(s)
 	r.addProjectNotes(ctx, s, r.Judge.binder())
 	r.addMessages()
+	r.Earlier = r.earlierChats(ctx, s)
 	if set := r.Loaded.NextSet; set != nil {
 		commits, _ := git.CommitsMadeHere(ctx, s.Project().Dir(), set.GitHead, set.At)
 		r.SinceNext = &Since{At: set.At, Commits: len(commits), Runs: r.Loaded.Counters.Receipts - set.Runs}
@@ -86,6 +90,9 @@ func ReadLoaded(ctx context.Context, s *state.Session, loaded *store.State, opti
 		if options.Policy != nil {
 			j.Config, j.ConfigErr = *options.Policy, nil
 		}
+		if options.Index != nil {
+			j.Index = func(context.Context) *work.Index { return options.Index }
+		}
 		if tries == MaxReloads {
 			j.isLive = j.store.WasLive // this is the last try, so a run that ends meanwhile counts as running
 		}
@@ -120,8 +127,6 @@ type Chat struct {
 	Changes *chat.Changes
 	// Unrecorded are captured runs for which no session could be created.
 	Unrecorded []fault.Diagnostic
-	// Predecessor is the session from before a /clear or a fork, or nil. It is judged by its receipts alone.
-	Predecessor *Assessment
 }
 
 // ReadChat returns nil unless the project has opted in.
@@ -135,8 +140,22 @@ func ReadChat(ctx context.Context, s *state.Session) *Chat {
 		known.FirstRequest = opening.Prompt
 		known.Changes = chat.ChangesSince(ctx, state.NewLook(s.Store.Place, s.Files(s.Store.Place, false)), s.Project().Dir(), opening)
 	}
-	if before, loaded := chat.Predecessor(s); before != nil {
-		known.Predecessor = assess(ctx, before, New(before, loaded.Place, nil), loaded).Assessment
-	}
 	return known
+}
+
+// Glance judges the checks alone, for a line that is asked for all day. It is nil if there is no work here.
+func Glance(ctx context.Context, s *state.Session) *Assessment {
+	loaded, err := s.Store.Load()
+	if err != nil {
+		loaded, err = chat.Blank(ctx, s)
+	}
+	if err != nil {
+		return &Assessment{Status: fault.StatusInvalid}
+	}
+	r, err := ReadLoaded(ctx, s, loaded, Options{})
+	if err != nil || len(r.Checks) == 0 && loaded.Generation == 0 {
+		return nil
+	}
+	r.Elsewhere = readElsewhere(ctx, s)
+	return r.Assessment
 }

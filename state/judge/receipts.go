@@ -16,10 +16,11 @@ type Receipts struct {
 	store    store.Store
 	readings map[receiptKey]receiptReading
 	outputs  map[*receipt.Receipt]receipt.Output
+	homes    map[*receipt.Receipt]store.Store
 	purposes map[string]receipt.Purpose
 }
 
-type receiptKey struct{ id, sha256 string }
+type receiptKey struct{ id, sha256, session string }
 
 type receiptReading struct {
 	receipt *receipt.Receipt
@@ -29,15 +30,17 @@ type receiptReading struct {
 func newReceipts(s store.Store) *Receipts {
 	return &Receipts{
 		store: s, readings: map[receiptKey]receiptReading{}, outputs: map[*receipt.Receipt]receipt.Output{}, purposes: map[string]receipt.Purpose{},
+		homes: map[*receipt.Receipt]store.Store{},
 	}
 }
 
 func (rs *Receipts) read(ref *model.RunRef) (*receipt.Receipt, error) {
-	key := receiptKey{ref.ReceiptID, ref.SHA256}
+	key := receiptKey{ref.ReceiptID, ref.SHA256, ref.RunsIn}
 	reading, known := rs.readings[key]
 	if !known {
 		reading.receipt, reading.err = rs.store.Home(ref).ReadReceipt(key.id, key.sha256)
 		rs.readings[key] = reading
+		rs.homes[reading.receipt] = rs.store.Home(ref)
 	}
 	return reading.receipt, reading.err
 }
@@ -53,7 +56,7 @@ func (rs *Receipts) Of(track *model.Track) *receipt.Receipt {
 
 // Add makes a run known that is not on disk yet.
 func (rs *Receipts) Add(ref *model.RunRef, r *receipt.Receipt, output receipt.Output) {
-	rs.readings[receiptKey{ref.ReceiptID, ref.SHA256}] = receiptReading{receipt: r}
+	rs.readings[receiptKey{ref.ReceiptID, ref.SHA256, ref.RunsIn}] = receiptReading{receipt: r}
 	rs.outputs[r] = output
 }
 
@@ -62,7 +65,7 @@ func (rs *Receipts) Output(r *receipt.Receipt) (output receipt.Output, whole boo
 	output, known := rs.outputs[r]
 	if !known {
 		var err error
-		output, err = rs.store.ReadOutput(r)
+		output, err = rs.homes[r].ReadOutput(r)
 		if err != nil {
 			return output, false
 		}
@@ -82,11 +85,11 @@ func (rs *Receipts) Purpose(argv []string, cwd string) receipt.Purpose {
 	return purpose
 }
 
-// problems describes the receipts that could not be read so far.
+// problems describes the session's own receipts that could not be read so far.
 func (rs *Receipts) problems() (problems []fault.Diagnostic) {
 	errs := map[string]error{}
 	for key, reading := range rs.readings {
-		if reading.err != nil {
+		if reading.err != nil && key.session == "" {
 			errs[key.id] = reading.err
 		}
 	}

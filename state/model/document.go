@@ -48,6 +48,9 @@ type Content struct {
 	Steering    List[Variable]     `json:"steering,omitempty"`
 	Todos       []MirroredTodo     `json:"todos,omitempty"`
 	Bookmark    *Bookmark          `json:"reflog_bookmark,omitempty"`
+	Presence    *Presence          `json:"presence,omitempty"`
+	Ledger      List[Entry]        `json:"ledger,omitempty"`
+	Proofs      []Proof            `json:"proofs,omitempty"`
 }
 
 // An Identity says whose session this is, and where it came from.
@@ -134,6 +137,11 @@ func (d *Document) RunRefs() []*RunRef {
 	var refs []*RunRef
 	for _, track := range d.Tracks() {
 		refs = append(refs, track.RunRefs()...)
+	}
+	for _, entry := range d.Ledger {
+		if entry.Track != nil {
+			refs = append(refs, entry.Track.Run)
+		}
 	}
 	for _, e := range d.Effects {
 		refs = append(refs, e.Run)

@@ -14,6 +14,8 @@ type Opening struct {
 	receipt.Moment
 	// BeforeAgent means that Moment was taken before the agent could change anything.
 	BeforeAgent bool `json:"before_agent,omitempty"`
+	// Follows is the chat from which this one was cleared or forked.
+	Follows string `json:"follows,omitempty"`
 	// Unasked means that a check or a todo list created the session, and init has not been run.
 	Unasked bool `json:"unasked,omitempty"`
 }

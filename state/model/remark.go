@@ -27,4 +27,6 @@ const (
 	ToolchainChanged RemarkCode = "TOOLCHAIN_CHANGED"
 	Flaky            RemarkCode = "FLAKY"
 	ResultReplayed   RemarkCode = "REPLAYED"
+	OnlyNarrowed     RemarkCode = "ONLY_NARROWED"
+	LeftUncommitted  RemarkCode = "LEFT_UNCOMMITTED"
 )

@@ -41,6 +41,9 @@ type RunRef struct {
 // Unfinished reports whether the run has started and has no result. A nil run has not started.
 func (r *RunRef) Unfinished() bool { return r != nil && r.Result == "" }
 
+// IsOwn reports whether the run's receipt is in this session. A nil run is nobody else's.
+func (r *RunRef) IsOwn() bool { return r == nil || r.RunsIn == "" }
+
 // Pinned reports whether the run has a receipt that may be relied on. A nil run has none.
 func (r *RunRef) Pinned() bool { return r != nil && r.SHA256 != "" && r.Distrusted == "" }
 
@@ -61,6 +64,11 @@ func (d *Document) DistrustPasses() (lost []string) {
 				track.Run.Distrusted = "it passed before a repair, which may have lost a later run"
 				lost = append(lost, fmt.Sprintf("the pass of %s, which is UNKNOWN until it is run again", c.Label()))
 			}
+		}
+	}
+	for _, entry := range d.Ledger {
+		if entry.Track != nil && entry.Track.Run.Result == receipt.Pass {
+			entry.Track.Run.Distrusted = "it passed before a repair, which may have lost a later run"
 		}
 	}
 	return slices.Compact(lost)

@@ -194,5 +194,10 @@ func (d *Document) FailureIDs() (ids []string) {
 			ids = append(ids, failure.ReceiptID)
 		}
 	}
+	for _, entry := range d.Ledger {
+		if entry.Fails && entry.Track != nil {
+			ids = append(ids, entry.Track.Run.ReceiptID)
+		}
+	}
 	return SortedSet(ids)
 }

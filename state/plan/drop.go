@@ -29,16 +29,20 @@ func DropCheck(ctx context.Context, s *state.Session, id, itemID string) (*state
 		return nil, err
 	}
 	var removed model.Command
-	outcome, err := s.Write(ctx, "drop", func(t *store.Transaction) error {
-		check := t.Checks.Find(id)
-		if check == nil {
+	outcome, err := chat.Write(ctx, s, "drop", func(t *store.Transaction) error {
+		judged, isKnown := j.Find(ctx, t.Document, id)
+		if !isKnown || judged.Required && t.Checks.Find(id) == nil {
 			return model.UnknownCheck(id)
 		}
-		judged := j.Check(ctx, t.Document, id)
+		check := &judged.Ruling.Check // it may be another chat's
 		t.Event.CheckID = id
 		t.Did(fmt.Sprintf("dropped %s, which was %s", check.Label(), judged.Verdict), t.ItemsOf(id)...)
 		if itemID != "" {
 			return takeCheckFromItem(t, judged, itemID)
+		}
+		w := j.Work(ctx, t.Document)
+		for _, track := range check.Tracks() {
+			w.Settle(ctx, w.Results(ctx)[model.SubjectOf(check.Command, track.Environment)], check.Command)
 		}
 		for _, loser := range t.ItemsOf(id) {
 			t.Items.Find(loser).Detach(check, judged.Verdict)

@@ -38,7 +38,7 @@ func Observe(ctx context.Context, s *state.Session, request ObserveRequest) (*st
 	if (request.Spec == nil) == (len(request.Paths) == 0) {
 		return nil, fault.Misuse("give either paths or --spec")
 	}
-	loaded, err := chat.Load(s, chat.Claim)
+	loaded, err := chat.Load(s)
 	if err != nil {
 		return nil, err
 	}

@@ -32,7 +32,7 @@ func MirrorTodos(ctx context.Context, s *state.Session, change TodoChange) error
 	if err := cmp.Or(chat.RefuseLinks(s), model.ValidateTodoCount(len(change.List))); err != nil {
 		return err
 	}
-	t, err := chat.Begin(ctx, s, chat.HookWrite(), chat.Record)
+	t, err := chat.Begin(ctx, s, chat.HookWrite())
 	if err != nil {
 		return err
 	}

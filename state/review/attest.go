@@ -25,11 +25,10 @@ import (
 // Attest returns an in-toto Statement, as JSON, that the session's checks have passed on HEAD's tree. It refuses
 // unless devstate check would pass and the tested files are as HEAD has them. It reads every byte.
 func Attest(ctx context.Context, s *state.Session) (statement []byte, err error) {
-	a, err := judge.Read(ctx, s, judge.Options{EveryByte: true})
+	a, err := judge.ReadWhole(ctx, s, judge.Options{EveryByte: true})
 	if err != nil {
 		return nil, err
 	}
-	a.Elsewhere = judge.FailuresElsewhere(ctx, s)
 	if gate := a.CheckGate(false); !gate.Open() {
 		return nil, gate.Refusal("cannot attest, since check does not pass")
 	}
@@ -44,14 +43,21 @@ func Attest(ctx context.Context, s *state.Session) (statement []byte, err error)
 	}
 	home, _ := os.UserHomeDir()
 	author := attester{Look: a.Judge.Look, scrub: intoto.Machine{Project: project.Root, Home: home, Exists: place.Exists}.Scrubber()}
-	work, err := author.work(s.Store, a)
+	work, err := author.work(s.Store, a.Loaded.Document, a)
 	if err != nil {
 		return nil, err
+	}
+	for _, c := range a.Judge.Work(ctx, a.Loaded.Document).Chats() {
+		theirs, err := author.work(s.Project().Session(c.ID).Store, a.Judge.Index(ctx).Document(c.ID), a)
+		if err != nil {
+			return nil, err
+		}
+		work.Overrides = append(work.Overrides, theirs.Overrides...)
 	}
 	written := intoto.New(tree, work)
 	for _, check := range checks {
 		attested := author.check(check)
-		isWarned := check.HasRemark(model.TestsWeakened, model.ToolchainChanged, model.Flaky) || attested.DoubtsSetAside != nil
+		isWarned := check.HasRemark(model.TestsWeakened, model.ToolchainChanged, model.Flaky, model.OnlyNarrowed) || attested.DoubtsSetAside != nil
 		written.Add(check.ID+" "+model.Command{Argv: attested.Argv}.Text(), attested, isWarned)
 	}
 	return schemas.JSON(written, "  "), nil
@@ -152,20 +158,25 @@ func (w attester) stillHiding(r *receipt.Receipt) (ignored, prose []string) {
 	return ignored, prose
 }
 
-func (w attester) work(s store.Store, a *judge.Reading) (intoto.Work, error) {
+// work describes the work, with the overrides of the session whose state is d.
+func (w attester) work(s store.Store, d *model.Document, a *judge.Reading) (intoto.Work, error) {
 	work := intoto.Work{Project: git.Folder(a.Loaded.Place.Project().Root), Overrides: []intoto.Override{}, UnfinishedItems: len(a.Items) - a.Counts[model.Done]}
 	add := func(kind, itemID, summary string) {
 		work.Overrides = append(work.Overrides, intoto.Override{Kind: kind, ItemID: itemID, Summary: w.scrub(summary)})
 	}
-	for _, it := range a.Items {
-		if it.Unverified != "" {
-			add(intoto.Unverified, it.ID, it.Unverified+unmetChecksOf(it, a.Checks))
+	for i, it := range d.Items {
+		switch {
+		case it.Unverified == "":
+		case d == a.Loaded.Document:
+			add(intoto.Unverified, it.ID, it.Unverified+unmetChecksOf(a.Items[i], a.Checks))
+		default:
+			add(intoto.Unverified, it.ID, it.Unverified)
 		}
 	}
 	// Dropped checks are read from the history. The items do not know of a check that had no item, or whose item is gone.
 	var readTo int64
 	hasGaps := false
-	err := s.ReadHistory(a.Loaded.Document, func(line format.Line) {
+	err := s.ReadHistory(d, func(line format.Line) {
 		readTo = line.End
 		switch {
 		case line.Record == nil, line.Operation == "recover" && strings.Contains(line.Summary, place.HistoryName):
@@ -174,7 +185,7 @@ func (w attester) work(s store.Store, a *judge.Reading) (intoto.Work, error) {
 			add(intoto.DroppedCheck, "", line.Summary)
 		}
 	})
-	if hasGaps || readTo < a.Loaded.HistoryBytes {
+	if hasGaps || readTo < d.HistoryBytes {
 		add(intoto.DroppedCheck, "", "a check may have been dropped in a part of the history that is lost")
 	}
 	return work, err

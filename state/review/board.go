@@ -14,6 +14,7 @@ import (
 	"example.com/devstate.git/state/judge"
 	"example.com/devstate.git/state/model"
 	"example.com/devstate.git/state/rules"
+	"example.com/devstate.git/state/work"
 )
 
 // A Board is the sessions of every worktree of a repository, those that need a person first.
@@ -54,6 +55,7 @@ const (
 	needTests    Need = Need(model.TestsWeakened)
 	needPolicy   Need = "POLICY_CHANGED"
 	needOverride Need = "OVERRIDE"
+	needCheck    Need = "UNCHECKED"
 )
 
 // A BoardRequest says what a board is for.
@@ -96,7 +98,7 @@ func ReadBoard(ctx context.Context, p *state.Project, request BoardRequest) *Boa
 
 // urgency is lowest for the session that needs a person most.
 func (e BoardEntry) urgency() int {
-	order := []Need{needRepair, needFix, needAnswer, needTests, needPolicy, needOverride}
+	order := []Need{needRepair, needFix, needAnswer, needTests, needPolicy, needOverride, needCheck}
 	if len(e.Needs) == 0 {
 		return len(order)
 	}
@@ -121,7 +123,7 @@ func (c checkout) entries(ctx context.Context, request BoardRequest) (entries []
 	if len(entries) == 0 {
 		return nil
 	}
-	shared := judge.Options{Files: c.project.Files()}
+	shared := judge.Options{Files: c.project.Files(), Index: work.ReadIndex(ctx, c.project)}
 	answers := askGitWhenNeeded(ctx, c.project.Dir())
 	policyChange := config.ChangeFromHead(ctx, c.project.Place)
 	for i := range entries {
@@ -138,6 +140,9 @@ func (c checkout) entries(ctx context.Context, request BoardRequest) (entries []
 			continue
 		}
 		reading.PolicyChange = policyChange
+		if entry.ID == shared.Index.Latest() {
+			reading.RemarkOnLeftBehind(ctx)
+		}
 		entry.sumUp(s, reading)
 		if c.project.Place.IsGone {
 			entry.Needs = []Need{} // nothing can be mended there
@@ -160,10 +165,15 @@ func (e *BoardEntry) refuse(err error) {
 
 func (e *BoardEntry) sumUp(s *state.Session, a *judge.Reading) {
 	e.describe(s, a.Loaded, a.Evidence.Checks)
-	e.Report = &Report{Assessment: a.Assessment}
+	// Another chat's result is on that chat's own row, unless it has taken the place of one of this chat's.
+	own := *a.Assessment
+	own.Checks = slices.DeleteFunc(slices.Clone(a.Checks), func(c judge.Check) bool {
+		return c.From != "" && !c.Running && (c.Verdict == model.Failed || a.Loaded.Checks.Find(c.ID) == nil)
+	})
+	e.Report = &Report{Assessment: &own}
 	e.Questions = a.Questions
 	var verdicts []model.Verdict
-	for _, check := range a.Checks {
+	for _, check := range own.Checks {
 		if check.Counts {
 			verdicts = append(verdicts, check.Verdict)
 		}
@@ -179,7 +189,11 @@ func (e *BoardEntry) sumUp(s *state.Session, a *judge.Reading) {
 		e.Status = fault.StatusInvalid
 	}
 	e.Verdict = rules.Worst(verdicts)
-	e.Needs = needsOf(a.Assessment)
+	e.Needs = needsOf(&own)
+	ranLater := func(c judge.Check) bool { return c.StartedAt.After(a.Loaded.UpdatedAt) }
+	if presence := a.Loaded.Presence; presence != nil && presence.HasChanged && len(a.Loaded.Checks) == 0 && !slices.ContainsFunc(a.Checks, ranLater) {
+		e.Needs = append(e.Needs, needCheck)
+	}
 }
 
 func needsOf(a *judge.Assessment) []Need {

@@ -44,6 +44,13 @@ type Report struct {
 	Uncommitted        []string `json:"uncommitted_paths"`
 	UncommittedCount   int      `json:"uncommitted_count"`
 	UncommittedProblem string   `json:"uncommitted_problem,omitempty"`
+	// Proofs are the session's own, oldest first.
+	Proofs []model.Proof `json:"-"`
+	// The rest is of the whole work. UncommittedProofs are those that belong to none of its commits.
+	WorkCommits       []WorkCommit  `json:"work_commits,omitempty"`
+	UncommittedProofs []model.Proof `json:"-"`
+	OtherChats        []string      `json:"other_chats,omitempty"`
+	ChatNotes         []ChatNote    `json:"other_chats_notes,omitempty"`
 }
 
 // A Timeline is a check's latest runs, oldest first. The counts are of all its runs.
@@ -58,6 +65,8 @@ type PastRun struct {
 	ReceiptID string         `json:"receipt_id"`
 	StartedAt time.Time      `json:"started_at"`
 	Result    receipt.Result `json:"result,omitempty"`
+	// Session has the receipt, if that is another.
+	Session string `json:"from_session,omitempty"`
 	// Remark says how it failed, or why its pass proved nothing. A plain pass has none.
 	Remark string `json:"remark,omitempty"`
 	// Stdout and Stderr are the ends of the output, for some of the runs with a remark.
@@ -73,11 +82,17 @@ type PastRun struct {
 
 // ReadReport gathers all that a hand-over needs. What it takes from the history is limited, however long the history is.
 func ReadReport(ctx context.Context, s *state.Session) (*Report, error) {
-	reading, err := judge.Read(ctx, s, judge.Options{})
+	reading, err := judge.ReadWhole(ctx, s, judge.Options{})
 	if err != nil {
 		return nil, err
 	}
-	return reportOn(ctx, s, reading, askGitWhenNeeded(ctx, reading.Loaded.Place.Project().Root))
+	reading.Elsewhere = nil // it names folders of this machine
+	reading.RemarkOnLeftBehind(ctx)
+	r, err := reportOn(ctx, s, reading, askGitWhenNeeded(ctx, reading.Loaded.Place.Project().Root))
+	if err == nil {
+		r.addWork(ctx, reading)
+	}
+	return r, err
 }
 
 func reportOn(ctx context.Context, s *state.Session, reading *judge.Reading, answers gitAnswers) (*Report, error) {
@@ -90,10 +105,20 @@ func reportOn(ctx context.Context, s *state.Session, reading *judge.Reading, ans
 	for _, check := range a.Checks {
 		r.Timelines[check.ID] = &Timeline{Runs: []PastRun{}}
 	}
-	if err := s.Store.ReadHistory(reading.Loaded.Document, r.add); err != nil {
+	if err := s.Store.ReadHistory(reading.Loaded.Document, r.add); err != nil && reading.Generation > 0 {
 		return nil, err
 	}
 	r.describeRuns(s.Store)
+	for _, check := range a.Checks {
+		if check.From != "" && check.Receipt != nil {
+			past := PastRun{ReceiptID: check.Receipt.ID, StartedAt: check.StartedAt, Result: check.Receipt.Result, Session: check.From}
+			past.sha256 = check.Ruling.Facts[check.Ruling.Deciding].Run.SHA256
+			if past.readReceipt(s.Project().Session(check.From).Store); past.Remark != "" {
+				past.readOutput(s.Project().Session(check.From).Store)
+			}
+			r.Timelines[check.ID].Runs = append(r.Timelines[check.ID].Runs, past)
+		}
+	}
 	r.addCommits(ctx, reading, answers)
 	return r, nil
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"sync"
 	"time"
 
 	"example.com/devstate.git/state"
@@ -14,6 +15,7 @@ import (
 	"example.com/devstate.git/state/judge"
 	"example.com/devstate.git/state/model"
 	"example.com/devstate.git/state/rules"
+	"example.com/devstate.git/state/work"
 )
 
 // A Listing is one session of the project, in brief.
@@ -52,11 +54,14 @@ func Sessions(p *state.Project, own *state.Session, limit int) []Listing {
 	if limit > 0 {
 		listings = model.First(listings, limit)
 	}
+	index := sync.OnceValue(func() *work.Index { return work.ReadIndex(context.Background(), p) })
 	for i := range listings {
 		s := p.Session(listings[i].ID)
 		loaded := listings[i].load(s)
 		if loaded != nil {
-			listings[i].describe(s, loaded, judge.New(s, loaded.Place, nil).Evidence(context.Background(), loaded.Document).Checks)
+			j := judge.New(s, loaded.Place, nil)
+			j.Index = func(context.Context) *work.Index { return index() }
+			listings[i].describe(s, loaded, j.Evidence(context.Background(), loaded.Document).Checks)
 		}
 	}
 	listings = slices.DeleteFunc(listings, func(l Listing) bool { return l.Status == fault.StatusAbsent })
@@ -97,7 +102,7 @@ func (l *Listing) describe(s *state.Session, loaded *store.State, checks []*rule
 		}
 	}
 	for _, check := range checks {
-		if check.Duty.Binds && check.IsProjectCheck && check.ShowsFailure() {
+		if check.Duty.Binds && check.IsProjectCheck && check.ShowsFailure() && check.Facts[check.Deciding].Run.IsOwn() {
 			l.Failing++
 			l.Unfinished = l.Unfinished || !check.FailsOnlyAsBefore()
 		}

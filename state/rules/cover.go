@@ -83,6 +83,11 @@ func (p Pass) Cover(e Evidence) (covered []string) {
 	return model.Distinct(covered)
 }
 
+// Covers reports whether the pass covers a track, which may be another chat's.
+func (p Pass) Covers(e Evidence, other *Ruling, position int) bool {
+	return other.ID != p.CheckID && p.follows(other, position) && e.covers(p.Candidate, other, position)
+}
+
 // DismissDebugging makes debugging runs give way to the pass. The evidence must be from after Cover,
 // because what the pass covers may have brought it more items.
 func (p Pass) DismissDebugging(e Evidence) {
@@ -94,7 +99,7 @@ func (p Pass) DismissDebugging(e Evidence) {
 	}
 }
 
-// others returns the document's other checks. The required checks that have never run come after those.
+// others returns the document's other checks. Required checks that have never run, and other chats' checks, come after those.
 func (p Pass) others(e Evidence) []*Ruling {
 	stored := slices.Clone(e.Checks[:len(p.Document.Checks)])
 	return slices.DeleteFunc(stored, func(c *Ruling) bool { return c.ID == p.CheckID })
@@ -108,7 +113,7 @@ func (p Pass) follows(other *Ruling, position int) bool {
 		return false
 	}
 	startedLater := model.ReceiptNumber(p.Track.Run.ReceiptID) > model.ReceiptNumber(track.Run.ReceiptID)
-	if p.Receipt.Witnessed { // it gets its number only when it has ended
+	if p.Receipt.Witnessed || track.Run.RunsIn != "" { // it gets its number only when it has ended, or they count apart
 		startedLater = p.Receipt.StartedAt.After(track.Run.StartedAt)
 	}
 	return startedLater || p.Reused && track.LastFailure == ""

@@ -17,6 +17,10 @@ type Standing struct {
 	IsProjectCheck bool
 	// IsWhole means that it is a project check that is not narrowed to some files or tests.
 	IsWhole bool
+	// IsOwed means that the session's work needs the check, whatever its plan says.
+	IsOwed bool
+	// IsSettled means that another chat has covered or dropped the check since it failed here.
+	IsSettled bool
 	// Facts has an entry for each of the check's tracks, in their order.
 	Facts []Facts
 }
@@ -113,6 +117,9 @@ func newPlan(items []model.Item, checks []Standing) plan {
 
 // ownLoad returns what would depend on a check if it neither had a cover nor were one.
 func (p plan) ownLoad(check *Standing, openTracks []int) Load {
+	if check.IsSettled && !check.Required && p.declaredFor[check.ID] == nil {
+		return Load{}
+	}
 	load := Load{ItemIDs: p.itemIDs[check.ID], ClaimedBy: p.claimedBy[check.ID], StandsFor: []string{check.ID}}
 	hasFailed := false
 	for _, track := range check.Tracks() {
@@ -126,7 +133,7 @@ func (p plan) ownLoad(check *Standing, openTracks []int) Load {
 	// A whole run speaks for the project, whichever item was active. Only an override sets it aside.
 	isOverridden := len(load.ItemIDs) > 0 && !slices.ContainsFunc(load.ItemIDs, func(id string) bool { return !p.overridden[id] })
 	speaksForProject := check.IsWhole && check.Run != nil && !check.GaveWay && !isOverridden
-	load.Binds = check.Required || len(load.ClaimedBy) > 0 || hasFailed || countsAlone || speaksForProject
+	load.Binds = check.Required || check.IsOwed || len(load.ClaimedBy) > 0 || hasFailed || countsAlone || speaksForProject
 	load.Counts = load.Binds || len(load.ItemIDs) > 0
 	return load
 }

@@ -40,12 +40,18 @@ type checkRun struct {
 	obstacle   model.JoinObstacle
 	activeItem string
 
+	// takenOver are the variables of runs that may have had any others too, and whose place this run takes.
+	takenOver [][]string
 	// onOpeningBytes means that the run began on the files as they were before the agent.
 	onOpeningBytes bool
 
 	// These are set by noteResult.
 	committed *model.Document
 	covered   []string
+	// coversWhatLasts means that the pass has taken the place of a check that later chats would owe.
+	coversWhatLasts bool
+	// foreignFailures are the failures of other chats that the pass has ended.
+	foreignFailures []model.RunRef
 }
 
 // resolve works out which check is wanted, given a state.
@@ -98,6 +104,7 @@ func (c *checkRun) prepare(t *store.Transaction) error {
 	if !c.session.Rules.ProjectChecks {
 		return nil
 	}
+	c.prepareFromWork(t.Document)
 	c.command.Builds = purpose.Builds()
 	for _, other := range t.Tracks() {
 		if r := c.judge.Receipts.Of(other); r != nil {
@@ -192,13 +199,25 @@ func (c *checkRun) noteResult(ctx context.Context, t *store.Transaction, ended e
 		t.RemoveCheck(check.ID)
 		return
 	}
+	w := j.Work(ctx, t.Document)
+	results := w.Results(ctx)
+	known := results[model.SubjectOf(check.Command, track.Environment)]
+	for _, environment := range c.takenOver {
+		hidden := results[model.SubjectOf(check.Command, environment)]
+		w.Settle(ctx, hidden, check.Command)
+		known.Fails = known.Fails || hidden.Fails
+	}
 	check.Record(track, ended.ref, r)
-	c.notePreexisting(t.Document, track, ended)
+	c.notePreexisting(t.Document, track, ended, trackBehind(w, known))
 	// The output may have shown that the command is a project check, which can join an item that has a check already.
 	if c.obstacle == model.ActiveItemHasCheck && c.activeItem == t.ActiveItem {
 		c.attach(t, check)
 	}
 	c.settle(ctx, t.Document, check, track, false)
+	if j.IsProjectCheck(check) || known.Session != "" {
+		w.Enter(ctx, known, check, track, r, c.coversWhatLasts || c.isPlainWholeRun(t.Document, check, track))
+	}
+	w.NotePresence(r.GitHead, !c.onOpeningBytes, !c.onOpeningBytes)
 	t.Did(fmt.Sprintf("%s %s%s%s", r.Result, check.Label(), caveatOf(r), describeCovered(c.covered)), t.ItemsOf(check.ID)...)
 	t.Event.CheckID = check.ID
 	t.RetireOldChecks(func(command model.Command) bool { return j.ConfigErr != nil || j.Config.RequirementFor(command) != nil })
@@ -211,17 +230,19 @@ func (c *checkRun) settle(ctx context.Context, d *model.Document, check *model.C
 	if !facts.IsFresh() || !c.session.Rules.ProjectChecks {
 		return
 	}
-	if len(d.Checks) > 1 {
+	if len(d.Checks) > 1 || d.IsHandsFree() {
 		receipts := c.judge.Receipts
 		pass := rules.Pass{Document: d, CheckID: check.ID, Track: track, Receipt: facts.Receipt, Reused: reused}
 		pass.Candidate = rules.NewCandidate(receipts, receipts.Purpose(check.Argv, check.Cwd), facts.Terms, track.Environment, facts.Receipt)
 		// The writer lock is held, so the other checks are judged by their receipts alone.
 		byReceipts := *c.judge
 		byReceipts.Files = nil
-		c.covered = pass.Cover(byReceipts.Evidence(ctx, d))
+		evidence := byReceipts.Evidence(ctx, d)
+		c.settleInWork(ctx, pass, evidence)
+		c.covered = pass.Cover(evidence)
 		pass.DismissDebugging(byReceipts.Evidence(ctx, d))
 	}
-	c.noteTurns(ctx, track, facts.Receipt) // last, because the track inherits the failures of those that it covers
+	c.noteTurns(ctx, d, track, facts.Receipt) // last, because the track inherits the failures of those that it covers
 }
 
 // caveatOf returns what the history adds to a pass that may prove nothing.

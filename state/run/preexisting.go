@@ -14,7 +14,7 @@ import (
 // maxPreexistingTests limits how many failed tests one track remembers.
 const maxPreexistingTests = 1000
 
-// isAsOpened reports whether a check's files are exactly as they were at the user's first prompt.
+// isAsOpened reports whether a check's files are exactly as they were at the first prompt of the work.
 func isAsOpened(ctx context.Context, look state.Look, opening *model.Opening, terms receipt.Terms) bool {
 	if opening == nil || !opening.BeforeAgent || terms.Also != nil || terms.OuterRoot != "" {
 		return false
@@ -24,8 +24,8 @@ func isAsOpened(ctx context.Context, look state.Look, opening *model.Opening, te
 }
 
 // notePreexisting marks a track whose new failure was there before the agent: either it ran on the
-// opening's bytes, or it fails only tests that failed on those.
-func (c *checkRun) notePreexisting(d *model.Document, track *model.Track, ended ending) {
+// opening's bytes, or it fails only tests that failed on those. inWork is the failure that the work had of the check, or nil.
+func (c *checkRun) notePreexisting(d *model.Document, track *model.Track, ended ending, inWork *model.Track) {
 	r := ended.receipt
 	wasKnown := track.Preexisting
 	track.Preexisting = false
@@ -35,13 +35,13 @@ func (c *checkRun) notePreexisting(d *model.Document, track *model.Track, ended 
 		if r.Result == receipt.Pass {
 			track.PreexistingTests = nil
 		}
-	case c.onOpeningBytes && (r.Captured || r.Witnessed || wasKnown):
+	case c.onOpeningBytes && (inWork == nil || inWork.Preexisting) && (r.Captured || r.Witnessed || wasKnown):
 		track.Preexisting = true
 		track.PreexistingTests = model.First(c.failedTests(ended), maxPreexistingTests)
 	default:
 		var known []string
-		for _, other := range d.Tracks() {
-			if other.CoveredBy == "" {
+		for _, other := range append(d.Tracks(), inWork) {
+			if other != nil && other.CoveredBy == "" {
 				known = append(known, other.PreexistingTests...)
 			}
 		}

@@ -56,7 +56,7 @@ func record(ctx context.Context, s *state.Session, write store.Write, j job) (*E
 }
 
 func commitStart(ctx context.Context, s *state.Session, write store.Write, j job) (*store.Lease, error) {
-	t, err := chat.Begin(ctx, s, write, chat.Record)
+	t, err := chat.Begin(ctx, s, write)
 	if err != nil {
 		return nil, err
 	}

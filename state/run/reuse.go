@@ -15,7 +15,7 @@ import (
 // takeExisting returns the check's last result if that serves as well as a new run. Otherwise it returns nil.
 // awaited is the run of another process that this call has waited for, if any.
 func (v *verification) takeExisting(ctx context.Context, write store.Write, awaited string) (*Execution, error) {
-	loaded, err := chat.Load(v.session, chat.Record)
+	loaded, err := chat.Load(v.session)
 	if err != nil {
 		return nil, err
 	}

@@ -5,13 +5,14 @@ import (
 	"slices"
 
 	"example.com/devstate.git/receipt"
+	"example.com/devstate.git/receipt/git"
 	"example.com/devstate.git/state/model"
 )
 
 // noteTurns records how a track's earlier failures became a FRESH pass: by a fix, or by a change to the tests.
 // This has to be worked out now, while the files are still as the pass saw them.
-func (c *checkRun) noteTurns(ctx context.Context, track *model.Track, r *receipt.Receipt) {
-	if len(track.Failures)+len(track.Turns) == 0 {
+func (c *checkRun) noteTurns(ctx context.Context, d *model.Document, track *model.Track, r *receipt.Receipt) {
+	if len(track.Failures)+len(track.Turns)+len(c.foreignFailures) == 0 {
 		return
 	}
 	output, _ := c.judge.Receipts.Output(r)
@@ -40,8 +41,25 @@ func (c *checkRun) noteTurns(ctx context.Context, track *model.Track, r *receipt
 			}
 		}
 	}
+	for _, failure := range c.foreignFailures {
+		if failed, changed := c.changedSince(ctx, failure); failed != nil {
+			if turn := pass.TurnFrom(failed, changed); turn != nil {
+				failure.Distrusted = "it is a receipt of session " + failure.RunsIn
+				found = append(found, model.Turn{Turn: *turn, Failure: failure})
+			}
+		}
+	}
 	track.Failures = nil
+	earlier := track.Turns
 	addWorstFirst(track, found)
+	for _, turn := range track.Turns {
+		if !slices.ContainsFunc(earlier, func(other model.Turn) bool { return other.Failure == turn.Failure && other.Code == turn.Code }) {
+			dirty, err := git.Dirty(ctx, c.where.Project().Root, nil)
+			d.AddProof(model.Proof{
+				Turn: turn.Turn, At: r.StartedAt, FailedIn: turn.Failure.ReceiptID, ItemID: d.ActiveItem, GitHead: r.GitHead, IsCommitted: err == nil && dirty == nil,
+			})
+		}
+	}
 }
 
 // addWorstFirst adds turns to a track. It removes every proof if a test was weakened, or was changed on the way to this pass.
@@ -64,7 +82,7 @@ func (c *checkRun) changedSince(ctx context.Context, failure model.RunRef) (fail
 	if !failure.Pinned() {
 		return nil, nil
 	}
-	failed, err := c.session.Store.ReadReceipt(failure.ReceiptID, failure.SHA256)
+	failed, err := c.session.Store.Home(&failure).ReadReceipt(failure.ReceiptID, failure.SHA256)
 	if err != nil || failed.Failure == nil || failed.Tests == nil {
 		return nil, nil
 	}

@@ -90,6 +90,9 @@ func (v *verification) noteStart(t *store.Transaction, start *model.RunRef) {
 		for _, track := range check.Tracks() {
 			lacksOne := slices.ContainsFunc(track.Environment, func(variable string) bool { return !slices.Contains(v.command.Steering, variable) })
 			if r := v.judge.Receipts.Of(track); r != nil && (r.Witnessed || r.Captured) && r.HiddenVariables && !lacksOne {
+				if !slices.Equal(track.Environment, v.command.Steering) {
+					v.takenOver = append(v.takenOver, track.Environment)
+				}
 				track.Environment = v.command.Steering
 			}
 		}
@@ -107,7 +110,8 @@ func (v *verification) addVerdict(ctx context.Context, execution *Execution) {
 	if execution.Event.CheckID == "" {
 		return
 	}
-	execution.Check = new(v.judge.Check(ctx, v.committed, execution.Event.CheckID))
+	check, _ := v.judge.Find(ctx, v.committed, execution.Event.CheckID)
+	execution.Check = &check
 	execution.Covered = v.covered
 	if len(execution.Check.ItemIDs) == 0 {
 		execution.Unattached = describeObstacle(v.obstacle, v.activeItem)

@@ -20,7 +20,7 @@ import (
 	"example.com/devstate.git/state/model"
 )
 
-// Adopt copies another session into this one, which must be new or empty. The other stays untouched.
+// Adopt copies another session into this one, beside whatever this one holds already. The other stays untouched.
 // source is a session's id, or the path of its folder, which may be from DEV_STATE 1.1.
 // If source is this session itself, Adopt binds it to its folder again after a move.
 func Adopt(ctx context.Context, s *state.Session, source string) (*state.Outcome, error) {
@@ -113,20 +113,24 @@ func takeOver(ctx context.Context, s *state.Session, inheritance *inherit.Inheri
 	if err := where.ValidateNew(); err != nil {
 		return nil, err
 	}
+	opening := chat.OpeningFor(ctx, s)
 	t, err := s.Store.At(where).BeginOrCreate(ctx, s.WriteOf("adopt"))
 	if err != nil {
 		return nil, err
 	}
 	defer t.End()
-	if err := refuseToOverwrite(t.Document, inheritance.Document); err != nil {
-		return nil, err
-	}
 	if origin != nil {
 		if err := chat.InheritUnrecorded(s, origin.Project().Session(inheritance.Source.SessionID)); err != nil {
 			return nil, err
 		}
 	}
-	fillFrom(t, inheritance)
+	if opening != nil && t.IsNew() {
+		opening.Unasked = true
+		t.Opening = opening
+	}
+	if err := fillFrom(t, inheritance); err != nil {
+		return nil, err
+	}
 	outcome, err := state.Commit(t)
 	if err != nil {
 		return nil, err
@@ -141,28 +145,21 @@ func takeOver(ctx context.Context, s *state.Session, inheritance *inherit.Inheri
 	return outcome, nil
 }
 
-func refuseToOverwrite(own, inherited *model.Document) error {
-	wouldLose := func(own, inherited string) bool { return own != "" && own != inherited }
-	switch {
-	case own.HasRecords() || own.Counters.Receipts > 0:
-		return fault.New(fault.Mismatch, fault.StateAlreadyExists,
-			"session %s already holds work, which adopt never overwrites; adopt into another with --session ID", own.SessionID)
-	case wouldLose(own.Goal, inherited.Goal) || wouldLose(own.NextAction, inherited.NextAction) || wouldLose(own.Phase, inherited.Phase):
-		return fault.New(fault.Mismatch, fault.StateAlreadyExists, "session %s has a goal, phase or next action of its own; clear them, then adopt", own.SessionID).
-			Try("update", "--goal", "", "--phase", "", "--next", "")
-	}
-	return nil
-}
-
-func fillFrom(t *store.Transaction, inheritance *inherit.Inheritance) {
+func fillFrom(t *store.Transaction, inheritance *inherit.Inheritance) error {
 	origin := inheritance.Source
 	origin.AdoptedAt = t.Event.At
-	t.Content = inheritance.Content
-	for i := range t.Todos {
-		t.Todos[i].Key = "" // the new conversation's host numbers its todos from the start
+	if t.Blank() && t.Counters.Receipts == 0 {
+		inheritance.Opening = cmp.Or(inheritance.Opening, t.Opening)
+		t.Content = inheritance.Content
+		for i := range t.Todos {
+			t.Todos[i].Key = "" // the new conversation's host numbers its todos from the start
+		}
+		t.Identity = model.Identity{SessionID: t.Base.Place.ID(), CreatedAt: t.Event.At, Owner: t.Base.Place.Owner()}
+	} else if err := inheritance.MergeInto(t.Document); err != nil {
+		return err
 	}
+	t.Origin = &origin
 	t.Generation = max(t.Generation, inheritance.Generation)
-	t.Identity = model.Identity{SessionID: t.Base.Place.ID(), CreatedAt: t.Event.At, Owner: t.Base.Place.Owner(), Origin: &origin}
 	for i, event := range inheritance.History {
 		inheritance.History[i].From = cmp.Or(event.From, origin.SessionID)
 	}
@@ -170,7 +167,8 @@ func fillFrom(t *store.Transaction, inheritance *inherit.Inheritance) {
 	t.Files = inheritance.Files
 	t.Remarks = inheritance.Remarks
 	t.Did(fmt.Sprintf("adopted session %s at its generation %d; items: %d, notes: %d, checks: %d",
-		origin.SessionID, origin.Generation, len(t.Items), len(t.Notes), len(t.Checks)))
+		origin.SessionID, origin.Generation, len(inheritance.Items), len(inheritance.Notes), len(inheritance.Checks)))
+	return nil
 }
 
 // rebind makes a session that was moved, copied or renamed belong where it is.

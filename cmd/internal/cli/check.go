@@ -49,7 +49,7 @@ func (a *app) checkSession(w ops.Workplace, request judge.GateRequest) error {
 	if err != nil {
 		return err
 	}
-	checked, err := judge.CheckGate(a.command.Context(), s, request)
+	checked, err := judge.CheckGate(a.command.Context(), a.stored(s), request)
 	if err != nil {
 		return err
 	}
@@ -85,7 +85,7 @@ overrides. It exits 1 unless check passes and the tested files are HEAD's. It is
 no proof. Save it outside the project or in DEV_STATE/, since a new file makes evidence STALE.`,
 		Example: `  devstate attest > DEV_STATE/attestation.json`,
 		Args:    words(0, 0),
-		RunE: a.onSession(func(s *state.Session, _ []string) error {
+		RunE: a.onStoredSession(func(s *state.Session, _ []string) error {
 			statement, err := review.Attest(a.command.Context(), s)
 			if err != nil {
 				return a.blameOwnOutput(s, err)

@@ -40,6 +40,8 @@ type app struct {
 
 	command *cobra.Command // the command that is running
 	opened  *state.Session
+	// speaksOfWork means that the caller is a person without a session, and opened is the branch's latest chat.
+	speaksOfWork bool
 	// printed is what cobra itself prints (help, completion, the version), held back for --json.
 	printed  bytes.Buffer
 	answered bool

@@ -17,7 +17,7 @@ import (
 )
 
 func (a *app) newStatus() *cobra.Command {
-	var compact, full bool
+	var compact, full, line bool
 	cmd := &cobra.Command{
 		Use:   "status",
 		Short: "Say what is planned, and which claims still hold",
@@ -28,6 +28,11 @@ It exits 0 whatever the verdicts, and 1 if the session is absent, mismatched or 
 		Args: words(0, 0),
 		RunE: a.onStoredSession(func(s *state.Session, _ []string) error {
 			postponeCollecting()
+			if line {
+				text := view.Line(judge.Glance(a.command.Context(), s), view.Style{Color: showsColor(a.stdout)})
+				a.answer(ops.Result{Data: lineData{strings.TrimSpace(text)}}, text, exitOK)
+				return nil
+			}
 			status, err := judge.Status(a.command.Context(), s, full)
 			if err != nil {
 				return err
@@ -48,8 +53,13 @@ It exits 0 whatever the verdicts, and 1 if the session is absent, mismatched or 
 	}
 	cmd.Flags().BoolVar(&compact, "compact", false, "for an agent: at most 4,096 bytes")
 	cmd.Flags().BoolVar(&full, "full", false, "leave nothing out")
-	cmd.MarkFlagsMutuallyExclusive("compact", "full")
+	cmd.Flags().BoolVar(&line, "line", false, "one short line for a prompt or a status bar; nothing where there is no work")
+	cmd.MarkFlagsMutuallyExclusive("compact", "full", "line")
 	return cmd
+}
+
+type lineData struct {
+	Line string `json:"line"`
 }
 
 func (a *app) newShow() *cobra.Command {
@@ -61,7 +71,7 @@ func (a *app) newShow() *cobra.Command {
   devstate show r7`,
 		Args: words(0, 1),
 		RunE: a.onStoredSession(func(s *state.Session, args []string) error {
-			shown, err := review.Show(s, optionalOperand(args))
+			shown, err := review.ShowInWork(a.command.Context(), s, optionalOperand(args))
 			if err != nil {
 				return err
 			}
@@ -87,6 +97,9 @@ func (a *app) newLog() *cobra.Command {
 				return nil
 			}
 			history, err := review.Log(s, filter)
+			if a.speaksOfWork {
+				history, err = review.LogOfWork(a.command.Context(), s, filter)
+			}
 			if err != nil {
 				return err
 			}

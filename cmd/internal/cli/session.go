@@ -40,17 +40,19 @@ func (a *app) onSession(run func(s *state.Session, args []string) error) runFunc
 	}
 }
 
-// onStoredSession is onSession for a command that only reads. The session may be that of a removed worktree.
+// onStoredSession is onSession for a command that only reads. See ops.ForReading.
 func (a *app) onStoredSession(run func(s *state.Session, args []string) error) runFunc {
 	return a.onSession(func(s *state.Session, args []string) error { return run(a.stored(s), args) })
 }
 
-// stored returns s or, if the caller has named a session of a removed worktree, that one.
+// stored returns the session that a reader means, and has printed commands name it.
 func (a *app) stored(s *state.Session) *state.Session {
-	if a.session == "" {
-		return s
+	meant := ops.ForReading(a.command.Context(), s, a.session != "")
+	if meant.ID() != s.ID() {
+		a.speaksOfWork = a.session == ""
+		a.opened, a.session = meant, meant.ID()
 	}
-	return s.OpenStored(a.command.Context())
+	return meant
 }
 
 // onProject is onSession for a command that can work when the caller's session is ambiguous.

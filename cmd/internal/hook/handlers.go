@@ -75,11 +75,11 @@ func (c call) prompt(ctx context.Context) (_ host.Answer, err error) {
 	status, err := judge.Status(ctx, c.session, false)
 	text := c.agent.Reminder(status, err)
 	if err == nil {
-		return host.Answer{Text: c.agent.WithPointers(text, status.Guidance, true)}, nil
+		return host.Answer{Text: c.agent.WithPointers(text, status.Guidance, status.Generation > 0)}, nil
 	}
 	guidance := judge.ReadGuidance(ctx, c.session)
 	if fault.IsAbsent(err) && chat.OptedIn(c.session) {
-		text = c.agent.ChatReminder(judge.ReadChat(ctx, c.session))
+		text = c.agent.ChatReminder()
 	}
 	return host.Answer{Text: c.agent.WithPointers(text, guidance, false)}, nil
 }

@@ -12,13 +12,17 @@ import (
 	"example.com/devstate.git/state/fault"
 	"example.com/devstate.git/state/judge"
 	"example.com/devstate.git/state/model"
+	"example.com/devstate.git/state/work"
 )
 
 // stop keeps the agent from stopping while a check that counts is unmet. It never does so twice in a row,
 // and objects to the same thing only once.
 func (c call) stop(ctx context.Context) (host.Answer, error) {
 	if c.records {
-		chat.EndTurn(ctx, c.session, state.NewLook(c.session.Store.Place, c.session.Files(c.session.Store.Place, false)))
+		look := state.NewLook(c.session.Store.Place, c.session.Files(c.session.Store.Place, false))
+		chat.EndTurn(ctx, c.session, look)
+		_ = work.EndTurn(ctx, c.session, look) // the gate matters more than this error
+		work.ReadIndex(ctx, c.session.Project()).Save()
 	}
 	if c.options.IsLenient || c.event.AlreadyBlocked || c.event.Subagent != "" {
 		return host.Answer{}, nil

@@ -12,8 +12,9 @@ const (
 	SessionOverrideVariable = "DEVSTATE_SESSION"
 	// ExportedSessionVariable is what our hook exports on a host that names the chat to hooks only.
 	ExportedSessionVariable = "DEVSTATE_HOST_SESSION"
-	// DefaultSource is the source of the session "local", which nothing has named.
-	DefaultSource = "default"
+	// DefaultSession is the session that nothing has named, and DefaultSource is its source.
+	DefaultSession = "local"
+	DefaultSource  = "default"
 )
 
 // An Identity says which session a command works on, and why.
@@ -32,7 +33,7 @@ func Identify(flag string, getenv func(string) string) (Identity, error) {
 	if session := getenv(SessionOverrideVariable); session != "" {
 		return Identity{Session: session, Source: SessionOverrideVariable}, nil
 	}
-	found := Identity{Session: "local", Source: DefaultSource}
+	found := Identity{Session: DefaultSession, Source: DefaultSource}
 	for _, h := range All() {
 		session, variable := h.sessionIn(getenv)
 		switch {

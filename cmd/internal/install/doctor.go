@@ -53,7 +53,7 @@ func Examine(ctx context.Context, p *state.Project, s *state.Session, sessionFla
 	f.examineProject(project)
 	f.examineSession(ctx, s, sessionFlag)
 	f.examineGit(ctx, p)
-	storage := upkeep.ExamineStorage(cmp.Or(s, p.Session("local")))
+	storage := upkeep.ExamineStorage(cmp.Or(s, p.Session(host.DefaultSession)))
 	f.examineStorage(storage, project)
 	if storage.IsInTree {
 		f = append(f, examineTools(project)...)

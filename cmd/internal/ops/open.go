@@ -1,12 +1,17 @@
 package ops
 
 import (
+	"context"
 	"slices"
+	"strings"
 
 	"example.com/devstate.git/cmd/internal/host"
 	"example.com/devstate.git/state"
+	"example.com/devstate.git/state/chat"
 	"example.com/devstate.git/state/fault"
+	"example.com/devstate.git/state/model"
 	"example.com/devstate.git/state/review"
+	"example.com/devstate.git/state/work"
 )
 
 // A Target says which session a caller means. Without an ID in the address, its environment does.
@@ -27,6 +32,33 @@ func Open(target Target) (*state.Session, error) {
 		address.Host = identity.Host
 	}
 	return state.Open(address)
+}
+
+// ForReading returns the session that a reader means by one that does not exist, or else s itself. If nothing has
+// named a session, that is the latest chat on this branch. If isNamed, it may be a session of a removed worktree,
+// or the only one whose id begins so.
+func ForReading(ctx context.Context, s *state.Session, isNamed bool) *state.Session {
+	const shortestStart = 4
+	if s.Exists() || s.Address.Root != "" || s.Address.Host != "" {
+		return s
+	}
+	var meant []string
+	switch {
+	case !isNamed && s.ID() == host.DefaultSession:
+		meant = model.Distinct([]string{work.ReadIndex(ctx, s.Project()).Latest()})
+	case !isNamed:
+	case s.OpenStored(ctx) != s:
+		return s.OpenStored(ctx)
+	case len(s.ID()) >= shortestStart && chat.WhereIs(s) == "": // and it is no chat that has yet to write
+		meant = slices.DeleteFunc(s.Project().Place.SessionIDs(), func(id string) bool { return !strings.HasPrefix(id, s.ID()) })
+	}
+	if len(meant) != 1 {
+		return s
+	}
+	other := s.Project().Session(meant[0])
+	other.Address = s.Address
+	other.Address.ID = meant[0]
+	return other
 }
 
 // An UnknownSession is an error about a missing or uncertain session, with those that the caller may have meant.

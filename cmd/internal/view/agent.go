@@ -32,6 +32,9 @@ type Agent struct {
 // Briefing is what an agent reads at the start of a conversation, and after a compaction.
 func (agent Agent) Briefing(a *judge.Assessment, compacted bool) string {
 	closing := agent.whereToRun()
+	if a.Generation == 0 && agent.IsHandsFree {
+		closing += whatIsRecorded + "\n"
+	}
 	if compacted {
 		closing += "The context was just compacted: record any material progress not yet saved, with " + agent.Command("note", "TEXT") + " or the like.\n"
 	}
@@ -83,7 +86,11 @@ func (agent Agent) Reminder(a *judge.Assessment, err error) string {
 		verdict = string(fault.Of(err).Status())
 		advice = "For the cause and the repair: " + agent.Command("status")
 	}
-	return linesWithin(reminderLimit, fmt.Sprintf("devstate session %s: %s.\n", agent.Session, verdict), advice+"\n", agent.whereToRun())
+	text := linesWithin(reminderLimit, fmt.Sprintf("devstate session %s: %s.\n", agent.Session, verdict), advice+"\n", agent.whereToRun())
+	if err == nil && a.Generation == 0 && a.Earlier != nil { // Gemini drops the briefing after /clear
+		text += newClaims(a, agent.Style).earlierChat(a.Earlier[0], plainText/2) + "\n"
+	}
+	return text
 }
 
 // WithPointers adds a changed config and the count of project rules to a reminder. An agent that has

@@ -16,52 +16,24 @@ import (
 // fromPrompt marks the goal of a session for which release 2 has kept the first request.
 const fromPrompt = " [the user's first request]"
 
+const whatIsRecorded = "devstate records your tests, builds and linters by itself, and tells you after a compaction which results still hold."
+
 // ChatBriefing is the briefing for an agent without a session, in a project that has opted in.
 func (agent Agent) ChatBriefing(known *judge.Chat, unfinished []review.Listing) string {
 	var p plain.Page
-	p.Line("devstate records your tests, builds and linters by itself, and tells you after a compaction which results still hold. None is recorded yet.")
+	p.Line("%s None is recorded yet.", whatIsRecorded)
 	p.Field("Goal: ", plain.Enclosed("", plain.Clip(known.FirstRequest, 2*plainText), fromPrompt))
 	p.WriteString(agent.quotes(known.Words, wordsShare))
 	p.Field("", changesLine(known.Changes, plainText))
 	for _, run := range model.First(known.Unrecorded, 2) {
 		p.Line("%s", agent.problemLine(run, plainText))
 	}
-	if known.Predecessor != nil {
-		p.WriteString(agent.predecessorLines(known.Predecessor, plainText))
-	} else {
-		p.WriteString(agent.pointerTo(unfinished))
-	}
-	return p.String() + agent.whereToRun()
+	return p.String() + agent.pointerTo(unfinished) + agent.whereToRun()
 }
 
-// ChatReminder is the reminder that follows a ChatBriefing. It repeats the predecessor, since Gemini drops the briefing after /clear.
-func (agent Agent) ChatReminder(known *judge.Chat) string {
-	text := fmt.Sprintf("devstate session %s: not begun.\nAfter a compaction, run: %s\n", agent.Session, agent.Command("status", "--compact"))
-	if known != nil && known.Predecessor != nil {
-		text += agent.predecessorLines(known.Predecessor, plainText/2)
-	}
-	return text + agent.whereToRun()
-}
-
-// predecessorLines names the session from before a /clear or a fork. It only offers adopt, since the user may have moved on.
-func (agent Agent) predecessorLines(before *judge.Assessment, limit int) string {
-	const runsNamed = 3
-	var p plain.Page
-	p.Line("This conversation follows session %s%s", before.SessionID, plain.Labelled(", whose goal was: ", plain.Clip(before.Goal, limit)))
-	var running []string
-	for _, check := range before.Checks {
-		if check.Running {
-			running = append(running, commandOf(check.Argv, check.Cwd, limit/3))
-		}
-	}
-	for _, effect := range before.Effects {
-		if effect.Running {
-			running = append(running, commandOf(effect.Argv, "", limit/3))
-		}
-	}
-	p.Field("RUNNING there, so do not start it again: ", strings.Join(model.First(running, runsNamed), "; "))
-	p.Line("Only if you are to continue that work, and before you run any check: %s", agent.Command("adopt", before.SessionID))
-	return p.String()
+// ChatReminder is the reminder that follows a ChatBriefing.
+func (agent Agent) ChatReminder() string {
+	return fmt.Sprintf("devstate session %s: not begun.\nAfter a compaction, run: %s\n", agent.Session, agent.Command("status", "--compact")) + agent.whereToRun()
 }
 
 // changesLine says what has happened to the project since the session began. limit bounds each of its lists.

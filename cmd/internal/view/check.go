@@ -44,7 +44,7 @@ func (s Style) checkLine(c judge.Check, now time.Time, limit int) string {
 	}
 	line += plain.Enclosed(" [", plain.Cut(remarks(c), 2*limit), "]")
 	if c.Verdict == model.Failed && c.Receipt != nil {
-		line += ". Output: " + s.Command("show", c.Receipt.ID)
+		line += ". Output: " + s.inSession(c.From).Command("show", c.Receipt.ID)
 	}
 	for _, message := range c.Messages {
 		line += "\n    | " + plain.Clip(message, min(2*limit, plainText))
@@ -103,9 +103,13 @@ func remarks(c judge.Check) string {
 	var parts []string
 	for _, remark := range c.Remarks {
 		parts = append(parts, remarkText(remark))
+		if remark.Code == model.OnlyNarrowed && c.Tests != nil && c.Tests.Passed != nil {
+			parts[len(parts)-1] += ", only " + plain.Plural(*c.Tests.Passed, "test")
+		}
 	}
+	parts = append(parts, plain.Labelled("run by chat ", plain.OneLine(c.From)))
 	if c.Preexisting {
-		parts = append(parts, "pre-existing: it failed so before the session began")
+		parts = append(parts, "pre-existing: it failed so before the work began")
 	}
 	if c.Required {
 		parts = append(parts, "required")

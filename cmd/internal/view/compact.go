@@ -57,7 +57,7 @@ func (c claims) compact(limit, unit int) (opening, rest string, whole bool) {
 	}
 	sections := slices.Concat([]*section{
 		rules, failures, oneLine(300, policyLine(c.Guidance, 2*unit)), c.liveWork(unit), doubtful, c.wayBack(),
-		projectRules(c.Guidance), oneLine(600, changesLine(c.Changes, unit)),
+		projectRules(c.Guidance), oneLine(600, changesLine(c.Changes, unit)), c.earlierWork(unit),
 	}, c.planSections(unit), c.plansElsewhere(unit))
 	body, leftOut := fit(sections, limit-head.Len(), c.Command("status", "--full"))
 	first := rules.String() + failures.String()

@@ -22,7 +22,10 @@ type Handover struct {
 	Goal, Phase, Next                 string
 	Problems                          []string
 	// Warnings name the tested files and config changes that are not committed.
-	Warnings               []string
+	Warnings []string
+	// Commits are those of the whole work, and Unverified is what no run supports.
+	Commits                []ProvenCommit
+	Unverified             []string
 	Tallies                []VerdictTally
 	Rules                  []string
 	Done                   int
@@ -49,6 +52,7 @@ type HandoverItem struct {
 	Checks   []*HandoverCheck
 	After    []Prerequisite
 	Commits  []HandoverCommit
+	Proofs   []string
 	Caveats  []string
 }
 
@@ -101,8 +105,12 @@ func NewHandover(r *review.Report, style Style) Handover {
 		Warnings: uncommittedLines(r), EventCount: r.EventCount, Unreadable: r.Unreadable,
 		Status: c.Command("status"), Adopt: Style{}.Command("adopt", r.SessionID),
 	}
+	h.Commits, h.Unverified = provenCommits(r), c.unverified(r)
+	if len(r.OtherChats) > 0 {
+		h.Origin = fmt.Sprintf("The work has %s.", plain.Plural(len(r.OtherChats)+1, "chat"))
+	}
 	if o := r.Origin; o != nil {
-		h.Origin = fmt.Sprintf("Adopted from session %s on %s.", plain.OneLine(o.SessionID), timestamp(o.AdoptedAt))
+		h.Origin = plain.Joined(" ", h.Origin, fmt.Sprintf("Adopted from session %s on %s.", plain.OneLine(o.SessionID), timestamp(o.AdoptedAt)))
 	}
 	for _, problem := range r.Problems {
 		h.Problems = append(h.Problems, c.problemLine(problem, unlimited))
@@ -117,7 +125,7 @@ func NewHandover(r *review.Report, style Style) Handover {
 		}
 	}
 	for _, it := range r.Items {
-		h.Items = append(h.Items, c.reportItem(it, checks, r.Commits[it.ID]))
+		h.Items = append(h.Items, c.reportItem(it, checks, r))
 	}
 	for _, e := range slices.Backward(r.Events) {
 		h.History = append(h.History, HandoverEvent{e.Generation, timestamp(e.At), eventText(e)})
@@ -165,10 +173,26 @@ func (c claims) noteTexts(kind model.NoteKind) (texts []string) {
 	return texts
 }
 
-func (c claims) reportItem(it judge.Item, checks map[string]*HandoverCheck, commits []review.Commit) HandoverItem {
+func (c claims) reportItem(it judge.Item, checks map[string]*HandoverCheck, r *review.Report) HandoverItem {
 	out := HandoverItem{ID: it.ID, Summary: plain.Block(it.Summary, ""), Standing: c.standing(it), Evidence: it.Evidence}
 	for _, id := range it.CheckIDs {
-		out.Checks = append(out.Checks, checks[id])
+		// A check serves many items, so each is shown with its own proofs in place of the check's.
+		check, shown := c.checks[id], *checks[id]
+		if len(r.Proofs) > 0 {
+			check.Remarks = slices.DeleteFunc(slices.Clone(check.Remarks), func(remark model.Remark) bool { return remark.Code == model.FixProven })
+			shown.Remarks = remarks(check)
+		}
+		if atHand := c.stepAtHand(it, check); atHand != "" {
+			out.Basis = id + " is now with " + atHand
+			out.Evidence = model.Unknown
+		} else {
+			out.Checks = append(out.Checks, &shown)
+		}
+	}
+	for _, proof := range r.Proofs {
+		if proof.ItemID == it.ID && proof.Code == receipt.FixProven {
+			out.Proofs = append(out.Proofs, proofText(proof))
+		}
 	}
 	if len(it.CheckIDs) == 0 {
 		out.Basis = c.evidence(judge.Item{Progress: it.Progress, EffectiveBasis: it.EffectiveBasis}, unlimited)
@@ -176,7 +200,7 @@ func (c claims) reportItem(it judge.Item, checks map[string]*HandoverCheck, comm
 	for _, id := range it.After {
 		out.After = append(out.After, Prerequisite{id, c.done[id]})
 	}
-	for _, commit := range commits {
+	for _, commit := range r.Commits[it.ID] {
 		shown := HandoverCommit{ID: fmt.Sprintf("%.7s", plain.OneLine(commit.ID)), Subject: plain.OneLine(commit.Subject)}
 		if !commit.InHead {
 			shown.Caveat = "since rewritten, or on another branch"
@@ -240,7 +264,7 @@ func (s Style) reportRun(past review.PastRun, live bool) HandoverRun {
 		run.When += ", took " + duration(past.Receipt)
 	}
 	run.Ending = plain.Joined("; ", run.Ending, plain.OneLine(past.OutputProblem))
-	run.Output, run.Show = plain.Joined("\n", plainOutput(past.Stdout), plainOutput(past.Stderr)), s.Command("show", past.ReceiptID)
+	run.Output, run.Show = plain.Joined("\n", plainOutput(past.Stdout), plainOutput(past.Stderr)), s.inSession(past.Session).Command("show", past.ReceiptID)
 	return run
 }
 
@@ -277,7 +301,7 @@ func (c claims) reportLists(r *review.Report) []HandoverList {
 	}
 	return slices.DeleteFunc([]HandoverList{
 		{"Open questions", questions}, {"Live work", live},
-		{"Decisions", c.noteTexts(model.Decision)}, {"Dead ends", c.noteTexts(model.DeadEnd)}, {"Notes", c.noteTexts(model.Plain)},
+		{"Weakened tests", weakenedTests(r)}, {"Decisions", c.notesOfWork(r, model.Decision)}, {"Dead ends", c.notesOfWork(r, model.DeadEnd)}, {"Notes", c.noteTexts(model.Plain)},
 		{"Run once", effects}, {"Observed files", files}, {"Dropped", drops},
 	}, func(list HandoverList) bool { return len(list.Entries) == 0 })
 }

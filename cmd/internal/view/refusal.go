@@ -3,11 +3,13 @@ package view
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"example.com/devstate.git/cmd/internal/ops"
 	"example.com/devstate.git/cmd/internal/view/plain"
 	"example.com/devstate.git/state/fault"
 	"example.com/devstate.git/state/judge"
+	"example.com/devstate.git/state/model"
 )
 
 // Refusal words an error's cause and remedy, without a final newline.
@@ -82,7 +84,7 @@ func ClosedGate(g *judge.Gate, style Style) string { return "Unmet:\n" + unmet(g
 func Checked(a *judge.Assessment, style Style) string {
 	var p plain.Page
 	if a.Gate.Open() {
-		p.Line("Every check that counts holds:")
+		p.Line("Every check that counts holds%s:", restsOn(a.Gate.Met))
 		for _, c := range a.Gate.Met {
 			p.Line("  %s", style.checkLine(c, a.At, unlimited/4))
 		}
@@ -96,4 +98,18 @@ func Checked(a *judge.Assessment, style Style) string {
 		p.Line("%s", plain.OneLine(a.PolicyChange.Summary))
 	}
 	return p.String()
+}
+
+// restsOn qualifies a green answer.
+func restsOn(met []judge.Check) (text string) {
+	has := func(code model.RemarkCode) bool {
+		return slices.ContainsFunc(met, func(c judge.Check) bool { return c.HasRemark(code) })
+	}
+	if has(model.OnlyNarrowed) {
+		text += ", but only narrowed tests have run"
+	}
+	if has(model.LeftUncommitted) {
+		text += ", but not on what is committed"
+	}
+	return text
 }

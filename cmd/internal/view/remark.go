@@ -17,6 +17,10 @@ func remarkText(r model.Remark) string {
 	switch {
 	case r.Code == model.Flaky:
 		return "flaky: it has passed and failed on the same bytes"
+	case r.Code == model.OnlyNarrowed:
+		return "narrowed: the whole suite has not run"
+	case r.Code == model.LeftUncommitted:
+		return fmt.Sprintf("%s: it ran on %s, which the last commit left out", r.Code, files)
 	case r.Code == model.ResultReplayed:
 		return "partly replayed by " + plain.OneLine(r.Program)
 	case r.Code == model.ToolchainChanged:

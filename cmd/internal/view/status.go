@@ -46,6 +46,11 @@ func Status(a *judge.Assessment, style Style, full bool) string {
 	p.list(fmt.Sprintf("Plan, %d of %d done", a.Counts[model.Done], len(a.Items)), p.itemLines())
 	p.list("Checks", p.checkLines())
 	p.list("This chat in other projects", p.elsewhereLines(a.Elsewhere, true))
+	var earlier []string
+	for _, chat := range a.Earlier {
+		earlier = append(earlier, "  "+strings.ReplaceAll(p.earlierChat(chat, plainText), "\n", "\n  "))
+	}
+	p.list("Other chats of this work", earlier)
 	p.list("Files", p.fileLines())
 	p.list("Open questions", p.questionLines())
 	p.list("Other work", p.workLines())

@@ -15,7 +15,7 @@ import (
 // ToolRefusal is Refusal for a caller that may have no shell.
 func ToolRefusal(err error, style Style) string {
 	switch {
-	case fault.Has(err, fault.StateAbsent) && !slices.Contains(fault.Of(err).Remedy, "adopt"):
+	case fault.Has(err, fault.StateAbsent):
 		return plain.OneLine(fault.Of(err).Message) + ". To begin it, call update with a goal, or add, or note."
 	case judge.GateOf(err) != nil:
 		return Refusal(err, style) + "\nThese commands are for your own shell, at the top of the project. No tool runs one."

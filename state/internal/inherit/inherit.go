@@ -51,6 +51,7 @@ func (in *Inheritance) Confine() {
 			in.Remark("%s lies outside the project, so it is not read until you observe it", file.Path)
 		}
 	}
+	in.Ledger = slices.DeleteFunc(in.Ledger, func(entry model.Entry) bool { return !staysInProject(entry.Terms, nil) })
 	for i, check := range in.Checks {
 		if !staysInProject(check.Terms, nil) {
 			in.Checks[i].Terms = receipt.Terms{}

@@ -4,6 +4,7 @@ package report
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"example.com/devstate.git/cmd/internal/view"
@@ -22,6 +23,13 @@ func Markdown(r *review.Report, style view.Style) string {
 	p.list("Problems", h.Problems)
 	p.list("Not committed", h.Warnings)
 	p.paragraph("Goal", plain.Joined("\n", h.Goal, plain.Labelled("Phase: ", h.Phase)))
+	if len(h.Commits) > 0 {
+		p.heading("Commits")
+	}
+	for _, commit := range h.Commits {
+		p.commit(commit)
+	}
+	p.list("Not verified", h.Unverified)
 	p.paragraph("Next action", h.Next)
 	p.list("Rules", h.Rules)
 	if len(h.Items) > 0 {
@@ -67,6 +75,17 @@ func (p *markdownPage) list(title string, entries []string) {
 	}
 }
 
+func (p *markdownPage) commit(commit view.ProvenCommit) {
+	id := ""
+	if commit.ID != "" {
+		id = codeSpan(commit.ID) + " "
+	}
+	p.Line("- %s%s", id, markdownText(commit.Subject, "  "))
+	for _, proof := range commit.Proofs {
+		p.Line("  - %s", markdownText(proof, "    "))
+	}
+}
+
 func (p *markdownPage) item(it view.HandoverItem) {
 	var after []string
 	for _, before := range it.After {
@@ -80,7 +99,7 @@ func (p *markdownPage) item(it view.HandoverItem) {
 	for _, commit := range it.Commits {
 		p.Line("  - Commit %s: %s", codeSpan(commit.ID), markdownText(commit.Subject+plain.Enclosed(" (", commit.Caveat, ")"), "    "))
 	}
-	for _, caveat := range it.Caveats {
+	for _, caveat := range slices.Concat(it.Proofs, it.Caveats) {
 		p.Line("  - %s", markdownText(caveat, "    "))
 	}
 }

@@ -1,0 +1,66 @@
+package view
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"example.com/devstate.git/cmd/internal/view/plain"
+	"example.com/devstate.git/state/judge"
+	"example.com/devstate.git/state/model"
+)
+
+// earlierWork lists the other chats of the work, in brief. It only offers adopt, since the user may have moved on.
+func (c claims) earlierWork(unit int) *section {
+	s := &section{share: 700}
+	for _, earlier := range c.Earlier {
+		s.add("chat", c.earlierChat(earlier, unit))
+	}
+	return s
+}
+
+func (c claims) earlierChat(earlier judge.EarlierChat, unit int) string {
+	const rulesNamed, runsNamed = 3, 3
+	var p plain.Page
+	which := fmt.Sprintf("%s (%s)", earlier.ID, plain.Joined(", ", plain.Clip(earlier.Host, 20), plain.Ago(earlier.UpdatedAt, c.At)))
+	if earlier.IsAdopted {
+		p.Line("From the chat that you have adopted, %s:", which)
+	} else {
+		p.Line("Another chat's, %s. Only if you are to continue it: %s", which, c.Command("adopt", earlier.ID))
+	}
+	p.Field("  Its goal: ", plain.Clip(earlier.Goal, unit))
+	if earlier.Words != nil {
+		p.WriteString(quoteLines(earlier.Words.Rules(unit + plainText/2)))
+	}
+	for _, rule := range model.First(earlier.Rules, rulesNamed) {
+		if len(rule) <= 2*unit { // half a rule may say the opposite
+			p.Line("  Its rule: %s", plain.OneLine(rule))
+		}
+	}
+	p.Field("  Its next action: ", plain.Clip(earlier.Next, unit))
+	for _, argv := range model.First(earlier.Running, runsNamed) {
+		p.Line("  RUNNING there, so do not start it again: %s", commandOf(argv, "", unit/2))
+	}
+	return strings.TrimSuffix(p.String(), "\n")
+}
+
+// inSession returns the style for commands about another session, or this style if id is empty.
+func (s Style) inSession(id string) Style {
+	if id != "" {
+		s.Flags = []string{"--session", id}
+	}
+	return s
+}
+
+// Line is the status in one short line, for a prompt or a status bar.
+func Line(a *judge.Assessment, style Style) string {
+	if a == nil {
+		return ""
+	}
+	c := newClaims(a, style)
+	narrowed := ""
+	if slices.ContainsFunc(a.Checks, func(check judge.Check) bool { return check.HasRemark(model.OnlyNarrowed) }) {
+		narrowed = "only some tests"
+	}
+	return "devstate: " + plain.Joined(", ", c.headline(), narrowed) + "\n"
+}

@@ -1,0 +1,69 @@
+package run
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"example.com/devstate.git/state/model"
+	"example.com/devstate.git/state/rules"
+	"example.com/devstate.git/state/work"
+)
+
+// This file has what a run means to the other chats of its work.
+
+// prepareFromWork takes from the work how it began, and a failure that another chat has left.
+func (c *checkRun) prepareFromWork(d *model.Document) {
+	ctx := context.Background() // the writer lock is held, and the start of the run must be recorded
+	w := c.judge.Work(ctx, d)
+	if w == nil {
+		return
+	}
+	c.opening = w.Opening()
+	known := w.Results(ctx)[model.SubjectOf(c.wanted.Command, c.command.Steering)]
+	if failed := trackBehind(w, known); failed != nil && c.failure == nil {
+		c.failure = c.session.Project().Session(known.Session).Store.PeekReceipt(failed.Run.ReceiptID)
+	}
+}
+
+// trackBehind returns the track of a failure that the work has of a check, or nil.
+func trackBehind(w *work.Work, known work.Result) *model.Track {
+	if !known.Fails || known.Session == "" {
+		return nil
+	}
+	return cmp.Or(w.Entry(known), &model.Entry{}).Track
+}
+
+// isPlainWholeRun reports whether a run is its tool's usual one, with no option or variable that was typed for it alone.
+func (c *checkRun) isPlainWholeRun(d *model.Document, check *model.Check, track *model.Track) bool {
+	purpose := c.judge.Receipts.Purpose(check.Argv, check.Cwd)
+	wasTyped := func(variable string) bool {
+		name, _, _ := strings.Cut(variable, "=")
+		return d.Steering.Find(name) != nil
+	}
+	isPlain := !purpose.Narrowed() && purpose.IsPlain() && !slices.ContainsFunc(track.Environment, wasTyped)
+	return isPlain || c.wanted.Config.RequirementFor(check.Command) != nil
+}
+
+// settleInWork notes in the ledger each check that a pass covers, whichever chat has run it.
+func (c *checkRun) settleInWork(ctx context.Context, pass rules.Pass, evidence rules.Evidence) {
+	w := c.judge.Work(ctx, pass.Document)
+	results := w.Results(ctx)
+	for _, other := range evidence.Checks {
+		for position, track := range other.Tracks() {
+			known := results[model.SubjectOf(other.Command, track.Environment)]
+			isSame := other.ID == pass.CheckID && slices.Equal(track.Environment, pass.Track.Environment)
+			if known.Session == "" || known.IsSettled || !isSame && !pass.Covers(evidence, other, position) {
+				continue
+			}
+			if known.Fails && known.Session != c.session.ID() && track.Run.RunsIn != "" {
+				c.foreignFailures = append(c.foreignFailures, *track.Run)
+			}
+			if !isSame {
+				c.coversWhatLasts = c.coversWhatLasts || known.IsOwed
+				w.Settle(ctx, known, other.Command)
+			}
+		}
+	}
+}
