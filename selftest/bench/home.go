@@ -65,3 +65,24 @@ func (b *bench) wordsRows() {
 	}
 	b.run(in(dir, "devstate uninstall"))
 }
+
+// lineRow times the status line on a branch that has had many chats.
+func (b *bench) lineRow() {
+	const chats = 200
+	dir := b.tree(100)
+	b.run(in(dir, "devstate install --auto claude"))
+	b.run(shell(dir, `printf 'test:\n\t@true\n' >Makefile; git add -A; git commit -qm Hooks; git checkout -qB feature`))
+	b.settle(dir)
+	for chat := range chats {
+		for _, name := range []string{"UserPromptSubmit", "Stop"} {
+			hook := in(dir, "devstate hook claude --no-gate")
+			hook.stdin = fmt.Sprintf(`{"session_id":"chat-%d","hook_event_name":%q,"prompt":"Work"}`, chat, name)
+			b.run(hook)
+			if name != "Stop" {
+				b.run(in(dir, fmt.Sprintf("devstate verify --session chat-%d -- make test", chat)))
+			}
+		}
+	}
+	b.pair("`status --line`, 200 earlier chats", in(dir, "devstate status --line").saying("FRESH"), "`devstate --version`", in(dir, "devstate --version"), 1.6, 10*b.runs)
+	b.run(in(dir, "devstate uninstall"))
+}

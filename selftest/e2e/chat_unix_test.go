@@ -54,7 +54,7 @@ func TestNobodyNeedsInitWhereChecksAreCaptured(t *testing.T) {
 	s.Try("note", "refused").Exits(1).Says("no session")
 }
 
-func TestAClaimLeavesAClearedChatFreeToAdopt(t *testing.T) {
+func TestANoteLeavesAClearedChatFreeToAdopt(t *testing.T) {
 	s := newAgentShell(t, "bash")
 	s.Run("note", "from before")
 	host := s.With("CLAUDE_PID=77", "CLAUDE_CODE_SESSION_ID=")
@@ -62,10 +62,9 @@ func TestAClaimLeavesAClearedChatFreeToAdopt(t *testing.T) {
 	hookSays(host, "claude", startOf("cleared", "clear"))
 
 	cleared := s.With("CLAUDE_CODE_SESSION_ID=cleared")
-	cleared.Try("note", "too early").Exits(1).Says("devstate adopt local")
-	connect(host, "any").call("note", `{"text":"too early","session":"cleared"}`).Exits(1).Says("devstate adopt", "local")
+	connect(host, "any").call("note", `{"text":"from now","session":"cleared"}`).Exits(0)
 	cleared.Run("adopt", "local")
-	cleared.Run("status", "--full").Says("from before")
+	cleared.Run("status", "--full").Says("from before", "from now")
 }
 
 func TestALinterThatRanBeforeTheTodoListStillCounts(t *testing.T) {
@@ -110,15 +109,15 @@ func TestAClearedChatIsShownTheSessionBeforeIt(t *testing.T) {
 	hookSays(host, "claude", prompt("local", "Mend the parser"))
 	run := s.command(`eslint write "$HOME/started" x await "$HOME/go"`).Begin()
 	s.Await(s.Outside("started"))
-	wantParts(t, hookSays(host.With("CLAUDE_PID=78"), "claude", startOf("other", "clear")), "!follows session")
-	wantParts(t, hookSays(host, "claude", startOf("cleared", "clear")), "follows session local", "Mend the parser", "RUNNING", "devstate adopt local")
+	wantParts(t, hookSays(host.With("CLAUDE_PID=78"), "claude", startOf("other", "clear")), "!Another chat")
+	wantParts(t, hookSays(host, "claude", startOf("cleared", "clear")), "Another chat's, local", "Mend the parser", "RUNNING", "devstate adopt local")
 	s.Write(s.Outside("go"), "")
 	run.End().Exits(0)
 	wantParts(t, s.Run("sessions").Stdout, "!cleared")
 
 	s.Write(s.Outside("transcript"), `{"payload":{"forked_from_id":"local"}}`+"\n")
 	fork := hookEvent{Name: "SessionStart", Session: "fork", Source: "fork", Transcript: s.Outside("transcript")}
-	wantParts(t, hookSays(host, "codex", fork), "follows session local")
+	wantParts(t, hookSays(host, "codex", fork), "Another chat's, local")
 }
 
 // The hook's line has a guard, so each event comes through a shell of its own.
@@ -131,7 +130,7 @@ func TestAClearIsTiedThroughTheHostsShell(t *testing.T) {
 		return hookText(withOpenStdin(p, p.Command("sh", "-c", "devstate hook qwen || exit 0"), e.String()), e.Name)
 	}
 	send(startOf("local", "startup"))
-	wantParts(t, send(startOf("cleared", "clear")), "follows session local")
+	wantParts(t, send(startOf("cleared", "clear")), "Another chat's, local")
 }
 
 func TestHooksWriteThroughNoLinkAndRunNoFilter(t *testing.T) {

@@ -97,12 +97,12 @@ func TestRelease2sChatWithoutASessionKeepsItsFirstPrompt(t *testing.T) {
 
 func TestRelease2sClearedChatKnowsItsPredecessor(t *testing.T) {
 	s := newRelease2Chat(t).inChat("cleared")
-	wantParts(t, hookSays(s.Project, "claude", startOf("cleared", "compact")), "follows session local", "devstate adopt local")
+	wantParts(t, hookSays(s.Project, "claude", startOf("cleared", "compact")), "Another chat's, local", "devstate adopt local")
 	s.Run("adopt", "local")
 	wantParts(t, s.compact(), "Goal: Mend the parser", "FAILED c3 go vet", "could not be recorded")
 	s.Run("validate", "--full")
 
 	// The host's process is still tied to this chat, so the next /clear follows it.
 	host := s.With("CLAUDE_PID=77", "CLAUDE_CODE_SESSION_ID=")
-	wantParts(t, hookSays(host, "claude", startOf("third", "clear")), "follows session cleared")
+	wantParts(t, hookSays(host, "claude", startOf("third", "clear")), "Another chat's, cleared")
 }

@@ -144,7 +144,8 @@ func ReadChat(ctx context.Context, s *state.Session) *Chat {
 }
 
 // Glance judges the checks alone, for a line that is asked for all day. It is nil if there is no work here.
-func Glance(ctx context.Context, s *state.Session) *Assessment {
+// index may be nil.
+func Glance(ctx context.Context, s *state.Session, index *work.Index) *Assessment {
 	loaded, err := s.Store.Load()
 	if err != nil {
 		loaded, err = chat.Blank(ctx, s)
@@ -152,7 +153,7 @@ func Glance(ctx context.Context, s *state.Session) *Assessment {
 	if err != nil {
 		return &Assessment{Status: fault.StatusInvalid}
 	}
-	r, err := ReadLoaded(ctx, s, loaded, Options{})
+	r, err := ReadLoaded(ctx, s, loaded, Options{Index: index})
 	if err != nil || len(r.Checks) == 0 && loaded.Generation == 0 {
 		return nil
 	}

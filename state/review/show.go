@@ -25,6 +25,9 @@ func Show(s *state.Session, id string) (*Run, error) {
 	if err != nil {
 		return nil, err
 	}
+	if check := loaded.Checks.Find(id); check != nil && check.Run.Pinned() { // after adopt, the history is not in the order of time
+		id = check.Run.ReceiptID
+	}
 	for _, ref := range loaded.RunRefs() {
 		if ref.ReceiptID == id && ref.RunsIn != "" {
 			s = s.Project().Session(ref.RunsIn)

@@ -119,6 +119,10 @@ func takeOver(ctx context.Context, s *state.Session, inheritance *inherit.Inheri
 		return nil, err
 	}
 	defer t.End()
+	if known, source := t.Origin, inheritance.Source; known != nil && known.SessionID == source.SessionID && known.AdoptedAt.After(inheritance.UpdatedAt) {
+		t.Did("session " + source.SessionID + " is adopted already")
+		return state.Commit(t)
+	}
 	if origin != nil {
 		if err := chat.InheritUnrecorded(s, origin.Project().Session(inheritance.Source.SessionID)); err != nil {
 			return nil, err

@@ -22,6 +22,7 @@ import (
 	"example.com/devstate.git/cmd/internal/ops"
 	"example.com/devstate.git/cmd/internal/view"
 	"example.com/devstate.git/state"
+	"example.com/devstate.git/state/work"
 )
 
 // version is set by the release script; other builds report their module version.
@@ -42,6 +43,7 @@ type app struct {
 	opened  *state.Session
 	// speaksOfWork means that the caller is a person without a session, and opened is the branch's latest chat.
 	speaksOfWork bool
+	index        *work.Index // nil unless it was read for that
 	// printed is what cobra itself prints (help, completion, the version), held back for --json.
 	printed  bytes.Buffer
 	answered bool

@@ -29,7 +29,7 @@ It exits 0 whatever the verdicts, and 1 if the session is absent, mismatched or 
 		RunE: a.onStoredSession(func(s *state.Session, _ []string) error {
 			postponeCollecting()
 			if line {
-				text := view.Line(judge.Glance(a.command.Context(), s), view.Style{Color: showsColor(a.stdout)})
+				text := view.Line(judge.Glance(a.command.Context(), s, a.index), view.Style{Color: showsColor(a.stdout)})
 				a.answer(ops.Result{Data: lineData{strings.TrimSpace(text)}}, text, exitOK)
 				return nil
 			}

@@ -47,7 +47,8 @@ func (a *app) onStoredSession(run func(s *state.Session, args []string) error) r
 
 // stored returns the session that a reader means, and has printed commands name it.
 func (a *app) stored(s *state.Session) *state.Session {
-	meant := ops.ForReading(a.command.Context(), s, a.session != "")
+	meant, index := ops.ForReading(a.command.Context(), s, a.session != "")
+	a.index = index
 	if meant.ID() != s.ID() {
 		a.speaksOfWork = a.session == ""
 		a.opened, a.session = meant, meant.ID()

@@ -36,29 +36,30 @@ func Open(target Target) (*state.Session, error) {
 
 // ForReading returns the session that a reader means by one that does not exist, or else s itself. If nothing has
 // named a session, that is the latest chat on this branch. If isNamed, it may be a session of a removed worktree,
-// or the only one whose id begins so.
-func ForReading(ctx context.Context, s *state.Session, isNamed bool) *state.Session {
+// or the only one whose id begins so. It also returns the index of chats, if it has read that.
+func ForReading(ctx context.Context, s *state.Session, isNamed bool) (_ *state.Session, index *work.Index) {
 	const shortestStart = 4
 	if s.Exists() || s.Address.Root != "" || s.Address.Host != "" {
-		return s
+		return s, index
 	}
 	var meant []string
 	switch {
 	case !isNamed && s.ID() == host.DefaultSession:
-		meant = model.Distinct([]string{work.ReadIndex(ctx, s.Project()).Latest()})
+		index = work.ReadIndex(ctx, s.Project())
+		meant = model.Distinct([]string{index.Latest()})
 	case !isNamed:
 	case s.OpenStored(ctx) != s:
-		return s.OpenStored(ctx)
+		return s.OpenStored(ctx), nil
 	case len(s.ID()) >= shortestStart && chat.WhereIs(s) == "": // and it is no chat that has yet to write
 		meant = slices.DeleteFunc(s.Project().Place.SessionIDs(), func(id string) bool { return !strings.HasPrefix(id, s.ID()) })
 	}
 	if len(meant) != 1 {
-		return s
+		return s, index
 	}
 	other := s.Project().Session(meant[0])
 	other.Address = s.Address
 	other.Address.ID = meant[0]
-	return other
+	return other, index
 }
 
 // An UnknownSession is an error about a missing or uncertain session, with those that the caller may have meant.

@@ -51,6 +51,7 @@ func fullContent(t *testing.T, where place.Place, seed int) model.Content {
 	fill(t, reflect.ValueOf(&d.Content).Elem(), &seed)
 	d.SessionID = where.ID()
 	d.Owner.Folder = where.Owner().Folder
+	d.Owner.Binding = where.Owner().Binding
 	d.ActiveItem = d.Items[0].ID
 	for i := range d.Items {
 		d.Items[i].After = []string{d.Items[0].ID}
