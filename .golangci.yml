@@ -44,11 +44,11 @@ linters:
             - example.com/devstate.git/receipt
             - example.com/devstate.git/lock
             - example.com/devstate.git/schemas
-        words:
-          files: ["**/state/words/*.go", "!$test"]
+        state-words-claim:
+          files: ["**/state/words/*.go", "**/state/claim/*.go", "!$test"]
           deny:
             - {pkg: example.com/devstate.git, desc: see docs/architecture.md}
-            - {pkg: os, desc: the selection is pure}
+            - {pkg: os, desc: reading text is pure}
         hook:
           files: ["**/cmd/internal/hook/*.go", "!$test"]
           list-mode: lax
@@ -139,6 +139,7 @@ linters:
             - {pkg: example.com/devstate.git, desc: see docs/architecture.md}
           allow:
             - example.com/devstate.git/state/chat
+            - example.com/devstate.git/state/claim
             - example.com/devstate.git/state/work
             - example.com/devstate.git/state$
             - example.com/devstate.git/state/fault

@@ -3,6 +3,7 @@ package receipt
 import (
 	"maps"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -44,6 +45,9 @@ func (p Purpose) LoadsVariables() bool { return p.line.LoadsVariables }
 
 // Narrowed reports whether the command is told to look at only a part of what its tool would.
 func (p Purpose) Narrowed() bool { return p.line.Narrowed() }
+
+// Wraps reports whether the command runs other programs, which its words do not show.
+func (p Purpose) Wraps() bool { return p.line.Wraps() }
 
 // IsPlain reports whether the command has no option that makes it a variant of its tool's usual run, such as -race.
 func (p Purpose) IsPlain() bool { return p.line.Options == nil }
@@ -115,7 +119,8 @@ func (p Purpose) Shows(own Output) func(other Purpose, theirs Output, failed boo
 	}
 }
 
-// FailedTests returns the sorted names of the tests that a run failed. It returns nil if the run may have
+// FailedTests returns the sorted names of the tests that a run failed and, for a wrapper such as make, its other
+// complaints. It returns nil if the run may have
 // failed in some other way too.
 func (p Purpose) FailedTests(r *Receipt, output Output) (names []string) {
 	if r.Tests == nil || r.Tests.Failed == nil || r.Stdout.Truncated || r.Stderr.Truncated || r.Result == Interrupted || r.CauseCode != "" {
@@ -131,7 +136,19 @@ func (p Purpose) FailedTests(r *Receipt, output Output) (names []string) {
 	if !areAll || len(names) < *r.Tests.Failed {
 		return nil
 	}
-	return slices.Sorted(slices.Values(names))
+	if p.line.Wraps() { // it may run other things besides those tests
+		names = append(slices.Clone(names), complaintsIn(output)...)
+	}
+	return slices.Compact(slices.Sorted(slices.Values(names)))
+}
+
+// complaintsIn returns the lines of an output that speak of an error, without the numbers that differ from run to run.
+func complaintsIn(output Output) (lines []string) {
+	complaint, number := regexp.MustCompile(`(?im)^.*\b(errors?|failed)\b.*$`), regexp.MustCompile(`\d+`)
+	for _, line := range complaint.FindAll(slices.Concat(output.Stdout, []byte("\n"), output.Stderr), -1) {
+		lines = append(lines, string(number.ReplaceAll(line, nil)))
+	}
+	return lines
 }
 
 // ShowsPassing reports whether a run's output names each test of an earlier failure as passed.

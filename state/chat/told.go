@@ -1,6 +1,8 @@
 package chat
 
 import (
+	"slices"
+
 	"example.com/devstate.git/state"
 	"example.com/devstate.git/state/internal/store"
 )
@@ -45,6 +47,34 @@ func IsNewObjection(s *state.Session, objection string) (bool, error) {
 		return s.Store.UserFacts(s.ID(), "objections").PutFirst(store.Seen, objection)
 	}
 	return s.Store.HookFacts().PutFirst(store.Seen, objection)
+}
+
+// MaySendBack reports whether the agent may be kept from stopping, which is once in a turn. isContinued means that
+// some hook has done so in this turn, which need not have been ours.
+func MaySendBack(s *state.Session, isContinued bool) bool {
+	facts := s.Store.UserFacts(s.ID(), "stops")
+	if !isContinued {
+		// Only where that can be remembered is it safe to act after another hook.
+		_ = facts.Put(true, store.Seen, "not sent back")
+		return true
+	}
+	return store.Recall[bool](facts, store.Seen, "not sent back") != nil
+}
+
+// NoteSentBack notes that the agent is kept from stopping. It returns an error if MaySendBack would allow that again.
+func NoteSentBack(s *state.Session) error {
+	goesOn(s)
+	return s.Store.UserFacts(s.ID(), "stops").Remove(store.Seen, "not sent back")
+}
+
+// IsNews reports true once for each thing that the person is told.
+func IsNews(s *state.Session, what string) bool {
+	facts := s.Store.UserFacts(s.ID(), "stops")
+	if slices.Contains(store.Recall[string](facts, store.Told), what) {
+		return false
+	}
+	_ = facts.Put(what, store.Told) // if this fails, the person is told again
+	return true
 }
 
 // IsTimeToAskForInstall reports true once for a host that the project has from an install of release 2.

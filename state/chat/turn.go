@@ -2,11 +2,14 @@ package chat
 
 import (
 	"context"
+	"os"
+	"slices"
 	"time"
 
 	"example.com/devstate.git/receipt"
 	"example.com/devstate.git/receipt/git"
 	"example.com/devstate.git/state"
+	"example.com/devstate.git/state/internal/place"
 	"example.com/devstate.git/state/internal/store"
 )
 
@@ -65,17 +68,50 @@ func BeginTurn(ctx context.Context, s *state.Session, isPrompt bool) error {
 	return noteOpening(ctx, s, now)
 }
 
-// EndTurn notes that the agent wants to stop. It returns how the files differ from the turn's start, or nil if that is not known.
-func EndTurn(ctx context.Context, s *state.Session, look state.Look) *receipt.Drift {
+// A TurnEnd is what is known of a turn when the agent wants to stop.
+type TurnEnd struct {
+	StartedAt time.Time
+	// Drift is how the files differ from the turn's start. It is nil if that is not known.
+	Drift *receipt.Drift
+	// UnjudgedAt is when the agent has last run something that may have been a check, and left no receipt.
+	UnjudgedAt time.Time
+}
+
+// EndTurn notes that the agent wants to stop. It returns nil if the turn's start was not seen.
+func EndTurn(ctx context.Context, s *state.Session, look state.Look) *TurnEnd {
 	turn := TurnOf(s)
 	if turn == nil {
 		return nil
 	}
-	drift, _ := look.Drift(ctx, turn.Receipt())
-	if !NoteCommit(ctx, s) && drift != nil && !drift.Changed {
+	end := &TurnEnd{StartedAt: turn.StartedAt}
+	end.Drift, _ = look.Drift(ctx, turn.Receipt())
+	if !NoteCommit(ctx, s) && end.Drift != nil && !end.Drift.Changed {
 		_ = editWords(ctx, s, readableFile(s, ".json"), (*Words).NoteAnswered) // the request is then only not marked
+	}
+	if info, err := os.Stat(unjudgedFile(s)); err == nil {
+		end.UnjudgedAt = info.ModTime()
+	}
+	if calls, _ := CallsOf(s.Address); slices.ContainsFunc(calls.Open(), func(call Call) bool { return call.StartedAt.After(turn.StartedAt) }) {
+		end.UnjudgedAt = s.Store.Now() // it runs in the background
 	}
 	turn.IsOver = true
 	turn.save(s)
-	return drift
+	return end
+}
+
+// NoteUnjudged notes that the agent has just run something that may have been a check.
+func NoteUnjudged(s *state.Session) {
+	_ = os.WriteFile(unjudgedFile(s), []byte("\n"), 0o600) // only its time counts
+}
+
+func unjudgedFile(s *state.Session) string {
+	return place.InUserDir(place.ChatsName, s.ID(), "unjudged")
+}
+
+// goesOn notes that the agent was sent back, so that a prompt which only repeats the reason begins no turn.
+func goesOn(s *state.Session) {
+	if turn := TurnOf(s); turn != nil {
+		turn.IsOver = false
+		turn.save(s)
+	}
 }

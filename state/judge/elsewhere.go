@@ -85,7 +85,7 @@ func ReadWhole(ctx context.Context, s *state.Session, options Options) (*Reading
 			return nil, err
 		}
 		hasWork := slices.ContainsFunc(r.Checks, func(c Check) bool { return c.Ruling.IsOwed }) || r.earlierChats(ctx, s) != nil
-		if places == nil && !hasWork {
+		if places == nil && !hasWork && !options.MayBeBlank {
 			return nil, absent
 		}
 		r.Changes = chat.ChangesSince(ctx, r.Judge.Look, s.Project().Dir(), chat.SavedOpening(s))

@@ -98,31 +98,6 @@ func (r *Reading) CheckGate(wantsAllDone bool) *Gate {
 	return gate
 }
 
-// StopGate judges a session for an agent that wants to stop. The assessment's Gate has the answer.
-// Each unmet check in it names only those of its items that are marked done.
-func StopGate(ctx context.Context, s *state.Session) (*Assessment, error) {
-	r, err := ReadWhole(ctx, s, Options{})
-	if err != nil {
-		return nil, err
-	}
-	// What a parallel chat has run is not this agent's to answer for.
-	isOwn := func(c *rules.Ruling) bool {
-		run := c.Facts[c.Deciding].Run
-		return rules.ForStop(c) && (run.IsOwn() || r.Loaded.Opening == nil || run.StartedAt.Before(r.Loaded.Opening.At))
-	}
-	r.Gate = newGate(r.At, r.Evidence, r.Checks, isOwn)
-	r.Gate.Elsewhere = closingElsewhere(r.Elsewhere, func(c Check) bool { return (r.standsAbove || stillFails(c)) && rules.ForStop(c.Ruling) })
-	for i, check := range r.Gate.Checks {
-		r.Gate.Checks[i].ItemIDs = model.OrEmpty(check.Ruling.Duty.ClaimedBy)
-	}
-	for _, problem := range r.Problems {
-		if problem.Code == fault.RunUnrecorded {
-			r.Gate.Problems = append(r.Gate.Problems, problem)
-		}
-	}
-	return r.Assessment, nil
-}
-
 // DoneGate returns what stands in the way of marking an item done.
 func (j *Judge) DoneGate(evidence rules.Evidence, d *model.Document, it *model.Item) *Gate {
 	gate := newGate(j.store.Now(), evidence, j.describeAll(evidence), rules.ForItem(it.ID))

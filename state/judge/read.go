@@ -25,6 +25,8 @@ type Options struct {
 	EveryByte bool
 	// Policy, if set, takes the place of the project's config.
 	Policy *config.Config
+	// MayBeBlank makes ReadWhole take a session that does not exist for an empty one.
+	MayBeBlank bool
 	// Index, if set, is shared by several sessions.
 	Index *work.Index
 	// Files, if set, is a look that several sessions share. It must have begun after their states were loaded.

@@ -12,12 +12,11 @@ import (
 
 // EndTurn notes where a chat stands when its agent stops. A chat that has changed files gets a session for that,
 // so that later chats and the board know of it.
-func EndTurn(ctx context.Context, s *state.Session, look state.Look) error {
+func EndTurn(ctx context.Context, s *state.Session, changes *chat.Changes) error {
 	loaded, err := s.Store.LoadOrBlank()
 	if err != nil {
 		return err
 	}
-	changes := chat.ChangesSince(ctx, look, s.Project().Dir(), cmp.Or(loaded.Opening, chat.SavedOpening(s)))
 	if changes == nil || changes.PathCount == nil {
 		return nil
 	}

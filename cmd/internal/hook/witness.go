@@ -24,6 +24,9 @@ func (c call) witness(ctx context.Context) error {
 	if shell != nil && shell.End != nil {
 		err = c.witnessEnd(ctx, calls, *shell)
 	}
+	if shell != nil && c.event.Kind == host.AfterTool && receipt.MayHideCheck(chat.ReadLine(shell.Line, shell.Dir)) {
+		chat.NoteUnjudged(c.session)
+	}
 	if c.event.LateCall != nil {
 		for _, open := range calls.Open() {
 			late := c.event.LateCall(host.ShellCall{ID: open.ID, Line: open.Line, Transcript: open.Transcript}, open.StartedAt)

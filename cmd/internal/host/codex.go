@@ -36,6 +36,8 @@ func decodeCodex(m message) Event {
 		if first.Payload.AgentPath != "" {
 			e.Tasks = append(e.Tasks, Task{e.Subagent, path.Base(first.Payload.AgentPath)})
 		}
+	case e.Kind == Stop:
+		e.IsPlanning = string(m.LastMessage) == "null" // the turn has ended in a plan, which no other field tells
 	case e.Kind == Prompt:
 		if plan := codexApprovedPlan(m); plan != nil {
 			e.Said = plan

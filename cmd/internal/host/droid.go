@@ -28,6 +28,9 @@ func decodeDroid(m message) Event {
 		e.Predecessor = m.PreviousSession
 		e.StandsForPrompt = m.Source == "startup" // droid exec sends no prompt
 		e.SessionScript = &m.EnvFile              // the variable of the same name may be an outer host's
+	case Stop:
+		e.IsPlanning = m.PermissionMode == "spec"
+		e.FinalMessage = droidFinalMessage(m.Transcript)
 	case BeforeTool:
 		e.Shell = m.shellCall("Execute")
 	case AfterTool:
@@ -37,6 +40,28 @@ func decodeDroid(m message) Event {
 		e.Todos = cmp.Or(m.todoList("TodoWrite"), droidTodoText(m))
 	}
 	return e
+}
+
+// droidFinalMessage returns the text of a transcript's last message, if that is the agent's.
+func droidFinalMessage(transcript string) (text string) {
+	for _, line := range slices.Backward(lastLines(transcript)) {
+		var entry struct {
+			Message struct {
+				Role    string
+				Content []struct{ Text string }
+			}
+		}
+		if json.Unmarshal(line, &entry) != nil || entry.Message.Role == "" || len(entry.Message.Content) == 0 {
+			continue
+		}
+		for _, part := range entry.Message.Content {
+			if entry.Message.Role == "assistant" {
+				text += part.Text
+			}
+		}
+		break
+	}
+	return text
 }
 
 // droidShellEnd reads what Droid tells the model of a call. It returns nil for a call that was denied or has
@@ -131,6 +156,7 @@ func planDroid(c Checkout, f Features) Plan {
 	}
 	p.want(true, Start, "")
 	p.wantStop(Stop, f)
+	p.want(f.Auto, Prompt, "")
 	p.want(f.Auto, BeforeTool, "Execute")
 	p.want(f.Auto, AfterTool, "TodoWrite|Execute")
 	return p

@@ -59,6 +59,8 @@ type Event struct {
 
 	// For Stop:
 	AlreadyBlocked bool // a hook has kept the agent from stopping in this turn
+	IsPlanning     bool // the agent is in plan mode, where it may change nothing
+	FinalMessage   string
 
 	// LateCall returns a call that has ended without an AfterTool, or nil. It takes the call as BeforeTool has
 	// described it, and the time of that event. It is nil itself if the event can tell of no such call.

@@ -34,6 +34,7 @@ type message struct {
 	Tool            string `json:"tool_name,omitempty"`
 	ToolCallID      string `json:"tool_call_id,omitempty"`
 	ToolUseID       string `json:"tool_use_id,omitempty"`
+	PermissionMode  string `json:"permission_mode,omitempty"`
 	IsInterrupt     bool   `json:"is_interrupt,omitempty"`
 
 	// These have no fixed shape. Where one has an unexpected shape, its reader ignores the error and learns nothing.
@@ -41,6 +42,8 @@ type message struct {
 	BackgroundTasks json.RawMessage `json:"background_tasks,omitempty"`
 	ToolInput       json.RawMessage `json:"tool_input,omitempty"`
 	ToolResponse    json.RawMessage `json:"tool_response,omitempty"`
+	LastMessage     json.RawMessage `json:"last_assistant_message,omitempty"`
+	PromptResponse  json.RawMessage `json:"prompt_response,omitempty"`
 	Error           json.RawMessage `json:"error,omitempty"`
 }
 
@@ -78,6 +81,7 @@ func (m message) event() Event {
 		Subagent: m.AgentID, SubagentType: m.AgentType,
 		Compacted: m.Source == "compact", Resumed: m.Source == "resume", Cleared: m.Source == "clear",
 		Said: m.request(), AlreadyBlocked: m.StopHookActive, message: m,
+		IsPlanning: m.PermissionMode == "plan", FinalMessage: textOf(m.LastMessage) + textOf(m.PromptResponse),
 	}
 	var running []struct{ ID, Type, Description string }
 	_ = json.Unmarshal(m.BackgroundTasks, &running)

@@ -134,6 +134,14 @@ func (agent Agent) Objection(gate *judge.Gate) string {
 	if slices.ContainsFunc(gate.Checks, func(check judge.Check) bool { return len(check.ItemIDs) > 0 }) {
 		opening = "devstate: evidence does not support all that is marked done. Renew it, or tell the user what is unverified.\n"
 	}
+	if len(gate.Problems) == 1 && gate.Problems[0].Code == fault.NoCheck {
+		return "devstate: " + plain.Clip(gate.Problems[0].Summary, plainText) + ". Run the project's tests, or tell the user what is unverified.\n"
+	}
+	return agent.unmetAfter(opening, gate)
+}
+
+// unmetAfter lists what keeps a gate closed, below an opening line.
+func (agent Agent) unmetAfter(opening string, gate *judge.Gate) string {
 	lines := []string{opening}
 	for _, problem := range gate.Problems {
 		lines = append(lines, agent.problemLine(problem, plainText)+"\n")
