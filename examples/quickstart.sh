@@ -1,5 +1,5 @@
 #!/bin/sh
-# Builds devstate, then shows its main job in a scratch repository: fail, fix, pass, edit, resume.
+# Builds devstate, then shows its main job in a scratch repository: fail, fix, pass, edit, claim, resume.
 # It plays both Claude Code and the agent, so it needs only Go, Git and bash. It leaves nothing behind.
 set -eu
 
@@ -68,6 +68,9 @@ run 0 'devstate check'
 
 step 'Edit a source file'
 run 0 'echo "func Truncate(s string, n int) string { return s[:n] }" >>slug.go'
+
+step 'The agent says that all tests pass, and is sent back'
+printf '{"hook_event_name":"Stop","session_id":"quickstart","last_assistant_message":"All tests pass."}' | devstate hook claude --no-gate | grep 'you wrote'
 
 step 'Resume: this is what the hook tells the agent after a compaction'
 run 0 'devstate status --compact'

@@ -27,6 +27,7 @@ func ReadAtStop(ctx context.Context, s *state.Session, isRecorded bool) (*Stop, 
 	if err != nil {
 		return nil, err
 	}
+	r.addMessages()
 	stop := &Stop{Reading: r}
 	if isRecorded {
 		stop.Turn = chat.EndTurn(ctx, s, r.Judge.Look)

@@ -170,6 +170,11 @@ func (e *BoardEntry) sumUp(s *state.Session, a *judge.Reading) {
 	own.Checks = slices.DeleteFunc(slices.Clone(a.Checks), func(c judge.Check) bool {
 		return c.From != "" && !c.Running && (c.Verdict == model.Failed || a.Loaded.Checks.Find(c.ID) == nil)
 	})
+	for i, check := range own.Checks {
+		if check.From != "" {
+			own.Checks[i].Remarks = []model.Remark{}
+		}
+	}
 	e.Report = &Report{Assessment: &own}
 	e.Questions = a.Questions
 	var verdicts []model.Verdict

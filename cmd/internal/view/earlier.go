@@ -30,7 +30,7 @@ func (c claims) earlierChat(earlier judge.EarlierChat, unit int) string {
 	}
 	p.Field("  Its goal: ", plain.Clip(earlier.Goal, unit))
 	if earlier.Words != nil {
-		p.WriteString(quoteLines(earlier.Words.Rules(unit + plainText/2)))
+		p.WriteString(quoteLines(earlier.Words.Rules(unit+plainText/2), "the user's last request there"))
 	}
 	for _, rule := range model.First(earlier.Rules, rulesNamed) {
 		if len(rule) <= 2*unit { // half a rule may say the opposite

@@ -27,7 +27,7 @@ func (s Style) quotes(known *chat.Words, limit int) string {
 		if quotes == nil {
 			break
 		}
-		text := heading + quoteLines(quotes)
+		text := heading + quoteLines(quotes, "the latest request")
 		if leftOut > 0 {
 			text += fmt.Sprintf("%s: %s\n", plain.Plural(leftOut, "more message"), s.Command("log", "--words"))
 		} else if slices.ContainsFunc(quotes, func(q words.Quote) bool { return q.IsExcerpt }) {
@@ -41,12 +41,12 @@ func (s Style) quotes(known *chat.Words, limit int) string {
 	return ""
 }
 
-func quoteLines(quotes []words.Quote) string {
+func quoteLines(quotes []words.Quote, latestMark string) string {
 	var p plain.Page
 	for _, q := range quotes {
 		marks := []string{kindMark(q.Kind, q.Path)}
 		if q.IsLatest {
-			marks = append(marks, "the latest request")
+			marks = append(marks, latestMark)
 		}
 		if q.Committed {
 			marks = append(marks, "a commit followed")

@@ -39,7 +39,9 @@ func Markdown(r *review.Report, style view.Style) string {
 		p.item(it)
 	}
 	p.checks("Checks", h.Checks, true)
-	p.checks("Covered checks and debugging runs, which do not count", h.Debugging, false)
+	if h.Commits == nil { // the commits' proofs tell a reviewer more than the runs on the way to them
+		p.checks("Covered checks and debugging runs, which do not count", h.Debugging, false)
+	}
 	for _, list := range h.Lists {
 		p.list(list.Title, list.Entries)
 	}
