@@ -31,16 +31,27 @@ const maxSentenceBytes = 200
 func Read(message string) Message {
 	var result Message
 	var above headings
+	var unnamed []Claim // from "all checks pass", which counts only if no other claim is made
+	var previous []string
+	isAboutPullRequest := false
 	for _, line := range ownLines(message) {
 		setting := above.settingOf(line)
 		for _, sentence := range sentencesOf(line.text) {
 			words := wordsOf(sentence)
 			result.AdmitsFailure = result.AdmitsFailure || admitsFailure(words)
 			result.Claims = append(result.Claims, claimsOf(sentence, passingChecks(words, setting))...)
+			isAboutPullRequest = isAboutPullRequest || pullRequests.in(words)
+			if unnamed == nil && setting != doubted && !isAboutPullRequest {
+				unnamed = claimsOf(sentence, unnamedChecks(previous, words))
+			}
+			previous = words
 			if ciReports.in(words) {
 				setting = doubted
 			}
 		}
+	}
+	if len(result.Claims) == 0 {
+		result.Claims = unnamed
 	}
 	return result
 }

@@ -42,6 +42,18 @@ func TestClaims(t *testing.T) {
 		"The code passes all tests.":                             "test*",
 		"The hooks (lint, tests) all passed.":                    "lint test",
 		"I ran `go test` and it passes.":                         "test",
+		"Done, and all checks pass.":                             "test",
+		"All checks pass: lint and types.":                       "lint types",
+		"All checks pass. Lint is clean.":                        "lint",
+		"88 passed. The parser is in.":                           "test",
+		"Ran `go vet` and `go test`; both passed.":               "lint test",
+		"I reran the linter. It passes now.":                     "lint",
+		"Ran the linter and the build successfully.":             "lint build",
+		"That should do it — the tests pass.":                    "test",
+		"Renamed the module (build verified).":                   "build",
+		"Everything builds.":                                     "build",
+		"Four tests pass alongside the old ones.":                "test",
+		"Tests, all passing:\n| 1 | types, docs |":               "test",
 		"It compiles.":                                           "build",
 		"The server builds successfully.":                        "build",
 		"lint and typecheck are clean":                           "lint types",
@@ -66,6 +78,8 @@ func TestNoClaims(t *testing.T) {
 			"All tests pass except TestB.", "Most tests pass.", "Verified:\n- `go test` (failed)"},
 		"negation": {"Not all tests pass.", "The tests don't pass.", "No tests pass.", "None of the tests pass.",
 			"I can't say that the build, lint and tests pass.", "The build no longer succeeds.", "It no longer compiles."},
+		"unnamed": {"PR 7 is open. All checks pass.", "All checks pass in CI.", "All checks should pass.", "3 passed, 1 failed.",
+			"It passes.", "I ran the script. It passed.", "Goal — the tests pass."},
 		"question": {"Do the tests pass?", "All tests pass, right?"},
 		"hedge":    {"The tests should pass.", "I think the build succeeds.", "Tests pass, I think."},
 		"plan": {"Once the tests pass, I can merge.", "I'll check that lint is clean.", "Tests pass if you set HOME.",
@@ -110,6 +124,11 @@ func TestAdmitsFailure(t *testing.T) {
 		"41 of 42 tests pass.":                             true,
 		"Two pre-existing failures remain.":                true,
 		"I didn't run the integration tests.":              true,
+		"I tried `go test`, but it timed out.":             true,
+		"`npm test` did not finish.":                       true,
+		"The linker error is unrelated to this change.":    true,
+		"The suite still has one old failure.":             true,
+		"Fixed an unrelated error.":                        false,
 		"No tests were run.":                               true,
 		"Tests: 40 passed, 0 failed.":                      false,
 		"Fixed the failing test.":                          false,
@@ -124,7 +143,7 @@ func TestAdmitsFailure(t *testing.T) {
 
 // Quadratic work on a mebibyte would take many minutes, so the limit can be loose.
 func TestLongMessages(t *testing.T) {
-	for _, piece := range []string{"tests pass, ", "“a. ", "- a\n"} {
+	for _, piece := range []string{"tests pass, ", "“a. ", "- a\n", "it, all "} {
 		start := time.Now()
 		Read(strings.Repeat(piece, 1<<20/len(piece)))
 		if elapsed := time.Since(start); elapsed > 30*time.Second {

@@ -7,8 +7,11 @@ func admitsFailure(sentence []string) bool {
 	if nothingRan.in(sentence) {
 		return true
 	}
+	sentenceNamesCheck := namesCheck(sentence)
 	for _, clause := range contrasts.split(sentence) {
-		if hasPresent(plainAdmissions, clause) || namesCheck(clause) && hasPresent(admissions, clause) {
+		isAboutCheck := namesCheck(clause) || pronouns.at(clause, 0) && sentenceNamesCheck
+		if hasPresent(plainAdmissions, clause) || isAboutCheck && hasPresent(admissions, clause) ||
+			excuses.in(clause) && hasPresent(faults, clause) {
 			return true
 		}
 	}

@@ -68,6 +68,9 @@ func (h *headings) settingOf(next line) setting {
 	words := wordsOf(next.text)
 	own := settingBelow(words)
 	isRow := next.text[0] == '|'
+	if isRow && current == passing { // a row gives its own result
+		current = neutral
+	}
 	switch {
 	case next.text[0] == '#':
 		h.section, h.list, current = neutral, own, neutral

@@ -22,19 +22,22 @@ func passingChecks(sentence []string, under setting) []check {
 	return checks
 }
 
-// checksOfClause reads from left to right, and stops at the first doubt.
+// checksOfClause reads from left to right, and skips from a doubt to the next dash.
 func checksOfClause(words []string, under setting) []check {
 	var checks []check
-	for i := range words {
-		if doubts.at(words, i) || elsewhere.at(words, i) {
+	isDoubted, wasDoubted := false, false
+	for i, word := range words {
+		if elsewhere.at(words, i) {
 			return checks
 		}
+		isDoubted = doubts.at(words, i) || isDoubted && (word != "—" || doubts.at(words, i-1))
+		wasDoubted = wasDoubted || isDoubted
 		found := checksOfResult(words, i)
-		if len(found) > 0 && !isTakenBack(ahead(words, i)) {
+		if len(found) > 0 && !isDoubted && !isTakenBack(ahead(words, i)) {
 			checks = append(checks, found...)
 		}
 	}
-	if len(checks) > 0 || conditions.in(words) {
+	if len(checks) > 0 || wasDoubted || conditions.in(words) {
 		return checks
 	}
 	if length := summaryLength(words); length > 0 {

@@ -19,7 +19,7 @@ func subjectsOf(before []string, result string) []check {
 		return nil
 	case isMark && !isBareName(name): // "Added tests ✅"
 		return nil
-	case result == "successfully" && len(linking) == 0 && name[0] != "ran": // "added the tests successfully"
+	case result == "successfully" && len(linking) == 0 && !runVerbs.in(subject): // "added the tests successfully"
 		return nil
 	case result == "pass" && len(linking) == 0 && !isList && !plurals.in(name): // "one more lint pass"
 		return nil

@@ -15,7 +15,7 @@ var (
 	nameTails = phrasesOf(`check checks checking checker run cases files total added`)
 	// These may stand beside a name, and leave it the name of a check and nothing more.
 	nameFillers = phrasesOf(`all every the both # full whole entire complete existing new local unit integration focused
-		targeted go cargo rust release production project check checks checking run cases files total with ( ) ✅ . : |`)
+		targeted go cargo rust release production project check checks checking run cases files total with ran reran re-ran ( ) ✅ . : |`)
 	wholeSuiteWords = phrasesOf(`all every full whole entire complete`)
 	wholeSuiteNames = phrasesOf(`all every full whole entire complete the of # test tests suite suites existing automated local ✅`)
 	// Programs that run checks, so that other code in backticks is not taken for a command.
@@ -26,28 +26,43 @@ var (
 // Ways to say that a check passes.
 var (
 	passVerbs = phrasesOf(`pass passes passed passing succeed succeeds succeeded successful successfully green clean cleanly
-		happy compile compiles no_errors no_warnings no_issues`)
+		happy verified compile compiles no_errors no_warnings no_issues no_findings`)
 	passMarks = phrasesOf(`✅ ok`)
 	// These may stand between a check and its result: "tests are all still green".
 	links = phrasesOf(`is are all both now still also again remain remains stay stays has have ran runs completed completes
-		finished reports continue continues to back comes came fully currently # : | — ( ✅`)
+		finished reports reported found continue continues to back comes came fully currently # : | — ( ✅`)
 	// These may follow a result. Any other word gives it another sense: "passes a pointer".
 	resultFollowers = phrasesOf(`. , : ( ) | — ✅ and now again too locally cleanly clean successfully fine with without
-		after for under across as_well as_expected on in_# at throughout including here consistently reliably unchanged`)
+		after for under across as_well as_expected on in_# at throughout including here consistently reliably unchanged
+		alongside via during twice unmodified end-to-end green so`)
 	// These need no name before them.
 	buildResults = phrasesOf(`compiles compile clean_build`)
 	// These say that something builds, whatever its name.
 	cleanBuilds = phrasesOf(`compiles_cleanly compiles_successfully compiles_fine compile_cleanly compile_successfully
-		builds_cleanly builds_successfully builds_fine builds_clean`)
+		builds_cleanly builds_successfully builds_fine builds_clean compiles_clean compiles_without_errors
+		builds_without_errors builds_and_passes builds_and_vets everything_builds`)
 	wholeProject = phrasesOf(`everything it code project crate package module workspace app changes`)
 	// These take their check after them: "it passes lint".
-	transitivePasses = phrasesOf(`passes pass`)
+	transitivePasses = phrasesOf(`passes pass passed`)
 	noFindings       = phrasesOf(`no_lint_issues no_lint_errors no_lint_warnings no_clippy_warnings no_type_errors no_typescript_errors`)
 	// "Verification passed" and the like speak for the checks that are listed next.
 	summaries = phrasesOf(`verified_: verified_with verified_it_with verified_locally verified_by_running validated_: validated_with passed_:
 		passing_: passed_locally verification_passed verification_passes validation_passed validation_passes
 		hooks_passed hooks_pass hook_passed hooks_all_passed checks_passed checks_pass checks_passing
-		verification_all_passed verification_succeeded verification_is_green`)
+		verification_all_passed verification_succeeded verification_is_green re-verified_with re-verified_:
+		verified_via validated_locally`)
+	runVerbs = phrasesOf(`ran reran re-ran`)
+)
+
+// Ways to say that checks pass without naming them.
+var (
+	unnamedSubjects = phrasesOf(`all_checks all_#_checks all_the_checks all_local_checks all_# # all everything all_packages both it they`)
+	auxiliaries     = phrasesOf(`is are all both now still`)
+	unnamedResults  = phrasesOf(`pass passes passed passing green succeeded`)
+	// These are about checks even if none was said to run.
+	countedSubjects = phrasesOf(`all_checks all_#_checks all_the_checks all_local_checks all_#_pass all_#_passed #_passed all_passing`)
+	// Once one of these is mentioned, "all checks" are more often CI's than the agent's own.
+	pullRequests = phrasesOf(`pr prs pull_request ci github mergeable merge-ready workflow job jobs`)
 )
 
 // Small words of grammar.
@@ -62,6 +77,7 @@ var (
 	singulars   = phrasesOf(`is passes succeeds`)
 	places      = phrasesOf(`tests_in tests_for tests_under tests_across suite_for build_for build_with compilation_with`)
 	hooks       = phrasesOf(`hook hooks`)
+	pronouns    = phrasesOf(`it they that both`)
 	localChecks = phrasesOf(`local locally pre-commit pre-push`)
 )
 
@@ -98,12 +114,17 @@ var (
 	admissions = phrasesOf(`fail fails failing failed test_failure test_failures broken red aborts crashes times_out timed_out ❌ ✗
 		errors_remain warnings_remain still_reports not_pass not_passing not_compile not_build not_green not_clean
 		not_run not_re-run not_rerun not_been_run not_yet_run not_be_run not_ran not_execute not_executed not_verify
+		not_complete not_finish not_start not_available not_installed aborted crashed hangs hung timing_out
+		still_errors errors_out is_blocked was_blocked were_blocked was_skipped were_skipped i_skipped
 		unable_to_run not_able_to_run not_all some_tests_pass some_tests_passed`)
 	plainAdmissions = phrasesOf(`still_fail still_fails still_failing #_failed #_failing #_failures failures_remain
 		remaining_failure remaining_failures pre-existing_failure pre-existing_failures pre-existing_errors
 		pre-existing_error pre-existing_test_failures pre-existing_lint pre-existing_type unrelated_failure
 		unrelated_failures failures_are_pre-existing errors_are_pre-existing not_tested untested pass_except
-		passes_except passed_except passing_except`)
+		passes_except passed_except passing_except i_not_run i_did_not_run i_could_not_run i_not_test`)
+	// One of each makes an admission: "the error is pre-existing", "an unrelated timeout".
+	excuses    = phrasesOf(`pre-existing preexisting unrelated still_has still_hits someone_else's not_caused_by not_related_to`)
+	faults     = phrasesOf(`fail fails failed failing failure failures error errors timeout timeouts flake`)
 	nothingRan = phrasesOf(`no_tests_were_run no_tests_run no_checks_were_run without_running_tests without_running_the_tests`)
 	// Before a failure, these say that it is gone, or only thought of.
 	absentFailure = phrasesOf(`no without previously originally formerly was_failing were_failing fixed fixes fix resolved
