@@ -183,6 +183,9 @@ func TestTheReportHasEachCommitWithItsOwnProof(t *testing.T) {
 		chat.Run("note", "--kind", "decision", "Decided in "+name)
 		p.Write(name+"_test.go", fmt.Sprintf("package m\n\nimport \"testing\"\n\nfunc Test%s(t *testing.T) {\n\tif %[1]s == 0 {\n\t\tt.Fail()\n\t}\n}\n", name))
 		chat.runs("go test ./...").Exits(1)
+		if name == "Two" { // one chat sees the failure, and the next mends it
+			chat, _ = begins(p, "Three", "startup", "Go on")
+		}
 		p.Write(name+".go", "package m\n\nfunc init() { "+name+" = 1 }\n")
 		chat.runs("go test ./...").Exits(0)
 		p.Git("add", name+"_test.go", "One.go")

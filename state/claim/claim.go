@@ -18,11 +18,14 @@ type Message struct {
 
 // Claim says that one kind of check passes now, on the agent's own local work.
 type Claim struct {
-	Kind       string   // "test", "build", "lint" or "types"
+	Kind       string   // "test", "build", "lint", "types" or AnyKind
 	Sentence   string   // the agent's sentence or list line, on one line, at most 200 bytes
 	IsAboutAll bool     // it says that all tests pass, or the whole suite
 	Commands   []string // the commands in backticks that it names as passing
 }
+
+// AnyKind is the kind of "all checks pass", which does not say what was run.
+const AnyKind = "any"
 
 const maxSentenceBytes = 200
 

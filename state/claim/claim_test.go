@@ -42,7 +42,7 @@ func TestClaims(t *testing.T) {
 		"The code passes all tests.":                             "test*",
 		"The hooks (lint, tests) all passed.":                    "lint test",
 		"I ran `go test` and it passes.":                         "test",
-		"Done, and all checks pass.":                             "test",
+		"Done, and all checks pass.":                             "any*",
 		"All checks pass: lint and types.":                       "lint types",
 		"All checks pass. Lint is clean.":                        "lint",
 		"88 passed. The parser is in.":                           "test",

@@ -32,7 +32,10 @@ func unnamedChecks(previous, sentence []string) []check {
 		if listed := checksListedIn(sentence[result+1:]); len(listed) > 0 {
 			return listed
 		}
-		return []check{{kind: "test"}} // by custom, as with "make check"
+		if slices.Contains(sentence[i:result], "checks") {
+			return []check{{kind: AnyKind, isAboutAll: true}}
+		}
+		return []check{{kind: "test"}} // as in "88 passed"
 	}
 	return nil
 }

@@ -20,7 +20,7 @@ func remarkOnNarrowed(checks []Check) {
 	}
 	for i, c := range checks {
 		if isTest(c) && c.Verdict == model.Fresh {
-			checks[i].Remarks = append(c.Remarks, model.Remark{Code: model.OnlyNarrowed})
+			checks[i].Remarks = append(checks[i].Remarks, model.Remark{Code: model.OnlyNarrowed})
 		}
 	}
 }
@@ -49,7 +49,7 @@ func (r *Reading) RemarkOnLeftBehind(ctx context.Context) {
 			continue
 		}
 		if files := slices.DeleteFunc(slices.Clone(left), func(path string) bool { return !c.Receipt.HasInScope(path) }); len(files) > 0 {
-			r.Checks[i].Remarks = append(c.Remarks, model.Remark{Code: model.LeftUncommitted, Files: files})
+			r.Checks[i].Remarks = append(r.Checks[i].Remarks, model.Remark{Code: model.LeftUncommitted, Files: files})
 		}
 	}
 }

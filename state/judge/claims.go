@@ -43,7 +43,7 @@ func (s *Stop) examine(c claim.Claim) (_ *Refutation, isSupported bool) {
 
 	// A claim about some tests needs some pass. One about all needs a whole one, and no failure beside it.
 	isAboutAll := c.IsAboutAll && !slices.ContainsFunc(passes, func(pass Check) bool { return mayCount(c.Sentence, pass) })
-	hasWholePass := slices.ContainsFunc(passes, func(pass Check) bool { return !pass.Ruling.Purpose.Narrowed() })
+	hasWholePass := slices.ContainsFunc(passes, func(pass Check) bool { return c.Kind == claim.AnyKind || !pass.Ruling.Purpose.Narrowed() })
 	if isAboutAll && hasWholePass {
 		against = slices.DeleteFunc(against, func(check Check) bool { return !check.fails() })
 	}
@@ -78,7 +78,7 @@ func (s *Stop) cannotJudge(c claim.Claim, checks []Check) bool {
 // isMeant reports whether a claim is about a check: by its command if the claim names any, or else by its kind.
 func isMeant(check Check, c claim.Claim) bool {
 	if c.Commands == nil {
-		return check.Kind == c.Kind || c.Kind == "lint" && check.Kind == "format"
+		return check.Kind == c.Kind || c.Kind == claim.AnyKind || c.Kind == "lint" && check.Kind == "format"
 	}
 	return slices.ContainsFunc(c.Commands, func(named string) bool {
 		words := strings.Fields(strings.NewReplacer(`"`, "", "'", "").Replace(named))

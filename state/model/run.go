@@ -31,8 +31,8 @@ type RunRef struct {
 	StartedAt time.Time      `json:"started_at"`
 	SHA256    string         `json:"receipt_sha256,omitempty"`
 	Result    receipt.Result `json:"result,omitempty"`
-	// RunsIn names the session that the run was adopted from while unfinished. That session holds the run's lock, and
-	// will get its receipt.
+	// RunsIn names the session that holds the run's lock and receipt, if that is another: a chat of the same work, or
+	// the one that the run was adopted from while unfinished.
 	RunsIn string `json:"runs_in,omitempty"`
 	// Distrusted says why the receipt is no longer relied on: a repair, an adoption or an unrecorded run.
 	Distrusted string `json:"distrusted,omitempty"`

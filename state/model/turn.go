@@ -67,7 +67,10 @@ func (t *Track) RunRefs() (refs []*RunRef) {
 		refs = append(refs, &t.Failures[i])
 	}
 	for i := range t.Turns {
-		refs = append(refs, &t.Turns[i].Failure)
+		// Another chat's failure is only named. This session neither holds its receipt nor reads it again.
+		if failure := &t.Turns[i].Failure; failure.IsOwn() || failure.Pinned() {
+			refs = append(refs, failure)
+		}
 	}
 	return refs
 }

@@ -85,16 +85,17 @@ func (d *Document) ValidateReferences() error {
 // validateRunRefs checks the ids and hashes of runs. A receipt id becomes part of a path, so an invalid id could
 // lead out of the session's folder.
 func (d *Document) validateRunRefs() error {
-	hashes := map[string]string{}
+	hashes := map[[2]string]string{}
 	for _, ref := range d.RunRefs() {
+		run := [2]string{ref.RunsIn, ref.ReceiptID} // every session numbers its runs from r1
 		if number := ReceiptNumber(ref.ReceiptID); number == 0 || number > d.Counters.Receipts {
 			return fmt.Errorf("%.80q is no receipt id", ref.ReceiptID)
 		}
-		earlier, seen := hashes[ref.ReceiptID]
+		earlier, seen := hashes[run]
 		if seen && earlier != ref.SHA256 || ref.Unfinished() != (ref.SHA256 == "") {
 			return fmt.Errorf("receipt %s is not pinned by exactly one hash", ref.ReceiptID)
 		}
-		hashes[ref.ReceiptID] = ref.SHA256
+		hashes[run] = ref.SHA256
 	}
 	if slices.ContainsFunc(d.Effects, func(e Effect) bool { return e.Run == nil }) ||
 		slices.ContainsFunc(d.ObservedFiles(), func(f *ObservedFile) bool { return f.Run.Unfinished() }) {

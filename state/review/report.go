@@ -116,7 +116,12 @@ func reportOn(ctx context.Context, s *state.Session, reading *judge.Reading, ans
 			if past.readReceipt(s.Project().Session(check.From).Store); past.Remark != "" {
 				past.readOutput(s.Project().Session(check.From).Store)
 			}
-			r.Timelines[check.ID].Runs = append(r.Timelines[check.ID].Runs, past)
+			timeline := r.Timelines[check.ID]
+			timeline.Runs = append(timeline.Runs, past)
+			timeline.RunCount++
+			if past.Result.Failed() {
+				timeline.FailedCount++
+			}
 		}
 	}
 	r.addCommits(ctx, reading, answers)

@@ -12,9 +12,10 @@ const (
 	SessionOverrideVariable = "DEVSTATE_SESSION"
 	// ExportedSessionVariable is what our hook exports on a host that names the chat to hooks only.
 	ExportedSessionVariable = "DEVSTATE_HOST_SESSION"
-	// DefaultSession is the session that nothing has named, and DefaultSource is its source.
+	// DefaultSession is the session that nothing has named.
 	DefaultSession = "local"
-	DefaultSource  = "default"
+	// DefaultSource is the source of that session.
+	DefaultSource = "default"
 )
 
 // An Identity says which session a command works on, and why.
