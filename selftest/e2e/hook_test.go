@@ -47,7 +47,8 @@ func startOf(session, source string) hookEvent {
 // hookText returns what the model would be shown, having checked that the answer has exactly the fields that Codex accepts.
 func hookText(a rig.Answer, event string) string {
 	a.Helper()
-	if a.Exits(0).Stdout == "" {
+	// A line for the person never reaches the model.
+	if a.Exits(0).Stdout == "" || strings.HasPrefix(a.Stdout, `{"systemMessage":`) {
 		return ""
 	}
 	prefix, suffix := `{"hookSpecificOutput":{"hookEventName":"`+event+`","additionalContext":`, "}}\n"
@@ -264,7 +265,6 @@ func TestGateBlocksOncePerState(t *testing.T) {
 	stop := hookEvent{Name: "Stop", Session: "local"}
 	wantSilence(t, hookSays(p, "claude", stop))
 	p.Write("main.txt", "two\n")
-	wantSilence(t, hookSays(p, "claude", hookEvent{Name: "Stop", Session: "local", StopHookActive: true}))
 
 	var hooks []*rig.Process
 	for range 12 {

@@ -64,7 +64,8 @@ func TestRelease2sChatOpensWhole(t *testing.T) {
 	wantAsStored(s.Project, releases+"2/chat", "log")
 	s.Run("validate", "--full")
 	s.Run("show", "r1").Says("--- FAIL: TestOne")
-	s.Run("report").Says("covered by c2", "A regexp was too slow")
+	s.Run("status").Says("covered by c2")
+	s.Run("report").Says("A regexp was too slow")
 	wantParts(t, hookSays(s.Project, "claude", startOf("local", "compact")),
 		"Goal: Mend the parser", "Now: t1, Parse", "FAILED c3 go vet", "could not be recorded", "Explore", "Find the callers")
 
