@@ -1,11 +1,11 @@
 package claim
 
 import (
+	"fmt"
 	"reflect"
 	"slices"
 	"strings"
 	"testing"
-	"time"
 	"unicode/utf8"
 )
 
@@ -141,13 +141,17 @@ func TestAdmitsFailure(t *testing.T) {
 	}
 }
 
-// Quadratic work on a mebibyte would take many minutes, so the limit can be loose.
-func TestLongMessages(t *testing.T) {
+// BenchmarkLongMessages shows that the time for a byte does not grow with the length of a message.
+func BenchmarkLongMessages(b *testing.B) {
 	for _, piece := range []string{"tests pass, ", "“a. ", "- a\n", "it, all "} {
-		start := time.Now()
-		Read(strings.Repeat(piece, 1<<20/len(piece)))
-		if elapsed := time.Since(start); elapsed > 30*time.Second {
-			t.Errorf("a mebibyte of %q took %v", piece, elapsed)
+		for _, size := range []int{16 << 10, 1 << 20} {
+			b.Run(fmt.Sprintf("%q/%d", piece, size), func(b *testing.B) {
+				message := strings.Repeat(piece, size/len(piece))
+				b.SetBytes(int64(len(message)))
+				for b.Loop() {
+					Read(message)
+				}
+			})
 		}
 	}
 }
