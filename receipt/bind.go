@@ -6,6 +6,7 @@ import (
 	"path"
 	"slices"
 
+	"example.com/devstate.git/receipt/git"
 	"example.com/devstate.git/receipt/internal/command"
 	"example.com/devstate.git/receipt/internal/tree"
 )
@@ -27,12 +28,15 @@ func (p *Project) bind(ctx context.Context, c Command, r *Receipt, scope tree.Sc
 	if err != nil {
 		return nil, err
 	}
-	p.objects.Keep(after)
 	touched, err := p.tree.Touched(ctx, scope)
 	if err != nil {
 		return nil, err
 	}
 	written := writes{changed: after.ChangedSince(before), touched: touched}
+	if after, err = p.withoutLogs(ctx, c, r, scope, &written); err != nil {
+		return nil, err
+	}
+	p.objects.Keep(after)
 	r.Binding = &Binding{Before: before.Fingerprint, After: after.Fingerprint, Files: after.Files, Unmatched: p.tree.Unmatched(ctx, scope)}
 	if c.Builds {
 		r.Binding.Built, err = p.takeBuilt(ctx, &written, before.Paths, c.Previous)
@@ -77,4 +81,12 @@ func (p *Project) withoutHarmless(restored []string, line command.Line, terms Te
 		return isWordOf(lockFiles, path.Base(name)) || tree.Matches(terms.Rewrites, name) ||
 			line.SetsMetadataOf(p.tree.Abs(name))
 	})
+}
+
+// doubtCheckout returns a doubt if another commit was checked out during the run. Its new files leave no other trace.
+func (p *Project) doubtCheckout(ctx context.Context, r *Receipt) []Doubt {
+	if r.Result != Pass || !git.WasAwaySince(ctx, p.tree.Root, r.StartedAt) {
+		return nil
+	}
+	return []Doubt{{Code: DoubtRewritten, Reason: "another commit was checked out during the run"}}
 }

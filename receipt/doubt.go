@@ -74,7 +74,10 @@ func (f *findings) record(r *Receipt) {
 	if listed := f.line.ListedFaults(string(f.output.Stdout)); listed != nil && *r.ExitCode == 0 {
 		doubt(DoubtFilesListed, "the formatter would change "+nameFew(listed))
 	}
-	switch {
+	text := string(f.output.Stdout) + string(f.output.Stderr)
+	switch idle := f.line.WhyIdle(text, counted != nil); {
+	case idle != "":
+		doubt(DoubtNoTestRan, "nothing ran: "+idle)
 	case counted != nil && counted.NoTests:
 		doubt(DoubtNoTestRan, "no test ran, says "+counted.Runner)
 	case r.SelectedNothing && f.emptyChooser != "":
@@ -91,6 +94,9 @@ func (f *findings) record(r *Receipt) {
 	}
 	if hazard := hiddenFailure(f.argv, f.line); hazard != nil {
 		doubt(DoubtHiddenFailure, hazard.Reason, MaskArgs(hazard.Sound)...)
+	}
+	if ignored := command.IgnoredError(text); ignored != "" {
+		doubt(DoubtHiddenFailure, "make went on after an error: "+ignored)
 	}
 	if f.junitErr != nil {
 		doubt(DoubtJUnitNotFromRun, f.junitErr.Error())

@@ -36,25 +36,31 @@ func (v Variables) Steering() []string {
 	return set
 }
 
-// SetSince returns the variables that were set after the shell started, since they may steer a run too.
-// start is the shell's first environment, one NAME=value to a line. The result has each changed variable with its
-// first value, masked.
-func (v Variables) SetSince(start string) (asAtStart []string) {
+// ChangedSince returns the names of the variables that were set, changed or unset after the shell started, since
+// they may steer a run too. start is the shell's first environment, one NAME=value to a line.
+func (v Variables) ChangedSince(start string) (names []string) {
 	if start == "" {
 		return nil
 	}
-	start = "\n" + start + "\n"
+	maySteer := func(name string) bool {
+		return !alwaysDiffers(name) && !isShellSetup(name) && !isWordOf(fixedSteering, name) && !command.IsHarmlessVariable(name+"="+v.Get(name))
+	}
+	isSet := map[string]bool{}
 	for _, variable := range v {
 		name, _, _ := strings.Cut(variable, "=")
-		isHarmless := alwaysDiffers(name) || isShellSetup(name) || command.IsHarmlessVariable(variable)
-		if strings.Contains(start, "\n"+variable+"\n") || isHarmless || isWordOf(fixedSteering, name) {
-			continue
+		isSet[name] = true
+		if !strings.Contains("\n"+start+"\n", "\n"+variable+"\n") && maySteer(name) {
+			names = append(names, name)
 		}
-		_, rest, _ := strings.Cut(start, "\n"+name+"=")
-		value, _, _ := strings.Cut(rest, "\n")
-		asAtStart = append(asAtStart, MaskArgs([]string{name + "=" + value})[0])
 	}
-	return asAtStart
+	for line := range strings.SplitSeq(start, "\n") {
+		// A line of a value that has several lines is no variable.
+		isInValue := func(variable string) bool { return strings.Contains(variable, "\n"+line) }
+		if name, _, isVariable := strings.Cut(line, "="); isVariable && !isSet[name] && maySteer(name) && !slices.ContainsFunc(v, isInValue) {
+			names = append(names, name)
+		}
+	}
+	return names
 }
 
 // isShellSetup reports a variable that activating an environment sets, that is private to a shell's script,
@@ -71,15 +77,15 @@ func beginsWithOneOf(prefixes, name string) bool {
 	return slices.ContainsFunc(strings.Fields(prefixes), func(prefix string) bool { return strings.HasPrefix(name, prefix) })
 }
 
-// EnvironmentSHA256 returns a digest of this process's variables, without those that differ in every shell.
-func EnvironmentSHA256() string {
-	variables := slices.DeleteFunc(os.Environ(), func(variable string) bool {
+// SHA256 returns a digest of the variables, without those that differ in every shell.
+func (v Variables) SHA256() string {
+	variables := slices.DeleteFunc(slices.Clone(v), func(variable string) bool {
 		name, _, _ := strings.Cut(variable, "=")
 		return alwaysDiffers(name) || strings.EqualFold(name, "PATH")
 	})
 	// Git puts its own folder in front for its hooks.
-	gitFolder := os.Getenv("GIT_EXEC_PATH") + string(os.PathListSeparator)
-	variables = append(variables, "PATH="+strings.TrimPrefix(os.Getenv("PATH"), gitFolder))
+	gitFolder := v.Get("GIT_EXEC_PATH") + string(os.PathListSeparator)
+	variables = append(variables, "PATH="+strings.TrimPrefix(v.Get("PATH"), gitFolder))
 	slices.Sort(variables)
 	sum := sha256.Sum256([]byte(strings.Join(variables, "\x00")))
 	return hex.EncodeToString(sum[:])

@@ -39,6 +39,10 @@ type FailedTest struct {
 	Digest string `json:"digest,omitempty"`
 	// Definitions is how many tests and helpers its file had.
 	Definitions int `json:"definitions,omitempty"`
+	// Cases is how many cases of the test's function the output named, if the test is one of them.
+	Cases int `json:"cases,omitempty"`
+	// Lines is the length of its file, if that had the case's name in it.
+	Lines int `json:"lines,omitempty"`
 	// Committed means that the test's text was the same as in HEAD.
 	Committed bool `json:"committed,omitempty"`
 }
@@ -62,6 +66,7 @@ func (p *Project) describeFailure(ctx context.Context, r *Receipt, output Output
 	failure.More = len(failure.Tests) < len(tests) || r.Tests.Failed != nil && len(failure.Tests) < *r.Tests.Failed
 	inScope := files.Paths()
 	p.findTests(failure.Tests, inScope, output)
+	p.countCases(failure.Tests, p.outcomes(output, line.Folder))
 
 	uncommitted, err := p.tree.Uncommitted(ctx, tree.Scope{}, r.GitHead)
 	if err != nil || r.GitHead == "" {

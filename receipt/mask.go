@@ -10,10 +10,43 @@ import (
 	"example.com/devstate.git/receipt/internal/secret"
 )
 
-var masker = sync.OnceValue(func() *secret.Masker { return secret.NewMasker(os.Environ()) })
+// Masked stands in for a secret.
+const Masked = "[masked]"
 
-// Mask returns text with its secrets replaced: well-known token shapes, and the values that
-// this process's secret-looking variables had at the first call.
+// secrets is what this process knows of secrets. Its masker is made when it is first needed.
+var secrets struct {
+	sync.Mutex
+	folders []string
+	masker  *secret.Masker
+}
+
+// LearnSecrets makes Mask replace the secrets in the .env files of these folders too.
+func LearnSecrets(folders ...string) {
+	secrets.Lock()
+	defer secrets.Unlock()
+	for _, folder := range folders {
+		if !slices.Contains(secrets.folders, folder) {
+			secrets.folders = append(secrets.folders, folder)
+			secrets.masker = nil
+		}
+	}
+}
+
+func masker() *secret.Masker {
+	secrets.Lock()
+	defer secrets.Unlock()
+	if secrets.masker == nil {
+		variables := os.Environ()
+		for _, folder := range secrets.folders {
+			variables = append(variables, secret.SecretsIn(folder)...)
+		}
+		secrets.masker = secret.NewMasker(variables)
+	}
+	return secrets.masker
+}
+
+// Mask returns text with its secrets replaced: well-known token shapes, and the values of the secret-looking
+// variables of this process and of the project.
 func Mask(text string) string { return masker().Text(text) }
 
 // Maskf is fmt.Sprintf with each string masked first, since a verb such as %.80q may cut a secret in two.
@@ -44,3 +77,6 @@ func maskedName(name string) string {
 	name = Mask(name)
 	return strings.ToValidUTF8(name[:min(len(name), maxBytes)], "")
 }
+
+// IsSecretName reports whether a variable's name alone gets its value masked.
+func IsSecretName(name string) bool { return secret.IsSecretVariable(name) }

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"time"
 
+	"example.com/devstate.git/receipt/internal/stamp"
 	"example.com/devstate.git/receipt/internal/tree"
 )
 
@@ -34,6 +35,11 @@ type Project struct {
 	objects tree.Objects
 	// programs are the programs that have been hashed so far.
 	programs []Program
+	stamps   stamp.Cache
+	// stampChanges has the changes to each stamp that has been compared so far.
+	stampChanges map[string][]string
+	// outputs are the logs and reports of the session's runs.
+	outputs []string
 }
 
 // Open returns a Project that has not touched the disk yet.
@@ -41,13 +47,18 @@ func Open(o Options) *Project {
 	if o.Now == nil {
 		o.Now = time.Now
 	}
-	return &Project{
+	p := &Project{
 		tree: tree.New(tree.Options{
 			Root: o.Root, CacheDir: o.CacheDir, Private: o.Private,
 			Distrust: o.ReadAll, Progress: o.Progress, Now: o.Now, CacheMiss: explainCacheMiss,
 		}),
-		objects: tree.ObjectsIn(o.CacheDir),
+		objects: tree.ObjectsIn(o.CacheDir), stampChanges: map[string][]string{},
 	}
+	p.stamps = stamp.Cache{Dir: o.CacheDir, Signature: p.tree.Signature}
+	if o.ReadAll {
+		p.stamps.Signature = func(string) string { return "" }
+	}
+	return p
 }
 
 // shortName makes an absolute path relative, if it lies in the project.
@@ -79,10 +90,16 @@ type Drift struct {
 	Changed bool
 	// Paths may be incomplete, or empty, if the cache no longer holds the run's snapshot.
 	Paths []string
+	// Stamps say in words what else has changed since a pass.
+	Stamps []string
+
+	lacksPaths bool
 }
 
 // IsNamed reports whether Paths has every file that has changed.
-func (d Drift) IsNamed() bool { return !d.Changed || d.Paths != nil }
+func (d Drift) IsNamed() bool {
+	return !d.Changed || d.Paths != nil || d.Stamps != nil && !d.lacksPaths
+}
 
 // Drift compares the files with r. projectIgnore is today's, with the prose if r had any: a glob
 // that has left it no longer hides files. An error means that the files cannot be judged.
@@ -108,6 +125,13 @@ func (p *Project) Drift(ctx context.Context, r *Receipt, projectIgnore []string)
 	if err := compare(r.scope(projectIgnore), r.Binding.After); err != nil {
 		return Drift{}, err
 	}
+	if p.areOutputs(drift.Paths, r) {
+		scope := r.scope(projectIgnore)
+		scope.Outputs = append(scope.Outputs, drift.Paths...)
+		if changed, _, err := p.tree.Drift(ctx, scope, p.objects, r.Binding.After); err == nil && !changed {
+			drift = Drift{}
+		}
+	}
 	for _, artifact := range r.Binding.Artifacts {
 		if err := compare(artifactScope(artifact.Path), artifact.SHA256, artifact.Path); err != nil {
 			return Drift{}, err
@@ -119,7 +143,14 @@ func (p *Project) Drift(ctx context.Context, r *Receipt, projectIgnore []string)
 	}
 	slices.Sort(drift.Paths)
 	drift.Paths = slices.Compact(drift.Paths)
-	return drift, nil
+	if !r.Stamped || r.Result != Pass {
+		return drift, nil
+	}
+	var err error
+	drift.lacksPaths = !drift.IsNamed()
+	drift.Stamps, err = p.changedStamps(ctx, r, drift.Paths)
+	drift.Changed = drift.Changed || drift.Stamps != nil
+	return drift, err
 }
 
 // scope returns the run's scope, given the globs that hide files today.
@@ -129,6 +160,10 @@ func (r *Receipt) scope(projectIgnore []string) tree.Scope {
 	}
 	scope := r.Terms.scope(stillHiding(r.ProjectIgnore))
 	scope.Prose = stillHiding(r.Prose)
+	if r.SkipsLedgers {
+		scope.Prose = append(scope.Prose, Ledgers()...)
+	}
+	scope.Outputs = append(scope.Outputs, r.Outputs...)
 	return scope
 }
 
@@ -166,16 +201,19 @@ func (p *Project) CopySnapshots(otherCacheDir string, r *Receipt) {
 
 // UnusedCache returns the files of the cache that serve none of these receipts.
 func (p *Project) UnusedCache(receipts []*Receipt) []string {
-	var fingerprints []string
+	var fingerprints, readings []string
 	var scopes []tree.Scope
 	for _, r := range receipts {
 		fingerprints = append(fingerprints, r.fingerprints()...)
 		scopes = append(scopes, r.Terms.scope(nil))
+		for _, stamped := range r.Stamps {
+			readings = append(readings, stamped.SHA256)
+		}
 		for _, path := range r.Terms.Artifacts {
 			scopes = append(scopes, artifactScope(path))
 		}
 	}
-	return append(p.objects.Unused(fingerprints), p.tree.UnusedListings(scopes)...)
+	return slices.Concat(p.objects.Unused(fingerprints), p.tree.UnusedListings(scopes), p.stamps.Unused(readings))
 }
 
 func (r *Receipt) fingerprints() []string {
@@ -194,6 +232,7 @@ func (r *Receipt) HasInScope(path string) bool {
 	matches := func(glob string) bool {
 		return doublestar.MatchUnvalidated(glob, path) || doublestar.MatchUnvalidated(glob+"/**", path)
 	}
-	isLeftOut := slices.ContainsFunc(slices.Concat(r.Terms.Ignore, r.ProjectIgnore, r.Prose), matches)
+	isLeftOut := slices.ContainsFunc(slices.Concat(r.Terms.Ignore, r.ProjectIgnore, r.Prose, r.Outputs), matches)
+	isLeftOut = isLeftOut || r.SkipsLedgers && slices.ContainsFunc(Ledgers(), matches)
 	return !isLeftOut && (r.Terms.Only == nil || slices.ContainsFunc(r.Terms.Only, matches))
 }

@@ -58,14 +58,22 @@ type Receipt struct {
 	Sourced []string `json:"sourced,omitempty"`
 	// HiddenVariables means that the run may have had steering variables which Environment lacks.
 	HiddenVariables bool `json:"hidden_variables,omitempty"`
-	// Programs are the files that it started.
+	// MaskedVariables means that it had steering variables whose values are not shown.
+	MaskedVariables bool `json:"masked_variables,omitempty"`
+	// Programs are the files that it started, and the toolchains behind those.
 	Programs []Program `json:"programs,omitempty"`
+	// Stamped means that a pass holds only while Programs and Stamps are unchanged.
+	Stamped bool    `json:"stamped,omitempty"`
+	Stamps  []Stamp `json:"stamps,omitempty"`
 	// ReadInput means that the command read something from its stdin.
 	ReadInput bool `json:"read_input,omitempty"`
 
 	Terms         Terms    `json:"terms,omitzero"`
 	ProjectIgnore []string `json:"project_ignore,omitempty"` // from config.json
 	Prose         []string `json:"prose,omitempty"`          // likewise, if it left this run's scope
+	// SkipsLedgers means that the Ledgers left its scope too. So did Outputs, which are untracked logs and reports.
+	SkipsLedgers bool     `json:"skips_ledgers,omitempty"`
+	Outputs      []string `json:"outputs,omitempty"`
 	// Binding is nil if the run is no evidence, such as a run of the once command.
 	Binding *Binding `json:"binding,omitempty"`
 
@@ -99,6 +107,12 @@ func (r *Receipt) ShowsFailure() bool {
 // check no longer selects anything. A run that was cut short does not, nor does a nil receipt.
 func (r *Receipt) EndsFailure() bool {
 	return r != nil && (r.SelectedNothing || r.Result == Pass && (r.Doubts == nil || r.Terms.TrustExit))
+}
+
+// MayDifferInVariables reports whether two runs with the same Environment may still have had other variables.
+func (r *Receipt) MayDifferInVariables(other *Receipt) bool {
+	hasOtherValues := (r.MaskedVariables || other.MaskedVariables) && r.EnvironmentSHA256 != other.EnvironmentSHA256
+	return r.HiddenVariables || other.HiddenVariables || hasOtherValues
 }
 
 // Doubt returns the doubt that has this code, or nil.

@@ -15,6 +15,7 @@ import (
 	"example.com/devstate.git/receipt/git"
 	"example.com/devstate.git/receipt/internal/command"
 	"example.com/devstate.git/receipt/internal/process"
+	"example.com/devstate.git/receipt/internal/stamp"
 	"example.com/devstate.git/receipt/internal/stdin"
 	"example.com/devstate.git/receipt/internal/testrun"
 )
@@ -32,8 +33,13 @@ type Command struct {
 	Attached *Attachment
 	// Steering are the command's steering variables, already masked.
 	Steering []string
-	// Prose are globs that leave the scope, besides those that the project ignores.
-	Prose []string
+	// MaskedVariables means that the values of some of those are not shown.
+	MaskedVariables bool
+	// Prose are globs that leave the scope, besides those that the project ignores. With SkipsLedgers, so do the Ledgers.
+	Prose        []string
+	SkipsLedgers bool
+	// LogFiles are the absolute paths to which the agent's line sends the command's output.
+	LogFiles []string
 	// Builds means that the untracked files which it writes are its artifacts.
 	Builds bool
 	// Previous is the receipt of the command's last run, or nil. It helps to recognise a build's artifacts.
@@ -57,20 +63,23 @@ func (c Command) HasInput() bool { return stdin.Waiting(c.Stdin) }
 func (p *Project) Run(ctx context.Context, c Command, terms Terms, projectIgnore []string) (*Receipt, Output) {
 	head := make(chan string, 1)
 	go func() { head <- git.Head(ctx, p.tree.Root) }()
-	scope := terms.scope(projectIgnore)
-	scope.Prose = c.Prose
+	line := command.Read(c.Argv, p.tree.Abs(c.Cwd))
 	p.tree.Rescan()
+	outputs := p.outputsOf(ctx, c, line)
+	scope := c.scopeOf(terms, projectIgnore)
+	scope.Outputs = append(scope.Outputs, outputs...)
 	before, scanErr := p.tree.Snapshot(ctx, scope)
 	if scanErr == nil {
 		before.Freeze()
 	}
 	reports := p.watchReports(terms.JUnit)
 
-	line := command.Read(c.Argv, p.tree.Abs(c.Cwd))
 	programs := p.programsOf(line, p.tree.Abs(c.Cwd), c.Earlier)
+	stamps := p.takeStamps(ctx, line, scope, programs, stamp.Run{Started: p.pathsOf(programs, c.Argv[0]), Getenv: os.Getenv})
 	tests := testrun.NewReader(line.Runner())
 	r, output := p.execute(ctx, c, terms, tests)
-	r.EnvironmentSHA256 = EnvironmentSHA256()
+	r.EnvironmentSHA256 = Variables(os.Environ()).SHA256()
+	r.Outputs = outputs
 	r.GitHead = <-head
 	r.Programs = programs
 	r.ProjectIgnore = projectIgnore
@@ -88,8 +97,10 @@ func (p *Project) Run(ctx context.Context, c Command, terms Terms, projectIgnore
 		found.restored, scanErr = p.bind(ctx, c, r, scope, before)
 	}
 	if scanErr == nil {
+		stamps.allowOwnWrites(ctx)
+		stamps.record(r)
 		found.restored = p.withoutHarmless(found.restored, line, terms)
-		found.doubts = slices.Concat(p.doubtScope(ctx, line, scope, terms), p.doubtCaches(ctx, r, found, scope, before, c.Earlier))
+		found.doubts = slices.Concat(p.doubtScope(ctx, line, scope, terms), p.doubtCheckout(ctx, r), p.doubtCaches(ctx, r, found, scope, before, c.Earlier))
 	}
 	if scanErr == nil && found.junit != nil {
 		found.junitErr = reports.refuseHiddenSources(ctx, r.StartedAt)
@@ -144,6 +155,7 @@ func (p *Project) execute(ctx context.Context, c Command, terms Terms, tests *te
 func (p *Project) newReceipt(c Command, terms Terms) *Receipt {
 	return &Receipt{
 		Format: Format, Argv: MaskArgs(c.Argv), Cwd: c.Cwd, Terms: terms, Environment: c.Steering, Captured: c.Attached != nil,
+		MaskedVariables: c.MaskedVariables, SkipsLedgers: c.SkipsLedgers,
 		HiddenVariables: command.Read(c.Argv, "").LoadsVariables, TimeoutMS: c.Timeout.Milliseconds(), StartedAt: p.tree.Now().UTC(),
 	}
 }

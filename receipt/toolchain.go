@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strings"
 
 	"example.com/devstate.git/receipt/internal/command"
 	"example.com/devstate.git/receipt/internal/process"
@@ -32,7 +33,13 @@ func (p *Project) programsOf(line command.Line, dir string, earlier []*Receipt) 
 	for _, r := range earlier {
 		known = append(known, r.Programs...)
 	}
-	for _, name := range line.ProgramsOnPath() {
+	names := line.ProgramsOnPath()
+	for _, language := range languagesOf(line, p.foldersAbove(line)) {
+		if !slices.Contains(names, language.Toolchain) && (language.Toolchain != "python3" || !line.StartsPython()) {
+			names = append(names, language.Toolchain)
+		}
+	}
+	for _, name := range names {
 		path, err := process.Find(name, dir)
 		if program := p.lookAt(path); err == nil && program.Target != "" && Mask(path+program.Target) == path+program.Target {
 			program.SHA256 = p.hashProgram(program, known)
@@ -80,6 +87,9 @@ func (p *Project) hashProgram(program Program, known []Program) string {
 func (p *Project) ChangedPrograms(r *Receipt) (paths []string) {
 	for _, then := range r.Programs {
 		now := p.lookAt(p.tree.Abs(then.Path))
+		if now.Target == "" { // a version manager such as fnm links to the program for as long as one shell lives
+			now = p.lookAt(p.tree.Abs(then.Target))
+		}
 		if now.Target != then.Target || now.Size != then.Size || p.hashProgram(now, slices.Concat(r.Programs, p.programs)) != then.SHA256 {
 			paths = append(paths, then.Path)
 		}
@@ -93,4 +103,14 @@ func (p *Project) WouldStartSame(r *Receipt) bool {
 	return slices.EqualFunc(r.Programs, p.programsOf(p.lineOf(r), dir, []*Receipt{r}), func(a, b Program) bool {
 		return a.Target == b.Target && a.SHA256 == b.SHA256
 	})
+}
+
+// pathsOf returns the absolute path and target of the program that has a name, or nil.
+func (p *Project) pathsOf(programs []Program, name string) []string {
+	for _, program := range programs {
+		if strings.TrimSuffix(filepath.Base(program.Path), ".exe") == strings.TrimSuffix(filepath.Base(name), ".exe") {
+			return []string{p.tree.Abs(program.Path), p.tree.Abs(program.Target)}
+		}
+	}
+	return nil
 }

@@ -177,6 +177,8 @@ func (c comparison) fateOf(test FailedTest) string {
 		return SeenSkipped
 	case outcome == testrun.Passed || !couldBeAffected:
 		return ""
+	case c.isDeletedCase(test):
+		return SeenGone
 	case fileChanged && test.Digest != "" && c.digestNow(test) == "":
 		if c.source(test.File).Definitions() >= test.Definitions {
 			return c.renamedFate(test)

@@ -5,12 +5,15 @@ import (
 	"context"
 	"errors"
 	"maps"
+	"os"
+	"path/filepath"
 	"slices"
 	"time"
 
 	"example.com/devstate.git/receipt/git"
 	"example.com/devstate.git/receipt/internal/command"
 	"example.com/devstate.git/receipt/internal/secret"
+	"example.com/devstate.git/receipt/internal/stamp"
 	"example.com/devstate.git/receipt/internal/testrun"
 	"example.com/devstate.git/receipt/internal/tree"
 	"example.com/devstate.git/receipt/internal/typed"
@@ -43,6 +46,20 @@ func (p *Project) Witness(ctx context.Context, c Command, seen Sighting, terms T
 		r.Sourced = append(r.Sourced, Mask(p.shortName(file)))
 	}
 	recordFate(r, seen.Outcome)
+	variables := Variables(slices.Concat(os.Environ(), seen.Variables))
+	r.EnvironmentSHA256 = variables.SHA256()
+
+	c.LogFiles = seen.LogFiles()
+	r.Outputs = p.outputsOf(ctx, c, line)
+	scope := c.scopeOf(terms, projectIgnore)
+	scope.Outputs = append(scope.Outputs, r.Outputs...)
+	// The agent's shell may have had another PATH, so only a program that is named by its path is known to have run.
+	r.Programs = p.programsOf(line, p.tree.Abs(c.Cwd), c.Earlier)
+	run := stamp.Run{Sourced: seen.Sourced, Getenv: variables.Get}
+	if filepath.Base(c.Argv[0]) != c.Argv[0] {
+		run.Started = p.pathsOf(r.Programs, c.Argv[0])
+	}
+	stamps := p.takeStamps(ctx, line, scope, r.Programs, run)
 
 	output.Stdout = []byte(Mask(secret.NewMasker(seen.Variables).Text(seen.Output)))
 	found := findings{argv: c.Argv, line: line, output: output}
@@ -62,11 +79,10 @@ func (p *Project) Witness(ctx context.Context, c Command, seen Sighting, terms T
 		p.requireArtifacts(r)
 	}
 
-	scope := terms.scope(projectIgnore)
-	scope.Prose = c.Prose
 	files, err := p.bindSighting(ctx, c, r, seen.Before, scope)
 	if err == nil {
-		found.doubts = slices.Concat(p.doubtScope(ctx, line, scope, terms), p.doubtCaches(ctx, r, found, scope, files, c.Earlier))
+		stamps.record(r)
+		found.doubts = slices.Concat(p.doubtScope(ctx, line, scope, terms), p.doubtCheckout(ctx, r), p.doubtCaches(ctx, r, found, scope, files, c.Earlier))
 	}
 	if err == nil && r.Result == Pass {
 		err = p.hashArtifacts(ctx, r)
@@ -81,6 +97,10 @@ func (p *Project) Witness(ctx context.Context, c Command, seen Sighting, terms T
 		r.Withhold("it exited with 0, but no hook had seen the files before it ran")
 	case r.Binding.Before != r.Binding.After:
 		r.Withhold("it exited with 0, but files changed during the same call: " + cmp.Or(nameFew(r.Binding.ChangedPaths), "their names are lost"))
+	case r.Result == Pass && !line.InstallsFirst():
+		if written := p.writtenDuring(ctx, r); written != nil {
+			r.Withhold("it exited with 0, but files changed during the same call: " + nameFew(written))
+		}
 	}
 	if r.ShowsFailure() || r.Tests != nil {
 		stored.Stdout, r.Stdout = keepExcerpt(output.Stdout, r.ShowsFailure(), line.Folder)

@@ -25,6 +25,7 @@ func OpenProject(address Address) (*Project, error) {
 	if err != nil {
 		return nil, err
 	}
+	receipt.LearnSecrets(found.Root, found.WorkDir)
 	return ProjectAt(found, store.Store{Disk: lock.OS(), Now: address.Clock()}), nil
 }
 

@@ -98,7 +98,7 @@ func (j *Judge) describe(evidence rules.Evidence, ruling *rules.Ruling) Check {
 		c.Tests = r.Tests
 		c.Prose = r.Prose
 		c.Replayed = r.Cache.ReplayedBy != ""
-		c.Flaky = r.Binding != nil && track.FlakyOn(r.Binding.After)
+		c.Flaky = r.Binding != nil && track.FlakyOn(r.Conditions())
 	}
 	switch {
 	case c.Cause == rules.Distrusted:
@@ -111,6 +111,7 @@ func (j *Judge) describe(evidence rules.Evidence, ruling *rules.Ruling) Check {
 		c.ChangedCount = len(facts.Drift.Paths)
 	}
 	c.Remarks = remarksOn(c, j.Files)
+	remarkOnComparison(&c, evidence.Comparisons)
 	c.Reason = checkReason(c, facts)
 	return c
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strings"
 
 	"example.com/devstate.git/receipt"
 	"example.com/devstate.git/state"
@@ -24,6 +25,8 @@ type Judge struct {
 	Receipts *Receipts
 	// Variables are those of the run that is judged or planned. They are this process's by default.
 	Variables receipt.Variables
+	// Typed are the names of those that the agent's line has set.
+	Typed []string
 
 	rules  rules.Set
 	store  store.Store
@@ -74,14 +77,19 @@ func (j *Judge) Evidence(ctx context.Context, d *model.Document) rules.Evidence 
 			checks = append(checks, model.Check{ID: fmt.Sprintf("required-%d", i+1), Command: required.Command})
 		}
 	}
+	for _, track := range d.Tracks() {
+		if r := j.Receipts.Of(track); r != nil && j.Files != nil {
+			j.Files.KnowOutputs(r)
+		}
+	}
 	standings := make([]rules.Standing, 0, len(checks))
-	for _, merged := range j.withResultsOfWork(ctx, d, checks) {
+	for _, merged := range j.withComparisons(ctx, d, j.withResultsOfWork(ctx, d, checks)) {
 		standing := j.standing(ctx, merged.Check)
 		standing.IsOwed, standing.IsSettled = merged.isOwed, merged.isSettled
 		standings = append(standings, standing)
 	}
 	return rules.Evidence{
-		Set: j.rules, Checks: rules.Rule(d.Items, standings), Steering: d.Steering, Environment: j.Environment(d), Reader: j.Receipts,
+		Set: j.rules, Checks: rules.Rule(d.Items, standings), Steering: d.Steering, Comparisons: d.Comparisons, Environment: j.Environment(d), Reader: j.Receipts,
 	}
 }
 
@@ -164,11 +172,26 @@ func (j *Judge) Environment(d *model.Document) []string {
 	}
 	var unusual []string
 	for _, variable := range d.Steering {
-		present := receipt.MaskArgs([]string{variable.Name + "=" + j.Variables.Get(variable.Name)})[0]
-		if present != variable.Name+"="+variable.Usual {
+		if present := j.shown(d, variable); present != variable.Name+"="+variable.Usual {
 			unusual = append(unusual, present)
 		}
 	}
 	slices.Sort(unusual)
 	return append(j.Variables.Steering(), unusual...)
+}
+
+// shown returns a steering variable as NAME=value. The value is masked unless an agent's line has set it, now or for an earlier run.
+func (j *Judge) shown(d *model.Document, variable model.Variable) string {
+	value := j.Variables.Get(variable.Name)
+	present := receipt.MaskArgs([]string{variable.Name + "=" + value})[0]
+	wasTyped := slices.ContainsFunc(d.Tracks(), func(track *model.Track) bool { return slices.Contains(track.Environment, present) })
+	if value == "" || !variable.IsPrivate || wasTyped || slices.Contains(j.Typed, variable.Name) {
+		return present
+	}
+	return variable.Name + "=" + receipt.Masked
+}
+
+// HasMaskedVariables reports whether a steering variable is set to a value that is not shown.
+func (j *Judge) HasMaskedVariables(d *model.Document) bool {
+	return j.rules.Variables && slices.ContainsFunc(d.Steering, func(variable model.Variable) bool { return strings.Contains(j.shown(d, variable), receipt.Masked) })
 }

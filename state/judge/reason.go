@@ -36,10 +36,11 @@ func checkReason(c Check, facts rules.Facts) string {
 	case rules.FileUnreadable, rules.NotCompared:
 		return facts.DriftErr.Error()
 	case rules.ChangedSince:
-		if c.ChangedCount == 0 {
-			return "files changed since; the cache no longer has their names"
+		changes := facts.Drift.Stamps
+		if c.ChangedCount > 0 {
+			changes = append([]string{"changed since: " + model.NameSome(c.ChangedPaths, c.ChangedCount)}, changes...)
 		}
-		return "changed since: " + model.NameSome(c.ChangedPaths, c.ChangedCount)
+		return cmp.Or(strings.Join(changes, "; "), "files changed since; the cache no longer has their names")
 	case rules.EmptyScope:
 		return "its scope holds no file, so the pass is bound to nothing"
 	case rules.InDoubt:

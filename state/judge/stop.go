@@ -57,12 +57,17 @@ func (s *Stop) IsIdle() bool {
 	return s.Turn != nil && s.Turn.Drift != nil && !s.Turn.Drift.Changed && !s.HasRun()
 }
 
-// Edits returns the files that the turn has changed, but for prose.
+// Edits returns the files that the turn has changed, but for prose and the logs of checks.
 func (s *Stop) Edits() []string {
 	if s.Turn == nil || s.Turn.Drift == nil {
 		return nil
 	}
-	withoutProse := &receipt.Receipt{Prose: s.Judge.Config.Prose}
+	withoutProse := &receipt.Receipt{Prose: s.Judge.Config.Prose, SkipsLedgers: true}
+	for _, check := range s.Checks {
+		if check.Receipt != nil {
+			withoutProse.Outputs = append(withoutProse.Outputs, check.Receipt.Outputs...)
+		}
+	}
 	return slices.DeleteFunc(slices.Clone(s.Turn.Drift.Paths), func(path string) bool { return receipt.IsProse(path) || !withoutProse.HasInScope(path) })
 }
 
@@ -83,7 +88,7 @@ func (s *Stop) HasUncheckedEdits() bool {
 // isOutdated reports whether it is certain that more than prose has changed since the check's last run.
 func (c Check) isOutdated() bool {
 	drift := c.Ruling.Facts[c.Ruling.Deciding].Drift
-	return drift != nil && slices.ContainsFunc(drift.Paths, func(path string) bool { return !receipt.IsProse(path) })
+	return drift != nil && (drift.Stamps != nil || slices.ContainsFunc(drift.Paths, func(path string) bool { return !receipt.IsProse(path) }))
 }
 
 // StrictGate returns the gate of install --gate. Each unmet check in it names only those of its items that are marked done.

@@ -50,6 +50,7 @@ type Content struct {
 	Bookmark    *Bookmark          `json:"reflog_bookmark,omitempty"`
 	Presence    *Presence          `json:"presence,omitempty"`
 	Ledger      List[Entry]        `json:"ledger,omitempty"`
+	Comparisons List[Comparison]   `json:"comparisons,omitempty"`
 	Proofs      []Proof            `json:"proofs,omitempty"`
 }
 

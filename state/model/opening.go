@@ -40,6 +40,8 @@ type Variable struct {
 	Name string `json:"name"`
 	// Usual is the masked value that the shell began with. Only a different value steers a run.
 	Usual string `json:"usual,omitempty"`
+	// IsPrivate means that a value is masked, whatever its name, unless an agent's line has set it.
+	IsPrivate bool `json:"private,omitempty"`
 }
 
 // Key implements Keyed.

@@ -5,7 +5,7 @@ import "example.com/devstate.git/receipt"
 // A Remark is something that a reviewer should know about a check. It changes no verdict and no exit code.
 type Remark struct {
 	Code RemarkCode `json:"code"`
-	// Seen says how tests were weakened or changed: skipped, gone or only_tests_changed.
+	// Seen says how tests were weakened or changed: skipped, gone or only_tests_changed. For a comparison, it says what that showed.
 	Seen string `json:"seen,omitempty"`
 	// Tests are the tests that had failed, and FailedIn is the receipt of that failure.
 	Tests    []string `json:"tests,omitempty"`
@@ -29,4 +29,5 @@ const (
 	ResultReplayed   RemarkCode = "REPLAYED"
 	OnlyNarrowed     RemarkCode = "ONLY_NARROWED"
 	LeftUncommitted  RemarkCode = "LEFT_UNCOMMITTED"
+	ComparedOnStash  RemarkCode = "COMPARED_ON_STASH"
 )

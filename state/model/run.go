@@ -66,6 +66,7 @@ func (d *Document) DistrustPasses() (lost []string) {
 			}
 		}
 	}
+	d.Comparisons = slices.DeleteFunc(d.Comparisons, func(c Comparison) bool { return c.Track.LastFailure == "" })
 	for _, entry := range d.Ledger {
 		if entry.Track != nil && entry.Track.Run.Result == receipt.Pass {
 			entry.Track.Run.Distrusted = "it passed before a repair, which may have lost a later run"

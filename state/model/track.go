@@ -49,11 +49,14 @@ func (c *Check) Tracks() []*Track {
 	return tracks
 }
 
-// Tracks returns the tracks of every check.
+// Tracks returns the tracks of every check, and of the comparisons.
 func (d *Document) Tracks() []*Track {
 	var tracks []*Track
 	for i := range d.Checks {
 		tracks = append(tracks, d.Checks[i].Tracks()...)
+	}
+	for i := range d.Comparisons {
+		tracks = append(tracks, &d.Comparisons[i].Track)
 	}
 	return tracks
 }
@@ -142,7 +145,7 @@ func (c *Check) Record(track *Track, ref *RunRef, r *receipt.Receipt) {
 	if r.Failure != nil {
 		track.addFailure(*ref)
 	}
-	trial := Trial{Fingerprint: r.Binding.After, Passed: r.Result == receipt.Pass, Failed: r.Result == receipt.Fail}
+	trial := Trial{Fingerprint: r.Conditions(), Passed: r.Result == receipt.Pass, Failed: r.Result == receipt.Fail}
 	onOneSetOfBytes := r.Binding.After != "" && r.Binding.Before == r.Binding.After
 	if onOneSetOfBytes && (trial.Passed || trial.Failed) && r.Terms.Equal(c.Terms) {
 		track.addTrial(trial)

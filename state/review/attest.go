@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -42,7 +43,7 @@ func Attest(ctx context.Context, s *state.Session) (statement []byte, err error)
 		return nil, err
 	}
 	home, _ := os.UserHomeDir()
-	author := attester{Look: a.Judge.Look, scrub: intoto.Machine{Project: project.Root, Home: home, Exists: place.Exists}.Scrubber()}
+	author := attester{Look: a.Judge.Look, root: project.Root, scrub: intoto.Machine{Project: project.Root, Home: home, Exists: place.Exists}.Scrubber()}
 	work, err := author.work(s.Store, a.Loaded.Document, a)
 	if err != nil {
 		return nil, err
@@ -108,6 +109,7 @@ func refuseUncommitted(ctx context.Context, a *judge.Reading, checks []judge.Che
 // An attester turns a session into a statement. It leaves out output and prompts, and scrubs local paths.
 type attester struct {
 	state.Look
+	root  string
 	scrub func(string) string
 }
 
@@ -152,6 +154,11 @@ func (w attester) stillHiding(r *receipt.Receipt) (ignored, prose []string) {
 		case slices.Contains(r.ProjectIgnore, glob) && slices.Contains(w.Config.Ignore, glob):
 			ignored = append(ignored, glob)
 		case slices.Contains(w.Hiding(r), glob):
+			prose = append(prose, glob)
+		}
+	}
+	for _, glob := range receipt.Ledgers() {
+		if r.SkipsLedgers && place.Exists(filepath.Join(w.root, strings.TrimSuffix(glob, "/**"))) {
 			prose = append(prose, glob)
 		}
 	}

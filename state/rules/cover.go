@@ -15,6 +15,8 @@ type Candidate struct {
 	environment []string
 	// hidesVariables means that the run may have had steering variables besides those.
 	hidesVariables bool
+	// receipt is nil if the command has not run.
+	receipt *receipt.Receipt
 	// shows parses the run's output on first use. It is nil if there is no passing output.
 	shows func() showsFunc
 }
@@ -23,7 +25,7 @@ type showsFunc = func(other receipt.Purpose, theirs receipt.Output, failed bool)
 
 // NewCandidate describes a run. r is its latest receipt, or nil.
 func NewCandidate(reader Reader, purpose receipt.Purpose, terms receipt.Terms, environment []string, r *receipt.Receipt) Candidate {
-	run := Candidate{purpose: purpose, terms: terms, environment: environment}
+	run := Candidate{purpose: purpose, terms: terms, environment: environment, receipt: r}
 	run.hidesVariables = purpose.LoadsVariables() || r != nil && r.HiddenVariables
 	if r != nil && r.Result == receipt.Pass {
 		run.shows = sync.OnceValue(func() showsFunc {
@@ -40,7 +42,8 @@ func (e Evidence) covers(run Candidate, c *Ruling, position int) bool {
 	// A failure stands until a later run of the check has ended without one, or a cover has cleared it.
 	stillFails := track.LastFailure != "" && track.CoveredBy == "" && !r.EndsFailure()
 	// Under other variables, the same tests may have been skipped. Only the output can then show that they ran.
-	needsProof := stillFails && (run.hidesVariables || r != nil && r.HiddenVariables)
+	mayDiffer := run.hidesVariables || r != nil && (r.HiddenVariables || run.receipt != nil && r.MayDifferInVariables(run.receipt))
+	needsProof := stillFails && mayDiffer
 	switch {
 	case c.Duty.Declared() || !slices.Equal(run.environment, track.Environment) || !run.terms.NoWeakerThan(c.Terms):
 		return false

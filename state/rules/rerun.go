@@ -83,11 +83,16 @@ func (e Evidence) variablesFor(c *Ruling, track *model.Track) (set, cleared []st
 	for _, other := range c.Tracks() {
 		mayBeSet = append(mayBeSet, other.Environment...)
 	}
-	set = slices.Clone(track.Environment)
+	// A value that is masked though its name is no secret's was never typed, so the reader's shell provides it.
+	set = slices.DeleteFunc(slices.Clone(track.Environment), func(variable string) bool {
+		name, isMasked := strings.CutSuffix(variable, "="+receipt.Masked)
+		return isMasked && !receipt.IsSecretName(name)
+	})
 	kept := variableNames(track.Environment)
 	for _, name := range variableNames(mayBeSet) {
 		switch variable := e.Steering.Find(name); {
 		case slices.Contains(kept, name):
+		case variable != nil && variable.IsPrivate && variable.Usual != "": // a new shell has the usual value
 		case variable != nil && variable.Usual != "":
 			set = append(set, name+"="+variable.Usual)
 		default:

@@ -97,6 +97,8 @@ type Evidence struct {
 	Checks []*Ruling
 	// Steering are the variables that have steered the session's runs.
 	Steering model.List[model.Variable]
+	// Comparisons are the last runs on stashed files.
+	Comparisons []model.Comparison
 	// Environment has the steering variables that are set in this process, as NAME=value.
 	Environment []string
 	Reader      Reader

@@ -23,6 +23,16 @@ type CaptureRequest struct {
 	Attached *receipt.Attachment
 	// ShellStart is the shell's first environment, one NAME=value to a line. It may be empty.
 	ShellStart string
+	// Line is nil if nothing is known of the agent's line.
+	Line *TypedLine
+}
+
+// A TypedLine is what a captured run needs to know of the line that has started it.
+type TypedLine struct {
+	// Variables are the names that the line assigns to. Only their values are shown.
+	Variables []string
+	// LogFiles take the output of its checks.
+	LogFiles []string
 }
 
 // Capture runs a project check as the shell would have, and records it as Verify would. A run that cannot be
@@ -69,26 +79,26 @@ func Capture(ctx context.Context, s *state.Session, request CaptureRequest) {
 type capture struct {
 	checkRun
 	CaptureRequest
-	// gaveWay and wasOfActiveItem describe the check as it was before the run, for takeBack.
-	gaveWay, wasOfActiveItem bool
 	// result is nil until the command has run.
 	result *receipt.Receipt
 }
 
 func (c *capture) prepare(t *store.Transaction) error {
 	noteSteering(t.Document, os.Environ(), c.ShellStart)
+	if c.Line == nil {
+		c.Line = &TypedLine{Variables: receipt.Variables(os.Environ()).ChangedSince(c.ShellStart)}
+	}
+	c.typed = c.Line.Variables
 	if err := c.checkRun.prepare(t); err != nil {
 		return err
 	}
 	c.command.Attached = c.Attached
-	if known := t.CheckFor(c.wanted.Command); known != nil {
-		c.gaveWay = known.GaveWay
-		c.wasOfActiveItem = slices.Contains(t.ItemsOf(known.ID), t.ActiveItem)
-	}
+	c.command.LogFiles = c.Line.LogFiles
 	return nil
 }
 
 func (c *capture) execute(ctx context.Context) (*receipt.Receipt, receipt.Output, error) {
+	c.stash = c.stashBehind(ctx, c.command.LogFiles)
 	r, output := c.runCommand(ctx)
 	c.withholdBlindPass(r, output)
 	c.result = r
@@ -97,16 +107,19 @@ func (c *capture) execute(ctx context.Context) (*receipt.Receipt, receipt.Output
 
 func (c *capture) noteResult(ctx context.Context, t *store.Transaction, ended ending) {
 	r := ended.receipt
-	if r.Result == receipt.ExecError || r.Result == receipt.Interrupted && r.CauseCode == receipt.CauseReaderLeft {
+	switch {
+	case r.Result == receipt.ExecError || r.Result == receipt.Interrupted && r.CauseCode == receipt.CauseReaderLeft:
 		c.takeBack(t, r)
-	} else {
+		t.Did("no result for " + c.wanted.Text() + ": " + r.Cause)
+	case c.stash != "":
+		c.noteComparison(t, ended)
+	default:
 		c.checkRun.noteResult(ctx, t, ended)
 	}
 }
 
-// takeBack undoes the start of a run that could not execute or whose pipe was closed early. The check keeps its previous result.
-func (c *capture) takeBack(t *store.Transaction, r *receipt.Receipt) {
-	t.Did("no result for " + c.wanted.Text() + ": " + r.Cause)
+// takeBack undoes the start of a run. The check keeps its previous result.
+func (c *checkRun) takeBack(t *store.Transaction, r *receipt.Receipt) {
 	check, track := c.trackOf(t.Document, r.ID)
 	if track == nil {
 		return

@@ -4,7 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
+	"time"
 
 	"example.com/devstate.git/receipt"
 	"example.com/devstate.git/state"
@@ -21,6 +21,8 @@ type checkRun struct {
 	request VerifyRequest
 	// variables are those of the run. Nil means this process's.
 	variables receipt.Variables
+	// typed are the names of the variables that the agent's line has set.
+	typed []string
 	// overlaps, if set, reports a run that has ended, but not before this one began.
 	overlaps func(*model.RunRef) bool
 
@@ -33,6 +35,14 @@ type checkRun struct {
 	isNew   bool
 	// failure is the receipt of the failure that a pass would clear, or nil.
 	failure *receipt.Receipt
+	// gaveWay and wasOfActiveItem describe the check as it was before the run, for takeBack.
+	gaveWay, wasOfActiveItem bool
+	// A stash from before stashesCountFrom makes no comparison, and neither does comparedStash again.
+	stashesCountFrom time.Time
+	comparedStash    string
+
+	// stash is set before the command runs, if that is a comparison.
+	stash string
 
 	// These are set by noteStart. displaced are the tracks that the run replaces.
 	// obstacle is why the check did not join activeItem.
@@ -85,15 +95,26 @@ func (c *checkRun) prepare(t *store.Transaction) error {
 	if c.variables != nil {
 		c.judge.Variables = c.variables
 	}
+	c.judge.Typed = c.typed
 	c.opening = t.Opening
 	known, tracks := c.find(t.Document)
 	c.isNew = known == nil
+	if known != nil {
+		c.gaveWay = known.GaveWay
+		c.wasOfActiveItem = slices.Contains(t.ItemsOf(known.ID), t.ActiveItem)
+	}
 
 	c.command = c.request.command(c.request.Argv, c.wanted.Cwd)
 	c.command.Steering = c.judge.Environment(t.Document)
+	c.command.MaskedVariables = c.judge.HasMaskedVariables(t.Document)
+	c.stashesCountFrom = t.CreatedAt
+	if earlier := t.Comparisons.Find(model.SubjectOf(c.wanted.Command, c.command.Steering)); earlier != nil {
+		c.comparedStash = earlier.Stash
+	}
 	purpose := c.judge.Receipts.Purpose(c.command.Argv, c.command.Cwd)
 	if !purpose.ReadsProse() {
 		c.command.Prose = c.wanted.Config.Prose
+		c.command.SkipsLedgers = c.session.Rules.ProjectChecks
 	}
 	if len(tracks) > 0 {
 		c.command.Previous = c.judge.Receipts.Of(tracks[0])
@@ -147,36 +168,6 @@ func (c *checkRun) runCommand(ctx context.Context) (*receipt.Receipt, receipt.Ou
 	return r, output
 }
 
-// noteSteering makes the variables that were set since the shell began steer this run, and later ones.
-// shellStart is the shell's first environment, one NAME=value to a line.
-func noteSteering(d *model.Document, variables receipt.Variables, shellStart string) {
-	for _, usual := range variables.SetSince(shellStart) {
-		name, value, _ := strings.Cut(usual, "=")
-		if d.Steering.Find(name) == nil {
-			d.Steering.Put(model.Variable{Name: name, Usual: value})
-		}
-	}
-}
-
-// withholdBlindPass keeps a pass from clearing a failure if either run may have had variables that nobody saw,
-// unless the failed tests are seen to pass. Other variables may only have made them skip.
-func (c *checkRun) withholdBlindPass(r *receipt.Receipt, output receipt.Output) {
-	failure := c.failure
-	if failure == nil || !failure.HiddenVariables && !r.HiddenVariables || r.Result != receipt.Pass {
-		return
-	}
-	namesNoTest := failure.Tests == nil || failure.Tests.FirstFailures == nil
-	isPreparedAlike := failure.HiddenVariables == r.HiddenVariables && slices.Equal(failure.Sourced, r.Sourced)
-	if namesNoTest && isPreparedAlike || failure.Failure != nil && c.judge.Files.ShowsPassing(r, output, failure.Failure) {
-		return
-	}
-	r.Withhold("it exited with 0, but perhaps under other variables than when it failed in " + failure.ID + ", and what failed then is not seen to pass")
-	r.HiddenVariables = true
-	if r.Sourced == nil {
-		r.Sourced = failure.Sourced // for the renewal
-	}
-}
-
 // trackOf returns the wanted check, and its track that awaits a run. The track is nil if the check was dropped meanwhile.
 func (c *checkRun) trackOf(d *model.Document, receiptID string) (*model.Check, *model.Track) {
 	check := d.CheckFor(c.wanted.Command)
@@ -199,6 +190,7 @@ func (c *checkRun) noteResult(ctx context.Context, t *store.Transaction, ended e
 		t.RemoveCheck(check.ID)
 		return
 	}
+	track = c.takeOverFailures(check, track, ended)
 	w := j.Work(ctx, t.Document)
 	results := w.Results(ctx)
 	known := results[model.SubjectOf(check.Command, track.Environment)]

@@ -3,6 +3,7 @@ package run
 import (
 	"context"
 	"fmt"
+	"os"
 
 	"example.com/devstate.git/receipt"
 	"example.com/devstate.git/state"
@@ -32,7 +33,7 @@ func (v *verification) takeExisting(ctx context.Context, write store.Write, awai
 	execution := &Execution{Receipt: facts.Receipt}
 	isAwaited := awaited != "" && model.ReceiptNumber(track.Run.ReceiptID) >= model.ReceiptNumber(awaited)
 	switch {
-	case facts.Receipt == nil || facts.Receipt.EnvironmentSHA256 != receipt.EnvironmentSHA256() || !v.judge.Files.WouldStartSame(facts.Receipt):
+	case facts.Receipt == nil || facts.Receipt.EnvironmentSHA256 != receipt.Variables(os.Environ()).SHA256() || !v.judge.Files.WouldStartSame(facts.Receipt):
 		return nil, nil
 	case isAwaited && facts.OnPresentBytes() && v.wouldEndAlike(facts.Receipt):
 		execution.Source = Joined

@@ -71,6 +71,7 @@ func Witness(ctx context.Context, address state.Address, calls chat.Calls, call 
 			}
 			w := &witness{seen: receipt.Sighting{Outcome: outcome, StartedAt: call.StartedAt, Before: call.Before[s.Project().Dir()]}}
 			w.session = s
+			w.isOnStash = line.IsOnStash(outcome.Step)
 			w.request.CheckRequest = request
 			err = errors.Join(err, w.record(ctx))
 		}

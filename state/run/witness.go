@@ -20,6 +20,8 @@ type witness struct {
 	seen receipt.Sighting
 	// output is all that the host saw, of which the receipt keeps a part.
 	output receipt.Output
+	// isOnStash means that the line has stashed changes before the check, and has put them back.
+	isOnStash bool
 }
 
 // record stores the run or, if the session cannot take it, lists it as unrecorded.
@@ -50,7 +52,9 @@ func (w *witness) record(ctx context.Context) error {
 func (w *witness) prepare(t *store.Transaction) error {
 	// A hook has the variables that the host gave to the shell, but for those of the shell's own profile.
 	w.variables = slices.Concat(os.Environ(), w.seen.Variables)
-	noteSteering(t.Document, w.seen.Variables, strings.Join(os.Environ(), "\n"))
+	hookStart := strings.Join(os.Environ(), "\n")
+	noteSteering(t.Document, w.variables, hookStart)
+	w.typed = w.variables.ChangedSince(hookStart)
 	w.overlaps = func(other *model.RunRef) bool {
 		r := w.judge.Receipts.Of(&model.Track{Run: other})
 		return r != nil && !w.seen.StartedAt.IsZero() && r.FinishedAt.After(w.seen.StartedAt)
@@ -68,10 +72,16 @@ func (w *witness) execute(ctx context.Context) (*receipt.Receipt, receipt.Output
 	w.output = output
 	w.onOpeningBytes = r.Binding.Before != "" && isAsOpened(ctx, w.judge.Look, w.opening, w.wanted.Terms)
 	w.withholdBlindPass(r, output)
+	w.stash = w.stashBehind(ctx, w.seen.LogFiles())
 	return r, stored, nil
 }
 
 func (w *witness) noteResult(ctx context.Context, t *store.Transaction, ended ending) {
 	ended.output = w.output
-	w.checkRun.noteResult(ctx, t, ended)
+	// If there was nothing to stash, no file was written, and the run is an ordinary one.
+	if w.stash != "" || w.isOnStash && ended.receipt.Binding.ChangedCount > 0 {
+		w.noteComparison(t, ended)
+	} else {
+		w.checkRun.noteResult(ctx, t, ended)
+	}
 }

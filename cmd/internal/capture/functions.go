@@ -6,13 +6,17 @@
 package capture
 
 import (
+	"encoding/json"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 
 	"example.com/devstate.git/cmd/internal/shellword"
 	"example.com/devstate.git/receipt"
 	"example.com/devstate.git/state/chat"
+	"example.com/devstate.git/state/model"
+	"example.com/devstate.git/state/run"
 )
 
 // These are the first arguments by which the script and the functions call devstate. Nothing else uses them.
@@ -23,6 +27,9 @@ const (
 
 // startVariable passes the shell's first environment to devstate, which hides it from the program.
 const startVariable = "DEVSTATE_SHELL_START"
+
+// lineVariable passes a run.TypedLine, as JSON.
+const lineVariable = "DEVSTATE_SHELL_LINE"
 
 // script asks devstate for the functions of the line that the shell was started with. It spares itself that
 // where the line can have no check.
@@ -58,7 +65,7 @@ func Script(binary string) string {
 const function = `typeset -f @NAME@ >/dev/null || function @NAME@ {
   if [ -n "${ZSH_VERSION-}" ]; then [[ ${#${funcstack:#\(eval\)}} = 1 ]] && whence -p -- @NAME@; else [ "${#FUNCNAME[@]}" = 1 ] && type -P -- @NAME@; fi >/dev/null 2>&1 &&
     [ -x @BINARY@ ] || { command @NAME@ "$@"; return; }
-  ` + startVariable + `=@START@ @BINARY@ ` + RunCommand + ` @NAME@ "$@"
+  ` + startVariable + `=@START@ ` + lineVariable + `=@LINE@ @BINARY@ ` + RunCommand + ` @NAME@ "$@"
 }
 `
 
@@ -76,12 +83,29 @@ func Define(text string) string {
 	if len(start) > maxStartBytes {
 		return "" // the witness can still tell which variables the line sets
 	}
+	typed, _ := json.Marshal(describeLine(receipt.AgentsLine(text), line))
 	var functions strings.Builder
 	for _, name := range line.Functions() {
 		isRecorded := func(check *receipt.Step) bool { return check.Program() == name && agentsSession(check.Dir, nil) != nil }
 		if slices.ContainsFunc(line.Checks(), isRecorded) {
-			functions.WriteString(strings.NewReplacer("@NAME@", name, "@START@", shellword.Single(start), "@BINARY@", shellword.Single(binary)).Replace(function))
+			functions.WriteString(strings.NewReplacer(
+				"@NAME@", name, "@START@", shellword.Single(start), "@LINE@", shellword.Single(string(typed)), "@BINARY@", shellword.Single(binary),
+			).Replace(function))
 		}
 	}
 	return functions.String()
+}
+
+// describeLine returns what a captured run cannot learn from its own process.
+func describeLine(text string, line *receipt.Line) (typed run.TypedLine) {
+	const limit = 200 // the system limits the size of one variable
+	for _, assignment := range regexp.MustCompile(`\b(\w{1,100})=`).FindAllStringSubmatch(text, -1) {
+		typed.Variables = append(typed.Variables, assignment[1])
+	}
+	for _, check := range line.Checks() {
+		typed.LogFiles = append(typed.LogFiles, check.LogFiles()...)
+	}
+	typed.Variables = model.First(model.Distinct(typed.Variables), limit)
+	typed.LogFiles = model.First(model.Distinct(typed.LogFiles), limit/10)
+	return typed
 }

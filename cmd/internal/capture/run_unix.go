@@ -5,6 +5,7 @@ package capture
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -21,6 +22,8 @@ import (
 // Run runs a command once, whatever goes wrong, and records it if it is a check. It prints nothing.
 func Run(argv []string, now func() time.Time) (exitCode int) {
 	start := shellStart()
+	var line *run.TypedLine // the functions that release 2 has exported pass none
+	_ = json.Unmarshal([]byte(os.Getenv(lineVariable)), &line)
 	Withdraw()
 	program := receipt.FindProgram(argv[0])
 	_ = os.Setenv("_", program) // as a shell sets it
@@ -28,7 +31,7 @@ func Run(argv []string, now func() time.Time) (exitCode int) {
 		signal.Ignore(syscall.SIGQUIT) // a background job ignores both signals, but Go has reset this one
 	}
 	attached := &receipt.Attachment{Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr}
-	record(run.CaptureRequest{Argv: argv, Attached: attached, ShellStart: start}, now)
+	record(run.CaptureRequest{Argv: argv, Attached: attached, ShellStart: start, Line: line}, now)
 	switch {
 	case !attached.Started:
 		return become(program, argv)

@@ -14,6 +14,7 @@ import (
 	"example.com/devstate.git/state/fault"
 	"example.com/devstate.git/state/judge"
 	"example.com/devstate.git/state/model"
+	"example.com/devstate.git/state/run"
 )
 
 // stop sends the agent back if its final message claims what the receipts contradict or, with the gate, while a check
@@ -22,6 +23,7 @@ func (c call) stop(ctx context.Context) (host.Answer, error) {
 	if c.event.Subagent != "" || c.options.IsLenient && !c.records {
 		return host.Answer{}, nil
 	}
+	_ = run.KeepFailedComparisons(ctx, c.session) // this chat's gate sees them anyway
 	stop, err := judge.ReadAtStop(ctx, c.session, c.records)
 	if err != nil {
 		return host.Answer{}, err

@@ -17,6 +17,8 @@ func remarkText(r model.Remark) string {
 	switch {
 	case r.Code == model.Flaky:
 		return "flaky: it has passed and failed on the same bytes"
+	case r.Code == model.ComparedOnStash:
+		return "on stashed files it showed " + plain.OneLine(r.Seen) + plain.Labelled(", in ", r.FailedIn)
 	case r.Code == model.OnlyNarrowed:
 		return "narrowed: the whole suite has not run"
 	case r.Code == model.LeftUncommitted:

@@ -32,7 +32,7 @@ type target struct {
 
 func readCrate(folder string) crate {
 	found := crate{folder: folder}
-	if toml.Unmarshal(read(folder, "Cargo.toml"), &found) != nil {
+	if toml.Unmarshal(ReadSettings(folder, "Cargo.toml"), &found) != nil {
 		return crate{}
 	}
 	return found
@@ -105,7 +105,7 @@ func (top crate) listed(globs []string) (crates []crate) {
 		folders = append(folders, matches...)
 	}
 	for _, folder := range slices.Compact(slices.Sorted(slices.Values(folders))) {
-		excludes := func(path string) bool { return slices.Contains(upwards(folder), Resolve(top.folder, path)) }
+		excludes := func(path string) bool { return slices.Contains(Upwards(folder), Resolve(top.folder, path)) }
 		if member := readCrate(folder); member.Package.Name != "" && !slices.ContainsFunc(top.Workspace.Exclude, excludes) {
 			crates = append(crates, member)
 		}

@@ -80,7 +80,7 @@ func (Generic) Reaches(_ Command, from, path string) bool {
 
 // walksTo reports whether path lies in from, and no step down to it is hidden, a link, or skipped.
 func walksTo(from, path string, skips func(step string) bool) bool {
-	for _, step := range upwards(path) {
+	for _, step := range Upwards(path) {
 		if step == from {
 			return true
 		}
@@ -93,17 +93,17 @@ func walksTo(from, path string, skips func(step string) bool) bool {
 	return false
 }
 
-// upwards returns a path and every folder above it, nearest first.
-func upwards(path string) []string {
+// Upwards returns a path and every folder above it, nearest first.
+func Upwards(path string) []string {
 	if parent := filepath.Dir(path); parent != path {
-		return append([]string{path}, upwards(parent)...)
+		return append([]string{path}, Upwards(parent)...)
 	}
 	return []string{path}
 }
 
 // nearest returns the first folder, from this one upwards, that holds the file. If none does, it returns folder.
 func nearest(folder, file string) string {
-	for _, dir := range upwards(folder) {
+	for _, dir := range Upwards(folder) {
 		if exists(dir, file) {
 			return dir
 		}
@@ -111,8 +111,8 @@ func nearest(folder, file string) string {
 	return folder
 }
 
-// read returns a settings file. It returns nil for a missing or huge file, and for a pipe, which would block.
-func read(folder, file string) []byte {
+// ReadSettings returns a settings file. It returns nil for a missing or huge file, and for a pipe, which would block.
+func ReadSettings(folder, file string) []byte {
 	const limit = 4 << 20
 	path := filepath.Join(folder, file)
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > limit {

@@ -20,7 +20,7 @@ func (g Go) Reaches(c Command, from, path string) bool {
 		return from == path
 	}
 	root := g.Root(c)
-	module, err := modfile.ParseLax("go.mod", read(root, "go.mod"), nil)
+	module, err := modfile.ParseLax("go.mod", ReadSettings(root, "go.mod"), nil)
 	if err != nil {
 		return false
 	}
@@ -36,7 +36,7 @@ func (g Go) Reaches(c Command, from, path string) bool {
 // TakesPackage looks for an import path's folder. Without a folder, the package is another module's.
 func (g Go) TakesPackage(c Command, name string) bool {
 	root := g.Root(c)
-	below, inModule := strings.CutPrefix(name+"/", modfile.ModulePath(read(root, "go.mod"))+"/")
+	below, inModule := strings.CutPrefix(name+"/", modfile.ModulePath(ReadSettings(root, "go.mod"))+"/")
 	reachesIt := func(from string) bool { return g.Reaches(c, from, filepath.Join(root, below)) }
 	return inModule && exists(root, below) && slices.ContainsFunc(c.Paths, reachesIt)
 }
@@ -47,7 +47,7 @@ func (Go) BlindSpots(packages []string, find func(name string) []string) []strin
 	sources := goSources{modules: map[string]string{}, packages: map[string]imports{}}
 	for _, manifest := range find("go.mod") {
 		folder := filepath.Dir(manifest)
-		sources.modules[modfile.ModulePath(read(folder, "go.mod"))] = folder
+		sources.modules[modfile.ModulePath(ReadSettings(folder, "go.mod"))] = folder
 	}
 	return slices.DeleteFunc(slices.Clone(packages), func(name string) bool { return !sources.testsStartPrograms(name) })
 }

@@ -12,12 +12,13 @@ type JavaScript struct{ Generic }
 // A PackageJSON is a package.json.
 type PackageJSON struct {
 	Name    string
+	Version string
 	Scripts map[string]string
 }
 
 // ReadPackageJSON returns the package.json in a folder, and whether there is one that parses.
 func ReadPackageJSON(folder string) (manifest PackageJSON, parses bool) {
-	err := json.Unmarshal(read(folder, "package.json"), &manifest)
+	err := json.Unmarshal(ReadSettings(folder, "package.json"), &manifest)
 	return manifest, err == nil
 }
 

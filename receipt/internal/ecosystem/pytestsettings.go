@@ -32,12 +32,12 @@ func (w *words) UnmarshalText(text []byte) error {
 // findPytestSettings returns the settings that pytest would use for a path: the first file, from there
 // upwards, that has a section for it.
 func findPytestSettings(path string) (_ pytestSettings, parses bool) {
-	for _, folder := range upwards(path) {
+	for _, folder := range Upwards(path) {
 		for _, file := range []string{"pytest.toml", ".pytest.toml", "pytest.ini", ".pytest.ini", "pyproject.toml", "tox.ini", "setup.cfg"} {
 			if !exists(folder, file) {
 				continue
 			}
-			found, parses := parsePytestSettings(file, read(folder, file))
+			found, parses := parsePytestSettings(file, ReadSettings(folder, file))
 			if !parses {
 				return pytestSettings{}, false
 			}

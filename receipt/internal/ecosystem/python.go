@@ -111,8 +111,8 @@ func hasShortOption(words []string, letters string) bool {
 // hasCollectionHook reports a conftest.py at or above path that can drop tests, or that loads plugins
 // which can. The file is a program, so naming such a hook is enough.
 func hasCollectionHook(path string) bool {
-	for _, folder := range upwards(path) {
-		program := string(read(folder, "conftest.py"))
+	for _, folder := range Upwards(path) {
+		program := string(ReadSettings(folder, "conftest.py"))
 		for _, hook := range []string{"collect_ignore", "pytest_ignore_collect", "pytest_collection_modifyitems", "pytest_plugins"} {
 			if strings.Contains(program, hook) {
 				return true

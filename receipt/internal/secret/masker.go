@@ -52,7 +52,9 @@ func (m *Masker) Args(argv []string) []string {
 		name, value, assigned := strings.Cut(arg, "=")
 		firstWord, _, _ := strings.Cut(value, " ")
 		isScript := i > 0 && isScriptFlag(argv[i-1]) || isStandIn(strings.Trim(firstWord, `";`))
-		switch {
+		switch start := clientPassword(argv[:i+1]); {
+		case start >= 0:
+			masked[i] = m.Text(arg[:start]) + mask
 		case i > 0 && isSecretFlag(argv[i-1]) && !strings.HasPrefix(arg, "--") && isSecretValue(argv[i-1], arg):
 			masked[i] = mask
 		case assigned && !isScript && (isSecretFlag(name) || isSecretVariable([]byte(name))) && isSecretValue(name, value):
@@ -85,7 +87,7 @@ func (m *Masker) Window(data []byte, from, to int) []byte {
 
 // find returns the secrets in data, in order, with overlapping ones merged.
 func (m *Masker) find(data []byte) []span {
-	spans := findShapes(data)
+	spans := append(findShapes(data), findClientPasswords(data)...)
 	for _, value := range m.values {
 		spans = appendOccurrences(spans, data, value)
 	}

@@ -137,3 +137,6 @@ func secretsOfVariable(name, value string) []string {
 	}
 	return secrets
 }
+
+// IsSecretVariable reports whether a variable is named like a secret.
+func IsSecretVariable(name string) bool { return isSecretVariable([]byte(name)) }

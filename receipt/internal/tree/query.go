@@ -35,12 +35,14 @@ func (t *Tree) mayHaveBeenMoved(dir string, e *entry) bool {
 	return err != nil || e.stamp.ctime == 0 || parent.mtime >= e.stamp.ctime-clockTick
 }
 
-// Named returns the files in scope that have this name.
-func (t *Tree) Named(ctx context.Context, scope Scope, name string) (paths []string) {
+// Named returns the files in scope that have one of these names.
+func (t *Tree) Named(ctx context.Context, scope Scope, names ...string) (paths []string) {
 	parts, _ := t.selectParts(ctx, scope)
 	for _, p := range parts {
-		if slices.ContainsFunc(p.entries, func(e *entry) bool { return e.name == name }) {
-			paths = append(paths, p.path+name)
+		for _, e := range p.entries {
+			if slices.Contains(names, e.name) {
+				paths = append(paths, p.path+e.name)
+			}
 		}
 	}
 	return paths

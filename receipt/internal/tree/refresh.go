@@ -1,14 +1,18 @@
 package tree
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io/fs"
 	"math/bits"
+	"os"
+	"path/filepath"
 	"slices"
 	"sync"
 	"syscall"
+	"time"
 )
 
 // refresh brings l up to date with the disk: its paths, and the stamp of each.
@@ -219,4 +223,15 @@ func Watch(path string) (written func() bool) {
 		after, err := statPath(path)
 		return err == nil && after != before
 	}
+}
+
+// Metadata returns a text that changes whenever a regular file is written or replaced, and the time of that.
+// It follows links. The text is empty for anything but a regular file.
+func Metadata(path string) (string, time.Time) {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return "", time.Time{}
+	}
+	target, _ := filepath.EvalSymlinks(path)
+	s, _ := statPath(target)
+	return fmt.Sprint(s.size, s.mtime, s.ctime, s.inode), time.Unix(0, cmp.Or(s.ctime, s.mtime))
 }

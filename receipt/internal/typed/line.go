@@ -6,6 +6,7 @@
 package typed
 
 import (
+	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -64,6 +65,8 @@ type placement struct {
 	isFiltered bool
 	// logFile takes the command's output in place of the host.
 	logFile string
+	// writesTo are all the files that take some of its output, through a redirection or tee.
+	writesTo []string
 	// hasOddStream means that the command has a closed stream or a device, which no pipe can stand in for.
 	hasOddStream bool
 	// loop is the text of the outermost loop around the command whose turns are not known.
@@ -128,6 +131,33 @@ func (l *Line) Checks() (checks []*Step) {
 
 // Program returns the step's first word.
 func (s *Step) Program() string { return s.words[0] }
+
+// LogFiles returns the absolute paths of the files that take the step's output.
+func (s *Step) LogFiles() []string { return s.writesTo }
+
+// IsOnStash reports whether the line stashes changes before a step, and puts them back after it.
+func (l *Line) IsOnStash(step *Step) bool {
+	at := slices.Index(l.Steps, step)
+	isAside := false
+	for _, earlier := range l.Steps[:at] {
+		isAside = earlier.stashVerb() == "push" || isAside && earlier.stashVerb() != "pop"
+	}
+	return isAside && slices.ContainsFunc(l.Steps[at:], func(later *Step) bool { return later.stashVerb() == "pop" })
+}
+
+// stashVerb is push if the step stashes changes, pop if it puts them back, and otherwise "".
+func (s *Step) stashVerb() string {
+	if len(s.words) < 2 || s.words[0] != "git" || s.words[1] != "stash" {
+		return ""
+	}
+	switch {
+	case len(s.words) == 2 || strings.HasPrefix(s.words[2], "-") || among("push save", s.words[2]):
+		return "push"
+	case among("pop apply", s.words[2]):
+		return "pop"
+	}
+	return ""
+}
 
 // IsExact reports whether Argv has the command's own words.
 func (s *Step) IsExact() bool { return s.isExact }

@@ -88,6 +88,10 @@ func (w *walker) redirect(redirect *syntax.Redirect, s *scope, at *placement) {
 	if target == "-" || strings.HasPrefix(target, "/dev/") && !isUsualDevice {
 		at.hasOddStream = true
 	}
+	isWritten := slices.Contains([]syntax.RedirOperator{syntax.RdrOut, syntax.RdrAll, syntax.RdrClob, syntax.AppOut, syntax.AppAll}, redirect.Op)
+	if isWritten && isExact {
+		at.writesTo = append(slices.Clone(at.writesTo), s.resolve(target))
+	}
 	isStdout := redirect.N == nil || redirect.N.Value == "1"
 	switch redirect.Op {
 	case syntax.RdrIn, syntax.Hdoc, syntax.DashHdoc, syntax.WordHdoc, syntax.DplIn:
@@ -165,12 +169,29 @@ func (w *walker) binary(command *syntax.BinaryCmd, s *scope, at placement) endin
 	}
 	piped := at
 	piped.isFiltered = at.isFiltered || !passesAllOn(command.Y)
+	piped.writesTo = slices.Concat(at.writesTo, w.filesOfStage(command.Y, s))
 	left := w.statement(command.X, s.clone(), piped)
 	right := w.statement(command.Y, s.clone(), at)
 	if !s.pipefail {
 		return right
 	}
 	return ending{slices.Concat(left.proven, right.proven), slices.Concat(left.suspects, right.suspects)}
+}
+
+// filesOfStage returns the files that a stage of a pipeline writes its input to.
+func (w *walker) filesOfStage(stage *syntax.Stmt, s *scope) []string {
+	var at placement
+	for _, redirect := range stage.Redirs {
+		w.redirect(redirect, s, &at)
+	}
+	if call, isCall := stage.Cmd.(*syntax.CallExpr); isCall && len(call.Args) > 0 && call.Args[0].Lit() == "tee" {
+		for _, argument := range call.Args[1:] {
+			if file, isExact := w.word(argument, s); isExact && !strings.HasPrefix(file, "-") {
+				at.writesTo = append(at.writesTo, s.resolve(file))
+			}
+		}
+	}
+	return at.writesTo
 }
 
 func isDeclaration(statement *syntax.Stmt) bool {

@@ -40,6 +40,7 @@ func (in *Inheritance) MergeInto(own *model.Document) error {
 	putNew(&own.Effects, in.Effects)
 	putNew(&own.Steering, in.Steering)
 	putNew(&own.Ledger, in.Ledger)
+	putNew(&own.Comparisons, in.Comparisons)
 	for _, proof := range in.Proofs {
 		proof.FailedIn, proof.ItemID = m.receiptID(proof.FailedIn), m.items[proof.ItemID]
 		own.AddProof(proof)

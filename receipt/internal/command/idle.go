@@ -1,0 +1,90 @@
+package command
+
+import (
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"example.com/devstate.git/receipt/internal/ecosystem"
+)
+
+// This file recognises commands that exit with 0 without having done their work.
+
+// WhyIdle says why a command that has exited with 0 cannot have checked anything, or returns "".
+// hasCounts means that the output has a test runner's summary.
+func (l Line) WhyIdle(output string, hasCounts bool) string {
+	switch {
+	case l.Kind == "" || hasCounts:
+	case l.idleTarget(output) != "":
+		return "make found " + l.idleTarget(output) + " up to date; if a file has that name, mark the target .PHONY"
+	case l.lacksOptionalScript(output):
+		return "package.json has no script " + l.script
+	case l.Kind == Test && filepath.Ext(l.Tool) == ".py" && onlyDefinesTests(string(ecosystem.ReadSettings("", l.Tool))):
+		return filepath.Base(l.Tool) + " only defines tests; run it with pytest or unittest"
+	}
+	return ""
+}
+
+// idleTarget returns a check for which make ran no recipe. A build that is up to date has done its work before.
+func (l Line) idleTarget(output string) string {
+	if !l.runsOneOf("make gmake") {
+		return ""
+	}
+	isCheck := func(target string) bool { return readName(target).kind != "" && readName(target).kind != Build }
+	notice := regexp.MustCompile("(?m)^g?make: (?:[`'](.+)' is up to date|Nothing to be done for [`'](.+)')")
+	for _, match := range notice.FindAllStringSubmatch(output, -1) {
+		if target := match[1] + match[2]; isCheck(target) {
+			return target
+		}
+	}
+	// Under -s, or in another language, make's notice is not there to read.
+	makefile := string(ecosystem.ReadSettings(l.Folder, "Makefile"))
+	isSilent := strings.TrimSpace(output) == "" || strings.HasPrefix(output, "make: ") && strings.Count(output, "\n") == 1
+	for _, target := range strings.Fields(l.Tool) {
+		if isSilent && isCheck(target) && exists(l.resolve(target)) && strings.Contains("\n"+makefile, "\n"+target+":") && !strings.Contains(makefile, ".PHONY") {
+			return target
+		}
+	}
+	return ""
+}
+
+func (l Line) lacksOptionalScript(output string) bool {
+	if l.script == "" || !hasOneOf("--if-present", l.argv) {
+		return false
+	}
+	if l.AllPackages || l.Packages != nil {
+		return strings.TrimSpace(output) == "" && !hasOneOf("-s --silent", l.argv) // npm names each script that it runs
+	}
+	for _, folder := range ecosystem.Upwards(l.Folder) {
+		if manifest, parses := ecosystem.ReadPackageJSON(folder); parses {
+			return manifest.Scripts[l.script] == ""
+		}
+	}
+	return false
+}
+
+// onlyDefinesTests reports whether a Python file has tests, and nothing that calls them.
+func onlyDefinesTests(source string) bool {
+	definition := regexp.MustCompile(`(?m)^\s*(async )?def test\w*\(`)
+	call := regexp.MustCompile(`__main__|\bmain\(|globals\(\)|TestRunner|\btest_\w*[(,\])]`)
+	return definition.MatchString(source) && !call.MatchString(definition.ReplaceAllString(source, ""))
+}
+
+// IgnoredError returns the first line in which make says that it went on after an error, or "". It passes over an
+// error of a command that only tidies up, such as -rm.
+func IgnoredError(output string) string {
+	if !strings.Contains(output, "(ignored)") {
+		return ""
+	}
+	ignored := regexp.MustCompile(`^g?make(\[\d+\])?: .*Error \d+ \(ignored\)`)
+	previous := ""
+	for line := range strings.Lines(output) {
+		program, _, _ := strings.Cut(previous, " ")
+		if ignored.MatchString(line) && !slices.Contains([]string{"rm", "rmdir", "mkdir", "kill", "pkill"}, strings.TrimSuffix(program, ":")) {
+			return strings.TrimSpace(line)
+		}
+		previous = line
+	}
+	return ""
+}

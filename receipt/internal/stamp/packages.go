@@ -1,0 +1,106 @@
+package stamp
+
+import (
+	"context"
+	"encoding/json"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"example.com/devstate.git/receipt/internal/ecosystem"
+)
+
+// This file reads what installers have recorded. It goes by versions, so a reinstall of the same ones changes nothing.
+
+// nodeRecords are the files in node_modules that npm, pnpm and Yarn write at every install. Bun writes none.
+var nodeRecords = []string{".package-lock.json", ".modules.yaml", ".pnpm/lock.yaml", ".yarn-integrity", ".yarn-state.yml"}
+
+func (r Reading) addNodePackages(ctx context.Context, modules string) {
+	r.addVersions(ctx, modules, map[string]bool{})
+	// Two builds of a package can have one version. npm knows which one it has installed.
+	var lock struct {
+		Packages map[string]struct{ Integrity, Resolved string }
+	}
+	_ = json.Unmarshal(ecosystem.ReadSettings(modules, ".package-lock.json"), &lock)
+	for path, installed := range lock.Packages {
+		if at := strings.LastIndex(path, "node_modules/"); at >= 0 {
+			_, commit, _ := strings.Cut(installed.Resolved, "#")
+			r.add(path[at+len("node_modules/"):], installed.Integrity+commit)
+		}
+	}
+}
+
+// addVersions adds the packages in a node_modules folder, and those that they use. seen has the folders read so far.
+func (r Reading) addVersions(ctx context.Context, modules string, seen map[string]bool) {
+	if seen[modules] || ctx.Err() != nil {
+		return
+	}
+	seen[modules] = true
+	for _, name := range packagesIn(modules) {
+		folder, err := filepath.EvalSymlinks(filepath.Join(modules, name))
+		manifest, parses := ecosystem.ReadPackageJSON(folder)
+		if err != nil || !parses {
+			continue
+		}
+		r.add(name, manifest.Version)
+		r.addVersions(ctx, filepath.Join(folder, "node_modules"), seen)
+		// pnpm and Bun link to a store, in which a package's dependencies lie beside it.
+		if beside, isStored := strings.CutSuffix(folder, filepath.FromSlash("/node_modules/"+name)); isStored {
+			r.addVersions(ctx, filepath.Join(beside, "node_modules"), seen)
+		}
+	}
+}
+
+// packagesIn returns names such as left-pad and @types/node. It leaves out tools' caches, whose names begin with a dot.
+func packagesIn(modules string) (names []string) {
+	for _, name := range namesIn(modules) {
+		switch name[0] {
+		case '.':
+		case '@':
+			for _, scoped := range namesIn(filepath.Join(modules, name)) {
+				names = append(names, name+"/"+scoped)
+			}
+		default:
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// add notes one of the versions in which a package is installed.
+func (r Reading) add(name, version string) {
+	versions := append(strings.Fields(r[name]), strings.Fields(version)...)
+	r[name] = strings.Join(slices.Compact(slices.Sorted(slices.Values(versions))), " ")
+}
+
+// addPythonPackages reads the records that pip, uv, Poetry and conda all leave, such as requests-2.32.0.dist-info.
+func (r Reading) addPythonPackages(site string) {
+	for _, record := range namesIn(site) {
+		if extension := filepath.Ext(record); extension == ".dist-info" || extension == ".egg-info" {
+			name, version, _ := strings.Cut(strings.TrimSuffix(record, extension), "-")
+			r.add(strings.ToLower(name), "v"+version)
+		}
+	}
+}
+
+// witnessesOfInstall returns the files and folders of which an install into the place changes at least one.
+func (p Place) witnessesOfInstall() []string {
+	paths := []string{p.Path}
+	if p.Kind != NodePackages {
+		return paths
+	}
+	for _, record := range nodeRecords {
+		if exists(p.Path, record) {
+			paths = append(paths, filepath.Join(p.Path, record))
+		}
+	}
+	if len(paths) > 1 {
+		return paths
+	}
+	for _, name := range namesIn(p.Path) {
+		if strings.HasPrefix(name, "@") || name == ".bun" {
+			paths = append(paths, filepath.Join(p.Path, name))
+		}
+	}
+	return paths
+}

@@ -1,0 +1,98 @@
+package receipt
+
+import (
+	"context"
+	"io"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+
+	"example.com/devstate.git/receipt/internal/command"
+	"example.com/devstate.git/receipt/internal/tree"
+)
+
+// This file keeps out of a run's scope the files that are no input of it: its own logs and reports, and agents' ledgers.
+
+// Ledgers returns globs for the files in which agents and their trackers keep state. They count as prose.
+func Ledgers() []string {
+	return []string{".beads/**", ".claude/settings.local.json", ".factory/settings.local.json", ".specstory/**", ".serena/memories/**", ".taskmaster/tasks/**"}
+}
+
+// scopeOf returns the scope of a run that is about to be recorded.
+func (c Command) scopeOf(terms Terms, projectIgnore []string) tree.Scope {
+	r := Receipt{Terms: terms, ProjectIgnore: projectIgnore, Prose: c.Prose, SkipsLedgers: c.SkipsLedgers}
+	return r.scope(slices.Concat(projectIgnore, c.Prose))
+}
+
+// outputsOf returns the untracked files that a run is told to write its output or a report to, and the logs that
+// earlier runs have written.
+func (p *Project) outputsOf(ctx context.Context, c Command, line command.Line) []string {
+	var names []string
+	for _, file := range slices.Concat(c.LogFiles, line.Reports()) {
+		names = append(names, p.shortName(file))
+	}
+	for _, earlier := range c.Earlier {
+		names = append(names, keep(earlier.Outputs, func(name string) bool { return cannotRead(line, name) })...)
+	}
+	return p.possibleOutputs(ctx, names)
+}
+
+// cannotRead reports whether a check can be taken not to read another run's output. A script may read a report, as
+// one that checks the coverage does.
+func cannotRead(line command.Line, output string) bool {
+	return line.Kind != "" && (line.IsBareTool() || path.Ext(output) == ".log")
+}
+
+// logsAmong returns those of the files written during a run that have taken its output.
+func (p *Project) logsAmong(ctx context.Context, c Command, written []string) []string {
+	streams := []io.Writer{c.Stdout, c.Stderr}
+	if c.Attached != nil {
+		streams = []io.Writer{c.Attached.Stdout, c.Attached.Stderr}
+	}
+	isStream := func(name string) bool {
+		info, err := os.Stat(p.tree.Abs(name))
+		return err == nil && slices.ContainsFunc(append(streams, os.Stdout, os.Stderr), func(stream io.Writer) bool {
+			file, _ := stream.(*os.File)
+			open, err := file.Stat()
+			return err == nil && os.SameFile(info, open)
+		})
+	}
+	return p.possibleOutputs(ctx, keep(written, func(name string) bool { return path.Ext(name) == ".log" || isStream(name) }))
+}
+
+// possibleOutputs leaves out the sources, and the files that are tracked or lie outside the project.
+func (p *Project) possibleOutputs(ctx context.Context, names []string) []string {
+	names = keep(names, func(name string) bool {
+		info, err := os.Stat(p.tree.Abs(name))
+		return filepath.IsLocal(name) && !isSource(name) && Mask(name) == name && (err != nil || !info.IsDir())
+	})
+	if len(names) == 0 {
+		return nil
+	}
+	untracked, _ := p.tree.Untracked(ctx, slices.Compact(slices.Sorted(slices.Values(names))))
+	return untracked[:min(len(untracked), MaxPaths)]
+}
+
+// KnowOutputs tells Drift of a run's outputs. One that has appeared since another check's pass is no change to that.
+func (p *Project) KnowOutputs(r *Receipt) { p.outputs = append(p.outputs, r.Outputs...) }
+
+// areOutputs reports whether some changed files are all outputs of other runs, which this run has not read.
+func (p *Project) areOutputs(changed []string, r *Receipt) bool {
+	return r.Stamped && len(changed) > 0 && !slices.ContainsFunc(changed, func(name string) bool {
+		return !slices.Contains(p.outputs, name) || !cannotRead(p.lineOf(r), name)
+	})
+}
+
+// withoutLogs takes the logs of a run out of what was written during it, and out of its scope. It returns the files that are left.
+func (p *Project) withoutLogs(ctx context.Context, c Command, r *Receipt, scope tree.Scope, written *writes) (*tree.Snapshot, error) {
+	logs := p.logsAmong(ctx, c, slices.Concat(written.changed, written.touched))
+	isLog := func(name string) bool { return slices.Contains(logs, name) }
+	written.changed = slices.DeleteFunc(written.changed, isLog)
+	written.touched = slices.DeleteFunc(written.touched, isLog)
+	r.Outputs = slices.Concat(r.Outputs, logs)
+	if len(logs) > 0 {
+		scope.Outputs = slices.Concat(scope.Outputs, logs)
+	}
+	return p.tree.Snapshot(ctx, scope)
+}
