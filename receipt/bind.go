@@ -22,7 +22,7 @@ func (p *Project) requireArtifacts(r *Receipt) {
 
 // bind fingerprints the files again after a run, and fills in r.Binding. If no bytes changed, it returns the
 // files that were written all the same: they may have had other bytes in between.
-func (p *Project) bind(ctx context.Context, c Command, r *Receipt, scope tree.Scope, before *tree.Snapshot) (restored []string, err error) {
+func (p *Project) bind(ctx context.Context, c Command, r *Receipt, output Output, scope tree.Scope, before *tree.Snapshot) (restored []string, err error) {
 	p.tree.Rescan()
 	after, err := p.tree.Snapshot(ctx, scope)
 	if err != nil {
@@ -33,7 +33,7 @@ func (p *Project) bind(ctx context.Context, c Command, r *Receipt, scope tree.Sc
 		return nil, err
 	}
 	written := writes{changed: after.ChangedSince(before), touched: touched}
-	if after, err = p.withoutLogs(ctx, c, r, scope, &written); err != nil {
+	if after, err = p.withoutLogs(ctx, r, output, scope, &written); err != nil {
 		return nil, err
 	}
 	p.objects.Keep(after)

@@ -2,11 +2,11 @@ package receipt
 
 import (
 	"context"
-	"io"
 	"os"
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"example.com/devstate.git/receipt/internal/command"
 	"example.com/devstate.git/receipt/internal/tree"
@@ -44,21 +44,29 @@ func cannotRead(line command.Line, output string) bool {
 	return line.Kind != "" && (line.IsBareTool() || path.Ext(output) == ".log")
 }
 
-// logsAmong returns those of the files written during a run that have taken its output.
-func (p *Project) logsAmong(ctx context.Context, c Command, written []string) []string {
-	streams := []io.Writer{c.Stdout, c.Stderr}
-	if c.Attached != nil {
-		streams = []io.Writer{c.Attached.Stdout, c.Attached.Stderr}
-	}
+// logsAmong returns those of the files written during a run that have taken its output: they are one of this
+// process's streams, or begin as the output does.
+func (p *Project) logsAmong(ctx context.Context, output Output, written []string) []string {
 	isStream := func(name string) bool {
 		info, err := os.Stat(p.tree.Abs(name))
-		return err == nil && slices.ContainsFunc(append(streams, os.Stdout, os.Stderr), func(stream io.Writer) bool {
-			file, _ := stream.(*os.File)
-			open, err := file.Stat()
+		return err == nil && slices.ContainsFunc([]*os.File{os.Stdout, os.Stderr}, func(stream *os.File) bool {
+			open, err := stream.Stat()
 			return err == nil && os.SameFile(info, open)
 		})
 	}
-	return p.possibleOutputs(ctx, keep(written, func(name string) bool { return path.Ext(name) == ".log" || isStream(name) }))
+	isCopy := func(name string) bool {
+		if path.Ext(name) != ".log" {
+			return false
+		}
+		text := Mask(p.readSource(name))
+		beginsAs := func(stream []byte) bool {
+			first, _, _ := strings.Cut(string(stream), "\n")
+			return first != "" && strings.HasPrefix(text, first)
+		}
+		info, err := os.Stat(p.tree.Abs(name))
+		return err == nil && (info.Size() == 0 || beginsAs(output.Stdout) || beginsAs(output.Stderr))
+	}
+	return p.possibleOutputs(ctx, keep(written, func(name string) bool { return isStream(name) || isCopy(name) }))
 }
 
 // possibleOutputs leaves out the sources, and the files that are tracked or lie outside the project.
@@ -85,8 +93,8 @@ func (p *Project) areOutputs(changed []string, r *Receipt) bool {
 }
 
 // withoutLogs takes the logs of a run out of what was written during it, and out of its scope. It returns the files that are left.
-func (p *Project) withoutLogs(ctx context.Context, c Command, r *Receipt, scope tree.Scope, written *writes) (*tree.Snapshot, error) {
-	logs := p.logsAmong(ctx, c, slices.Concat(written.changed, written.touched))
+func (p *Project) withoutLogs(ctx context.Context, r *Receipt, output Output, scope tree.Scope, written *writes) (*tree.Snapshot, error) {
+	logs := p.logsAmong(ctx, output, slices.Concat(written.changed, written.touched))
 	isLog := func(name string) bool { return slices.Contains(logs, name) }
 	written.changed = slices.DeleteFunc(written.changed, isLog)
 	written.touched = slices.DeleteFunc(written.touched, isLog)

@@ -94,7 +94,7 @@ func (p *Project) Run(ctx context.Context, c Command, terms Terms, projectIgnore
 		p.requireArtifacts(r)
 	}
 	if scanErr == nil {
-		found.restored, scanErr = p.bind(ctx, c, r, scope, before)
+		found.restored, scanErr = p.bind(ctx, c, r, output, scope, before)
 	}
 	if scanErr == nil {
 		stamps.allowOwnWrites(ctx)

@@ -27,7 +27,7 @@ type bench struct {
 func main() {
 	log.SetFlags(0)
 	var b bench
-	only := flag.String("only", "", "run only the groups that match: status, snapshots, narrow, verify, small, capture, receipts, scale, output, disk, real, home, words, line, board, notes")
+	only := flag.String("only", "", "run only the groups that match: status, snapshots, narrow, verify, small, capture, receipts, scale, output, disk, real, home, words, line, stamps, board, notes")
 	flag.IntVar(&b.runs, "runs", 21, "runs of each side of a pair")
 	flag.IntVar(&b.files, "files", 100_000, "files in the large tree")
 	flag.StringVar(&b.dir, "dir", "", "keep the generated trees in this folder, and use them again")
@@ -47,7 +47,7 @@ func main() {
 		{"status", func() { b.statusRows(b.tree(b.files), count(b.files)+" files", statusTargets{0.68, 0.7, 0.9}) }},
 		{"snapshots", b.snapshotsRow}, {"narrow", b.narrowRow}, {"verify", b.verifyRows}, {"small", b.smallRows}, {"capture", b.captureRows}, {"receipts", b.receiptsRows},
 		{"scale", b.scaleRow}, {"output", b.outputRows}, {"disk", b.diskRow}, {"real", b.realTreeRows},
-		{"home", b.homeRows}, {"words", b.wordsRows}, {"line", b.lineRow}, {"board", b.boardRows}, {"notes", b.notesRows},
+		{"home", b.homeRows}, {"words", b.wordsRows}, {"line", b.lineRow}, {"stamps", b.stampsRow}, {"board", b.boardRows}, {"notes", b.notesRows},
 	} {
 		if selected.MatchString(group.name) {
 			group.run()

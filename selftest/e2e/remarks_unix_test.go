@@ -146,7 +146,7 @@ func TestWhoIsToldOfARemark(t *testing.T) {
 	}
 }
 
-func TestAReplacedProgramIsRemarkedOn(t *testing.T) {
+func TestAReplacedProgramMakesAPassStale(t *testing.T) {
 	p := newToyPython(t, "5").Settled()
 	program := p.Outside("tools/pytest")
 	verify := strings.Fields("verify --reuse -- env pytest")
@@ -163,7 +163,7 @@ func TestAReplacedProgramIsRemarkedOn(t *testing.T) {
 		},
 	} {
 		replace()
-		p.Expect(model.Fresh)
+		p.Expect(model.Stale)
 		p.Run("status", "--compact").Says("TOOLCHAIN_CHANGED: pytest")
 		wantParts(t, p.Run(verify...).Stderr, "!reused", "!TOOLCHAIN")
 	}

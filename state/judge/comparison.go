@@ -22,12 +22,7 @@ func (j *Judge) withComparisons(ctx context.Context, d *model.Document, checks [
 			continue
 		}
 		at := slices.IndexFunc(checks, func(c mergedCheck) bool { return c.Hash == comparison.Hash })
-		if at < 0 {
-			at = len(checks)
-			check := model.Check{ID: "w" + comparison.Hash[:6], Command: comparison.Command, Terms: comparison.Terms}
-			checks = append(checks, mergedCheck{Check: check})
-		}
-		if checks[at].TakeComparison(comparison) {
+		if at >= 0 && checks[at].TakeComparison(comparison) {
 			checks[at].isSettled = false
 		}
 	}

@@ -63,7 +63,8 @@ func (j *Judge) withResultsOfWork(ctx context.Context, d *model.Document, checks
 			at = len(merged)
 			merged = append(merged, mergedCheck{Check: model.Check{ID: "w" + entry.Hash[:6], Command: entry.Command, Terms: entry.Terms, RunnerSeen: true}})
 		}
-		merged[at].take(j.trackOf(result, entry), result, d.CheckFor(entry.Command) == nil)
+		own := d.CheckFor(entry.Command)
+		merged[at].take(j.trackOf(result, entry), result, own == nil || own.Run == nil)
 	}
 	return merged
 }

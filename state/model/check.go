@@ -1,6 +1,8 @@
 package model
 
 import (
+	"slices"
+
 	"example.com/devstate.git/receipt"
 )
 
@@ -81,6 +83,9 @@ func (d *Document) RemoveCheck(id string) {
 		if track.CoveredBy == id {
 			track.CoveredBy = ""
 		}
+	}
+	if check := d.Checks.Find(id); check != nil {
+		d.Comparisons = slices.DeleteFunc(d.Comparisons, func(c Comparison) bool { return c.Hash == check.Hash })
 	}
 	d.Checks.Remove(id)
 }

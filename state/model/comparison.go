@@ -3,14 +3,11 @@ package model
 import (
 	"cmp"
 	"slices"
-
-	"example.com/devstate.git/receipt"
 )
 
 // A Comparison is a run on files that git stash had made. It replaces no result, since a pop brings the old files back.
 type Comparison struct {
 	Command
-	Terms receipt.Terms `json:"terms,omitzero"`
 	// Stash is the stash's commit. It is empty if that was popped before a hook could see it.
 	Stash string `json:"stash,omitempty"`
 	Track Track  `json:"track"`

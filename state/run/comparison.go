@@ -34,8 +34,12 @@ func (c *checkRun) stashBehind(ctx context.Context, logFiles []string) string {
 // noteComparison gives the check its previous result back, and keeps the run beside it.
 func (c *checkRun) noteComparison(t *store.Transaction, ended ending) {
 	r := ended.receipt
+	if c.isNew { // the check stays, to be shown, and does not count yet
+		c.isNew = false
+		c.gaveWay = true
+	}
 	c.takeBack(t, r)
-	comparison := model.Comparison{Command: c.wanted.Command, Terms: c.wanted.Terms, Stash: c.stash}
+	comparison := model.Comparison{Command: c.wanted.Command, Stash: c.stash}
 	comparison.Track.Environment = c.command.Steering
 	comparison.Track.Run = ended.ref
 	new(model.Check).Remember(&comparison.Track, r)
@@ -66,9 +70,9 @@ func KeepFailedComparisons(ctx context.Context, s *state.Session) error {
 			continue
 		}
 		t.Comparisons.Remove(comparison.Key())
-		check := t.DefineCheck(comparison.Command, comparison.Terms)
+		check := t.CheckFor(comparison.Command)
 		r := j.Receipts.Of(&comparison.Track)
-		if r == nil || !check.TakeComparison(comparison) {
+		if r == nil || check == nil || !check.TakeComparison(comparison) {
 			continue
 		}
 		w := j.Work(ctx, t.Document)

@@ -117,6 +117,8 @@ func TestArgs(t *testing.T) {
 		{{"x", "--password", "pw", "next"}, {"x", "--password", mask, "next"}},
 		{{"x", "-token", "abc", "--api-key=a b"}, {"x", "-token", mask, "--api-key=" + mask}},
 		{{"env", "API_TOKEN=a b", "x", githubToken}, {"env", "API_TOKEN=" + mask, "x", mask}},
+		{{"curl", "-u", "me:p w", "a:1"}, {"curl", "-u", "me:" + mask, "a:1"}},
+		{{"mysql", "-ppw", "-P3306"}, {"mysql", "-p" + mask, "-P3306"}},
 		{{"sh", "-ec", "API_TOKEN=abc sh suite.sh"}, {"sh", "-ec", "API_TOKEN=" + mask + " sh suite.sh"}},
 		{{"ssh", "host", "API_TOKEN=$OTHER sh suite.sh", "SORT_KEY=a", "ROW_KEY=order_id"}, nil},
 		{{"x", "--token", "--verbose", "--password-stdin", "a", "--no-password", "b", "--max-tokens", "c", "-run", "TestToken", "./x"}, nil},

@@ -3,6 +3,7 @@ package stamp
 import (
 	"context"
 	"encoding/json"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -103,4 +104,33 @@ func (p Place) witnessesOfInstall() []string {
 		}
 	}
 	return paths
+}
+
+// linkedPackages returns the folders of the packages that are links to their sources, as after npm link.
+func linkedPackages(modules string) (folders []string) {
+	for _, name := range packagesIn(modules) {
+		if _, err := os.Readlink(filepath.Join(modules, name)); err != nil {
+			continue
+		}
+		folder, err := filepath.EvalSymlinks(filepath.Join(modules, name))
+		if err == nil && !strings.Contains(filepath.ToSlash(folder), "/node_modules/") {
+			folders = append(folders, folder)
+		}
+	}
+	return folders
+}
+
+// editablePackages returns the source folders that pip install -e and its like have added to an environment.
+func editablePackages(site string) (folders []string) {
+	for _, name := range namesIn(site) {
+		if !strings.HasPrefix(name, "_") || filepath.Ext(name) != ".pth" {
+			continue
+		}
+		for line := range strings.Lines(string(ecosystem.ReadSettings(site, name))) {
+			if folder, err := filepath.EvalSymlinks(strings.TrimSpace(line)); err == nil && filepath.IsAbs(folder) {
+				folders = append(folders, folder)
+			}
+		}
+	}
+	return folders
 }

@@ -109,7 +109,8 @@ func (run Run) outside(folders []string) (places []Place) {
 // nodePlaces looks above the project too, as Node does for a worktree that lies inside another.
 func nodePlaces(run Run) (places []Place) {
 	for _, folder := range slices.Concat(run.Packages, ecosystem.Upwards(run.Root)) {
-		places = append(places, existing(NodePackages, filepath.Join(folder, "node_modules"))...)
+		modules := filepath.Join(folder, "node_modules")
+		places = slices.Concat(places, existing(NodePackages, modules), run.outside(linkedPackages(modules)))
 	}
 	// Yarn's Plug'n'Play has one file in place of node_modules, and writes it only if it differs.
 	return append(places, existing(Files, filepath.Join(run.Root, ".pnp.cjs"))...)

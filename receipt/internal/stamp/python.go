@@ -10,9 +10,17 @@ import (
 	"example.com/devstate.git/receipt/internal/ecosystem"
 )
 
-// pythonPlaces returns the packages of the environment that ran. Where a wrapper such as uv run or make chooses the
-// environment, it returns those of each one that the wrapper may have chosen.
 func pythonPlaces(run Run) []Place {
+	places := sitesOf(run)
+	for _, site := range places {
+		places = append(places, run.outside(editablePackages(site.Path))...)
+	}
+	return places
+}
+
+// sitesOf returns the packages of the environment that ran. Where a wrapper such as uv run or make chooses the
+// environment, it returns those of each one that the wrapper may have chosen.
+func sitesOf(run Run) []Place {
 	if places := sitesOfProgram(run.Started); places != nil && isPythonTool(run.Started[0]) {
 		return places
 	}

@@ -144,7 +144,7 @@ func (p Place) files(ctx context.Context) map[string]string {
 
 // isSource reports whether a file or folder of another project may go into a build of this one.
 func isSource(name string) bool {
-	isOutput := slices.Contains([]string{"target", "node_modules", "DEV_STATE"}, name)
+	isOutput := slices.Contains([]string{"target", "Cargo.lock", "node_modules", "__pycache__", "venv", "DEV_STATE"}, name)
 	return !isOutput && !strings.HasPrefix(name, ".") && !strings.HasSuffix(name, ".md") && !strings.HasSuffix(name, "_test.go")
 }
 

@@ -52,7 +52,6 @@ func (in *Inheritance) Confine() {
 		}
 	}
 	in.Ledger = slices.DeleteFunc(in.Ledger, func(entry model.Entry) bool { return !staysInProject(entry.Terms, nil) })
-	in.Comparisons = slices.DeleteFunc(in.Comparisons, func(c model.Comparison) bool { return !staysInProject(c.Terms, nil) })
 	for i, check := range in.Checks {
 		if !staysInProject(check.Terms, nil) {
 			in.Checks[i].Terms = receipt.Terms{}
