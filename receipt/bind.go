@@ -78,7 +78,7 @@ const lockFiles = "package-lock.json npm-shrinkwrap.json yarn.lock pnpm-lock.yam
 // withoutHarmless drops the restored files that are known to have kept their bytes throughout the run.
 func (p *Project) withoutHarmless(restored []string, line command.Line, terms Terms) []string {
 	return slices.DeleteFunc(restored, func(name string) bool {
-		return isWordOf(lockFiles, path.Base(name)) || tree.Matches(terms.Rewrites, name) ||
+		return isWordOf(lockFiles, path.Base(name)) || tree.Matches(terms.Rewrites, name) || IsProse(name) && !line.ReadsProse && line.Builds ||
 			line.SetsMetadataOf(p.tree.Abs(name))
 	})
 }

@@ -4,6 +4,7 @@ package e2e
 
 import (
 	"fmt"
+	"os"
 	"strings"
 	"testing"
 
@@ -195,4 +196,17 @@ func TestTheReportHasEachCommitWithItsOwnProof(t *testing.T) {
 	wantInOrder(t, body, "Set One", "green with the test unchanged: TestOne\n", "Set Two", "unchanged: TestTwo\n", "Decided in One", "Decided in Two")
 	wantNone(t, body, "private")
 	p.Run("check").Says("but not on what is committed", "Two.go, which the last commit left out")
+}
+
+func TestThePersonsNewBranchHasTheChatsFailure(t *testing.T) {
+	p := newWork(t)
+	p.Write("a/TestOne", "broken")
+	p.Commit()
+	first, _ := begins(p, "first", "startup", "Look")
+	first.Command("sh", "-c", "devstate verify -- go test ./... >test.log").End().Exits(1)
+	p.Git("checkout", "-qb", "feature")
+	p.Try("check").Exits(1).Says("FAILED c1")
+	p.Check(os.Remove(p.Path("test.log")))
+	second, _ := begins(p, "second", "startup", "Go on")
+	second.Try("check").Exits(1).Says("FAILED w")
 }

@@ -140,7 +140,7 @@ func (c checkout) entries(ctx context.Context, request BoardRequest) (entries []
 			continue
 		}
 		reading.PolicyChange = policyChange
-		if entry.ID == shared.Index.Latest() {
+		if entry.ID == shared.Index.Latest(ctx) {
 			reading.RemarkOnLeftBehind(ctx)
 		}
 		entry.sumUp(s, reading)

@@ -31,7 +31,7 @@ func (w *Work) Enter(ctx context.Context, known Result, check *model.Check, trac
 		return other != track && other.LastFailure == other.Run.ReceiptID
 	})
 	if !overlapsFailure && (entry.Lasts || known.Session != "") {
-		w.put(ctx, entry, known)
+		w.put(ctx, entry, known, r)
 	}
 }
 
@@ -39,11 +39,11 @@ func (w *Work) Enter(ctx context.Context, known Result, check *model.Check, trac
 func (w *Work) Settle(ctx context.Context, known Result, command model.Command) {
 	if w != nil && known.Session != "" && !known.IsSettled {
 		entry := model.Entry{Mark: model.Mark{Subject: known.Subject, IsSettled: true}, Command: command, GitHead: git.Head(ctx, w.project.Dir())}
-		w.put(ctx, entry, known)
+		w.put(ctx, entry, known, &receipt.Receipt{})
 	}
 }
 
-func (w *Work) put(ctx context.Context, entry model.Entry, known Result) {
+func (w *Work) put(ctx context.Context, entry model.Entry, known Result, r *receipt.Receipt) {
 	const maxUncommitted = 200
 	entry.Branch = w.branch
 	entry.At = w.project.Store.Now().UTC()
@@ -64,7 +64,12 @@ func (w *Work) put(ctx context.Context, entry model.Entry, known Result) {
 	entry.Replaces = model.SortedSet(entry.Replaces)
 	if entry.Fails || entry.Replaces != nil {
 		if dirty, err := w.dirty(); err == nil && len(dirty) <= maxUncommitted {
-			entry.Uncommitted = dirty
+			// A file that the run did not depend on, such as its log, does not carry its failure.
+			for _, path := range dirty {
+				if r.HasInScope(path) {
+					entry.Uncommitted = append(entry.Uncommitted, path)
+				}
+			}
 			entry.OnBase = entry.GitHead == w.Base(ctx)
 		}
 	}

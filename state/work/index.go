@@ -123,12 +123,22 @@ func (x *Index) Document(id string) *model.Document {
 	return x.documents[id]
 }
 
-// Latest returns the hands-free chat that was last at work on the branch that is checked out, or "".
-func (x *Index) Latest() (id string) {
+// Latest returns the hands-free chat that was last at work on the branch that is checked out. If there is none, it
+// returns the chat from whose files the branch has been made, or "".
+func (x *Index) Latest(ctx context.Context) string {
+	if id := x.latest(func(at *model.Presence) bool { return at == nil || at.Branch == x.branch }); id != "" || len(x.chats) == 0 {
+		return id
+	}
+	head, base := git.Head(ctx, x.project.Dir()), git.ForkPoint(ctx, x.project.Dir())
+	return x.latest(func(at *model.Presence) bool {
+		return at != nil && at.GitHead != "" && (at.GitHead == head || at.HasUncommitted && at.GitHead == base)
+	})
+}
+
+func (x *Index) latest(wasHere func(*model.Presence) bool) (id string) {
 	var at time.Time
 	for _, c := range x.chats {
-		wasHere := c.Presence == nil || c.Presence.Branch == x.branch
-		if !c.BeganAt.IsZero() && wasHere && c.UpdatedAt.After(at) {
+		if !c.BeganAt.IsZero() && wasHere(c.Presence) && c.UpdatedAt.After(at) {
 			id, at = c.ID, c.UpdatedAt
 		}
 	}

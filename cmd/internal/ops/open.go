@@ -46,7 +46,7 @@ func ForReading(ctx context.Context, s *state.Session, isNamed bool) (_ *state.S
 	switch {
 	case !isNamed && s.ID() == host.DefaultSession:
 		index = work.ReadIndex(ctx, s.Project())
-		meant = model.Distinct([]string{index.Latest()})
+		meant = model.Distinct([]string{index.Latest(ctx)})
 	case !isNamed:
 	case s.OpenStored(ctx) != s:
 		return s.OpenStored(ctx), nil
