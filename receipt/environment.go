@@ -100,3 +100,13 @@ func alwaysDiffers(name string) bool {
 	// Windows keeps each drive's folder in a variable whose name begins with an equals sign.
 	return name == "" || isWordOf(names, name) || beginsWithOneOf(prefixes, name)
 }
+
+// MayStandIn reports whether a run had all of some other variables, and besides those only variables that are unset,
+// masked or the project's own. If it shows a failure's tests as passed, it then clears that failure too.
+func (r *Receipt) MayStandIn(environment []string) bool {
+	isChosen := func(variable string) bool {
+		_, value, _ := strings.Cut(variable, "=")
+		return value != "" && value != Masked && !slices.Contains(environment, variable) && !slices.Contains(r.OwnVariables, variable)
+	}
+	return len(r.Environment) > len(environment) && isSubset(environment, r.Environment) && !slices.ContainsFunc(r.Environment, isChosen)
+}

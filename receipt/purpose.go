@@ -66,6 +66,9 @@ func (p Purpose) Sound() []string {
 // Uncached returns the command changed so that its tool replays no result, or nil if there is no such change.
 func (p Purpose) Uncached() []string { return p.line.Uncached() }
 
+// Verbose returns the command changed so that it names each test that passes, or nil if that is not known.
+func (p Purpose) Verbose() []string { return p.line.Verbose() }
+
 // Follows reports whether this command runs the same tool as an earlier one, in the same folder or above.
 // An earlier command that selected nothing may have misnamed its script too. Then it is enough that its tool
 // wrote this command's output, which tests describes. tests may be nil.

@@ -58,6 +58,8 @@ type Receipt struct {
 	Sourced []string `json:"sourced,omitempty"`
 	// HiddenVariables means that the run may have had steering variables which Environment lacks.
 	HiddenVariables bool `json:"hidden_variables,omitempty"`
+	// OwnVariables are those of Environment that the project's .env files or .envrc name.
+	OwnVariables []string `json:"own_variables,omitempty"`
 	// MaskedVariables means that it had steering variables whose values are not shown.
 	MaskedVariables bool `json:"masked_variables,omitempty"`
 	// Programs are the files that it started, and the toolchains behind those.

@@ -97,7 +97,7 @@ func (p *Project) Witness(ctx context.Context, c Command, seen Sighting, terms T
 		r.Withhold("it exited with 0, but no hook had seen the files before it ran")
 	case r.Binding.Before != r.Binding.After:
 		r.Withhold("it exited with 0, but files changed during the same call: " + cmp.Or(nameFew(r.Binding.ChangedPaths), "their names are lost"))
-	case r.Result == Pass && !line.InstallsFirst():
+	case r.Result == Pass:
 		if written := p.writtenDuring(ctx, r); written != nil {
 			r.Withhold("it exited with 0, but files changed during the same call: " + nameFew(written))
 		}

@@ -141,7 +141,7 @@ func TestTheLogOfVerifyIsNoInput(t *testing.T) {
 }
 
 func TestARunOnStashedFilesReplacesNothing(t *testing.T) {
-	inBothModes(t, func(t *testing.T, h player) {
+	inBothModes(t, func(_ *testing.T, h player) {
 		h.Write("a/TestOne", "broken")
 		h.calls("go test ./...").Exits(1)
 		h.calls("git stash -q && go test ./...; git stash pop -q")
@@ -233,4 +233,17 @@ func TestAPassDuringWhichAnotherBranchWasCheckedOutIsInDoubt(t *testing.T) {
 	p.Git("checkout", "-q", "-")
 	p.Run("verify", "--", "sh", "-ec", "git checkout -q other; test -e new; git checkout -q -").Says("UNKNOWN", "another commit was checked out")
 	p.Run("verify", "--", "true").Says("FRESH")
+}
+
+func TestTheWayBackAfterAFailureForWantOfTheProjectsVariablesHasThem(t *testing.T) {
+	inBothModes(t, func(t *testing.T, h player) {
+		h.Write(".envrc", "export MODE=local\n")
+		h.addTool("go", `[ -z "$MODE" ] && printf -- '--- FAIL: TestA (0.00s)\nFAIL\nFAIL\tm\t0.1s\n' && exit 1
+[ $2 = -v ] && echo '--- PASS: TestA (0.00s)'; printf 'ok  \tm\t0.1s\n'`)
+		h.calls("go test ./...").Exits(1)
+		h.calls("OTHER=1 MODE=local go test -v ./...").Exits(0)
+		h.calls("MODE=local go test ./...").Exits(0)
+		wantParts(t, h.Try("check").Exits(1).Stdout, "!-u MODE")
+		h.followsRenewal()
+	})
 }

@@ -210,3 +210,18 @@ func TestThePersonsNewBranchHasTheChatsFailure(t *testing.T) {
 	second, _ := begins(p, "second", "startup", "Go on")
 	second.Try("check").Exits(1).Says("FAILED w")
 }
+
+func TestALaterChatCanMendAFailureThatHadAVariable(t *testing.T) {
+	h := newGlobalPlayer(t, "claude")
+	h.Git("checkout", "-qb", "feature")
+	h.hears("Try it")
+	h.Write("a/TestOne", "broken")
+	h.calls("DB=1 go test ./...").Exits(1)
+	h.Write("a/TestOne", "mended")
+	next, told := begins(h.Project, "next", "startup", "Go on")
+	wantParts(t, told, "run: DB=1 go test ./...")
+	next.runs("go test ./...")
+	next.Try("check").Exits(1)
+	next.With("DB=1").Run("verify", "--", "go", "test", "./...")
+	next.Run("check")
+}

@@ -43,9 +43,10 @@ func (e Evidence) covers(run Candidate, c *Ruling, position int) bool {
 	stillFails := track.LastFailure != "" && track.CoveredBy == "" && !r.EndsFailure()
 	// Under other variables, the same tests may have been skipped. Only the output can then show that they ran.
 	mayDiffer := run.hidesVariables || r != nil && (r.HiddenVariables || run.receipt != nil && r.MayDifferInVariables(run.receipt))
-	needsProof := stillFails && mayDiffer
+	standsIn := stillFails && run.receipt != nil && run.receipt.MayStandIn(track.Environment)
+	needsProof := stillFails && mayDiffer || standsIn
 	switch {
-	case c.Duty.Declared() || !slices.Equal(run.environment, track.Environment) || !run.terms.NoWeakerThan(c.Terms):
+	case c.Duty.Declared() || !slices.Equal(run.environment, track.Environment) && !standsIn || !run.terms.NoWeakerThan(c.Terms):
 		return false
 	case !needsProof && run.purpose.Includes(c.Purpose, run.environment, r != nil && r.SelectedNothing, stillFails):
 		return true

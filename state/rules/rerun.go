@@ -48,7 +48,7 @@ func (e Evidence) Rerun(c *Ruling, position int) Step {
 	if last := c.Facts[position].Receipt; last != nil {
 		step.IsTypable = step.IsTypable && last.Result != receipt.Unproven && !last.HiddenVariables
 		for _, variable := range last.Environment {
-			if name, _, _ := strings.Cut(variable, "="); (last.Captured || last.Witnessed) && e.Steering.Find(name) == nil {
+			if name, _, _ := strings.Cut(variable, "="); e.Steering.Find(name) == nil && slices.Contains(e.Environment, variable) {
 				step.FromProfile = append(step.FromProfile, variable)
 			}
 		}
@@ -56,6 +56,10 @@ func (e Evidence) Rerun(c *Ruling, position int) Step {
 		step.Sourced = last.Sourced
 		if last.HiddenVariables {
 			step.Clear = nil // that run may have had them
+		}
+		if better := passWithOwnVariables(c, position); better >= 0 && c.Purpose.Verbose() != nil && !c.Duty.Declared() {
+			step.Argv, step.Terms = c.Purpose.Verbose(), c.Terms
+			step.Set, step.Clear = e.variablesFor(c, c.Tracks()[better])
 		}
 	}
 	return step
@@ -108,4 +112,15 @@ func variableNames(environment []string) (names []string) {
 		names = append(names, name)
 	}
 	return model.SortedSet(names)
+}
+
+// passWithOwnVariables returns the position of a track that has passed with the project's own variables since a track
+// failed for want of them, or -1. Running the failed one again as it was could never pass.
+func passWithOwnVariables(c *Ruling, failed int) int {
+	failure := c.Facts[failed].Receipt
+	return slices.IndexFunc(c.Facts, func(facts Facts) bool {
+		r := facts.Receipt
+		isLaterPass := r != nil && r.Result == receipt.Pass && failure.Failure != nil && r.StartedAt.After(failure.StartedAt)
+		return isLaterPass && len(r.OwnVariables) > 0 && r.MayStandIn(failure.Environment)
+	})
 }

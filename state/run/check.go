@@ -95,7 +95,7 @@ func (c *checkRun) prepare(t *store.Transaction) error {
 	if c.variables != nil {
 		c.judge.Variables = c.variables
 	}
-	c.judge.Typed = c.typed
+	c.judge.Typed = slices.Concat(c.typed, c.takeSteeringOfWork(t.Document))
 	c.opening = t.Opening
 	known, tracks := c.find(t.Document)
 	c.isNew = known == nil

@@ -44,26 +44,18 @@ func (c *checkRun) withholdBlindPass(r *receipt.Receipt, output receipt.Output) 
 	}
 }
 
-// takeOverFailures makes a pass the result of the check's other failing tracks, if it differs from them only in
-// variables that are unset, masked or the project's own, and their failed tests are seen to pass.
+// takeOverFailures makes a pass the result of the check's other failing tracks, if it may stand in for their
+// variables, and their failed tests are seen to pass.
 func (c *checkRun) takeOverFailures(check *model.Check, passed *model.Track, ended ending) *model.Track {
 	r := ended.receipt
 	if r.Result != receipt.Pass || len(r.Doubts) > 0 || len(check.Others) == 0 {
 		return passed
 	}
-	own := c.judge.Files.OwnVariables(r)
-	isChosen := func(variable string, other *model.Track) bool {
-		name, value, _ := strings.Cut(variable, "=")
-		return !slices.Contains(other.Environment, variable) && value != "" && value != receipt.Masked && !slices.Contains(own, name)
-	}
 	var kept []model.Track
 	for _, track := range check.Tracks() {
 		failure := c.judge.Receipts.Of(track)
-		isApart := slices.ContainsFunc(passed.Environment, func(variable string) bool { return isChosen(variable, track) }) ||
-			slices.ContainsFunc(track.Environment, func(variable string) bool { return !slices.Contains(passed.Environment, variable) })
-		isMended := !isApart && !slices.Equal(track.Environment, passed.Environment) && failure != nil && failure.Failure != nil &&
-			failure.FinishedAt.Before(r.StartedAt) && c.judge.Files.ShowsPassing(r, ended.output, failure.Failure)
-		if isMended {
+		isCandidate := r.MayStandIn(track.Environment) && failure != nil && failure.Failure != nil && failure.FinishedAt.Before(r.StartedAt)
+		if isCandidate && c.judge.Files.ShowsPassing(r, ended.output, failure.Failure) {
 			c.takenOver = append(c.takenOver, track.Environment)
 		} else {
 			kept = append(kept, *track)

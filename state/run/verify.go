@@ -94,6 +94,7 @@ func (v *verification) noteStart(t *store.Transaction, start *model.RunRef) {
 					v.takenOver = append(v.takenOver, track.Environment)
 				}
 				track.Environment = v.command.Steering
+				track.Trials = nil // another result under other variables is no flakiness
 			}
 		}
 	}

@@ -67,3 +67,29 @@ func (c *checkRun) settleInWork(ctx context.Context, pass rules.Pass, evidence r
 		}
 	}
 }
+
+// takeSteeringOfWork makes the variables of other chats' failures steer this chat's runs too, so that it can mend
+// those failures. It returns the names of those that now have the value which such a failure shows.
+func (c *checkRun) takeSteeringOfWork(d *model.Document) (shown []string) {
+	ctx := context.Background() // the writer lock is held, and the start of the run must be recorded
+	w := c.judge.Work(ctx, d)
+	for _, result := range w.Results(ctx) {
+		if !result.IsOwed || result.Session == c.session.ID() {
+			continue
+		}
+		entry := w.Entry(result)
+		if entry == nil || entry.Track == nil {
+			continue
+		}
+		for _, variable := range entry.Track.Environment {
+			name, value, _ := strings.Cut(variable, "=")
+			if theirs := w.Document(result.Session).Steering.Find(name); theirs != nil && d.Steering.Find(name) == nil {
+				d.Steering.Put(*theirs)
+			}
+			if c.judge.Variables.Get(name) == value {
+				shown = append(shown, name)
+			}
+		}
+	}
+	return shown
+}

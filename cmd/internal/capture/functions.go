@@ -15,7 +15,6 @@ import (
 	"example.com/devstate.git/cmd/internal/shellword"
 	"example.com/devstate.git/receipt"
 	"example.com/devstate.git/state/chat"
-	"example.com/devstate.git/state/model"
 	"example.com/devstate.git/state/run"
 )
 
@@ -98,14 +97,23 @@ func Define(text string) string {
 
 // describeLine returns what a captured run cannot learn from its own process.
 func describeLine(text string, line *receipt.Line) (typed run.TypedLine) {
-	const limit = 200 // the system limits the size of one variable
 	for _, assignment := range regexp.MustCompile(`\b(\w{1,100})=`).FindAllStringSubmatch(text, -1) {
 		typed.Variables = append(typed.Variables, assignment[1])
 	}
 	for _, check := range line.Checks() {
 		typed.LogFiles = append(typed.LogFiles, check.LogFiles()...)
 	}
-	typed.Variables = model.First(model.Distinct(typed.Variables), limit)
-	typed.LogFiles = model.First(model.Distinct(typed.LogFiles), limit/10)
+	typed.Variables = someOf(typed.Variables)
+	typed.LogFiles = someOf(typed.LogFiles)
 	return typed
+}
+
+// someOf returns as many different texts as fit into one variable.
+func someOf(texts []string) []string {
+	const maxBytes = 20_000
+	size := 0
+	return slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(texts))), func(text string) bool {
+		size += len(text)
+		return size > maxBytes
+	})
 }

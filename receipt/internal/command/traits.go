@@ -112,6 +112,18 @@ func (l Line) Uncached() []string {
 	return nil
 }
 
+// Verbose returns the command changed so that it names each test that passes, or nil if that is not known.
+func (l Line) Verbose() []string {
+	switch {
+	case !l.IsBareTool():
+	case among("pytest unittest", l.Tool):
+		return append(slices.Clone(l.argv), "-vv")
+	case l.Tool == "go test" && !hasOneOf("-C", l.argv):
+		return slices.Insert(slices.Clone(l.argv), slices.Index(l.argv, "test")+1, "-v")
+	}
+	return nil
+}
+
 // RunsSameTestsAs reports whether the command runs all of other's tests in each package that both take.
 func (l Line) RunsSameTestsAs(other Line) bool {
 	if l.Tool != "go test" || other.Tool != "go test" {

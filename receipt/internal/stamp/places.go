@@ -106,9 +106,13 @@ func (run Run) outside(folders []string) (places []Place) {
 	return places
 }
 
-// nodePlaces looks above the project too, as Node does for a worktree that lies inside another.
+// nodePlaces looks above a project that has no packages of its own, as Node does for a worktree that lies inside another.
 func nodePlaces(run Run) (places []Place) {
-	for _, folder := range slices.Concat(run.Packages, ecosystem.Upwards(run.Root)) {
+	folders := run.Packages
+	if !exists(run.Root, "node_modules") {
+		folders = slices.Concat(folders, ecosystem.Upwards(run.Root))
+	}
+	for _, folder := range folders {
 		modules := filepath.Join(folder, "node_modules")
 		places = slices.Concat(places, existing(NodePackages, modules), run.outside(linkedPackages(modules)))
 	}
