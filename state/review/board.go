@@ -124,6 +124,7 @@ func (c checkout) entries(ctx context.Context, request BoardRequest) (entries []
 		return nil
 	}
 	shared := judge.Options{Files: c.project.Files(), Index: work.ReadIndex(ctx, c.project)}
+	latest := shared.Index.Latest(ctx)
 	answers := askGitWhenNeeded(ctx, c.project.Dir())
 	policyChange := config.ChangeFromHead(ctx, c.project.Place)
 	for i := range entries {
@@ -140,7 +141,7 @@ func (c checkout) entries(ctx context.Context, request BoardRequest) (entries []
 			continue
 		}
 		reading.PolicyChange = policyChange
-		if entry.ID == shared.Index.Latest(ctx) {
+		if entry.ID == latest {
 			reading.RemarkOnLeftBehind(ctx)
 		}
 		entry.sumUp(s, reading)

@@ -126,7 +126,8 @@ func (x *Index) Document(id string) *model.Document {
 // Latest returns the hands-free chat that was last at work on the branch that is checked out. If there is none, it
 // returns the chat from whose files the branch has been made, or "".
 func (x *Index) Latest(ctx context.Context) string {
-	if id := x.latest(func(at *model.Presence) bool { return at == nil || at.Branch == x.branch }); id != "" || len(x.chats) == 0 {
+	id := x.latest(func(at *model.Presence) bool { return at == nil || at.Branch == x.branch })
+	if id != "" || !slices.ContainsFunc(x.chats, func(c Chat) bool { return c.Presence != nil }) {
 		return id
 	}
 	head, base := git.Head(ctx, x.project.Dir()), git.ForkPoint(ctx, x.project.Dir())
