@@ -38,7 +38,9 @@ func expectWorkingHandsFree(t *testing.T, program string) {
 	sends := func(event string) rig.Answer {
 		return p.Command("sh", "-c", `echo "$1" | "$0" hook claude`, program, `{"session_id":"chat","cwd":".",`+event+`}`).End().Exits(0)
 	}
-	types := func(line string) { p.Command("bash", "-c", `. "$CLAUDE_ENV_FILE"; `+line).End().Exits(0) }
+	types := func(line string) { // as Claude Code wraps it
+		p.Command("bash", "-c", `. "$CLAUDE_ENV_FILE" && eval '`+line+`' && pwd -P >| /dev/null`).End().Exits(0)
+	}
 	const compacted = `"hook_event_name":"SessionStart","source":"compact"`
 
 	p.Write("a/Vet", "") // this makes the folder a package, to the fake go
