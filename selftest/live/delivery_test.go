@@ -145,7 +145,7 @@ func TestStatusArrivesAfterCompaction(t *testing.T) {
 	onHosts(t, "codex claude qwen", func(t *testing.T, a *agent) {
 		a.sh("devstate install " + a.name)
 		// The model never asks for the status, so only the hook can have brought it.
-		script := slices.Concat([]step{a.finishOneItem(), a.shell("echo again >> src/greeting.txt")}, a.bulk(), []step{a.overflow, a.shell("true")})
+		script := slices.Concat([]step{a.finishOneItem(), a.shell("echo again >> src/greeting.txt")}, a.bulk(), []step{a.overflow, a.shell("sh -c 'sleep 1'")})
 		after := a.start(script...).afterCompaction(t)
 		shown := after.first()
 		if a.name == "qwen" { // its first request can go out before the hook's answer is in
