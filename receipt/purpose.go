@@ -22,7 +22,7 @@ type Purpose struct {
 
 // PurposeOf reads a command that runs in folder, which is an absolute path. It runs nothing.
 func PurposeOf(argv []string, folder string) Purpose {
-	return Purpose{argv: argv, line: command.Read(argv, folder), masked: strings.Contains(strings.Join(argv, " "), "[masked]")}
+	return Purpose{argv: argv, line: command.Read(argv, folder), masked: strings.Contains(strings.Join(argv, " "), Masked)}
 }
 
 // Kind is test, lint, types, build or format. It is empty for a command that is not known as a check.

@@ -32,7 +32,7 @@ type stamper struct {
 	stamps []Stamp
 	// readings are kept only after the run, when the cache exists.
 	readings []stamp.Reading
-	// contents has the bytes of each stamp's .env files, by its path.
+	// contents has a hash of each .env file from before the run, by its folder. It is never stored.
 	contents map[string]stamp.Reading
 }
 
@@ -126,7 +126,9 @@ func (s *stamper) exceptionsIn(ctx context.Context, place stamp.Place) []string 
 		isLeftOut := func(folder string) bool {
 			return s.isLeftOut(ctx, s.project.shortName(filepath.Join(folder, "go.work")))
 		}
-		return keep([]string{"go.work"}, func(string) bool { return slices.ContainsFunc(s.project.foldersAbove(s.line), isLeftOut) })
+		if slices.ContainsFunc(s.project.foldersAbove(s.line), isLeftOut) {
+			return []string{"go.work"}
+		}
 	}
 	if place.Kind != stamp.EnvFiles {
 		return nil

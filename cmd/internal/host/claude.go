@@ -86,11 +86,7 @@ func claudeShellCall(m message) *ShellCall {
 // claudeBackgroundCall reads the notice by which Claude Code tells that a call in the background has ended.
 func claudeBackgroundCall(prompt string, call ShellCall) *ShellCall {
 	for notice := range strings.SplitSeq(prompt, "</task-notification>") {
-		field := func(tag string) string {
-			_, rest, _ := strings.Cut(notice, "<"+tag+">")
-			text, _, _ := strings.Cut(rest, "</"+tag+">")
-			return text
-		}
+		field := func(tag string) string { return insideTag(notice, tag) }
 		if !strings.HasPrefix(strings.TrimSpace(notice), "<task-notification>") || field("tool-use-id") != call.ID {
 			continue
 		}

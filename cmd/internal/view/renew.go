@@ -147,7 +147,7 @@ func (s Style) remediesBeside(r renewal, c judge.Check) []Remedy {
 }
 
 func withSecretHint(label, command string) string {
-	if strings.Contains(command, "[masked]") {
+	if strings.Contains(command, receipt.Masked) {
 		return label + ", with the secret put back"
 	}
 	return label

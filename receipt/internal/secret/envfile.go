@@ -56,12 +56,16 @@ func SecretsIn(folder string) (secrets []string) {
 			return value == word && letters.run([]byte(word)) == len(word) && !isSecretName([]byte(name))
 		})
 	}
+	if len(variables) == 0 {
+		return nil
+	}
+	longWord := regexp.MustCompile(`[A-Za-z0-9]{16,}`)
 	for _, variable := range variables {
 		_, value, _ := strings.Cut(variable, "=")
 		if !isName(value) {
 			secrets = append(secrets, variable)
 		}
-		for _, part := range regexp.MustCompile(`[A-Za-z0-9]{16,}`).FindAllString(value, -1) {
+		for _, part := range longWord.FindAllString(value, -1) {
 			if hasDigit([]byte(part)) && !strings.Contains(folder, part) {
 				secrets = append(secrets, "SECRET="+part)
 			}

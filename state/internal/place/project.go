@@ -162,7 +162,7 @@ func (p Project) StoredPath(base, name string) (string, error) {
 // secrets are allowed, because they may be part of a name by chance.
 func refuseSecret(stored string) error {
 	const shortest = 16
-	if len(stored)-len(strings.ReplaceAll(receipt.Mask(stored), "[masked]", "")) >= shortest {
+	if len(stored)-len(strings.ReplaceAll(receipt.Mask(stored), receipt.Masked, "")) >= shortest {
 		return fault.Request(fault.PathInvalid, "%.200q holds a secret, which would be stored; rename it, or name the folder above it", stored)
 	}
 	return nil
