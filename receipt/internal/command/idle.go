@@ -14,10 +14,12 @@ import (
 // WhyIdle says why a command that has exited with 0 cannot have checked anything, or returns "".
 // hasCounts means that the output has a test runner's summary.
 func (l Line) WhyIdle(output string, hasCounts bool) string {
-	switch {
-	case l.Kind == "" || hasCounts:
-	case l.idleTarget(output) != "":
-		return "make found " + l.idleTarget(output) + " up to date; if a file has that name, mark the target .PHONY"
+	if l.Kind == "" || hasCounts {
+		return ""
+	}
+	switch target := l.idleTarget(output); {
+	case target != "":
+		return "make found " + target + " up to date; if a file has that name, mark the target .PHONY"
 	case l.lacksOptionalScript(output):
 		return "package.json has no script " + l.script
 	case l.Kind == Test && filepath.Ext(l.Tool) == ".py" && onlyDefinesTests(string(ecosystem.ReadSettings("", l.Tool))):
@@ -42,11 +44,24 @@ func (l Line) idleTarget(output string) string {
 	makefile := string(ecosystem.ReadSettings(l.Folder, "Makefile"))
 	isSilent := strings.TrimSpace(output) == "" || strings.HasPrefix(output, "make: ") && strings.Count(output, "\n") == 1
 	for _, target := range strings.Fields(l.Tool) {
-		if isSilent && isCheck(target) && exists(l.resolve(target)) && strings.Contains("\n"+makefile, "\n"+target+":") && !strings.Contains(makefile, ".PHONY") {
+		if isSilent && isCheck(target) && exists(l.resolve(target)) && isFileTarget(makefile, target) {
 			return target
 		}
 	}
 	return ""
+}
+
+// isFileTarget reports whether a Makefile has a rule for a target, and does not mark it .PHONY. A variable among the
+// marked names may stand for it.
+func isFileTarget(makefile, target string) bool {
+	makefile = "\n" + strings.NewReplacer("\\\r\n", " ", "\\\n", " ").Replace(makefile)
+	for line := range strings.Lines(makefile) {
+		names, marksSome := strings.CutPrefix(line, ".PHONY")
+		if marksSome && (strings.Contains(names, "$") || slices.Contains(strings.Fields(strings.TrimLeft(names, " :")), target)) {
+			return false
+		}
+	}
+	return strings.Contains(makefile, "\n"+target+":")
 }
 
 func (l Line) lacksOptionalScript(output string) bool {

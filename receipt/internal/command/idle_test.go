@@ -11,7 +11,7 @@ import (
 func TestWhyIdle(t *testing.T) {
 	folder := t.TempDir()
 	for name, text := range map[string]string{
-		"package.json": `{"scripts": {"lint": "eslint ."}}`, "Makefile": "test:\n\t@./run\n", "test": "",
+		"package.json": `{"scripts": {"lint": "eslint ."}}`, "Makefile": ".PHONY: all \\\n lint\ntest:\n\t@./run\nlint:\n\t@./run\n", "test": "", "lint": "",
 		"test_only.py":  "import sys\nsys.path.insert(0, '.')\n\ndef test_a():\n    assert False\n",
 		"test_main.py":  "def test_a(): pass\n\nif __name__ == '__main__':\n    run()\n",
 		"test_calls.py": "def test_a(): pass\n\ntest_a()\n",
@@ -25,6 +25,7 @@ func TestWhyIdle(t *testing.T) {
 		{"make test", "make: 'test' is up to date.\n", "make found test"},
 		{"make check", "make: Nothing to be done for `check'.\n", "make found check"},
 		{"make -s test", "", "make found test"},
+		{"make -s lint", "", ""},
 		{"make test", "all is well\n", ""},
 		{"make build", "make: 'build' is up to date.\n", ""},
 		{"make build check", "make: 'build' is up to date.\nok\n", ""},
