@@ -33,16 +33,19 @@ func StashThatMade(ctx context.Context, dir string, since time.Time, logs []stri
 	return fields[0]
 }
 
-// IsAside reports whether a stash still exists, and its changes are not back in the work tree.
+// IsAside reports whether a stash's changes are still missing from the work tree. Git does not record whether a stash
+// that is gone was popped or dropped, so it counts as dropped if none of its files has changed since.
 func IsAside(ctx context.Context, dir, stash string) bool {
-	stashes, _ := run(ctx, dir, "", "rev-list", "--walk-reflogs", "--ignore-missing", "refs/stash", "--")
-	if !slices.Contains(strings.Fields(stashes), stash) {
-		return false
-	}
 	files, _ := Differing(ctx, dir, stash+"^", stash)
 	slices.Sort(files)
 	dirty, _ := Dirty(ctx, dir, files)
-	return len(files) == 0 || len(dirty) < len(files)
+	stashes, _ := run(ctx, dir, "", "rev-list", "--walk-reflogs", "--ignore-missing", "refs/stash", "--")
+	if slices.Contains(strings.Fields(stashes), stash) {
+		return len(files) == 0 || len(dirty) < len(files)
+	}
+	committed, _ := Differing(ctx, dir, stash+"^", "HEAD")
+	isCommitted := func(file string) bool { return slices.Contains(committed, file) }
+	return len(files) > 0 && len(dirty) == 0 && !slices.ContainsFunc(files, isCommitted)
 }
 
 // WasAwaySince reports whether the work tree has been on another commit since a moment, and has come back.

@@ -247,3 +247,16 @@ func TestTheWayBackAfterAFailureForWantOfTheProjectsVariablesHasThem(t *testing.
 		h.followsRenewal()
 	})
 }
+
+func TestAFailureOnAStashThatIsDroppedStays(t *testing.T) {
+	h := newPlayer(t, "claude").withFunctions()
+	h.Write("a/TestOne", "broken")
+	h.Commit()
+	h.calls("go vet ./...").Exits(0)
+	h.Write("a/TestOne", "mended")
+	h.calls("git stash -q; go test ./...").Exits(1)
+	h.Git("stash", "drop")
+	h.Write("main.txt", "edited")
+	h.calls("go vet ./...").Exits(0)
+	h.Try("check").Exits(1).Says("TestOne")
+}
