@@ -17,6 +17,8 @@ type (
 	Step = typed.Step
 	// A Shell is the state in which a line begins.
 	Shell = typed.Shell
+	// A Dialect is the language of a shell.
+	Dialect = typed.Dialect
 	// A Report is what the agent's host says of a line that has ended.
 	Report = typed.Report
 	// An Outcome is what a report says of one check.
@@ -25,7 +27,19 @@ type (
 	Capture = typed.Capture
 )
 
-// ReadLine reads a line of bash or zsh. It runs nothing.
+// The dialects.
+const (
+	Posix             = typed.Posix
+	PowerShell        = typed.PowerShell
+	WindowsPowerShell = typed.WindowsPowerShell
+	WrappedPowerShell = typed.WrappedPowerShell
+	Cmd               = typed.Cmd
+)
+
+// DialectOf returns the dialect of a shell, given its name or its path.
+func DialectOf(program string) Dialect { return typed.DialectOf(program) }
+
+// ReadLine reads a line that is typed into a shell. It runs nothing.
 func ReadLine(text string, shell Shell) *Line { return typed.Read(text, shell) }
 
 // AgentsLine returns the agent's own line from all the text that its host has given to the shell.

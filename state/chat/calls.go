@@ -1,6 +1,7 @@
 package chat
 
 import (
+	"os"
 	"strconv"
 	"time"
 
@@ -13,8 +14,9 @@ import (
 
 // A Call is a line with a check that an agent's host has given to a shell.
 type Call struct {
-	ID   string `json:"id"`
-	Line string `json:"line"`
+	ID      string          `json:"id"`
+	Line    string          `json:"line"`
+	Dialect receipt.Dialect `json:"dialect,omitempty"`
 	// Dir is the folder in which the line began, and StartedAt is when. The time is zero if it is not known.
 	Dir       string    `json:"dir"`
 	StartedAt time.Time `json:"started_at"`
@@ -22,6 +24,11 @@ type Call struct {
 	Transcript string `json:"transcript,omitempty"`
 	// Before has the files as they were at the start, for the folder of each project that the line checks.
 	Before map[string]receipt.Moment `json:"before,omitempty"`
+}
+
+// Read reads the call's line.
+func (c Call) Read() *receipt.Line {
+	return receipt.ReadLine(c.Line, receipt.Shell{Dialect: c.Dialect, Dir: c.Dir, Getenv: os.Getenv, IsCheck: IsCheck})
 }
 
 // Calls remembers a chat's calls from the hook before each to the hook after. It lies in the user's state

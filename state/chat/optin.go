@@ -122,10 +122,8 @@ func IsCheck(argv []string, dir string) bool {
 	return err == nil && isRequired(project, argv)
 }
 
-// ReadLine reads a line that an agent has typed in a folder.
-func ReadLine(text, dir string) *receipt.Line {
-	return receipt.ReadLine(text, receipt.Shell{Dir: dir, Getenv: os.Getenv, IsCheck: IsCheck})
-}
+// ReadLine reads a line of bash or zsh that an agent has typed in a folder.
+func ReadLine(text, dir string) *receipt.Line { return Call{Line: text, Dir: dir}.Read() }
 
 func isRequired(project place.Project, argv []string) bool {
 	path := filepath.Join(project.Root, config.Name)

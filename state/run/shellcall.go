@@ -20,7 +20,7 @@ import (
 func Expect(ctx context.Context, address state.Address, calls chat.Calls, call chat.Call) error {
 	call.StartedAt = address.Clock()()
 	call.Before = map[string]receipt.Moment{}
-	for _, check := range chat.ReadLine(call.Line, call.Dir).Checks() {
+	for _, check := range call.Read().Checks() {
 		s, _ := locate(address, check)
 		if s == nil || chat.RefuseLinks(s) != nil {
 			continue
@@ -43,7 +43,7 @@ func Expect(ctx context.Context, address state.Address, calls chat.Calls, call c
 
 // Witness records each check of a call that has ended, unless a shell function has recorded it already.
 func Witness(ctx context.Context, address state.Address, calls chat.Calls, call chat.Call, report receipt.Report) (err error) {
-	line := chat.ReadLine(call.Line, call.Dir)
+	line := call.Read()
 	isRecorded := func(check *receipt.Step) bool {
 		s, _ := locate(address, check)
 		return s != nil

@@ -24,12 +24,12 @@ func (c call) witness(ctx context.Context) error {
 	if shell != nil && shell.End != nil {
 		err = c.witnessEnd(ctx, calls, *shell)
 	}
-	if shell != nil && c.event.Kind == host.AfterTool && receipt.MayHideCheck(chat.ReadLine(shell.Line, shell.Dir)) {
+	if shell != nil && c.event.Kind == host.AfterTool && receipt.MayHideCheck(callOf(*shell).Read()) {
 		chat.NoteUnjudged(c.session)
 	}
 	if c.event.LateCall != nil {
 		for _, open := range calls.Open() {
-			late := c.event.LateCall(host.ShellCall{ID: open.ID, Line: open.Line, Transcript: open.Transcript}, open.StartedAt)
+			late := c.event.LateCall(host.ShellCall{ID: open.ID, Line: open.Line, Dialect: open.Dialect, Transcript: open.Transcript}, open.StartedAt)
 			switch {
 			case late == nil:
 			case late.End == nil: // it was denied
@@ -40,34 +40,39 @@ func (c call) witness(ctx context.Context) error {
 		}
 	}
 	if shell != nil && c.event.Kind == host.BeforeTool {
-		err = errors.Join(err, run.Expect(ctx, c.address, calls, chat.Call{ID: shell.ID, Line: shell.Line, Dir: shell.Dir, Transcript: shell.Transcript}))
+		err = errors.Join(err, run.Expect(ctx, c.address, calls, callOf(*shell)))
 	}
 	return err
 }
 
+func callOf(shell host.ShellCall) chat.Call {
+	return chat.Call{ID: shell.ID, Line: shell.Line, Dialect: shell.Dialect, Dir: shell.Dir, Transcript: shell.Transcript}
+}
+
 func (c call) witnessEnd(ctx context.Context, calls chat.Calls, shell host.ShellCall) error {
-	ended := chat.Call{ID: shell.ID, Dir: shell.Dir}
+	ended := callOf(shell)
 	if open := calls.Open(shell.ID); open != nil {
 		ended = open[0]
 	} else if shell.HasMoved {
-		ended.Dir = likelyStart(shell)
+		ended.Dir = likelyStart(ended)
 	}
 	ended.Line = shell.Line // another hook may have rewritten it
+	ended.Dialect = shell.Dialect
 	end := shell.End
 	return run.Witness(ctx, c.address, calls, ended, receipt.Report{Output: end.Output, IsCut: end.IsCut, ExitCode: end.ExitCode, WasStopped: end.WasStopped})
 }
 
 // likelyStart returns the folder in which a line began, given only the folder in which it may have ended. That is
 // the nearest from which its own cd leads somewhere.
-func likelyStart(shell host.ShellCall) string {
+func likelyStart(ended chat.Call) string {
 	isLost := func(check *receipt.Step) bool {
 		_, err := os.Stat(check.Dir)
 		return err != nil
 	}
-	for dir := shell.Dir; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if !slices.ContainsFunc(chat.ReadLine(shell.Line, dir).Checks(), isLost) {
-			return dir
+	for tried := ended; tried.Dir != filepath.Dir(tried.Dir); tried.Dir = filepath.Dir(tried.Dir) {
+		if !slices.ContainsFunc(tried.Read().Checks(), isLost) {
+			return tried.Dir
 		}
 	}
-	return shell.Dir
+	return ended.Dir
 }

@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"example.com/devstate.git/receipt"
 )
 
 func claude() Host {
@@ -29,7 +31,7 @@ func decodeClaude(m message) Event {
 		e.LateCall = func(call ShellCall, _ time.Time) *ShellCall { return claudeBackgroundCall(m.Prompt, call) }
 	case BeforeTool:
 		e.LacksSession = m.lacksSession("mcp__devstate__")
-		e.Shell = m.shellCall("Bash")
+		e.Shell = claudeCall(m)
 	case FailedTool:
 		e.Kind = AfterTool
 		e.Shell = claudeShellCall(m)
@@ -45,11 +47,22 @@ func decodeClaude(m message) Event {
 	return e
 }
 
+// claudeShellTools is a matcher for the two tools that run a line.
+const claudeShellTools = "Bash|PowerShell"
+
+// claudeCall reads the call of either shell. It returns nil for any other tool.
+func claudeCall(m message) *ShellCall {
+	if m.Tool == "PowerShell" {
+		return m.shellCall("PowerShell").in(receipt.WrappedPowerShell)
+	}
+	return m.shellCall("Bash").in(receipt.Posix)
+}
+
 // claudeShellCall reads the event after a call of the shell. It returns nil for any other tool.
 func claudeShellCall(m message) *ShellCall {
 	// Claude Code keeps this many characters of an output.
 	const keptOfPass, keptOfFailure = 30_000, 10_000
-	call := m.shellCall("Bash")
+	call := claudeCall(m)
 	if call == nil {
 		return nil
 	}
@@ -177,7 +190,7 @@ func planClaude(c Checkout, f Features) Plan {
 	system := systemFolder("/etc/claude-code", "/Library/Application Support/ClaudeCode", "${ProgramFiles}/ClaudeCode")
 	p := Plan{
 		Folder: folder, HooksFile: Project.file(folder, "settings.json"), Timeout: 10,
-		OwnTools: "TodoWrite|TaskCreate|TaskUpdate|Bash|mcp__devstate__.*|" + spawnTools,
+		OwnTools: "TodoWrite|TaskCreate|TaskUpdate|mcp__devstate__.*|" + claudeShellTools + "|" + spawnTools,
 		Files: append(System.matching(system, "managed-settings.d/*.json"),
 			System.file(system, "managed-settings.json"),
 			Project.file(filepath.Join(c.Main, ".claude"), "settings.local.json"),
@@ -198,8 +211,8 @@ func planClaude(c Checkout, f Features) Plan {
 		TodoStep:   `put "env": {"CLAUDE_CODE_ENABLE_TODO_TOOLS": "1"} into .claude/settings.json`,
 		ServerStep: "Claude Code asks whether to use it, and before each call unless you allow mcp__devstate",
 	}
-	p.wantUsualHooks(f, "Bash")
-	p.want(f.Auto, FailedTool, "Bash")
+	p.wantUsualHooks(f, claudeShellTools)
+	p.want(f.Auto, FailedTool, claudeShellTools)
 	p.want(f.Subagents, AfterTool, spawnTools)
 	p.want(f.MCP, BeforeTool, "mcp__devstate__.*")
 	return p

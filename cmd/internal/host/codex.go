@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"example.com/devstate.git/receipt"
 )
 
 func codex() Host {
@@ -101,6 +103,9 @@ func codexShellCall(m message) *ShellCall {
 	return call
 }
 
+// codexPreamble is what Codex puts before a line of PowerShell.
+const codexPreamble = "try { [Console]::OutputEncoding=[System.Text.Encoding]::UTF8 } catch {}\n"
+
 // codexEndedCall looks a call up in the transcript. It returns nil if that does not have the call's end.
 func codexEndedCall(call ShellCall) *ShellCall {
 	const keptBytes = 60_000 // the transcript has little more than this of an output
@@ -124,7 +129,8 @@ func codexEndedCall(call ShellCall) *ShellCall {
 			continue
 		}
 		if item.Status == "completed" || item.Status == "failed" { // and not declined
-			call.Line = item.Command[len(item.Command)-1]
+			call.Line = strings.TrimPrefix(item.Command[len(item.Command)-1], codexPreamble)
+			call.Dialect = receipt.DialectOf(item.Command[0]) // the agent may choose a shell for each call
 			call.End = &ShellEnd{Output: item.Output, IsCut: len(item.Output) > keptBytes, ExitCode: item.ExitCode}
 			call.End.WasStopped = item.ExitCode != nil && *item.ExitCode < 0
 		}

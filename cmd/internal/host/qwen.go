@@ -5,7 +5,10 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
+
+	"example.com/devstate.git/receipt"
 )
 
 func qwen() Host {
@@ -21,12 +24,12 @@ func decodeQwen(m message) Event {
 	switch e.Kind {
 	case BeforeTool:
 		e.LacksSession = m.lacksSession("mcp__devstate__")
-		e.Shell = m.shellCall(geminiShellTool)
+		e.Shell = m.shellCall(geminiShellTool).in(qwenDialect())
 	case FailedTool:
 		e.Kind = AfterTool
-		e.Shell = geminiShellCall(m)
+		e.Shell = geminiShellCall(m).in(qwenDialect())
 	case AfterTool:
-		e.Shell = geminiShellCall(m)
+		e.Shell = geminiShellCall(m).in(qwenDialect())
 		e.Said = qwenSaid(m)
 		e.Todos = m.todoList("todo_write")
 		e.Fill = func() Fill { return lastFill[qwenLine](m.Transcript) }
@@ -35,6 +38,17 @@ func decodeQwen(m message) Event {
 		}
 	}
 	return e
+}
+
+// qwenDialect returns the shell that Qwen Code chooses. On Windows that is bash only if Git's bash has started it.
+func qwenDialect() receipt.Dialect {
+	system, terminal := os.Getenv("MSYSTEM"), os.Getenv("TERM")
+	isFromBash := strings.HasPrefix(system, "MINGW") || strings.HasPrefix(system, "MSYS") ||
+		strings.Contains(terminal, "msys") || strings.Contains(terminal, "cygwin")
+	if runtime.GOOS != "windows" || isFromBash {
+		return receipt.Posix
+	}
+	return cmp.Or(receipt.DialectOf(os.Getenv("ComSpec")), receipt.Cmd)
 }
 
 // qwenSaid reads the call of a tool that has got an approval or answers from the user.

@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"regexp"
 	"strconv"
+
+	"example.com/devstate.git/receipt"
 )
 
 // A ShellCall is a line that the agent has given to the host's shell.
@@ -14,6 +16,8 @@ type ShellCall struct {
 	// ID pairs the events before and after the call. A host without ids has one for all calls of a line.
 	ID   string
 	Line string
+	// Dialect is the language of the line.
+	Dialect receipt.Dialect
 	// Dir is the folder in which the line begins. With HasMoved it may be the one in which the line has ended.
 	Dir      string
 	HasMoved bool
@@ -44,12 +48,20 @@ func (m message) shellCall(tool string) *ShellCall {
 	if m.Tool != tool || json.Unmarshal(m.ToolInput, &input) != nil || input.Command == "" {
 		return nil
 	}
-	call := &ShellCall{ID: m.ToolUseID, Line: input.Command, Dir: input.Directory + input.DirPath, Transcript: m.Transcript}
+	call := &ShellCall{ID: m.ToolUseID, Line: input.Command, Dialect: usualDialect(), Dir: input.Directory + input.DirPath, Transcript: m.Transcript}
 	if !filepath.IsAbs(call.Dir) {
 		call.Dir = filepath.Join(m.Cwd, call.Dir)
 	}
 	if call.ID == "" {
 		call.ID = idOfLine(call.Line)
+	}
+	return call
+}
+
+// in gives a call, which may be nil, another dialect than the system's usual one.
+func (call *ShellCall) in(dialect receipt.Dialect) *ShellCall {
+	if call != nil {
+		call.Dialect = dialect
 	}
 	return call
 }

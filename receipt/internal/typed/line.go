@@ -81,8 +81,9 @@ type ending struct {
 
 // A Shell is the state in which a line begins.
 type Shell struct {
-	Dir    string
-	Getenv func(name string) string
+	Dialect Dialect
+	Dir     string
+	Getenv  func(name string) string
 	// IsCheck reports whether a command that runs in a folder is a project check.
 	IsCheck func(argv []string, dir string) bool
 }
@@ -96,7 +97,7 @@ func Read(text string, shell Shell) (line *Line) {
 		}
 	}()
 	file := parse(text)
-	if file == nil {
+	if file == nil || shell.Dialect != Posix {
 		return &Line{}
 	}
 	w := &walker{Line: &Line{}, shell: shell, text: text, functions: map[string]*syntax.Stmt{}}
