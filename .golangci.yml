@@ -111,6 +111,7 @@ linters:
           deny:
             - {pkg: example.com/devstate.git, desc: see docs/architecture.md}
           allow:
+            - example.com/devstate.git/receipt$
             - example.com/devstate.git/cmd/internal/shellword
             - example.com/devstate.git/state/fault
             - example.com/devstate.git/lock

@@ -11,6 +11,9 @@ import (
 func (l *Line) readShellScript(words []string) bool {
 	script, isScript := shell.Outline(words)
 	if !isScript {
+		script.Commands, script.Plain = outlineForWindows(words)
+	}
+	if !isScript && script.Commands == nil {
 		return false
 	}
 	l.inScript = true

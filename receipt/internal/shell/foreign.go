@@ -33,7 +33,8 @@ func foreignCause(argv []string) cause {
 				return causeSyntax
 			}
 			script := strings.TrimRight(strings.Join(args, " "), "; \r\n")
-			if hasSeparator(script, `"'`, '`', ";|\n") {
+			// A block, brackets and a job at the end can each lose a program's exit code.
+			if hasSeparator(script, `"'`, '`', ";|\n({") || strings.HasSuffix(script, "&") {
 				return causePowerShell
 			}
 		}

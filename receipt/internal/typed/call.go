@@ -1,6 +1,7 @@
 package typed
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"slices"
@@ -45,7 +46,12 @@ func (w *walker) call(call *syntax.CallExpr, s *scope, at placement) ending {
 		step.words = step.words[1:]
 		step.isLookedUp = false
 	}
-	w.describe(step, call, s, isExact)
+	own := s.clone()
+	for _, assignment := range call.Assigns {
+		w.assign(assignment, own, true)
+	}
+	own.unresolved = s.unresolved // the command's text has its own assignments
+	w.describe(step, w.textOf(call), own, isExact)
 	end := w.add(step)
 	w.applyBuiltin(step, call, s, isExact)
 	w.mayLeaveEarly = w.mayLeaveEarly || words[0] == "exec"
@@ -84,27 +90,19 @@ func isPipefail(words []string) bool {
 }
 
 // describe fills in what it takes to run a step again.
-func (w *walker) describe(step *Step, call *syntax.CallExpr, s *scope, isExact bool) {
+func (w *walker) describe(step *Step, text string, s *scope, isExact bool) {
 	step.IsCheck = w.shell.IsCheck(step.words, s.dir)
 	step.isHarmless = among(harmlessCommands, step.Program()) || among(filters, step.Program()) && !namesFile(step.words)
 	if !step.IsCheck {
 		return
 	}
-	own := s.clone()
-	for _, assignment := range call.Assigns {
-		w.assign(assignment, own, true)
-	}
-	step.Variables, step.HidesVariables = own.exported()
+	step.Variables, step.HidesVariables = s.exported()
 	step.Sourced = s.sourced
 	step.isLost = s.isLost
 	step.isExact = isExact && !s.isLost
 	step.Argv = step.words
 	if !step.isExact {
-		text := w.textOf(call)
-		if step.loop != "" {
-			text = step.loop
-		}
-		step.Argv = []string{"bash", "-ec", strings.Join(append(slices.Clone(s.unresolved), text), "; ")}
+		step.Argv = w.shell.Dialect.running(append(slices.Clone(s.unresolved), cmp.Or(step.loop, text)))
 	}
 }
 
@@ -119,7 +117,7 @@ func (w *walker) applyBuiltin(step *Step, call *syntax.CallExpr, s *scope, isExa
 	args := step.words[1:]
 	switch step.Program() {
 	case "cd", "pushd", "popd":
-		w.changeFolder(step, call, s, isExact)
+		w.changeFolder(step, w.textOf(call), s, isExact)
 	case "source", ".":
 		s.source(step, isExact)
 	case "eval":
@@ -138,19 +136,27 @@ func (w *walker) applyBuiltin(step *Step, call *syntax.CallExpr, s *scope, isExa
 	}
 }
 
-func (w *walker) changeFolder(step *Step, call *syntax.CallExpr, s *scope, isExact bool) {
+func (w *walker) changeFolder(step *Step, text string, s *scope, isExact bool) {
 	target := step.words[len(step.words)-1]
 	switch {
-	case step.Program() == "popd" || target == "-":
+	case step.Program() == "popd":
+		target = s.pop()
+	case target == "-":
 		target = s.previousDir
 	case len(step.words) == 1:
-		target = w.shell.Getenv("HOME")
+		target = w.shell.home()
 	}
 	if !isExact || target == "" || s.isLost {
 		s.isLost = true
-		s.unresolved = append(s.unresolved, w.textOf(call))
+		s.unresolved = append(s.unresolved, text)
 		step.isHarmless = true
 		return
+	}
+	if step.Program() == "pushd" {
+		s.stack = append(slices.Clone(s.stack), s.dir)
+	}
+	if w.shell.Dialect == Posix && matches(`\A/(tmp|[a-zA-Z])\z`, target) {
+		target = nativePath(target + "/")
 	}
 	s.previousDir, s.dir = s.dir, s.resolve(target)
 	info, err := os.Stat(s.dir)

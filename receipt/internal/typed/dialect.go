@@ -1,6 +1,9 @@
 package typed
 
-import "strings"
+import (
+	"runtime"
+	"strings"
+)
 
 // A Dialect is the language of an agent's shell, with the rule by which a line gets its exit code.
 type Dialect string
@@ -30,6 +33,22 @@ func DialectOf(program string) Dialect {
 
 // IsPowerShell reports whether the dialect is any kind of PowerShell.
 func (d Dialect) IsPowerShell() bool { return d != Posix && d != Cmd }
+
+// program returns the name by which to start a PowerShell.
+func (d Dialect) program() string {
+	if d == PowerShell || runtime.GOOS != "windows" {
+		return "pwsh"
+	}
+	return "powershell"
+}
+
+// running returns the command that has a shell run some statements.
+func (d Dialect) running(statements []string) []string {
+	if d.IsPowerShell() {
+		return []string{d.program(), "-NoProfile", "-Command", strings.Join(statements, "; ")}
+	}
+	return []string{"bash", "-ec", strings.Join(statements, "; ")}
+}
 
 // commandName returns a program's name as Windows compares it.
 func commandName(program string) string {

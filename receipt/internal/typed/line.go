@@ -1,6 +1,7 @@
 // Package typed reads a line as an agent has typed it into its shell. It runs nothing.
 //
-// Read lists the line's commands, each with its folder and variables (walk.go, scope.go, words.go).
+// Read lists the line's commands, each with its folder and variables (walk.go, scope.go, words.go). PowerShell
+// has a walk of its own (ps*.go), and a line of cmd.exe is first spelled for bash (cmd.go).
 // Line.Functions says which shell functions can serve the line (functions.go). Line.Outcomes works out
 // what became of each check from the one exit code and the one output that the host reports (outcome.go).
 package typed
@@ -26,12 +27,20 @@ type Line struct {
 	ending
 	// noticesFunctions means that the line could tell a shell function from the program of the same name.
 	noticesFunctions bool
+
+	dialect Dialect
+	// misread means that the line has a form whose effect is not known, so that it proves no pass.
+	misread bool
+	// hidesExitCode means that a non-zero exit code need not be that of the step which has failed.
+	hidesExitCode bool
+	// provenDespiteErrors are proven even if PowerShell has left out some statements after errors.
+	provenDespiteErrors []*Step
 }
 
 // A Step is one simple command.
 type Step struct {
 	// Argv runs the command again in Dir. If only the shell can know some of its words, or its folder, then
-	// Argv has bash run the command's text.
+	// Argv has a shell run the command's text.
 	Argv []string
 	Dir  string
 	// Variables are those that the line has set for the command, as NAME=value. An unset one has no value.
@@ -51,6 +60,8 @@ type Step struct {
 	isLookedUp bool
 	// isHarmless means that the command is taken to succeed.
 	isHarmless bool
+	// mayFailFalsely means that the line may fail only because the command has written to stderr.
+	mayFailFalsely bool
 	placement
 }
 
@@ -67,6 +78,8 @@ type placement struct {
 	logFile string
 	// writesTo are all the files that take some of its output, through a redirection or tee.
 	writesTo []string
+	// redirectsErrors means that PowerShell takes the command's stderr.
+	redirectsErrors bool
 	// hasOddStream means that the command has a closed stream or a device, which no pipe can stand in for.
 	hasOddStream bool
 	// loop is the text of the outermost loop around the command whose turns are not known.
@@ -88,7 +101,7 @@ type Shell struct {
 	IsCheck func(argv []string, dir string) bool
 }
 
-// Read reads a line of bash or zsh. A line that does not parse has no steps.
+// Read reads a line. One of bash or zsh that does not parse has no steps.
 func Read(text string, shell Shell) (line *Line) {
 	// The parser keeps gaining new forms. One that trips the walk must not harm the agent's call.
 	defer func() {
@@ -96,11 +109,20 @@ func Read(text string, shell Shell) (line *Line) {
 			line = &Line{}
 		}
 	}()
-	file := parse(text)
-	if file == nil || shell.Dialect != Posix {
+	w := &walker{Line: &Line{dialect: shell.Dialect}, shell: shell, text: text, functions: map[string]*syntax.Stmt{}}
+	switch {
+	case len(text) > maxLineBytes:
+		return &Line{}
+	case shell.Dialect.IsPowerShell():
+		return readPowerShell(w)
+	case shell.Dialect == Cmd:
+		spelled, isSure := fromCmd(text, shell.Dir)
+		w.text, w.misread = spelled, !isSure
+	}
+	file := parse(w.text)
+	if file == nil {
 		return &Line{}
 	}
-	w := &walker{Line: &Line{}, shell: shell, text: text, functions: map[string]*syntax.Stmt{}}
 	w.ending = w.list(file.Stmts, &scope{dir: shell.Dir}, placement{})
 	if w.mayLeaveEarly {
 		w.proven = nil

@@ -2,6 +2,7 @@ package typed
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"time"
 
@@ -118,7 +119,8 @@ func (q *inquest) noteCertainties() {
 			q.succeeded[step] = true
 		}
 	}
-	if q.ExitCode != nil && *q.ExitCode == 0 && !q.WasStopped {
+	hasPassed := q.ExitCode != nil && *q.ExitCode == 0 && !q.WasStopped
+	if hasPassed {
 		succeed(q.proven)
 		for _, step := range q.proven {
 			succeed(step.after)
@@ -129,6 +131,13 @@ func (q *inquest) noteCertainties() {
 			succeed(f.after)
 		}
 		q.failed[f.Step] = f.capture != nil && f.capture.Failed || wasNotFound(f.Step, q.Output)
+	}
+	// After an error PowerShell goes on with the next statement, and keeps the exit code of an earlier one.
+	if q.dialect.IsPowerShell() && (q.IsCut || matches(powerShellError, q.Output)) {
+		maps.DeleteFunc(q.succeeded, func(step *Step, _ bool) bool { return !hasPassed || !slices.Contains(q.provenDespiteErrors, step) })
+	}
+	if q.misread {
+		clear(q.succeeded)
 	}
 	for _, step := range q.Steps {
 		q.failed[step] = q.failed[step] || step.Program() == "false" || step.Program() == "cd" && !step.isHarmless && !q.succeeded[step]
@@ -204,13 +213,19 @@ func (q *inquest) outcomeOf(f *finding, blamed []*Step) (outcome Outcome, ran bo
 	switch {
 	case q.wasNeverReached(f.Step), followsFailure && !f.hasShownItself() && !f.showsFailure, wasNotFound(f.Step, q.Output):
 		return outcome, false
+	case q.dialect.IsPowerShell() && !f.showsFailure && matches(powerShellRefusal, q.Output) && q.ExitCode != nil && *q.ExitCode != 0:
+		return outcome, false
 	case q.succeeded[f.Step]:
 		return q.outcomeOfSuccess(f, outcome), true
-	case slices.Equal(blamed, []*Step{f.Step}) && (f.showsFailure || len(keep(q.suspects, canFail)) == 1):
+	case f.mayFailFalsely && !f.showsFailure && slices.Contains(blamed, f.Step):
+		return because(Unproven, "its line failed, as Windows PowerShell has it do for any text on a redirected stderr")
+	case slices.Equal(blamed, []*Step{f.Step}) && !q.hidesExitCode && !q.misread && (f.showsFailure || len(keep(q.suspects, canFail)) == 1):
 		outcome.ExitCode = *q.ExitCode
 		return outcome, true
 	case f.showsFailure:
 		return because(Failed, "its output shows a failure")
+	case slices.Equal(blamed, []*Step{f.Step}) && q.hidesExitCode:
+		return because(Failed, "its line failed, and PowerShell did not pass its exit code on")
 	case slices.Contains(blamed, f.Step):
 		return because(Failed, "the line that ran it ended with exit %d, perhaps because of another of its commands", *q.ExitCode)
 	case f.inBackground, !f.isExact, !isReached && !f.hasShownItself() && !q.mayHaveRun(f):
@@ -219,6 +234,8 @@ func (q *inquest) outcomeOf(f *finding, blamed []*Step) (outcome Outcome, ran bo
 		return because(Stopped, "it was ended from outside")
 	case q.ExitCode == nil:
 		return because(Unproven, "the host did not report its exit code")
+	case q.misread:
+		return because(Unproven, "the line that ran it has a form that devstate cannot follow")
 	}
 	return because(Unproven, "the line that ran it hid its exit code")
 }

@@ -32,10 +32,7 @@ func newFolder(t *testing.T) string {
 	return dir
 }
 
-func read(text, dir string) *Line {
-	getenv := func(name string) string { return map[string]string{"HOME": dir, "PKG": "./pkg"}[name] }
-	return Read(text, Shell{Dir: dir, Getenv: getenv, IsCheck: func(argv []string, dir string) bool { return command.Read(argv, dir).Kind != "" }})
-}
+func read(text, dir string) *Line { return readIn(Posix, text, dir) }
 
 func TestOutcomes(t *testing.T) {
 	dir := newFolder(t)
@@ -106,12 +103,7 @@ func TestOutcomes(t *testing.T) {
 		{"pytest", 127, "zsh:1: command not found: pytest\n", ""},
 		{"go test 'unclosed", 2, "", ""},
 	} {
-		var got []string
-		for _, o := range read(test.line, dir).Outcomes(Report{Output: test.output, ExitCode: &test.exitCode}, func(*Step) *Capture { return nil }) {
-			fate := map[Fate]string{Exited: fmt.Sprint(o.ExitCode), Failed: "failed", Stopped: "stopped", Unproven: "unproven"}[o.Fate]
-			got = append(got, strings.Join(o.Argv, " ")+" "+fate)
-		}
-		if strings.Join(got, "; ") != test.want {
+		if got := fatesOf(read(test.line, dir), Report{Output: test.output, ExitCode: &test.exitCode}); got != test.want {
 			t.Errorf("%s, exit %d, %q:\n got %q\nwant %q", test.line, test.exitCode, test.output, got, test.want)
 		}
 	}
@@ -121,6 +113,7 @@ func TestWordsFoldersAndVariables(t *testing.T) {
 	dir := newFolder(t)
 	for line, want := range map[string]string{
 		`cd sub && pytest *_test.py '*' a\ b "$PKG"`:      `sub: "pytest" "a_test.py" "b_test.py" "*" "a b" "./pkg"`,
+		`pushd sub; pushd ../.venv; popd; popd; go test`:  `.: "go" "test"`,
 		`(cd sub); cd ~/sub; cd -; go test`:               `.: "go" "test"`,
 		`N=1; export A=$N; B=2 command go test -count=$N`: `.: A=1 B=2 "go" "test" "-count=1"`,
 		`for os in linux; do GOOS=$os go build; done`:     `.: GOOS=linux "go" "build"`,
@@ -134,19 +127,24 @@ func TestWordsFoldersAndVariables(t *testing.T) {
 		`for f in $(ls); do pytest $f; done`:              `.: "bash" "-ec" "for f in $(ls); do pytest $f; done"`,
 		`eslint src/*.{js,ts}`:                            `.: "bash" "-ec" "eslint src/*.{js,ts}"`,
 	} {
-		check := read(line, dir).Checks()[0]
-		folder, _ := filepath.Rel(dir, check.Dir)
-		got := append([]string{folder + ":"}, check.Variables...)
-		if check.HidesVariables {
-			got = append(got, "hidden")
-		}
-		for _, word := range check.Argv {
-			got = append(got, fmt.Sprintf("%q", word))
-		}
-		if strings.Join(got, " ") != want {
-			t.Errorf("%s\n got %s\nwant %s", line, strings.Join(got, " "), want)
+		if got := describedCheck(read(line, dir), dir); got != want {
+			t.Errorf("%s\n got %s\nwant %s", line, got, want)
 		}
 	}
+}
+
+// describedCheck spells the folder, the variables and the words of a line's first check.
+func describedCheck(line *Line, dir string) string {
+	check := line.Checks()[0]
+	folder, _ := filepath.Rel(dir, check.Dir)
+	got := append([]string{folder + ":"}, check.Variables...)
+	if check.HidesVariables {
+		got = append(got, "hidden")
+	}
+	for _, word := range check.Argv {
+		got = append(got, fmt.Sprintf("%q", word))
+	}
+	return strings.Join(got, " ")
 }
 
 func TestFunctions(t *testing.T) {
@@ -177,7 +175,8 @@ func TestFunctions(t *testing.T) {
 func FuzzRead(f *testing.F) {
 	f.Add("cd sub && A=1 go test ./... 2>&1 | tail -5 || exit 1", goFail, 1)
 	f.Fuzz(func(t *testing.T, line, output string, exitCode int) {
-		for _, o := range read(Unwrap(line), "/nowhere").Outcomes(Report{Output: output, ExitCode: &exitCode}, func(*Step) *Capture { return nil }) {
+		dialect := []Dialect{Posix, PowerShell, WindowsPowerShell, WrappedPowerShell, Cmd}[len(output)%5]
+		for _, o := range readIn(dialect, Unwrap(line), "/nowhere").Outcomes(Report{Output: output, ExitCode: &exitCode}, func(*Step) *Capture { return nil }) {
 			if len(o.Argv) == 0 || o.Fate != Exited && o.Why == "" {
 				t.Errorf("%q has an outcome without a command or a reason: %+v", line, o)
 			}

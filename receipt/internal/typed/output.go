@@ -10,6 +10,7 @@ import (
 
 	"example.com/devstate.git/receipt/internal/command"
 	"example.com/devstate.git/receipt/internal/testrun"
+	"example.com/devstate.git/schemas"
 )
 
 // This file works out which check has printed what.
@@ -37,7 +38,8 @@ func (f *finding) readOutput(report Report) {
 		return
 	}
 	defer file.Close()
-	log, _ := io.ReadAll(io.NewSectionReader(file, max(0, info.Size()-maxLogBytes), maxLogBytes))
+	// Windows PowerShell writes UTF-16.
+	log, _ := io.ReadAll(schemas.Text(io.NewSectionReader(file, max(0, info.Size()-maxLogBytes), maxLogBytes)))
 	f.isPartial = f.isFiltered || info.Size() > maxLogBytes
 	f.output = plain(string(log))
 	// The host's output has the check's stderr, unless that went to the file too. It may also repeat the file.

@@ -12,6 +12,8 @@ import (
 // A scope is the state of one shell or subshell, as far as the line's text tells it.
 type scope struct {
 	dir, previousDir string
+	// stack has the folders that pushd has left, as far as they are known.
+	stack []string
 	// isLost means that the shell has left dir for a folder that is not known.
 	isLost    bool
 	variables []variable
@@ -27,6 +29,10 @@ type scope struct {
 type variable struct {
 	name, value         string
 	isKnown, isExported bool
+	// isUnset means that the line has removed it.
+	isUnset bool
+	// saved is the variable of the environment that this one has copied, as the line had set it by then.
+	saved *variable
 }
 
 func (s *scope) clone() *scope {
@@ -40,24 +46,43 @@ func (s *scope) clone() *scope {
 // merge takes over the scope of commands that may or may not have run. What they change is then not known.
 func (s *scope) merge(inner *scope) {
 	s.isLost = inner.isLost || inner.dir != s.dir
+	if !slices.Equal(s.stack, inner.stack) {
+		s.stack = nil
+	}
 	s.hidesVariables = inner.hidesVariables
 	s.sourced = inner.sourced
 	s.unresolved = inner.unresolved
 	s.pipefail = s.pipefail && inner.pipefail
 	for _, v := range inner.variables {
 		if !slices.Contains(s.variables, v) {
-			v.isKnown = false
+			v.isKnown, v.saved = false, nil
 			s.set(v)
+		}
+	}
+	for _, v := range slices.Clone(s.variables) {
+		if _, isKept := inner.find(v.name); !isKept {
+			s.set(variable{name: v.name, isExported: v.isExported})
 		}
 	}
 }
 
 // resolve returns the absolute form of a path that was typed in the scope's folder.
 func (s *scope) resolve(path string) string {
-	if filepath.IsAbs(path) {
+	switch {
+	case filepath.IsAbs(path):
 		return filepath.Clean(path)
+	case path != "" && os.IsPathSeparator(path[0]): // on Windows, the top of the present drive
+		return filepath.Join(filepath.VolumeName(s.dir), path)
 	}
 	return filepath.Join(s.dir, path)
+}
+
+// pop takes the last folder off the stack. It returns "" if that is not known.
+func (s *scope) pop() (dir string) {
+	if last := len(s.stack) - 1; last >= 0 {
+		dir, s.stack = s.stack[last], s.stack[:last]
+	}
+	return dir
 }
 
 func (s *scope) find(name string) (variable, bool) {
@@ -73,6 +98,14 @@ func (s *scope) set(v variable) {
 	s.variables = append(s.variables, v)
 }
 
+// restore gives a variable back what was saved of it. One that the line had not set is forgotten.
+func (s *scope) restore(saved variable) {
+	s.set(saved)
+	if !saved.isExported {
+		s.variables = s.variables[:len(s.variables)-1]
+	}
+}
+
 // exported returns what a command gets of the line's variables, and whether it may get others that can steer it.
 func (s *scope) exported() (assignments []string, hidesSome bool) {
 	hidesSome = s.hidesVariables
@@ -82,6 +115,7 @@ func (s *scope) exported() (assignments []string, hidesSome bool) {
 		case !v.isExported:
 		case v.isKnown:
 			assignments = append(assignments, assignment)
+			hidesSome = hidesSome || v.isUnset // the hook may never have had the variable
 		case v.name != "PATH" && !command.IsHarmlessVariable(assignment):
 			hidesSome = true
 		}
@@ -100,10 +134,12 @@ func (s *scope) source(step *Step, isExact bool) {
 	_, err := os.Stat(file)
 	step.isHarmless = err == nil
 	s.sourced = append(s.sourced, file)
-	activates := slices.ContainsFunc([]string{"/bin/activate", "/Scripts/activate", "/nvm.sh", "/conda.sh", "/.cargo/env"}, func(ending string) bool {
-		return strings.HasSuffix(filepath.ToSlash(file), ending)
-	})
-	s.hidesVariables = s.hidesVariables || !activates
+	s.hidesVariables = s.hidesVariables || !activates(file)
+}
+
+// activates reports a script that only chooses a toolchain.
+func activates(file string) bool {
+	return matches(`(?i)/((bin|scripts)/activate(\.ps1)?|nvm\.sh|conda\.sh|\.cargo/env)\z`, filepath.ToSlash(file))
 }
 
 // setOptions reads set, setopt or unsetopt.

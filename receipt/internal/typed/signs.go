@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"example.com/devstate.git/receipt/internal/command"
 )
@@ -49,7 +50,18 @@ const taskFailure = `(?m)^g?make(\[\d+\])?: \*\*\* .*Error \d+$|^npm (ERR!|error
 // testFailure is what is left of a test runner's report of a failure behind grep or tail.
 const testFailure = `(?m)^\(fail\) |^\s*FAIL(ED)?\s+\S|^\W*[1-9]\d* (fail|failed|failing)\b|\b\d+ passed, [1-9]\d* failed\b`
 
-func matches(pattern, output string) bool { return regexp.MustCompile(pattern).MatchString(output) }
+func matches(pattern, output string) bool { return compiled(pattern).MatchString(output) }
+
+var compiledPatterns sync.Map
+
+// compiled compiles each pattern once, and only when it is needed, so that the program starts fast.
+func compiled(pattern string) *regexp.Regexp {
+	known, isKnown := compiledPatterns.Load(pattern)
+	if !isKnown {
+		known, _ = compiledPatterns.LoadOrStore(pattern, regexp.MustCompile(pattern))
+	}
+	return known.(*regexp.Regexp)
+}
 
 func toolOf(line command.Line) string {
 	program, _, _ := strings.Cut(line.Tool, " ")
@@ -76,10 +88,18 @@ func mayHaveRunNothing(output string) bool {
 
 // wasNotFound reports whether the shell has said that it cannot start a step's program.
 func wasNotFound(step *Step, output string) bool {
-	name := regexp.QuoteMeta(step.Program())
+	name := strings.ReplaceAll(regexp.QuoteMeta(step.Program()), "/", `[/\\]`)
 	return matches(`(?m): `+name+`: (command not found|not found|No such file or directory|Permission denied)$|`+
-		`: (command not found|no such file or directory|permission denied): `+name+`$`, output)
+		`: (command not found|no such file or directory|permission denied): `+name+`$|`+
+		`'`+name+`' is not recognized as |ObjectNotFound: \(`+name+`:String\)|\\`+name+`\.ps1 cannot be loaded`, output)
 }
+
+// powerShellError is how PowerShell says that it has left out a statement. Version 5.1 translates all but the category.
+const powerShellError = `(?m)is not recognized as |cannot be loaded|failed to run|^Line \|$|^(\w+Error|ResourceUnavailable|InvalidOperation|Out-File|Tee-Object|\w+-Content): |` +
+	`CategoryInfo\s*: (ObjectNotFound|\w+Error|ResourceUnavailable|Invalid\w+|PermissionDenied)`
+
+// powerShellRefusal is how it says that it has run nothing of a line, as version 5.1 does for &&.
+const powerShellRefusal = `\A\s*ParserError: |: ParserError: \(:\) \[\], ParentContainsErrorRecordException`
 
 // complains reports whether a command that is no check seems to have failed, going by the output.
 func complains(step *Step, output string) bool {

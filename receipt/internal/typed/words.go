@@ -27,7 +27,7 @@ func (w *walker) fields(words []*syntax.Word, s *scope) (fields []string, isExac
 	isExact = true
 	for _, word := range words {
 		pieces := w.pieces(word.Parts, s, false)
-		text := join(pieces)
+		text := nativePath(join(pieces))
 		bare := join(slices.DeleteFunc(slices.Clone(pieces), func(p piece) bool { return p.isQuoted }))
 		// bash splits an unquoted variable at its spaces, and zsh does not.
 		isExact = isExact && !strings.Contains(text, unknown) && !strings.ContainsAny(bare, " \t\n") && !hasBraces(bare)
@@ -54,7 +54,7 @@ func (w *walker) word(word *syntax.Word, s *scope) (text string, isExact bool) {
 	if word == nil {
 		return "", true
 	}
-	text = join(w.pieces(word.Parts, s, false))
+	text = nativePath(join(w.pieces(word.Parts, s, false)))
 	return text, !strings.Contains(text, unknown)
 }
 
@@ -72,7 +72,7 @@ func (w *walker) pieces(parts []syntax.WordPart, s *scope, isQuoted bool) (piece
 		case *syntax.Lit:
 			text := part.Value
 			if i == 0 && !isQuoted && (text == "~" || strings.HasPrefix(text, "~/")) {
-				pieces = append(pieces, piece{cmp.Or(w.shell.Getenv("HOME"), unknown), true})
+				pieces = append(pieces, piece{cmp.Or(w.shell.home(), unknown), true})
 				text = text[1:]
 			}
 			pieces = append(pieces, unescape(text, isQuoted)...)
