@@ -122,6 +122,32 @@ func TestHookRepeatsTheStatusAndWritesNothing(t *testing.T) {
 	}
 }
 
+func TestTheNextEventAfterACompactionBringsTheStatusOnce(t *testing.T) {
+	t.Parallel()
+	p := withFinishedItem(rig.NewFolder(t))
+	for host, c := range map[string]struct{ prompt, afterTool, compaction string }{
+		"gemini": {"BeforeAgent", "AfterTool", `{"id":"ID","type":"gemini","content":[{"text":"Got it. Thanks for the additional context!"}]}`},
+		"droid":  {"UserPromptSubmit", "PostToolUse", `{"type":"compaction_state","id":"ID","summaryText":"a"}`},
+	} {
+		transcript := p.Outside(host + ".jsonl")
+		says := func(event string) string {
+			return hookSays(p, host, hookEvent{Name: event, Session: "local", Tool: "Read", Transcript: transcript})
+		}
+		quoted, _ := json.Marshal(c.compaction)
+		p.Write(transcript, `{"content":`+string(quoted)+"}\n")
+		says("SessionStart")
+		wantSilence(t, says(c.prompt)+says(c.afterTool))
+		for _, event := range []string{c.afterTool, c.prompt} {
+			p.Write(transcript, p.Read(transcript)+strings.Replace(c.compaction, "ID", event, 1)+"\n")
+			wantParts(t, says(event), "Goal: Greet the world", "not yet saved")
+			wantSilence(t, says(c.prompt)+says(c.afterTool))
+		}
+	}
+
+	hookSays(p, "gemini", startOf("cleared", "clear")) // Gemini drops this answer
+	wantParts(t, hookSays(p, "gemini", hookEvent{Name: "BeforeAgent", Session: "cleared"}), "devstate init --session cleared")
+}
+
 func TestHookKeepsItsSizesWithTheLongestTexts(t *testing.T) {
 	t.Parallel()
 	id, other := strings.Repeat("i", 64), strings.Repeat("o", 64)
@@ -139,9 +165,6 @@ func TestHookKeepsItsSizesWithTheLongestTexts(t *testing.T) {
 	p.Write("main.txt", "two\n")
 
 	wantWithin(t, hookSays(p, "gemini", startOf(id, "compact")), 4096)
-	reminder := hookSays(p, "gemini", hookEvent{Name: "BeforeAgent", Session: id})
-	wantWithin(t, reminder, 512)
-	wantParts(t, reminder, "12 checks STALE", "devstate status --session "+id+" --compact")
 	complaint := hookSays(p, "gemini", hookEvent{Name: "AfterAgent", Session: id})
 	wantWithin(t, complaint, 4096)
 	wantParts(t, complaint, "Unmet checks in all: 12", "devstate check --session "+id)
@@ -150,7 +173,6 @@ func TestHookKeepsItsSizesWithTheLongestTexts(t *testing.T) {
 	invitation := hookSays(p, "gemini", startOf(strings.Repeat("n", 64), "startup"))
 	wantWithin(t, invitation, 700)
 	wantParts(t, invitation, "devstate init --session nnn", "devstate adopt --session nnn")
-	wantWithin(t, hookSays(p, "gemini", hookEvent{Name: "BeforeAgent", Session: strings.Repeat("n", 64)}), 512)
 }
 
 func TestHookOnlyPointsASecondSessionAtTheFirst(t *testing.T) {
@@ -175,7 +197,6 @@ func TestHookNamesTheRepairOfADamagedState(t *testing.T) {
 	p.Write("main.txt", "two\n")
 	p.Write("DEV_STATE/sessions/local/current.json", "{")
 	wantParts(t, hookSays(p, "codex", startOf("local", "resume")), "current.json is damaged", "To repair: devstate recover\n")
-	wantParts(t, hookSays(p, "gemini", hookEvent{Name: "BeforeAgent", Session: "local"}), "INVALID", "devstate status --session local")
 	wantSilence(t, hookSays(p, "codex", hookEvent{Name: "Stop", Session: "local"}))
 }
 

@@ -129,7 +129,7 @@ func TestProjectRulesReachEveryNewSession(t *testing.T) {
 			t.Errorf("%s shows %d rules:\n%s", name, shown, text)
 		}
 	}
-	wantParts(t, hookSays(p, "gemini", hookEvent{Name: "BeforeAgent", Session: "cleared"}), "100 rules: devstate notes")
+	wantParts(t, hookSays(p, "gemini", hookEvent{Name: "BeforeAgent", Session: "cleared"}), "more project rules")
 }
 
 func TestNotesAsPeopleWriteThem(t *testing.T) {

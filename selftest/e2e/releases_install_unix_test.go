@@ -134,7 +134,8 @@ func (h playedHost) wantEffectOf(name string) {
 	case "SessionStart":
 		wantParts(h, h.status(), "Goal: Mend the parser")
 	case "BeforeAgent":
-		wantParts(h, h.send(event), "status", "--session local")
+		event.Session = "unbriefed"
+		wantParts(h, h.send(event), "--session unbriefed")
 	case "Stop", "AfterAgent":
 		wantParts(h, h.send(event), `"block"`, "FAILED c1")
 	case "SubagentStart":

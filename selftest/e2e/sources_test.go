@@ -167,7 +167,7 @@ func TestATeammateWithoutDevstateLosesNothing(t *testing.T) {
 	p := rig.NewFolder(t)
 	const release1 = `{"hooks":{"BeforeAgent":[{"hooks":[{"type":"command","command":"devstate hook gemini"}]}],"SessionStart":[{"hooks":[{"command":"devstate hook gemini"}]}]}}`
 	p.Write(".gemini/settings.json", release1)
-	if got := hookFindings(p); got != "HOOK_UNGUARDED" {
+	if got := hookFindings(p); got != "HOOK_MISSING HOOK_UNGUARDED" {
 		t.Errorf("with release 1's entries: %q", got)
 	}
 	p.Run(append([]string{"install", "--gate", "--subagents", "--mcp"}, hostNames...)...)

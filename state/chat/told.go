@@ -37,6 +37,13 @@ func Compacted(s *state.Session) {
 	}
 }
 
+// IsFirstBriefing reports true once for each context of a chat. A context is named by the compaction that has begun it,
+// or by "". It reports false if it cannot remember that, since the agent would then be briefed after each tool.
+func IsFirstBriefing(s *state.Session, compaction string) bool {
+	isFirst, _ := s.Store.UserFacts(s.ID(), "briefings").PutFirst(store.Told, compaction)
+	return isFirst
+}
+
 // IsNewObjection reports true for an objection to an agent's stop once, among all processes.
 // It reports false if it cannot remember the objection, since the agent could then be blocked for ever.
 func IsNewObjection(s *state.Session, objection string) (bool, error) {

@@ -52,6 +52,11 @@ func (c call) answer(ctx context.Context) (host.Answer, error) {
 	}
 	recordErr := errors.Join(chat.Tend(ctx, c.session, endsTurn), c.witness(ctx))
 	a, err := c.handle(ctx)
+	if c.event.Kind == host.Prompt || c.event.Kind == host.AfterTool {
+		if status := c.catchUp(ctx); status.Text != "" {
+			return status, nil // it matters more than an error
+		}
+	}
 	if endsTurn && c.records {
 		upkeep.KeepBudgets(ctx, c.session)
 	}
@@ -85,9 +90,6 @@ func (c call) handle(ctx context.Context) (host.Answer, error) {
 	if c.event.Kind == host.BeforeTool {
 		return c.beforeTool(), nil
 	}
-	if c.event.Kind != host.AfterTool { // after a tool, no answer has a command that needs the path
-		c.agent.Program = programOffPath()
-	}
 	if c.records {
 		c.noteLineage()
 	}
@@ -105,7 +107,7 @@ func (c call) handle(ctx context.Context) (host.Answer, error) {
 		}
 		return a, nil
 	case e.Kind == host.Prompt:
-		return c.prompt(ctx)
+		return host.Answer{}, c.prompt(ctx)
 	case e.Kind == host.AfterTool:
 		return c.afterTool(ctx)
 	case e.Kind == host.Stop:

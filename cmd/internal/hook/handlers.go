@@ -18,11 +18,9 @@ import (
 	"example.com/devstate.git/state/words"
 )
 
-// wantsStatus reports whether the answer tells the status. A sub-agent gets none, so that it does not take up
+// wantsStatus reports whether the event asks for the status. A sub-agent gets none, so that it does not take up
 // its parent's next action.
-func wantsStatus(e host.Event) bool {
-	return (e.Kind == host.Start || e.WantsReminder) && e.Subagent == ""
-}
+func wantsStatus(e host.Event) bool { return e.Kind == host.Start && e.Subagent == "" }
 
 // start tells the agent the status.
 func (c call) start(ctx context.Context) host.Answer {
@@ -30,11 +28,35 @@ func (c call) start(ctx context.Context) host.Answer {
 	if !wantsStatus(c.event) {
 		return host.Answer{}
 	}
-	if c.records && c.event.Compacted {
-		chat.Compacted(c.session)
-	}
 	if c.records && c.event.StandsForPrompt {
 		_ = chat.BeginTurn(ctx, c.session, true) // the status matters more than this error
+	}
+	if c.event.LastCompaction != nil && !c.event.DropsAnswer && c.event.Chat != host.RehearsedChat {
+		// This answer is the briefing. The compaction is not found any more once the transcript has grown.
+		chat.IsFirstBriefing(c.session, c.event.LastCompaction())
+		chat.IsFirstBriefing(c.session, "")
+	}
+	return c.briefing(ctx, c.event.Compacted)
+}
+
+// catchUp tells the status to an agent that has not had it in its present context, because its host sends no Start
+// after a compaction, or has dropped the answer. Out of time, it leaves that to the next event.
+func (c call) catchUp(ctx context.Context) host.Answer {
+	if c.event.LastCompaction == nil || c.event.Subagent != "" || ctx.Err() != nil {
+		return host.Answer{}
+	}
+	compaction := c.event.LastCompaction()
+	if compaction == "" && c.event.Kind != host.Prompt || !chat.IsFirstBriefing(c.session, compaction) {
+		return host.Answer{}
+	}
+	return c.briefing(ctx, compaction != "")
+}
+
+// briefing is the status, or what stands in for it.
+func (c call) briefing(ctx context.Context, isCompacted bool) host.Answer {
+	c.agent.Program = programOffPath()
+	if c.records && isCompacted {
+		chat.Compacted(c.session)
 	}
 	status, err := judge.Status(ctx, c.session, false)
 	if err != nil {
@@ -46,7 +68,7 @@ func (c call) start(ctx context.Context) host.Answer {
 			status.Subagents[i].Unconfirmed = true // the host that ran them has most likely exited
 		}
 	}
-	return host.Answer{Text: c.agent.Briefing(status, c.event.Compacted)}
+	return host.Answer{Text: c.agent.Briefing(status, isCompacted)}
 }
 
 // briefingWithoutSession says how to repair a damaged session, or how to begin or adopt one.
@@ -63,25 +85,13 @@ func (c call) briefingWithoutSession(ctx context.Context, why error) string {
 	return c.agent.Invitation(unfinished)
 }
 
-// prompt records the user's request, and points to the status if the host needs that.
-func (c call) prompt(ctx context.Context) (_ host.Answer, err error) {
-	if c.records {
-		chat.NoteCommit(ctx, c.session)
-		err = errors.Join(c.hear(ctx), chat.BeginTurn(ctx, c.session, true))
+// prompt records the user's request.
+func (c call) prompt(ctx context.Context) error {
+	if !c.records {
+		return nil
 	}
-	if !wantsStatus(c.event) {
-		return host.Answer{}, err
-	}
-	status, err := judge.Status(ctx, c.session, false)
-	text := c.agent.Reminder(status, err)
-	if err == nil {
-		return host.Answer{Text: c.agent.WithPointers(text, status.Guidance, status.Generation > 0)}, nil
-	}
-	guidance := judge.ReadGuidance(ctx, c.session)
-	if fault.IsAbsent(err) && chat.OptedIn(c.session) {
-		text = c.agent.ChatReminder()
-	}
-	return host.Answer{Text: c.agent.WithPointers(text, guidance, false)}, nil
+	chat.NoteCommit(ctx, c.session)
+	return errors.Join(c.hear(ctx), chat.BeginTurn(ctx, c.session, true))
 }
 
 // hear keeps what the event has of the user's words.

@@ -23,6 +23,7 @@ func (c call) stop(ctx context.Context) (host.Answer, error) {
 	if c.event.Subagent != "" || c.options.IsLenient && !c.records {
 		return host.Answer{}, nil
 	}
+	c.agent.Program = programOffPath()
 	_ = run.KeepFailedComparisons(ctx, c.session) // this chat's gate sees them anyway
 	stop, err := judge.ReadAtStop(ctx, c.session, c.records)
 	if err != nil {

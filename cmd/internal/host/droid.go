@@ -23,6 +23,7 @@ func droid() Host {
 func decodeDroid(m message) Event {
 	e := m.event()
 	e.LateCall = droidEndedCall // Droid sends no event after a call that has failed
+	e.LastCompaction = lastLineWith(m.Transcript, `"type":"compaction_state"`)
 	switch e.Kind {
 	case Start:
 		e.Predecessor = m.PreviousSession
@@ -158,7 +159,7 @@ func planDroid(c Checkout, f Features) Plan {
 	p.wantStop(Stop, f)
 	p.want(f.Auto, Prompt, "")
 	p.want(f.Auto, BeforeTool, "Execute")
-	p.want(f.Auto, AfterTool, "TodoWrite|Execute")
+	p.want(true, AfterTool, "") // the first tool after a compaction brings the status
 	return p
 }
 

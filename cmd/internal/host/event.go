@@ -34,7 +34,12 @@ type Event struct {
 	Subagent, SubagentType string // set if the event is a sub-agent's
 	Tasks                  []Task
 
+	// LastCompaction returns a text that stands for the chat's latest compaction, or "" if it finds none. It is nil
+	// if the host sends a Start after each compaction.
+	LastCompaction func() string
+
 	// For Start:
+	DropsAnswer                 bool // the model will not see the answer
 	Compacted, Resumed, Cleared bool
 	Predecessor                 string // the chat that this one was forked from
 	StandsForPrompt             bool   // the host may send no Prompt, so the work begins now
@@ -44,8 +49,6 @@ type Event struct {
 
 	// For Prompt and AfterTool:
 	Said []Said // what the host has delivered from the user
-	// For Prompt:
-	WantsReminder bool // the host sends no Start after a compaction, so each prompt must point to the status
 
 	// For BeforeTool:
 	LacksSession bool // the agent calls one of our MCP tools, and names no session

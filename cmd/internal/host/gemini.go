@@ -15,12 +15,17 @@ func gemini() Host {
 	}
 }
 
+// geminiAfterSummary is the reply that Gemini CLI puts into the model's mouth after each summary.
+const geminiAfterSummary = `"text":"Got it. Thanks for the additional context!"`
+
 func decodeGemini(m message) Event {
 	e := m.event()
+	e.LastCompaction = lastLineWith(m.Transcript, geminiAfterSummary)
 	switch m.Name {
+	case Start:
+		e.DropsAnswer = e.Cleared
 	case "BeforeAgent":
 		e.Kind = Prompt
-		e.WantsReminder = true
 	case "BeforeTool":
 		e.Kind = BeforeTool
 		e.LacksSession = m.lacksSession("mcp_devstate_")
@@ -91,7 +96,7 @@ func planGemini(c Checkout, f Features) Plan {
 	p.want(true, "BeforeAgent", "")
 	p.wantStop("AfterAgent", f)
 	p.want(f.Auto, "BeforeTool", geminiShellTool)
-	p.want(f.Auto, "AfterTool", "write_todos|exit_plan_mode|ask_user|"+geminiShellTool)
+	p.want(true, "AfterTool", "") // the first tool after a compaction brings the status
 	p.want(f.MCP, "BeforeTool", "mcp_devstate_.*")
 	return p
 }

@@ -47,6 +47,22 @@ func lastLines(path string) [][]byte {
 	return bytes.Split(tail, []byte("\n"))
 }
 
+// lastLineWith returns a function that finds the last line of a transcript that has a mark, or "". A mark with
+// JSON's own quotes cannot be part of a message, where those are escaped.
+func lastLineWith(path, mark string) func() string {
+	const maxBytes = 4 * transcriptBytes // Gemini CLI writes all that it keeps once more, behind its summary
+	return func() string {
+		tail, _ := readTail(path, maxBytes)
+		at := bytes.LastIndex(tail, []byte(mark))
+		start := bytes.LastIndexByte(tail[:max(at, 0)], '\n')
+		if start < 0 { // there is no such line, or it is cut
+			return ""
+		}
+		line, _, _ := bytes.Cut(tail[start+1:], []byte("\n"))
+		return string(line)
+	}
+}
+
 // A transcriptLine is one line of a host's transcript. It tells the fill if it has figures, or if it marks a
 // compaction, which voids the earlier figures.
 type transcriptLine interface{ fill() (_ Fill, tells bool) }

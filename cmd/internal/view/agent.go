@@ -15,7 +15,6 @@ import (
 // Sizes, in bytes, of what a hook tells an agent.
 const (
 	invitationLimit = 700
-	reminderLimit   = 512
 	pathLimit       = 300
 )
 
@@ -72,40 +71,6 @@ func (agent Agent) Trouble(r *fault.Error) string {
 	return linesWithin(causeLimit+invitationLimit, cause, repair) + agent.whereToRun()
 }
 
-// Reminder words the result of judge.Status. It is short, since it goes with every prompt.
-func (agent Agent) Reminder(a *judge.Assessment, err error) string {
-	var verdict string
-	advice := "After a compaction, run: " + agent.Command("status", "--compact")
-	switch {
-	case err == nil:
-		verdict = fmt.Sprintf("generation %d, %s", a.Generation, newClaims(a, Style{}).headline())
-	case fault.IsAbsent(err):
-		verdict = "not begun"
-		advice = "For work of several steps: " + agent.Command("init", "--goal", "GOAL") + "\n" + advice
-	default:
-		verdict = string(fault.Of(err).Status())
-		advice = "For the cause and the repair: " + agent.Command("status")
-	}
-	text := linesWithin(reminderLimit, fmt.Sprintf("devstate session %s: %s.\n", agent.Session, verdict), advice+"\n", agent.whereToRun())
-	if err == nil && a.Generation == 0 && a.Earlier != nil { // Gemini drops the briefing after /clear
-		text += newClaims(a, agent.Style).earlierChat(a.Earlier[0], plainText/2) + "\n"
-	}
-	return text
-}
-
-// WithPointers adds a changed config and the count of project rules to a reminder. An agent that has
-// not begun may have had no briefing, since Gemini drops the briefing after /clear.
-func (agent Agent) WithPointers(reminder string, g judge.Guidance, hasBegun bool) string {
-	var policy, rules string
-	if g.PolicyChange != nil {
-		policy = "Policy: DEV_STATE/config.json differs from HEAD's, or is gone.\n"
-	}
-	if len(g.ProjectRules) > 0 && !hasBegun {
-		rules = fmt.Sprintf("The repository has %s: %s\n", plain.Plural(len(g.ProjectRules), "rule"), agent.Command("notes", "rule"))
-	}
-	return reminder + linesWithin(reminderLimit-len(reminder), policy, rules)
-}
-
 // FillWarning asks the agent, in at most 400 bytes, to save what a compaction would lose.
 func (agent Agent) FillWarning(percent int) string {
 	text := fmt.Sprintf("devstate: the context is %d%% full. Save what a summary would lose. ", min(percent, 100))
@@ -121,7 +86,7 @@ func AskForSession(session string) string {
 	return fmt.Sprintf("devstate needs this conversation's id. Call again, and from now on, with the argument session: %q", session)
 }
 
-// OutOfTime replaces a briefing or a reminder that took too long.
+// OutOfTime replaces a briefing that took too long.
 func OutOfTime(session string) string {
 	session = plain.Clip(session, 64)
 	return fmt.Sprintf("devstate session %s: UNKNOWN, out of time before it could be read. Run: %s\n",

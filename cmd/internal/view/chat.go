@@ -31,11 +31,6 @@ func (agent Agent) ChatBriefing(known *judge.Chat, unfinished []review.Listing) 
 	return p.String() + agent.pointerTo(unfinished) + agent.whereToRun()
 }
 
-// ChatReminder is the reminder that follows a ChatBriefing.
-func (agent Agent) ChatReminder() string {
-	return fmt.Sprintf("devstate session %s: not begun.\nAfter a compaction, run: %s\n", agent.Session, agent.Command("status", "--compact")) + agent.whereToRun()
-}
-
 // changesLine says what has happened to the project since the session began. limit bounds each of its lists.
 func changesLine(changes *chat.Changes, limit int) string {
 	if changes == nil {
