@@ -12,7 +12,7 @@ import (
 
 func obstacleToCapture() string {
 	if runtime.GOOS == "windows" {
-		return "Windows has no capture"
+		return "Windows has no shell functions; the witness records there"
 	}
 	if _, err := exec.LookPath("bash"); err != nil {
 		return "bash is not installed"

@@ -51,6 +51,21 @@ func (c Calls) Begin(call Call) error {
 	return c.open.Put(call, store.Calls, call.ID)
 }
 
+// shellTopic is for the dialect of the chat's latest call.
+const shellTopic store.Topic = "shell"
+
+// NoteDialect remembers which shell the agent has used last.
+func (c Calls) NoteDialect(dialect receipt.Dialect) error { return c.open.Put(dialect, shellTopic) }
+
+// DialectOf returns the shell that a chat's agent has used last, or else the one that is assumed.
+func DialectOf(address state.Address, assumed receipt.Dialect) receipt.Dialect {
+	calls, err := CallsOf(address)
+	if err != nil {
+		return assumed
+	}
+	return append(store.Recall[receipt.Dialect](calls.open, shellTopic), assumed)[0]
+}
+
 // Open returns the calls that have begun and not ended. With an id, it returns that call alone.
 func (c Calls) Open(id ...string) []Call { return store.Recall[Call](c.open, store.Calls, id...) }
 

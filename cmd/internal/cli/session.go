@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"example.com/devstate.git/cmd/internal/host"
 	"example.com/devstate.git/cmd/internal/ops"
 	"example.com/devstate.git/cmd/internal/view"
 	"example.com/devstate.git/state"
@@ -102,11 +103,14 @@ func now() time.Time {
 
 // style returns the style for an output. Commands printed in this style reach the same session as this run.
 func (a *app) style(output *os.File) view.Style {
-	style := view.Style{Color: !a.wantsJSON() && showsColor(output), Now: now()}
+	style := view.Style{Color: !a.wantsJSON() && showsColor(output), Dialect: host.LikelyDialect(), Now: now()}
 	if a.opened == nil {
 		return style
 	}
 	style.WorkDir = a.opened.WorkDir()
+	if a.opened.Address.Host != "" || a.session != "" {
+		style.Dialect = chat.DialectOf(a.opened.Address, style.Dialect)
+	}
 	isForAgent, _ := a.command.Flags().GetBool("compact")
 	style.IsHandsFree = !a.wantsJSON() && (isForAgent || a.opened.Address.Host != "") && chat.IsWitnessed(a.opened)
 	if a.legacy() {

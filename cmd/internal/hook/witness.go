@@ -21,6 +21,9 @@ func (c call) witness(ctx context.Context) error {
 		return err
 	}
 	shell := c.event.Shell
+	if shell != nil && shell.Dialect != c.dialect() {
+		_ = calls.NoteDialect(shell.Dialect) // without it, commands may be spelled for another shell
+	}
 	if shell != nil && shell.End != nil {
 		err = c.witnessEnd(ctx, calls, *shell)
 	}
@@ -44,6 +47,9 @@ func (c call) witness(ctx context.Context) error {
 	}
 	return err
 }
+
+// dialect returns the shell for which to spell the agent's commands.
+func (c call) dialect() receipt.Dialect { return chat.DialectOf(c.address, host.LikelyDialect()) }
 
 func callOf(shell host.ShellCall) chat.Call {
 	return chat.Call{ID: shell.ID, Line: shell.Line, Dialect: shell.Dialect, Dir: shell.Dir, Transcript: shell.Transcript}

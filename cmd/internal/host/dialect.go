@@ -1,11 +1,20 @@
 package host
 
 import (
+	"os"
 	"os/exec"
 	"runtime"
 
 	"example.com/devstate.git/receipt"
 )
+
+// LikelyDialect guesses the shell of whoever reads this process's output. On Windows, Git's bash sets MSYSTEM.
+func LikelyDialect() receipt.Dialect {
+	if os.Getenv("MSYSTEM") != "" {
+		return receipt.Posix
+	}
+	return usualDialect()
+}
 
 // usualDialect returns the shell that most hosts give their agent. On Windows that is PowerShell.
 func usualDialect() receipt.Dialect {

@@ -76,14 +76,28 @@ func quote(h host.Host, program, goos string) string {
 		return shellword.Single(program)
 	case h.WindowsShell == host.PowerShell:
 		return "& '" + strings.ReplaceAll(program, "'", "''") + "'"
+	case h.WindowsShell == host.Cmd:
+		return `"` + program + `"`
 	}
-	return `"` + program + `"` // cmd and Git's bash agree on this
+	// The host uses PowerShell where it has no bash. There a line must not begin with a quote, and both shells
+	// take quotes within a word.
+	if strings.ContainsAny(program, "$`“”„") {
+		return program[:1] + "'" + strings.ReplaceAll(program[1:], "'", `'"'"'`) + "'"
+	}
+	start := regexp.MustCompile(`^(\w:)?/*`).FindString(program)
+	return start + `"` + program[len(start):] + `"`
 }
 
 // programOf returns the program of a line that bareCommand has written. ok is false for any other line.
 func programOf(h host.Host, line string) (program string, ok bool) {
-	program = strings.Trim(strings.TrimPrefix(strings.TrimSuffix(line, " hook "+h.Name), "& "), `'"`)
-	program = strings.NewReplacer(`'\''`, "'", "''", "'").Replace(program)
+	word := strings.TrimPrefix(strings.TrimSuffix(line, " hook "+h.Name), "& ")
+	quoted := regexp.MustCompile(`'(?:[^']|'')*'|"[^"]*"|\\'`)
+	program = quoted.ReplaceAllStringFunc(word, func(part string) string {
+		if part == `\'` {
+			return "'"
+		}
+		return strings.ReplaceAll(part[1:len(part)-1], part[:1]+part[:1], part[:1])
+	})
 	return program, bareCommand(h, program) == line
 }
 

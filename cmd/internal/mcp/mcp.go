@@ -17,6 +17,7 @@ import (
 	"example.com/devstate.git/cmd/internal/host"
 	"example.com/devstate.git/cmd/internal/ops"
 	"example.com/devstate.git/cmd/internal/view"
+	"example.com/devstate.git/state/chat"
 )
 
 const instructions = `devstate keeps this conversation's plan and notes, and says which test results still hold. ` +
@@ -111,9 +112,10 @@ func (s Server) answer(ctx context.Context, args arguments, caller host.Caller) 
 	target := s.Target
 	target.ID = cmp.Or(args.named(), target.ID)
 	w, err := ops.OpenForTool(target, caller)
-	c := call{Workplace: w, ctx: ctx, style: view.Style{Now: target.Now()}}
+	c := call{Workplace: w, ctx: ctx, style: view.Style{Dialect: host.LikelyDialect(), Now: target.Now()}}
 	if w.Session != nil {
 		c.style.Flags = []string{"--session", w.Session.ID()} // the agent's shell may name another
+		c.style.Dialect = chat.DialectOf(w.Session.Address, c.style.Dialect)
 	}
 	if err == nil && args.needsSession() {
 		_, err = w.CertainSession()

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/devstate.git/cmd/internal/shellword"
 	"example.com/devstate.git/receipt"
 	"example.com/devstate.git/state/judge"
 	"example.com/devstate.git/state/rules"
@@ -17,7 +16,7 @@ func (s Style) RenewalLine(steps []rules.Step) string {
 	for _, step := range steps {
 		commands = append(commands, s.step(step))
 	}
-	return strings.Join(commands, " && ")
+	return s.inTurn(commands...)
 }
 
 // step returns the shell command for a step. flags are extra flags for verify.
@@ -40,8 +39,9 @@ func (s Style) step(step rules.Step, flags ...string) string {
 	}
 	there := s
 	there.Project = ""
-	command := s.variablesOf(step) + there.Command(slices.Concat(args, flags, termFlags(step.Terms, step.Cwd), []string{"--"}, step.Argv)...)
-	return s.goingThere(s.preparationOf(step) + s.afterSourcing(step.Sourced, command))
+	command := there.Command(slices.Concat(args, flags, termFlags(step.Terms, step.Cwd), []string{"--"}, step.Argv)...)
+	command = s.withVariables(step.Set, step.Clear, command)
+	return s.goingThere(s.prepared(step, s.afterSourcing(step.Sourced, command)))
 }
 
 // types reports whether the reader can type a step's command without devstate verify.
@@ -53,59 +53,26 @@ func (s Style) types(step rules.Step) bool {
 // typed returns a step as the agent would type it.
 func (s Style) typed(step rules.Step) string {
 	step.Set = slices.DeleteFunc(slices.Clone(step.Set), func(variable string) bool { return slices.Contains(step.FromProfile, variable) })
-	command := s.preparationOf(step) + s.variablesOf(step) + s.join(step.Argv...)
+	command := s.prepared(step, s.withVariables(step.Set, step.Clear, s.join(step.Argv...)))
 	if dir := from(s.WorkDir, step.Cwd); dir != "." {
-		return "(" + s.join("cd", dir) + " && " + command + ")"
+		return s.inFolder(dir, command)
 	}
 	return command
 }
 
-// afterSourcing runs a command in a subshell that has sourced some files, so that later commands do not get their variables.
-func (s Style) afterSourcing(files []string, command string) string {
-	if files == nil {
-		return command
-	}
-	sourcing := ""
-	for _, file := range files {
-		file = from(s.WorkDir, file)
-		if !strings.Contains(file, "/") {
-			file = "./" + file // or the shell would search the PATH
-		}
-		sourcing += s.join(".", file) + " && "
-	}
-	return "(" + sourcing + command + ")"
-}
-
-// preparationOf returns the commands that must run before a step, so that its tool's cache misses no change.
-func (s Style) preparationOf(step rules.Step) string {
-	commands := ""
+// prepared puts before a step's command whatever must run so that its tool's cache misses no change.
+func (s Style) prepared(step rules.Step, command string) string {
+	var commands, touched []string
 	if step.CleansGoCache {
-		commands = "go clean -testcache && "
+		commands = append(commands, "go clean -testcache")
 	}
-	if step.Touch != nil {
-		touch := []string{"touch", "-c", "--"}
-		for _, path := range step.Touch {
-			touch = append(touch, from(s.WorkDir, path))
-		}
-		commands += s.join(touch...) + " && "
+	for _, path := range step.Touch {
+		touched = append(touched, from(s.WorkDir, path))
 	}
-	return commands
-}
-
-// variablesOf returns the prefix that sets and clears a step's steering variables.
-func (s Style) variablesOf(step rules.Step) string {
-	var prefix strings.Builder
-	if len(step.Clear) > 0 {
-		prefix.WriteString("env ")
+	if touched != nil {
+		commands = append(commands, s.touching(touched))
 	}
-	for _, name := range step.Clear {
-		prefix.WriteString("-u " + shellword.Quote(name) + " ")
-	}
-	for _, variable := range step.Set {
-		name, value, _ := strings.Cut(variable, "=")
-		prefix.WriteString(shellword.Quote(name) + "=" + s.join(value) + " ")
-	}
-	return prefix.String()
+	return s.inTurn(append(commands, command)...)
 }
 
 // A renewal is the steps that would make the listed checks FRESH.

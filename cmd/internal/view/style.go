@@ -13,7 +13,6 @@ import (
 	"strings"
 	"time"
 
-	"example.com/devstate.git/cmd/internal/shellword"
 	"example.com/devstate.git/receipt"
 	"example.com/devstate.git/state/judge"
 	"example.com/devstate.git/state/model"
@@ -30,6 +29,8 @@ type Style struct {
 	// IsHandsFree means that the reader is an agent whose checks are recorded as it types them.
 	IsHandsFree bool
 	Color       bool
+	// Dialect is the language of the reader's shell.
+	Dialect receipt.Dialect
 	// AvoidsAngles spells commands for a host that would turn their angle brackets into entities.
 	AvoidsAngles bool
 	// Now is the current time, for values that carry no time of their own.
@@ -46,15 +47,7 @@ func (s Style) goingThere(line string) string {
 	if s.Project == "" {
 		return line
 	}
-	return "(" + s.join("cd", s.Project) + " && " + line + ")"
-}
-
-// join quotes and joins words for the reader's shell.
-func (s Style) join(words ...string) string {
-	if s.AvoidsAngles {
-		return shellword.JoinWithoutAngles(words)
-	}
-	return shellword.Join(words)
+	return s.inFolder(s.Project, line)
 }
 
 // from returns a stored path as it is typed in the folder dir.

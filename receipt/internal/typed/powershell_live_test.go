@@ -76,7 +76,7 @@ func runInPowerShell(t *testing.T, pwsh, text string, codes []string) (dir strin
 			}
 		}
 	}
-	for _, name := range []string{"sleep", "cat", "ls"} {
+	for _, name := range []string{"sleep", "cat", "ls", "dirname"} {
 		path, err := exec.LookPath(name)
 		if err = errors.Join(err, os.Symlink(path, filepath.Join(dir, name))); err != nil {
 			t.Fatal(err)

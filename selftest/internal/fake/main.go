@@ -60,7 +60,7 @@ func exists(path string) bool {
 
 func main() {
 	time.AfterFunc(patience, func() { log.Fatal("gave up waiting") })
-	if tool := tools[filepath.Base(os.Args[0])]; tool != nil {
+	if tool := tools[strings.TrimSuffix(filepath.Base(os.Args[0]), ".exe")]; tool != nil {
 		os.Exit(tool(os.Args[1:]))
 	}
 	for s := steps(os.Args[1:]); len(s) > 0; {
