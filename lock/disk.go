@@ -9,8 +9,11 @@ import (
 	"sync"
 )
 
-// Disk is every operation by which a store changes files. Nothing survives a power cut
-// until it is synced: bytes by Sync, a name by SyncDir of the folder that holds it.
+// Disk is every operation by which a store changes files.
+//
+// A sync puts something on the disk ahead of all later writes: Sync a file's bytes, and SyncNames the names in a
+// folder. Only SyncDir also waits until all that was synced would survive a power cut. On macOS that wait is for
+// the whole drive, so a write has one, at its end.
 type Disk interface {
 	// Mkdir creates one private folder; it is no error if that exists.
 	Mkdir(path string) error
@@ -19,6 +22,8 @@ type Disk interface {
 	// Swap atomically puts a new private file, its bytes already synced, in path's place.
 	Swap(path string, data []byte) error
 	Sync(path string) error
+	SyncNames(dir string) error
+	// SyncDir is SyncNames, and the wait.
 	SyncDir(path string) error
 	// Rename moves a file or a folder within its folder.
 	Rename(from, to string) error
@@ -35,7 +40,7 @@ func Replace(path string, data []byte, perm fs.FileMode) error {
 	if err := swap(path, data, perm); err != nil {
 		return err
 	}
-	return syncDir(filepath.Dir(path))
+	return OS().SyncDir(filepath.Dir(path))
 }
 
 // SameFile reports whether two paths lead to one file that exists.
@@ -81,10 +86,12 @@ func (osDisk) Sync(path string) error {
 	if err != nil {
 		return err
 	}
-	return errors.Join(file.Sync(), file.Close())
+	return errors.Join(barrier(file), file.Close())
 }
 
-func (osDisk) SyncDir(path string) error { return syncDir(path) }
+func (osDisk) SyncNames(dir string) error { return syncDir(dir, barrier) }
+
+func (osDisk) SyncDir(path string) error { return syncDir(path, (*os.File).Sync) }
 
 func (osDisk) Rename(from, to string) error { return os.Rename(from, to) }
 

@@ -13,16 +13,33 @@ import (
 )
 
 func swap(path string, data []byte, perm fs.FileMode) error {
-	return renameio.WriteFile(path, data, perm, renameio.WithTempDir(filepath.Dir(path)))
+	file, err := renameio.NewPendingFile(path,
+		renameio.WithTempDir(filepath.Dir(path)), renameio.WithPermissions(perm), renameio.WithExistingPermissions())
+	if err != nil {
+		return err
+	}
+	// The library's own last step would flush the whole drive.
+	_, err = file.Write(data)
+	if err == nil {
+		err = barrier(file.File)
+	}
+	err = errors.Join(err, file.Close())
+	if err == nil {
+		err = os.Rename(file.Name(), path)
+	}
+	if err != nil {
+		_ = os.Remove(file.Name())
+	}
+	return err
 }
 
-func syncDir(path string) error {
+func syncDir(path string, sync func(*os.File) error) error {
 	dir, err := os.Open(path)
 	if err != nil {
 		return err
 	}
 	defer dir.Close()
-	err = dir.Sync()
+	err = sync(dir)
 	// Some file systems cannot sync a folder; there is nothing more to ask of them.
 	if errors.Is(err, syscall.ENOTSUP) || errors.Is(err, syscall.EINVAL) {
 		return nil

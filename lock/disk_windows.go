@@ -35,7 +35,7 @@ func swap(path string, data []byte, _ fs.FileMode) error {
 }
 
 // Windows has no documented way to sync a folder.
-func syncDir(string) error { return nil }
+func syncDir(string, func(*os.File) error) error { return nil }
 
 // ReadFile reads a file that a writer may be replacing at this moment.
 func ReadFile(path string) (data []byte, err error) {

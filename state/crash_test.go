@@ -115,6 +115,11 @@ func crashCases() []crashCase {
 	}
 }
 
+func crashCaseOf(name string) crashCase {
+	cases := crashCases()
+	return cases[slices.IndexFunc(cases, func(c crashCase) bool { return c.name == name })]
+}
+
 // A crashTrial runs one case under one fault after another.
 type crashTrial struct {
 	fixture
@@ -225,7 +230,7 @@ func (trial *crashTrial) holds(acknowledged, commandRan bool) error {
 }
 
 // sweep fails each operation in each way; the last round has no fault but the power cut.
-func (trial *crashTrial) sweep(forgottenSync string, everyCut bool) {
+func (trial *crashTrial) sweep(weaken func(*simDisk), everyCut bool) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for at := range len(trial.ops) + 1 {
 		kinds := []faultKind{crash}
@@ -236,7 +241,10 @@ func (trial *crashTrial) sweep(forgottenSync string, everyCut bool) {
 			}
 		}
 		for _, kind := range kinds {
-			disk, err := trial.attempt(func(d *simDisk) { d.failAt, d.fault, d.forgottenSync = at, kind, forgottenSync })
+			disk, err := trial.attempt(func(d *simDisk) {
+				d.failAt, d.fault = at, kind
+				weaken(d)
+			})
 			if at < len(trial.ops) && len(disk.ops) <= at {
 				trial.Fatalf("%s: the fault at %s never fired", trial.c.name, trial.ops[at])
 			}
@@ -248,11 +256,11 @@ func (trial *crashTrial) sweep(forgottenSync string, everyCut bool) {
 				trial.violations = append(trial.violations, when+": a refused write changed the state")
 			}
 			trial.judge(when, readImage(trial.t, trial.project), acknowledged, ran)
-			cuts := []image{disk.powerCut(func(int) int { return 0 }), disk.powerCut(random.IntN)}
+			cuts := []image{disk.powerCut(loseAll), disk.powerCut(random.IntN)}
 			if everyCut {
 				cuts = disk.everyPowerCut()
 			}
-			for _, cut := range cuts {
+			for _, cut := range append(cuts, disk.flushed) {
 				trial.judge(when+", then a power cut", cut, acknowledged, ran)
 			}
 		}
@@ -268,7 +276,7 @@ func TestEveryCrashPoint(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			t.Parallel()
 			trial := newCrashTrial(t, c)
-			trial.sweep("", os.Getenv("DEVSTATE_LONG") != "")
+			trial.sweep(func(*simDisk) {}, os.Getenv("DEVSTATE_LONG") != "")
 			for _, violation := range trial.violations[:min(len(trial.violations), 3)] {
 				t.Errorf("%.1500s", violation)
 			}
@@ -280,18 +288,36 @@ func TestEveryCrashPoint(t *testing.T) {
 }
 
 func TestTheCrashTestNoticesAMissingSync(t *testing.T) {
-	cases := crashCases()
 	for _, missing := range []struct{ command, sync string }{
 		{"note", place.HistoryName}, {"note", place.CurrentName}, {"note", string(filepath.Separator) + "local"},
 		{"observe", "r4.json"}, {"observe", place.ReceiptsName}, {"init", place.SessionsName}, {"upgrade by note", place.HistoryName},
 	} {
 		t.Run(missing.command+" without a sync of "+missing.sync, func(t *testing.T) {
 			t.Parallel()
-			trial := newCrashTrial(t, cases[slices.IndexFunc(cases, func(c crashCase) bool { return c.name == missing.command })])
-			trial.sweep(missing.sync, false)
+			trial := newCrashTrial(t, crashCaseOf(missing.command))
+			trial.sweep(func(d *simDisk) { d.forgottenSync = missing.sync }, false)
 			if len(trial.violations) == 0 {
 				t.Error("nothing was noticed")
 			}
 		})
+	}
+}
+
+func TestTheCrashTestNoticesAMissingFlush(t *testing.T) {
+	t.Parallel()
+	trial := newCrashTrial(t, crashCaseOf("note"))
+	trial.sweep(func(d *simDisk) { d.neverFlushes = true }, false)
+	if len(trial.violations) == 0 {
+		t.Error("nothing was noticed")
+	}
+}
+
+func TestEachCommitFlushesTheDriveOnce(t *testing.T) {
+	t.Parallel()
+	for command, commits := range map[string]int{"init": 1, "note": 1, "verify": 2} {
+		ops := newCrashTrial(t, crashCaseOf(command)).ops
+		if flushes := strings.Count(strings.Join(ops, " "), "syncdir "); flushes != commits {
+			t.Errorf("%s flushes %d times, want %d: %q", command, flushes, commits, ops)
+		}
 	}
 }

@@ -22,6 +22,7 @@ import (
 type unsyncedDisk struct{ lock.Disk }
 
 func (unsyncedDisk) Sync(string) error                  { return nil }
+func (unsyncedDisk) SyncNames(string) error             { return nil }
 func (unsyncedDisk) SyncDir(string) error               { return nil }
 func (d unsyncedDisk) Swap(path string, b []byte) error { return d.WriteAt(path, 0, b) }
 

@@ -15,17 +15,22 @@ import (
 
 // A simDisk passes each operation on to real files, and keeps track of what a power cut would
 // leave of them: bytes until their file is synced, and names until their folder is, may be lost.
+// So may all that came after the last SyncDir, which alone empties the drive's cache.
 type simDisk struct {
 	top  string
 	root *node
 	ops  []string
+	// flushed is all that was certain at the last SyncDir.
+	flushed image
 	// The operation with the number failAt meets the fault.
 	failAt  int
 	fault   faultKind
 	crashed bool
 	// A sync of a path with this ending does nothing.
 	forgottenSync string
-	onSwap        func(path string)
+	// neverFlushes makes SyncDir no more than SyncNames.
+	neverFlushes bool
+	onSwap       func(path string)
 	// readOnly is a folder below which no file can be written, as in a sandbox.
 	readOnly string
 }
@@ -100,7 +105,7 @@ func (files image) restore(t testing.TB, top string) {
 
 // newSimDisk takes all that is in the image to be synced.
 func newSimDisk(top string, files image) *simDisk {
-	d := &simDisk{top: top, root: newDir(), failAt: -1}
+	d := &simDisk{top: top, root: newDir(), flushed: files, failAt: -1}
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		n := &node{data: []byte(files[name]), synced: []byte(files[name])}
 		if strings.HasSuffix(name, "/") {
@@ -201,8 +206,18 @@ func (d *simDisk) Sync(path string) error {
 	return err
 }
 
+func (d *simDisk) SyncNames(dir string) error { return d.syncNames("syncnames", dir) }
+
 func (d *simDisk) SyncDir(path string) error {
-	_, err := d.step("syncdir", path)
+	err := d.syncNames("syncdir", path)
+	if err == nil && !d.neverFlushes {
+		d.flushed = d.powerCut(loseAll)
+	}
+	return err
+}
+
+func (d *simDisk) syncNames(op, path string) error {
+	_, err := d.step(op, path)
 	if n := d.node(path); err == nil && !d.forgets(path) {
 		n.lasting, n.unsyncedRenames = maps.Clone(n.names), nil
 	}
@@ -229,6 +244,8 @@ func (d *simDisk) Remove(path string) error {
 	}
 	return os.RemoveAll(path)
 }
+
+func loseAll(int) int { return 0 }
 
 // powerCut returns what is left if choose picks the fate of each thing that was not synced:
 // 0 loses it, 1 keeps it and, for bytes, 2 keeps half.

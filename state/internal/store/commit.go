@@ -101,7 +101,7 @@ func (t *Transaction) writeUpToCommitPoint(lines []byte) error {
 	}
 	// At a checkpoint the history may be a new file, so its folder must be synced too.
 	if t.checkpoint {
-		if err := s.Disk.SyncDir(s.Place.Dir()); err != nil {
+		if err := s.Disk.SyncNames(s.Place.Dir()); err != nil {
 			return err
 		}
 	}

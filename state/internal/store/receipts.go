@@ -29,8 +29,11 @@ func (s Store) writeReceiptFiles(files []format.File) error {
 		return nil
 	}
 	dir := s.Path(place.ReceiptsName)
-	if err := s.makeFolder(dir); err != nil {
-		return err
+	// A folder with a file in it was synced before that file was written.
+	if !hasEntry(dir) {
+		if err := s.makeFolder(dir); err != nil {
+			return err
+		}
 	}
 	for _, file := range files {
 		path := s.Path(place.ReceiptsName, file.Name)
@@ -45,7 +48,7 @@ func (s Store) writeReceiptFiles(files []format.File) error {
 			return err
 		}
 	}
-	return s.Disk.SyncDir(dir)
+	return s.Disk.SyncNames(dir)
 }
 
 // ReadReceipt returns the receipt that has this id, if it still has this hash.

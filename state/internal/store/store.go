@@ -54,7 +54,7 @@ func (s Store) makeFolder(dir string) error {
 	if err := place.MakeFolder(s.Disk, dir); err != nil {
 		return err
 	}
-	return s.Disk.SyncDir(filepath.Dir(dir))
+	return s.Disk.SyncNames(filepath.Dir(dir))
 }
 
 // entriesOf returns the paths of the chosen entries of a folder.
@@ -67,6 +67,17 @@ func entriesOf(dir string, chosen func(name string) bool) []string {
 		}
 	}
 	return paths
+}
+
+// hasEntry reports whether a folder is there and not empty, without reading all of it.
+func hasEntry(dir string) bool {
+	folder, err := os.Open(dir)
+	if err != nil {
+		return false
+	}
+	defer folder.Close()
+	_, err = folder.Readdirnames(1)
+	return err == nil
 }
 
 func everyName(string) bool { return true }
