@@ -6,6 +6,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"time"
 
 	"example.com/devstate.git/receipt/internal/command"
 	"example.com/devstate.git/receipt/internal/ecosystem"
@@ -80,17 +81,27 @@ func (p *Project) blindReplays(ctx context.Context, replayer ecosystem.Replayer,
 
 func (p *Project) lineOf(r *Receipt) command.Line { return command.Read(r.Argv, p.tree.Abs(r.Cwd)) }
 
-// backdated returns the files that have changed since the line's tool last ran, yet have an mtime from before
-// that run. A file stays backdated until it is written again.
+// backdated returns the files that have changed since the line's tool last ran, yet may seem to it no newer than
+// what it built then. A file stays backdated until it is written again.
 func (p *Project) backdated(line command.Line, now *tree.Snapshot, earlier []*Receipt) []string {
 	tool := line.GoesByTime()
 	if tool == "" || line.StartsAfresh() {
 		return nil
 	}
 	last, suspects := p.changedSinceLast(now, earlier, func(other *Receipt) bool { return p.lineOf(other).GoesByTime() == tool })
+	if last == nil {
+		return nil
+	}
+	seenFrom := last.StartedAt
+	if line.MayCompareWholeSeconds() || p.lineOf(last).MayCompareWholeSeconds() {
+		seenFrom = last.FinishedAt.Truncate(time.Second).Add(time.Second)
+		if last.Witnessed { // the same call may have edited these after the build
+			suspects = slices.Compact(slices.Sorted(slices.Values(slices.Concat(suspects, last.Binding.ChangedPaths))))
+		}
+	}
 	return slices.DeleteFunc(suspects, func(name string) bool {
 		info, err := os.Stat(p.tree.Abs(name))
-		return err != nil || !info.ModTime().Before(last.StartedAt) || hasExtension(name, ".md .rst")
+		return err != nil || !info.ModTime().Before(seenFrom) || hasExtension(name, ".md .rst")
 	})
 }
 

@@ -122,6 +122,9 @@ func (l *Line) read(words []string) {
 	}
 }
 
+// gnuNames are what GNU's programs are called on macOS.
+const gnuNames = "gmake gnumake gtimeout gtime genv gnice gnohup gstdbuf"
+
 // programName takes off the folder, a version as in prettier@3, and what Windows adds.
 func programName(word string) string {
 	name := word[strings.LastIndexAny(word, `/\`)+1:]
@@ -138,6 +141,8 @@ func programName(word string) string {
 		return "pytest"
 	case name == "gradlew" || name == "mvnw":
 		return strings.TrimSuffix(name, "w")
+	case among(gnuNames, name):
+		return strings.TrimPrefix(strings.TrimPrefix(name, "gnu"), "g")
 	}
 	return name
 }
@@ -149,7 +154,7 @@ func (l *Line) noteProgram(word string) {
 	path := filepath.ToSlash(filepath.Clean(word))
 	folder, name := filepath.Split(path)
 	versioned := strings.Contains(name, "@") || strings.HasPrefix(name, "python") && strings.ContainsAny(name, "012456789")
-	if versioned || !among(usualFolders, filepath.ToSlash(filepath.Clean(folder))) {
+	if versioned || among(gnuNames, name) || !among(usualFolders, filepath.ToSlash(filepath.Clean(folder))) {
 		l.Options = append(l.Options, path)
 	}
 }

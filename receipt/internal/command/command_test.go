@@ -26,14 +26,15 @@ func TestKinds(t *testing.T) {
 			"bundle exec rspec spec/a_spec.rb:7", "bin/rails test", "rake spec", "bats t", "./scripts/run-tests.sh", "bash test.sh",
 			"sh -c 'cd api && go test ./... | tail'", "bash -c 'gofmt -w . && go test ./...'", "jest --watchAll=false",
 			"gotestsum -f dots -- -race ./...", "cargo nextest run -p core", "ctest --test-dir build", "php vendor/bin/phpunit", "nx run-many -t=lint,test",
-			"ruby -Itest test/a_test.rb",
+			"ruby -Itest test/a_test.rb", "gtimeout 60 go test", "gmake test", "arch -x86_64 make test", "xcrun --sdk macosx swift test", "fastlane ios test",
+			"xcodebuild -scheme App clean test", "xcrun xcodebuild test-without-building -only-testing:App/A",
 		},
 		Lint: {
 			"go vet ./...", "golangci-lint run", "cargo clippy -- -D warnings", "ruff check .", "npm run lint", "npx eslint src", "make check",
-			"bash -n a.sh", "shellcheck a.sh", "rubocop", "node --check a.js",
+			"bash -n a.sh", "shellcheck a.sh", "rubocop", "node --check a.js", "swiftlint", "swiftlint lint --strict", "xcodebuild analyze",
 		},
 		Types:  {"cargo check", "mypy src", "npx tsc --noEmit", "pnpm typecheck", "npm run type-check"},
-		Build:  {"go build ./...", "cargo build --release", "npm run build", "make build", "tsc -b", "mvn package -DskipTests"},
+		Build:  {"go build ./...", "cargo build --release", "npm run build", "make build", "tsc -b", "mvn package -DskipTests", "xcodebuild -scheme App"},
 		Format: {"gofmt -l .", "cargo fmt --all -- --check", "black --check .", "prettier --check .", "npm run format:check", "gradle spotlessCheck"},
 		"": {
 			"ls", "test -f a", "/usr/bin/test a", "go run .", "go mod tidy", "gofmt -w .", "gofmt -l -w .", "cargo fmt", "black .", "ruff check --fix",
@@ -41,6 +42,8 @@ func TestKinds(t *testing.T) {
 			"npm run lint:fix", "npm run test:watch", "npm run update-tests", "make deploy-test", "npm run lintFix", "npm run lint -- --fix",
 			"pytest --collect-only", "go test -list . .", "npm run format", "sh -c 'echo go test'", "env", "timeout",
 			"cargo nextest list", "ctest -N", "gotestsum --watch", "php -v", "nx run-many -t serve",
+			"xcodebuild -version", "xcodebuild -project A.xcodeproj -list", "xcodebuild -scheme App clean", "xcodebuild -scheme App build archive",
+			"xcrun simctl list", "xcrun --find xctest", "swiftlint --fix", "swiftlint rules", "swiftformat .", "swift test list", "arch",
 		},
 	} {
 		for _, line := range lines {

@@ -30,39 +30,37 @@ func (l Line) WhyIdle(output string, hasCounts bool) string {
 
 // idleTarget returns a check for which make ran no recipe. A build that is up to date has done its work before.
 func (l Line) idleTarget(output string) string {
-	if !l.runsOneOf("make gmake") {
+	if !l.runsOneOf("make") {
 		return ""
 	}
 	isCheck := func(target string) bool { return readName(target).kind != "" && readName(target).kind != Build }
-	notice := regexp.MustCompile("(?m)^g?make: (?:[`'](.+)' is up to date|Nothing to be done for [`'](.+)')")
+	notice := regexp.MustCompile("(?m)^" + makeSays + ": (?:" + makeQuotes + " is up to date|Nothing to be done for " + makeQuotes + ")")
 	for _, match := range notice.FindAllStringSubmatch(output, -1) {
 		if target := match[1] + match[2]; isCheck(target) {
 			return target
 		}
 	}
 	// Under -s, or in another language, make's notice is not there to read.
-	makefile := string(ecosystem.ReadSettings(l.Folder, "Makefile"))
-	isSilent := strings.TrimSpace(output) == "" || strings.HasPrefix(output, "make: ") && strings.Count(output, "\n") == 1
-	for _, target := range strings.Fields(l.Tool) {
-		if isSilent && isCheck(target) && exists(l.resolve(target)) && isFileTarget(makefile, target) {
-			return target
+	ownLines := regexp.MustCompile(`(?m)^` + makeSays + `(\[\d+\])? ?: .*`)
+	if strings.TrimSpace(ownLines.ReplaceAllString(output, "")) != "" {
+		return ""
+	}
+	for _, one := range l.makeLines() {
+		rules := readMakefile(one)
+		for target := range strings.FieldsSeq(one.Tool) {
+			if isCheck(target) && !hasOneOf("-B --always-make", one.argv) && rules.mayDoNothing(target) {
+				return target
+			}
 		}
 	}
 	return ""
 }
 
-// isFileTarget reports whether a Makefile has a rule for a target, and does not mark it .PHONY. A variable among the
-// marked names may stand for it.
-func isFileTarget(makefile, target string) bool {
-	makefile = "\n" + strings.NewReplacer("\\\r\n", " ", "\\\n", " ").Replace(makefile)
-	for line := range strings.Lines(makefile) {
-		names, marksSome := strings.CutPrefix(line, ".PHONY")
-		if marksSome && (strings.Contains(names, "$") || slices.Contains(strings.Fields(strings.TrimLeft(names, " :")), target)) {
-			return false
-		}
-	}
-	return strings.Contains(makefile, "\n"+target+":")
-}
+// These match how make names itself, and a name that it quotes. Apple's make opens a quote with a backtick.
+const (
+	makeSays   = `(?:g|gnu)?make`
+	makeQuotes = "[`'](.+?)'"
+)
 
 func (l Line) lacksOptionalScript(output string) bool {
 	if l.script == "" || !hasOneOf("--if-present", l.argv) {
@@ -92,7 +90,7 @@ func IgnoredError(output string) string {
 	if !strings.Contains(output, "(ignored)") {
 		return ""
 	}
-	ignored := regexp.MustCompile(`^g?make(\[\d+\])?: .*Error \d+ \(ignored\)`)
+	ignored := regexp.MustCompile(`^` + makeSays + `(\[\d+\])?: .*Error \d+ \(ignored\)`)
 	previous := ""
 	for line := range strings.Lines(output) {
 		program, _, _ := strings.Cut(previous, " ")

@@ -39,7 +39,7 @@ var rejections = []string{
 	`(?m)^error: unexpected argument '(\S+)' found`,
 	`(?m)^npm \S+ Missing script: "(\S+)"`,
 	`(?m)^mise ERROR no task (\S+) found`,
-	`(?m)^make: \*\*\* No rule to make target '(\S+)'\.`,
+	`(?m)^` + makeSays + `: \*\*\* No rule to make target ` + makeQuotes + `\.`,
 }
 
 // Rejected reports whether the output is the tool's complaint about a word of the command line.

@@ -10,7 +10,7 @@ import (
 // few others do. A shell tries them to spare itself a start of devstate. The first finds a program of the
 // tables or a script, and the second a word that makes it a check.
 func Hints() (program, purpose string) {
-	programs := []string{"tox", "nox", "ruby", "dash"}
+	programs := strings.Fields("tox nox ruby dash " + gnuNames)
 	purposes := strings.Fields(strings.Join([]string{testWords, lintWords, typeWords, buildWords, formatWords, checkWords, "Test Check tox nox mvn gradle"}, " "))
 	for _, row := range tools {
 		words := strings.Fields(strings.TrimSuffix(row.name, " run"))

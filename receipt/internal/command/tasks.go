@@ -41,12 +41,13 @@ var taskRunners = []taskRunner{
 	{name: "just", flags: flags{other: "-f= --justfile=", idles: "-n -l -s --show"}},
 	{name: "task", several: true, flags: flags{folder: "-d= --dir=", changes: "-w", idles: "-n -l --dry --summary"}},
 	{name: "make", several: true, flags: flags{
-		harmless: "-s -k -B --always-make --no-print-directory -j -j=2 -j=4 -j=8 -j=16", folder: "-C= --directory=", other: "-f= --file=",
+		harmless: "-s -k -B --always-make --no-print-directory -j -j=2 -j=4 -j=8 -j=16", folder: "-C= --directory=", other: "-f= --file= --makefile=",
 		changes: "-t --touch", idles: "-n -q -v --just-print --recon --question",
 	}},
 	{name: "rake", several: true, flags: flags{idles: "-n -T --tasks"}},
 	{name: "hatch", verbs: "run"},
 	{name: "poe"},
+	{name: "fastlane", verbs: "ios mac android"},
 	{name: "mvn", several: true, flags: flags{
 		harmless: "-B --batch-mode -e -ntp --no-transfer-progress -o --offline", filters: "-Dtest=", packages: "-pl= --projects=",
 		other: "-f= -P= -T= -s= -am", builds: "-DskipTests -Dmaven.test.skip", changes: "-v",

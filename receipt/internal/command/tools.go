@@ -178,7 +178,19 @@ var tools = []tool{
 	{name: "yamllint", kind: Lint, operands: asPaths, finds: "*.yml *.yaml"},
 	{name: "actionlint", kind: Lint, operands: asPaths, finds: namedOnly},
 	{name: "mix test", kind: Test, operands: asPaths, bare: "test", finds: "*_test.exs", flags: flags{harmless: "--trace"}},
+
+	// Swift and Xcode. The actions of xcodebuild stand anywhere among its options, and without one it builds.
+	{name: "swift test list", kind: Test, onlyLists: true},
 	{name: "swift test", kind: Test, flags: flags{filters: "--filter=", idles: "-l --list-tests"}}, {name: "swift build", kind: Build},
+	{name: "xcodebuild", needs: "archive install installsrc docbuild"},
+	xcodebuild(Test, "test test-without-building"), xcodebuild(Lint, "analyze"), xcodebuild(Build, "build build-for-testing"),
+	{name: "xcodebuild", needs: "clean"},
+	xcodebuild(Build, "-scheme -target -alltargets -project -workspace"),
+	{name: "xctest", kind: Test},
+	{name: "swiftlint", needs: "autocorrect baseline docs generate-docs reporters rules version help"},
+	{name: "swiftlint lint", kind: Lint, operands: asPaths, bare: ".", finds: "*.swift", flags: flags{other: "--strict --config="}},
+	{name: "swiftlint", kind: Lint, flags: flags{other: "--strict --config=", changes: "--autocorrect"}},
+	{name: "swiftformat", kind: Format, needs: "--lint", operands: asPaths, finds: "*.swift", flags: flags{harmless: "--lint"}},
 }
 
 // namedOnly, as a tool's finds, matches no file: it does not search folders, or nobody can tell how.
@@ -213,6 +225,15 @@ func typeScript(name string) tool {
 func biome(name string, kind Kind) tool {
 	return tool{name: name, kind: kind, operands: asPaths, bare: ".", flags: flags{
 		harmless: "--reporter= --max-diagnostics= --colors=", changes: "--apply-unsafe",
+	}}
+}
+
+func xcodebuild(kind Kind, actions string) tool {
+	return tool{name: "xcodebuild", kind: kind, needs: actions, flags: flags{
+		harmless: "-quiet -verbose -derivedDataPath= -resultBundlePath= -jobs= -showBuildTimingSummary",
+		other:    "-scheme= -target= -alltargets -project= -workspace= -configuration= -destination= -sdk= -testPlan=",
+		changes:  "-resolvePackageDependencies -exportArchive -exportLocalizations -importLocalizations",
+		idles:    "-list -showBuildSettings -showdestinations -showTestPlans -enumerate-tests -dry-run -version",
 	}}
 }
 

@@ -55,7 +55,7 @@ func withoutDots(path string) string {
 
 // IsInBuildFolder reports whether the command is a build tool that runs in a folder of build output.
 func (l Line) IsInBuildFolder(project string) bool {
-	if !l.runsOneOf("make gmake ninja ctest cmake meson") {
+	if !l.runsOneOf("make ninja ctest cmake meson") {
 		return false
 	}
 	for name := range strings.FieldsSeq("CMakeCache.txt CTestTestfile.cmake build.ninja config.status") {
@@ -74,7 +74,7 @@ func (l Line) GoesByTime() string {
 		program := programName(argv[0])
 		switch {
 		case program == "cargo" && hasOneOf("fmt", argv):
-		case among("make gmake ninja cmake meson cargo mvn dotnet msbuild", program), program == "tsc" && hasOneOf("-b --build", argv):
+		case among("make ninja cmake meson cargo mvn dotnet msbuild", program), program == "tsc" && hasOneOf("-b --build", argv):
 			return program
 		}
 	}
@@ -136,7 +136,7 @@ func (l Line) RunsSameTestsAs(other Line) bool {
 // program behind npx or uv run, which do not search the PATH as a shell does.
 func (l Line) ProgramsOnPath() []string {
 	programs := []string{l.argv[0]}
-	if l.inScript || among("env timeout time nice nohup stdbuf", programName(l.argv[0])) {
+	if l.inScript || among("env timeout time nice nohup stdbuf arch caffeinate", programName(l.argv[0])) {
 		for _, argv := range l.commands {
 			if !slices.Contains(programs, argv[0]) && Read(argv, l.Folder).Kind != "" {
 				programs = append(programs, argv[0])

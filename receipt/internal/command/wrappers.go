@@ -49,7 +49,9 @@ var wrappers = []wrapper{
 	{name: "corepack"},
 	{name: "pixi run", flags: flags{other: "-e= --environment="}},
 	{name: "conda run", flags: flags{harmless: "--no-capture-output --live-stream", other: "-n= --name= -p= --prefix="}},
-	{name: "caffeinate", flags: flags{harmless: "-i -s -d -m"}},
+	{name: "caffeinate", flags: flags{harmless: "-i -s -d -m -u -t="}},
+	{name: "xcrun", flags: flags{harmless: "-r --run -n --no-cache -l --log", other: "--sdk= -sdk= --toolchain= -toolchain=", idles: "-f --find -find"}},
+	{name: "arch", flags: flags{other: "-arm64 -arm64e -x86_64 -arch="}},
 	// rtk shortens a command's output for an agent.
 	{name: "rtk proxy"}, {name: "rtk err"}, {name: "rtk test"}, {name: "rtk"},
 	{name: "direnv exec", operands: 1, loadsVariables: true},

@@ -63,7 +63,7 @@ func isHousekeeping(argv []string) bool {
 		tools       = "rm rmdir mv cp ls cd popd kill pkill grep sed awk deactivate"
 		verbs       = "clean cleanup teardown down stop rm logs"
 		managers    = "docker docker-compose podman podman-compose kubectl git go cargo dotnet systemctl pm2 supabase minikube"
-		taskRunners = "make mvn mvnw gradle gradlew npm pnpm yarn bun just task rake"
+		taskRunners = "make gmake mvn mvnw gradle gradlew npm pnpm yarn bun just task rake"
 	)
 	program := programName(argv[0])
 	operands := slices.DeleteFunc(slices.Clone(argv[1:]), func(word string) bool { return strings.HasPrefix(word, "-") })

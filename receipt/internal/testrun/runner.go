@@ -33,6 +33,7 @@ const (
 	gradle
 	dotnet
 	ctest
+	swift
 	workspace // a tool that runs the others
 	junit     // a report, which has no lines to read
 	runnerCount
@@ -74,6 +75,7 @@ var runners = [runnerCount]row{
 	gradle:     {name: "Gradle", first: ">E" + digits, last: "D", new: fresh[gradleReader]},
 	dotnet:     {name: "dotnet test", first: "PFSNT", indented: "FD", new: fresh[dotnetReader]},
 	ctest:      {name: "CTest", first: "TN" + digits, new: fresh[ctestReader]},
+	swift:      {name: "Swift tests", first: "\t*T[w" + symbol + appleSymbol, indented: "E", new: fresh[swiftReader]},
 	workspace:  {first: ">CNS", indented: "CNT", new: fresh[workspaceReader]},
 	junit:      {name: "JUnit"},
 }
