@@ -123,6 +123,8 @@ func (a *amender) newcomers(r reading) (newcomers []fs.DirEntry, ok bool) {
 		case listed != nil && d.IsDir() && !isFolder, isFolder && !d.IsDir():
 			return nil, false // a file and a folder have changed places
 		case listed != nil || isFolder || inCache || isCacheName(name) || !isListable(d):
+		case isDecomposed(name):
+			return nil, false // Git may spell it in another way
 		default:
 			newcomers = append(newcomers, d)
 		}

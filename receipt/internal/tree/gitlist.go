@@ -90,7 +90,7 @@ func (g gitLister) listRepository(ctx context.Context, w git.Checkout, prefix, e
 	listed := g.namesByFolder(prefix, out)
 	g.awaitOld()
 	oracle := &ignoreOracle{Checkout: w}
-	inner, err := surveyor{g, oracle, prefix, listed, settings.mayBeOn("core.ignorecase")}.survey(ctx)
+	inner, err := surveyor{g, oracle, prefix, listed, settings.mayBeOn("core.ignorecase"), settings.mayBeOn("core.precomposeunicode")}.survey(ctx)
 	oracle.close()
 	if err != nil {
 		return err

@@ -21,6 +21,8 @@ type surveyor struct {
 	// foldsCase means that Git leaves out a name that differs only in case from one that it knows.
 	// On a disk that tells the two apart, that would hide a file.
 	foldsCase bool
+	// composes means that Git spells an accent as one character with its letter, however the disk spells it.
+	composes bool
 }
 
 // A finding is what one folder holds beside the files that Git listed.
@@ -133,6 +135,9 @@ func (s surveyor) examine(dir string) (f finding) {
 		f.folder = *old // reading it again could find nothing that matters
 	} else {
 		f.folder, found, f.err = s.readFolder(dir)
+	}
+	if s.composes {
+		s.respell(dir, found, names)
 	}
 	f.entries = s.old.newEntries(dir, names)
 	gitSawAllFiles := f.settled && s.listed[dir] != nil && !s.foldsCase
