@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -38,13 +39,23 @@ func newAgentShell(t *testing.T, shell string) agentShell {
 	p.Write("a/TestTwo", "")
 	p.Run("install", "--auto", "claude")
 	p.Commit()
-	p.Write(p.Outside(startUpFile), p.Run("shell-init", shell).Stdout)
+	p.Write(p.Outside(startUpFile), p.Run("shell-init").Stdout)
 	return agentShell{p.With("CLAUDE_CODE_SESSION_ID=local"), shell}
 }
 
+// testShells are bash, zsh, and the paths in DEVSTATE_TEST_SHELLS. One that is named sh must be a bash, as on a Mac.
+func testShells() []string { return strings.Fields("bash zsh " + os.Getenv("DEVSTATE_TEST_SHELLS")) }
+
+func isPOSIX(shell string) bool { return filepath.Base(shell) == "sh" }
+
+// inEachShell runs a test in each shell that gets functions.
 func inEachShell(t *testing.T, test func(*testing.T, agentShell)) {
+	inShells(t, slices.DeleteFunc(testShells(), isPOSIX), test)
+}
+
+func inShells(t *testing.T, shells []string, test func(*testing.T, agentShell)) {
 	t.Parallel()
-	for _, shell := range []string{"bash", "zsh"} {
+	for _, shell := range shells {
 		t.Run(shell, func(t *testing.T) { test(t, newAgentShell(t, shell)) })
 	}
 }

@@ -4,7 +4,7 @@ package e2e
 
 import (
 	"fmt"
-	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 )
@@ -41,7 +41,7 @@ var invisibleLines = []string{
 
 // TestCaptureIsInvisible runs each line with devstate and without: typed, sourced, and from a script.
 func TestCaptureIsInvisible(t *testing.T) {
-	inEachShell(t, func(t *testing.T, s agentShell) {
+	inShells(t, testShells(), func(t *testing.T, s agentShell) {
 		plain := s.With("ZDOTDIR=" + s.Outside("nowhere"))
 		claude := playing(s.Project, "claude").withFunctions()
 		claude.shell = s.shell
@@ -62,6 +62,9 @@ func TestCaptureIsInvisible(t *testing.T) {
 				t.Errorf("under Claude Code, %s\n got %d %q\nwant %d %q", line, got.Code, got.Stdout, want.Code, want.Stdout)
 			}
 		}
+		if isPOSIX(s.shell) {
+			return // it has had no function
+		}
 		wantParts(t, s.Run("status", "--full").Stdout, "eslint out 1 err 2", "eslint stdin", "eslint exit 2", "timeout 100 eslint", "!flood", "!traced")
 	})
 }
@@ -80,11 +83,24 @@ function lint { eslint out ' inner'; }
 }
 
 func TestAShellInPOSIXModeGetsNoFunction(t *testing.T) {
-	s := newAgentShell(t, "bash")
-	s.Command("bash", "--posix", "-c", `eval "$(devstate shell-init)"; go vet ./...`).End().Exits(0)
-	if _, err := os.Stat(s.Path("DEV_STATE/sessions")); err == nil {
-		t.Error("a check was captured")
-	}
-	s.Command("bash", "-c", `eval "$(devstate shell-init)"; go vet ./...`).End().Exits(0)
-	s.Run("check")
+	inShells(t, testShells(), func(t *testing.T, s agentShell) {
+		const line = `eval "$(devstate shell-init)"; go vet ./...`
+		s.Write(s.Outside(startUpFile), "")
+		posix := "set -o posix"
+		if filepath.Base(s.shell) == "zsh" {
+			posix = "emulate sh"
+		}
+		s.types(posix + "; " + line).Exits(0)
+		if s.Exists("DEV_STATE/sessions") {
+			t.Error("a check was captured")
+		}
+		if isPOSIX(s.shell) {
+			claude := playing(s.Project, "claude").withFunctions()
+			claude.shell = s.shell
+			claude.calls("go vet ./...").Exits(0) // the witness records it
+		} else {
+			s.types(line).Exits(0)
+		}
+		s.Run("check")
+	})
 }

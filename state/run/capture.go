@@ -21,7 +21,7 @@ const captureWait = 2 * time.Second
 type CaptureRequest struct {
 	Argv     []string
 	Attached *receipt.Attachment
-	// ShellStart is the shell's first environment, one NAME=value to a line. It may be empty.
+	// ShellStart is the shell's first environment, one NAME=value to a line. It is empty if that is not known.
 	ShellStart string
 	// Line is nil if nothing is known of the agent's line.
 	Line *TypedLine
@@ -100,6 +100,7 @@ func (c *capture) prepare(t *store.Transaction) error {
 func (c *capture) execute(ctx context.Context) (*receipt.Receipt, receipt.Output, error) {
 	c.stash = c.stashBehind(ctx, c.command.LogFiles)
 	r, output := c.runCommand(ctx)
+	r.HiddenVariables = r.HiddenVariables || c.ShellStart == "" // then the line may have set any of them
 	c.withholdBlindPass(r, output)
 	c.result = r
 	return r, output, place.RefuseLinks(c.where) // the command may have put links into the session

@@ -1,7 +1,11 @@
+//go:build !otherunix
+
 package capture
 
 import (
+	"os"
 	"runtime"
+	"strings"
 
 	"golang.org/x/sys/unix"
 )
@@ -11,4 +15,10 @@ import (
 func endWithParent() {
 	runtime.LockOSThread() // the setting belongs to one thread
 	_ = unix.Prctl(unix.PR_SET_PDEATHSIG, uintptr(unix.SIGTERM), 0, 0, 0)
+}
+
+// firstEnvironment returns the variables that a process began with, one NAME=value to a line.
+func firstEnvironment(pid string) string {
+	variables, _ := os.ReadFile("/proc/" + pid + "/environ")
+	return strings.ReplaceAll(string(variables), "\x00", "\n")
 }

@@ -1,5 +1,7 @@
-//go:build !linux && !windows
+//go:build (!linux || otherunix) && !windows
 
 package capture
 
 func endWithParent() {}
+
+func firstEnvironment(string) string { return "" }

@@ -62,8 +62,7 @@ func shellStart() string {
 		return start
 	}
 	pid, _, _ := strings.Cut(os.Getenv("DEVSTATE_SHELL"), " ")
-	variables, _ := os.ReadFile("/proc/" + pid + "/environ")
-	return strings.ReplaceAll(string(variables), "\x00", "\n")
+	return firstEnvironment(pid)
 }
 
 // become replaces this process with the program. It returns only if that cannot start.

@@ -1,3 +1,5 @@
+//go:build !otherunix
+
 package stdin
 
 import (
@@ -10,18 +12,6 @@ import (
 
 	"golang.org/x/sys/unix"
 )
-
-func unread(stream *os.File) (n int) {
-	control(stream, func(fd int) { n, _ = unix.IoctlGetInt(fd, unix.TIOCINQ) })
-	return n
-}
-
-// control calls use with the file's descriptor. Unlike Fd, it does not change the file's blocking mode.
-func control(file *os.File, use func(fd int)) {
-	if raw, err := file.SyscallConn(); err == nil {
-		_ = raw.Control(func(fd uintptr) { use(int(fd)) })
-	}
-}
 
 // hasEnded reports whether no writer is left.
 func hasEnded(stream *os.File) (ended bool) {

@@ -2,14 +2,5 @@
 
 package stdin
 
-import (
-	"os"
-
-	"golang.org/x/sys/unix"
-)
-
-func unread(stream *os.File) int {
-	const fionread = 0x4004667f
-	n, _ := unix.IoctlGetInt(int(stream.Fd()), fionread)
-	return n
-}
+// countUnread is FIONREAD, which the library does not name on these systems.
+const countUnread = 0x4004667f

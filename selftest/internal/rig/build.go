@@ -61,10 +61,9 @@ func compile(build Build) error {
 	if err := os.Chmod(binDir, 0o755); err != nil { // some tests run as another user
 		return err
 	}
-	info, _ := debug.ReadBuildInfo()
-	race := build == LikeTests && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
+	race := build == LikeTests && buildSetting("-race") == "true"
 	for _, program := range []string{"./cmd/devstate", "./selftest/internal/fake"} {
-		cmd := exec.Command("go", "build", "-buildvcs=false", "-o", binDir, program)
+		cmd := exec.Command("go", "build", "-buildvcs=false", "-tags="+buildSetting("-tags"), "-o", binDir, program)
 		cmd.Dir, cmd.Env = ModuleRoot(), append(os.Environ(), "CGO_ENABLED=0")
 		if race && program == "./cmd/devstate" {
 			cmd.Args, cmd.Env = slices.Insert(cmd.Args, 2, "-race"), os.Environ()
@@ -74,6 +73,23 @@ func compile(build Build) error {
 		}
 	}
 	return nil
+}
+
+// buildSetting returns the value of a flag that the tests were built with.
+func buildSetting(flag string) string {
+	info, _ := debug.ReadBuildInfo()
+	for _, setting := range info.Settings {
+		if setting.Key == flag {
+			return setting.Value
+		}
+	}
+	return ""
+}
+
+// HasLinuxCode reports whether devstate is built with what only Linux offers. On Linux, the build tag otherunix
+// selects the code of macOS and the BSDs instead.
+func HasLinuxCode() bool {
+	return runtime.GOOS == "linux" && !strings.Contains(buildSetting("-tags"), "otherunix")
 }
 
 // ModuleRoot returns the top of the checkout.
@@ -109,6 +125,9 @@ func Env(home string) []string {
 		"HOME=" + home, "USERPROFILE=" + home, "GIT_CONFIG_NOSYSTEM=1", "GORACE=atexit_sleep_ms=0 halt_on_error=1",
 		"GIT_AUTHOR_NAME=test", "GIT_AUTHOR_EMAIL=test@example.com", "GIT_COMMITTER_NAME=test", "GIT_COMMITTER_EMAIL=test@example.com",
 		"GIT_ALLOW_PROTOCOL=file", "GOTOOLCHAIN=local", "GOPROXY=off", "GOCACHE=" + goCache(),
+	}
+	if runtime.GOOS == "darwin" { // tests look for the state folder where Linux has it
+		env = append(env, "XDG_STATE_HOME="+filepath.Join(home, ".local", "state"))
 	}
 	for _, name := range []string{"SYSTEMROOT", "PATHEXT", "COMSPEC", "TEMP", "TMP", "TMPDIR"} {
 		if value := os.Getenv(name); value != "" {

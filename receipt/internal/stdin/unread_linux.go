@@ -1,0 +1,5 @@
+package stdin
+
+import "golang.org/x/sys/unix"
+
+const countUnread = unix.TIOCINQ
