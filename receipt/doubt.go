@@ -98,6 +98,9 @@ func (f *findings) record(r *Receipt) {
 	if ignored := command.IgnoredError(text); ignored != "" {
 		doubt(DoubtHiddenFailure, "make went on after an error: "+ignored)
 	}
+	if unset := f.line.UnsetVariable(text); unset != "" {
+		doubt(DoubtHiddenFailure, "a script stopped at an error: "+unset)
+	}
 	if f.junitErr != nil {
 		doubt(DoubtJUnitNotFromRun, f.junitErr.Error())
 	}

@@ -17,14 +17,14 @@ var invisibleLines = []string{
 	`printf 'a\nb\n' | while read -r word; do eslint out "$word"; done`,
 	`eslint args '' 'a b' '*' '$x' --help; eslint out end`,
 	`set -eu; eslint out fine; eslint exit 2; echo not reached`,
-	`timeout 100 eslint out wrapped`,
+	`nice -n 1 eslint out wrapped`,
 	`eslint flood 100000 | head -1`,
 	`eslint child 4 await "$HOME/$$" out late out early; touch "$HOME/$$"`,
 	`mypy . 2>&1 | sed 's/.*mypy//'; PATH=/nowhere eslint 2>/dev/null; echo $?`,
 	`{ sh -c 'eslint; kill -SEGV $$'; echo $?; } 2>/dev/null`,
 	`eslint; which eslint; command -v eslint mypy; type eslint`,
 	`if command -v mypy >/dev/null; then mypy .; else echo none; fi`,
-	`eslint; printenv | cut -d= -f1 | grep -i 'devstate\|bash_func'`,
+	`eslint; printenv | cut -d= -f1 | grep -iE 'devstate|bash_func'`,
 	`eslint; bash -c 'type eslint; declare -F'`,
 	`eslint() { echo "dry run: $*"; }; eslint out real; go vet ./...`,
 	`SKIP=1 eslint out once; echo "${SKIP-unset}"`,
@@ -65,7 +65,7 @@ func TestCaptureIsInvisible(t *testing.T) {
 		if isPOSIX(s.shell) {
 			return // it has had no function
 		}
-		wantParts(t, s.Run("status", "--full").Stdout, "eslint out 1 err 2", "eslint stdin", "eslint exit 2", "timeout 100 eslint", "!flood", "!traced")
+		wantParts(t, s.Run("status", "--full").Stdout, "eslint out 1 err 2", "eslint stdin", "eslint exit 2", "nice -n 1 eslint", "!flood", "!traced")
 	})
 }
 

@@ -74,3 +74,11 @@ func TestAPassUnderUnknownVariablesClearsNoFailure(t *testing.T) {
 	s.Run("verify", "--", "go", "test", "./...")
 	s.Run("check")
 }
+
+func TestAScriptThatStopsAtAnUnsetVariableIsNoPass(t *testing.T) {
+	p := newSession(t)
+	rig.Need(t, "bash")
+	// Apple's bash loses the status without being told to.
+	p.Write("test.sh", "set -eu\ntrap 'exit 0' EXIT\necho $MISSING\nfalse\n")
+	p.Try("verify", "--", "bash", "test.sh").Says("UNKNOWN", "stopped at an error")
+}

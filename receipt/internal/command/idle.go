@@ -101,3 +101,12 @@ func IgnoredError(output string) string {
 	}
 	return ""
 }
+
+// UnsetVariable returns the first line in which bash has given up over a variable that is not set, or "".
+// The bash of macOS then exits with 0 if the script has an EXIT trap.
+func (l Line) UnsetVariable(output string) string {
+	if l.IsBareTool() || !strings.Contains(output, ": unbound variable") {
+		return ""
+	}
+	return firstMatch(`(?m)^(\S+: (line \d+: )?\S+: unbound variable)$`, output)
+}

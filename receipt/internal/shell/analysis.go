@@ -172,14 +172,35 @@ func (a *analysis) statement(p path, stmt *syntax.Stmt, at place) []path {
 		if !end.failing {
 			return []path{end}
 		}
+		var overlooked []path
+		if at.shell.mayBeApplesBash() && applesBashOverlooks(stmt.Cmd, end) {
+			overlooked = []path{end.blame(causeOldBash)}
+		}
 		if end.errexit {
 			end.flow = exiting
 		}
 		if at.inFunction {
-			return []path{end}
+			return append(overlooked, end)
 		}
-		return a.trap(end, end.onError, at)
+		return append(overlooked, a.trap(end, end.onError, at)...)
 	})
+}
+
+// applesBashOverlooks reports a failure after which bash 3.2 goes on, though a later bash would exit or run its ERR trap.
+func applesBashOverlooks(command syntax.Command, end path) bool {
+	if _, isSubshell := command.(*syntax.Subshell); isSubshell {
+		return end.onError != nil && !end.errexit
+	}
+	return isBracketed(command) && (end.errexit || end.onError != nil)
+}
+
+// isBracketed reports a [[ ]] or a (( )).
+func isBracketed(command syntax.Command) bool {
+	switch command.(type) {
+	case *syntax.TestClause, *syntax.ArithmCmd:
+		return true
+	}
+	return false
 }
 
 func redirectsBothStreams(r *syntax.Redirect) bool {

@@ -50,6 +50,7 @@ const (
 	causePipeline   cause = "the script has a pipeline without pipefail"
 	causeList       cause = "the script goes on after a failed command, as set -e is not in effect"
 	causeAndList    cause = "the script goes on after a failure before &&, which set -e does not catch"
+	causeOldBash    cause = "the script counts on set -e or a trap where the bash of macOS goes on"
 	causeOr         cause = "the script discards a failure with ||"
 	causeBackground cause = "the script runs a command in the background with &"
 	causeRedirect   cause = "the script has a redirection that only bash knows, and sh reads it as &"

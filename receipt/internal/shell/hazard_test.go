@@ -249,3 +249,21 @@ func FuzzHiddenFailure(f *testing.F) {
 		}
 	})
 }
+
+func TestWhatOnlyApplesBashHides(t *testing.T) {
+	for script, isRepaired := range map[string]bool{
+		"set -e; [[ -d . ]]; one":       true,
+		"set -e; one; ((1 == $#)); two": false,
+		"trap 'exit 1' ERR; (one); two": true,
+	} {
+		hazard := HiddenFailure([]string{"bash", "-c", script})
+		if hazard == nil || hazard.Reason != string(causeOldBash) || (hazard.Sound != nil) != isRepaired {
+			t.Errorf("%q: got %+v", script, hazard)
+		} else if isRepaired {
+			newRig(t).checkSound(t, hazard.Sound)
+		}
+		if hazard := HiddenFailure([]string{"zsh", "-c", script}); hazard != nil {
+			t.Errorf("%q in zsh: %s", script, hazard.Reason)
+		}
+	}
+}

@@ -27,6 +27,9 @@ func (c invocation) isPOSIX() bool { return slices.Contains([]string{"sh", "dash
 // isPortable reports a shell of which only the standard's constructs are known.
 func (c invocation) isPortable() bool { return c.shell() != "bash" && c.shell() != "zsh" }
 
+// mayBeApplesBash reports a name under which macOS has bash 3.2.
+func (c invocation) mayBeApplesBash() bool { return c.shell() == "bash" || c.shell() == "sh" }
+
 // keepsLastStage reports a shell that runs the end of a pipeline itself, and not in a subshell.
 func (c invocation) keepsLastStage() bool {
 	return c.shell() == "zsh" || strings.HasPrefix(c.shell(), "ksh")

@@ -86,12 +86,18 @@ func repairList(stmts []*syntax.Stmt) []*syntax.Stmt {
 	for i, stmt := range stmts {
 		dropFallbacks(stmt)
 		list, ok := stmt.Cmd.(*syntax.BinaryCmd)
-		if ok && list.Op == syntax.AndStmt && i < len(stmts)-1 && runs(list.X, isWork) && !runs(list.Y, isJump) {
+		isUncaught := ok && list.Op == syntax.AndStmt && runs(list.X, isWork) && !runs(list.Y, isJump)
+		if i < len(stmts)-1 && (isUncaught || isAssertion(stmt)) {
 			exit := &syntax.CallExpr{Args: []*syntax.Word{literalWord("exit")}}
-			stmt.Cmd = &syntax.BinaryCmd{Op: syntax.OrStmt, X: &syntax.Stmt{Cmd: list}, Y: &syntax.Stmt{Cmd: exit}}
+			stmt.Cmd = &syntax.BinaryCmd{Op: syntax.OrStmt, X: &syntax.Stmt{Cmd: stmt.Cmd}, Y: &syntax.Stmt{Cmd: exit}}
 		}
 	}
 	return stmts
+}
+
+func isAssertion(stmt *syntax.Stmt) bool {
+	_, isTest := stmt.Cmd.(*syntax.TestClause)
+	return isTest && !stmt.Negated
 }
 
 func simpleCommand(stmt *syntax.Stmt) []string {
