@@ -40,9 +40,20 @@ func (p *Project) doubtCaches(ctx context.Context, r *Receipt, found findings, s
 			Code: DoubtBackdated, Paths: r.Cache.Backdated,
 			Reason: tool + " goes by mtime, and these changed without getting a newer one: " + nameFew(r.Cache.Backdated),
 		})
+		if found.line.MayCompareWholeSeconds() {
+			p.awaitSecondAfter(r.FinishedAt)
+		}
 	}
 	return doubts
 }
+
+// awaitSecondAfter lets a second run out, so that a touch which follows at once gives a newer mtime.
+func (p *Project) awaitSecondAfter(at time.Time) {
+	const fileClockLag = 20 * time.Millisecond
+	time.Sleep(secondAfter(at).Add(fileClockLag).Sub(p.tree.Now()))
+}
+
+func secondAfter(at time.Time) time.Time { return at.Truncate(time.Second).Add(time.Second) }
 
 // firstRunner returns the first name in a summary's list of runners.
 func firstRunner(runners string) string {
@@ -94,7 +105,7 @@ func (p *Project) backdated(line command.Line, now *tree.Snapshot, earlier []*Re
 	}
 	seenFrom := last.StartedAt
 	if line.MayCompareWholeSeconds() || p.lineOf(last).MayCompareWholeSeconds() {
-		seenFrom = last.FinishedAt.Truncate(time.Second).Add(time.Second)
+		seenFrom = secondAfter(last.FinishedAt)
 		if last.Witnessed { // the same call may have edited these after the build
 			suspects = slices.Compact(slices.Sorted(slices.Values(slices.Concat(suspects, last.Binding.ChangedPaths))))
 		}

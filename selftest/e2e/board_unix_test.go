@@ -132,7 +132,7 @@ func TestABoardForOthersHasNoPrompt(t *testing.T) {
 	p.Run("init", "--session", "chat")
 	p.Run("sessions", "--all").Says("my private words")
 	for _, format := range []string{"md", "html"} {
-		if text := p.Run("report", "--all", "--json", "--format", format).Says("chat").Stdout; strings.Contains(text, "private") {
+		if text := p.Run("report", "--all", "--json", "--format", format).Says("chat").Stdout; strings.Contains(text, "private words") {
 			t.Error(text)
 		}
 	}

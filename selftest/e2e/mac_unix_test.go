@@ -4,6 +4,7 @@ package e2e
 
 import (
 	"os"
+	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -24,14 +25,11 @@ func TestAnEditInTheSecondOfTheLastBuildIsInDoubt(t *testing.T) {
 	p.Run("verify", "--", "make", "test").Says("FRESH")
 	built, err := os.Stat(p.Path("out"))
 	p.Check(err)
-	editAt := func(text string, at time.Time) {
-		p.Write("main.txt", text)
-		p.Check(os.Chtimes(p.Path("main.txt"), time.Time{}, at))
-	}
-	editAt("two\n", built.ModTime().Truncate(time.Second).Add(999*time.Millisecond))
+	p.Write("main.txt", "one more\n")
+	p.Check(os.Chtimes(p.Path("main.txt"), time.Time{}, built.ModTime().Truncate(time.Second).Add(999*time.Millisecond)))
 	p.Try("verify", "--", "make", "test").Says("UNKNOWN", "goes by mtime", "touch -c -- main.txt")
 
-	editAt("one more\n", time.Now().Add(time.Second))
+	p.Command("touch", "main.txt").End().Exits(0)
 	p.Run("verify", "--", "make", "test").Says("one more", "FRESH")
 }
 
@@ -43,15 +41,20 @@ func TestDecomposedNamesAreTheFilesThatGitLists(t *testing.T) {
 	p.Git("config", "core.precomposeUnicode", "true")
 	p.Run("config", "require", "--", "fake")
 	p.Write(decomposed, "one")
-	if !p.Exists(composed) { // give the file both names, and let Git see only the composed one
+	if p.Exists(composed) {
+		p.Write("e\u0301/a.txt", "")
+		p.Git("update-index", "--add", "\u00e9/a.txt")
+	} else {
 		p.Check(os.Link(p.Path(decomposed), p.Path(composed)))
-		p.Write(p.Outside("hidden"), decomposed+"\n")
+	}
+	if runtime.GOOS != "darwin" { // Git must see only the composed names
+		p.Write(p.Outside("hidden"), "*e\u0301*\n")
 		git := strings.TrimSpace(p.Command("sh", "-c", "command -v git").End().Stdout)
 		p.Write(p.Outside("mac/git"), "#!/bin/sh\ncase $* in *--others*) set -- \"$@\" -X ~/hidden ;; esac\nexec '"+git+"' \"$@\"\n")
 		p.Check(os.Chmod(p.Outside("mac/git"), 0o755))
 		p = p.With("PATH=" + p.Outside("mac") + ":" + strings.TrimSpace(p.Command("printenv", "PATH").End().Stdout))
 	}
-	p.Git("add", "DEV_STATE", composed)
+	p.Git("update-index", "--add", "DEV_STATE/config.json", composed)
 	p.Git("commit", "-qm", "Add a name with an accent")
 	p.Run("init")
 	p.Run("verify", "--", "fake")
@@ -81,4 +84,10 @@ func TestAScriptThatStopsAtAnUnsetVariableIsNoPass(t *testing.T) {
 	// Apple's bash loses the status without being told to.
 	p.Write("test.sh", "set -eu\ntrap 'exit 0' EXIT\necho $MISSING\nfalse\n")
 	p.Try("verify", "--", "bash", "test.sh").Says("UNKNOWN", "stopped at an error")
+}
+
+func TestInputThatComesLateIsNoticed(t *testing.T) {
+	s := newAgentShell(t, "bash")
+	s.types(`fake await "$HOME/started" out late | eslint write "$HOME/started" x stdin`).Says("late")
+	wantParts(t, s.compact(), "UNKNOWN c1", "read input")
 }

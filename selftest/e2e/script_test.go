@@ -32,10 +32,13 @@ func TestScripts(t *testing.T) {
 			return nil
 		},
 		Condition: func(name string) (bool, error) {
-			if name != "wine" {
-				return false, errors.New("unknown condition")
+			switch name {
+			case "wine":
+				return isUnderWine(), nil
+			case "linuxcode":
+				return rig.HasLinuxCode(), nil
 			}
-			return isUnderWine(), nil
+			return false, errors.New("unknown condition")
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"exits": exits, "verdict": verdict, "result": result, "conforms": conforms, "repository": repository, "await": await,

@@ -53,7 +53,7 @@ func readMakefile(l Line) *makefile {
 			files = []string{name}
 		}
 	}
-	m.isPartial = files == nil
+	m.isPartial = files == nil && l.inScript // the script may have gone to another folder
 	m.include(files)
 	return m
 }
@@ -247,7 +247,9 @@ func (l Line) makeLines() (lines []Line) {
 	}
 	for _, argv := range l.commands {
 		if programName(argv[0]) == "make" {
-			lines = append(lines, Read(argv, l.Folder))
+			one := Read(argv, l.Folder)
+			one.inScript = true
+			lines = append(lines, one)
 		}
 	}
 	return lines

@@ -60,8 +60,12 @@ func From(source *os.File) Offer {
 // as read unless some is left over at the end.
 func Watch(source *os.File) Offer {
 	start, seekErr := source.Seek(0, io.SeekCurrent)
-	switch {
-	case !Waiting(source):
+	info, err := source.Stat()
+	isOpenPipe := err == nil && info.Mode()&fs.ModeNamedPipe != 0 && !hasEnded(source)
+	switch isWaiting := Waiting(source); {
+	case !isWaiting && isOpenPipe: // a host's pipe stays open, but a slow writer ends
+		return Offer{File: source, end: func() bool { return hasEnded(source) && unread(source) == 0 }}
+	case !isWaiting:
 		return Offer{File: source}
 	case seekErr == nil:
 		return Offer{File: source, end: func() bool {

@@ -13,16 +13,6 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// hasEnded reports whether no writer is left.
-func hasEnded(stream *os.File) (ended bool) {
-	control(stream, func(fd int) {
-		polled := []unix.PollFd{{Fd: int32(fd), Events: unix.POLLRDHUP}}
-		_, _ = unix.Poll(polled, 0)
-		ended = polled[0].Revents&(unix.POLLHUP|unix.POLLRDHUP) != 0
-	})
-	return ended
-}
-
 // isInPipeline reports whether a sibling of this process writes the stream, as in "slow | devstate".
 // This distinguishes a writer that has yet to begin from a host, which will never write.
 func isInPipeline(stream *os.File) bool {

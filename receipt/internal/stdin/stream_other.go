@@ -9,5 +9,3 @@ import "os"
 func fromStream(source *os.File) Offer { return shared(source) }
 
 func isInPipeline(*os.File) bool { return false }
-
-func hasEnded(*os.File) bool { return false }

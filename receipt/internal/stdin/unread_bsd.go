@@ -2,5 +2,9 @@
 
 package stdin
 
-// countUnread is FIONREAD, which the library does not name on these systems.
-const countUnread = 0x4004667f
+import "golang.org/x/sys/unix"
+
+const (
+	countUnread = 0x4004667f // FIONREAD, which the library does not name on these systems
+	hangUp      = unix.POLLHUP
+)

@@ -2,4 +2,7 @@ package stdin
 
 import "golang.org/x/sys/unix"
 
-const countUnread = unix.TIOCINQ
+const (
+	countUnread = unix.TIOCINQ
+	hangUp      = unix.POLLRDHUP
+)

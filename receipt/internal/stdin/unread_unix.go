@@ -19,3 +19,13 @@ func control(file *os.File, use func(fd int)) {
 		_ = raw.Control(func(fd uintptr) { use(int(fd)) })
 	}
 }
+
+// hasEnded reports whether no writer is left.
+func hasEnded(stream *os.File) (ended bool) {
+	control(stream, func(fd int) {
+		polled := []unix.PollFd{{Fd: int32(fd), Events: hangUp}}
+		_, _ = unix.Poll(polled, 0)
+		ended = polled[0].Revents&(unix.POLLHUP|hangUp) != 0
+	})
+	return ended
+}

@@ -13,3 +13,5 @@ func unread(stream *os.File) int {
 	_, _, _ = peek.Call(stream.Fd(), 0, 0, 0, uintptr(unsafe.Pointer(&n)), 0)
 	return int(n)
 }
+
+func hasEnded(*os.File) bool { return false }
