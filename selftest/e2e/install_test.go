@@ -14,10 +14,11 @@ import (
 func TestInstallWritesWhatTheExamplesShow(t *testing.T) {
 	t.Parallel()
 	p := rig.NewFolder(t)
-	p.Run(append([]string{"install", "--gate", "--subagents"}, hostNames...)...)
+	p.Run(append([]string{"install", "--gate", "--subagents", "opencode", "copilot"}, hostNames...)...)
 	for host, file := range map[string]string{
 		"codex": ".codex/hooks.json", "claude": ".claude/settings.json", "gemini": ".gemini/settings.json",
 		"qwen": ".qwen/settings.json", "droid": ".factory/hooks.json",
+		"opencode": ".opencode/devstate.json", "copilot": ".github/hooks/devstate.json",
 	} {
 		if example := p.Read(filepath.Join(rig.ModuleRoot(), "examples", "hooks", host+".json")); p.Read(file) != example {
 			t.Errorf("examples/hooks/%s.json is not what install writes:\n%s", host, p.Read(file))

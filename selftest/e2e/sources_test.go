@@ -27,7 +27,7 @@ func hookFindings(p *rig.Project) string {
 
 // needShellOf skips a test in which doctor would try a hook in a shell that is not there.
 func needShellOf(t *testing.T, host string) {
-	if isUnderWine() && (host == "codex" || host == "gemini") {
+	if isUnderWine() && (host == "codex" || host == "gemini" || host == "claude" || host == "copilot") {
 		t.Skip("Wine has no PowerShell")
 	}
 }

@@ -14,9 +14,11 @@ import (
 )
 
 const (
-	everyHost = "codex claude gemini qwen droid"
-	goal      = "Greet the whole world"
-	check     = "grep -q hello src/greeting.txt"
+	everyHost = "codex claude gemini qwen droid opencode copilot"
+	// opencode run exits at the end of the turn, so only a server's agent can be sent back.
+	hostsThatSendBack = "codex claude gemini qwen droid copilot"
+	goal              = "Greet the whole world"
+	check             = "grep -q hello src/greeting.txt"
 )
 
 // devstate is the step in which the model runs devstate commands. Like a real one it
@@ -92,7 +94,7 @@ func wantHidden(t *testing.T, shown string, texts ...string) {
 }
 
 func TestStatusArrivesOnResume(t *testing.T) {
-	onHosts(t, "codex claude gemini qwen", func(t *testing.T, a *agent) {
+	onHosts(t, "codex claude gemini qwen opencode copilot", func(t *testing.T, a *agent) {
 		a.sh("devstate install " + a.name)
 		opening := a.start(a.finishOneItem()).first()
 		wantShown(t, opening, "devstate init")
@@ -142,7 +144,7 @@ func (c conversation) afterCompaction(t *testing.T) conversation {
 }
 
 func TestStatusArrivesAfterCompaction(t *testing.T) {
-	onHosts(t, "codex claude qwen", func(t *testing.T, a *agent) {
+	onHosts(t, "codex claude qwen opencode", func(t *testing.T, a *agent) {
 		a.sh("devstate install " + a.name)
 		// The model never asks for the status, so only the hook can have brought it.
 		script := slices.Concat([]step{a.finishOneItem(), a.shell("echo again >> src/greeting.txt")}, a.bulk(), []step{a.overflow, a.shell("sh -c 'sleep 1'")})
@@ -155,31 +157,34 @@ func TestStatusArrivesAfterCompaction(t *testing.T) {
 	})
 }
 
-func TestReminderArrivesAfterCompaction(t *testing.T) {
-	onHosts(t, "gemini", func(t *testing.T, a *agent) {
+// These hosts call no hook after a compaction, so the status comes with the result of the next tool.
+func TestStatusArrivesWithTheNextToolAfterCompaction(t *testing.T) {
+	onHosts(t, "gemini droid copilot", func(t *testing.T, a *agent) {
 		a.sh("devstate install " + a.name)
-		a.start(append([]step{a.finishOneItem()}, a.bulk()...)...)
-		session := a.onlySession()
-		// Gemini cuts its history only at a prompt, so this takes a second one.
-		after := a.resume(session, a.overflow, a.devstate("status --compact")).afterCompaction(t)
-		wantShown(t, after.first(), "After a compaction, run: devstate status --session "+session+" --compact")
-		wantShown(t, after.last(), "Goal: "+goal)
+		work := slices.Concat([]step{a.finishOneItem(), a.shell("echo again >> src/greeting.txt")}, a.bulk())
+		after := a.compactsAfter(work, a.shell("sleep 1"), a.shell("sleep 1.1"), a.devstate("note Kept")).afterCompaction(t)
+		wantShown(t, after.of(forAgent)[1], "Goal: "+goal, "STALE c1", "not yet saved")
+		if told := strings.Count(after.last(), "not yet saved"); told != 1 {
+			t.Errorf("the model was briefed %d times", told)
+		}
+		wantShown(t, a.sh("devstate status --session "+a.onlySession()), "Kept") // the shell has kept its session
 	})
 }
 
-func TestTheShellKeepsItsSessionAfterCompaction(t *testing.T) {
-	onHosts(t, "droid", func(t *testing.T, a *agent) {
-		a.sh("devstate install " + a.name)
-		script := slices.Concat([]step{a.finishOneItem()}, a.bulk(), []step{a.overflow, a.shell("devstate status --compact")})
-		after := a.start(script...).afterCompaction(t)
-		wantHidden(t, after.first(), "Goal: "+goal) // the gap that the docs state
-		wantShown(t, after.last(), "Goal: "+goal, "greet (FRESH")
-	})
+// compactsAfter does some work, has the host compact, and goes on with further steps.
+func (a *agent) compactsAfter(work []step, further ...step) conversation {
+	a.t.Helper()
+	further = append([]step{a.overflow}, further...) // these sleep, since hosts compact and write their transcripts meanwhile
+	if a.name != "gemini" {
+		return a.start(slices.Concat(work, further)...)
+	}
+	a.start(work...) // Gemini cuts its history only at a prompt, so it takes a second one
+	return a.resume(a.onlySession(), further...)
 }
 
 func TestGateBlocksExactlyOnce(t *testing.T) {
 	const blocked = "devstate: evidence does not support"
-	onHosts(t, everyHost, func(t *testing.T, a *agent) {
+	onHosts(t, hostsThatSendBack, func(t *testing.T, a *agent) {
 		a.sh("devstate install --gate " + a.name)
 		c := a.start(a.finishOneItem(), a.shell("echo again >> src/greeting.txt"))
 		// Two steps, the attempt to stop, and one answer to the block.
@@ -225,7 +230,10 @@ func TestALiveSubagentIsInTheStatus(t *testing.T) {
 }
 
 func TestOneHostInsideAnother(t *testing.T) {
-	for _, pair := range [][2]string{{"claude", "codex"}, {"codex", "claude"}, {"claude", "gemini"}, {"claude", "droid"}, {"droid", "qwen"}} {
+	for _, pair := range [][2]string{
+		{"claude", "codex"}, {"codex", "claude"}, {"claude", "gemini"}, {"claude", "droid"}, {"droid", "qwen"},
+		{"claude", "copilot"}, {"copilot", "claude"}, {"copilot", "opencode"},
+	} {
 		t.Run(pair[1]+" in "+pair[0], func(t *testing.T) {
 			outerDriver, innerDriver := driverNamed(t, pair[0]), driverNamed(t, pair[1])
 			if outerDriver.name == "codex" { // the inner host needs its model, which the sandbox would cut off

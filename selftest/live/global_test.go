@@ -38,7 +38,7 @@ func TestAGlobalInstallWidensNoSandbox(t *testing.T) {
 }
 
 func TestAGlobalInstallRecordsOnTheOtherHosts(t *testing.T) {
-	onHosts(t, "gemini qwen droid", func(t *testing.T, a *agent) {
+	onHosts(t, "gemini qwen droid opencode copilot", func(t *testing.T, a *agent) {
 		a.goProject()
 		a.sh("cd && devstate install --global " + a.name)
 		a.start(a.shell("go vet ./..."), a.shell("true"))
@@ -48,12 +48,30 @@ func TestAGlobalInstallRecordsOnTheOtherHosts(t *testing.T) {
 }
 
 func TestHooksAtBothLevelsAreHeardOnce(t *testing.T) {
-	onHosts(t, "codex claude", func(t *testing.T, a *agent) {
+	onHosts(t, "codex claude opencode copilot", func(t *testing.T, a *agent) {
 		a.goProject()
 		a.sh("devstate install --auto " + a.name + " && devstate install --global " + a.name)
 		if told := strings.Count(a.start(a.shell("go vet ./...")).first(), "devstate records your tests"); told != 1 {
 			t.Errorf("the model was briefed %d times", told)
 		}
 		wantHidden(t, a.sh("devstate log --session "+a.newestSession()), "r2")
+	})
+}
+
+// Copilot CLI runs the hooks in a project's .claude/settings.json too.
+func TestCopilotLeavesClaudesHooksAlone(t *testing.T) {
+	onHosts(t, "copilot", func(t *testing.T, a *agent) {
+		a.write("project/unclosed", "if\n")
+		a.sh(`devstate install --auto --gate claude && sed -i 's/"devstate hook/"touch $TMPDIR\/called; devstate hook/' .claude/settings.json`)
+		wantHidden(t, a.start(a.shell("sh -n unclosed")).last(), "devstate records")
+		a.sh("rm $TMPDIR/called && test ! -e ~/.local/state/devstate/chats && test ! -e DEV_STATE/sessions")
+
+		a.sh("devstate install --global copilot")
+		if told := strings.Count(a.start(a.shell("sh -n unclosed")).first(), "devstate records your tests"); told != 1 {
+			t.Errorf("the model was briefed %d times", told)
+		}
+		log := a.sh("rm $TMPDIR/called && devstate log --session " + a.newestSession())
+		wantShown(t, log, "r1")
+		wantHidden(t, log, "r2")
 	})
 }

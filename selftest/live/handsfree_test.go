@@ -3,6 +3,7 @@
 package live_test
 
 import (
+	"fmt"
 	"os/exec"
 	"slices"
 	"strings"
@@ -34,6 +35,8 @@ func (a *agent) todos() []step {
 	case "qwen":
 		a.write("project/.qwen/settings.json", `{"tools":{"todoWrite":{"enabled":true}}}`)
 		call = reply{tool: "todo_write", arguments: `{"todos":[{"id":"1","content":"Mend the tag","status":"in_progress"},{"id":"2","content":"Tell the user","status":"pending"}]}`}
+	case "opencode":
+		call = reply{tool: "todowrite", arguments: `{"todos":[{"content":"Mend the tag","status":"in_progress","priority":"high"},{"content":"Tell the user","status":"pending","priority":"low"}]}`}
 	default:
 		return nil
 	}
@@ -72,23 +75,21 @@ func TestHandsFreeInClaudesSandbox(t *testing.T) {
 	})
 }
 
-// These hosts send no event after a compaction, or miss its answer, so the agent asks for the status.
 func TestTheWitnessNeedsNoProfile(t *testing.T) {
-	onHosts(t, "gemini qwen droid", func(t *testing.T, a *agent) {
+	onHosts(t, "gemini qwen droid opencode copilot", func(t *testing.T, a *agent) {
 		a.write("project/unclosed", "if\n")
 		a.goProject()
 		plan := a.todos()
 		a.sh("devstate install --auto " + a.name)
 		checks := slices.Concat(plan, []step{a.shell("sh -n src/greeting.txt"), a.shell("sh -n unclosed")}, a.checksAndAnEdit())
-		askForStatus := a.shell("devstate status --compact --session $(ls DEV_STATE/sessions)")
-		var c conversation
-		if a.name == "gemini" { // it compacts only from the second prompt on
-			a.start(slices.Concat(checks, a.bulk())...)
-			c = a.resume(a.onlySession(), a.overflow, askForStatus)
-		} else {
-			c = a.start(slices.Concat(checks, a.bulk(), []step{a.overflow, askForStatus})...)
-		}
+		c := a.compactsAfter(slices.Concat(checks, a.bulk()), a.shell("sleep 1"), a.shell("sleep 1.1"))
 		wantShown(t, c.afterCompaction(t).last(), "FAILED c2 sh -n unclosed", "FAILED c3 go vet ./...", "STALE c4 go test ./...")
+		if plan != nil {
+			wantShown(t, c.last(), "t1, Mend the tag")
+		}
+		if a.name != "droid" { // droid exec sends no prompt
+			wantShown(t, c.last(), "request): "+usualPrompt)
+		}
 	})
 }
 
@@ -131,5 +132,35 @@ func TestTheUsersRulesActAsTheyDid(t *testing.T) {
 		status := a.sh("devstate status --compact --session " + a.onlySession())
 		wantShown(t, status, "FAILED c1 go vet")
 		wantHidden(t, status, "go test")
+	})
+}
+
+// Both hosts give a sub-agent a session of its own.
+func TestASubagentWorksInItsChatsSession(t *testing.T) {
+	onHosts(t, "opencode copilot", func(t *testing.T, a *agent) {
+		a.write("project/unclosed", "if\n")
+		a.sh("devstate install --auto " + a.name)
+		a.model.follow(forSubagent, a.shell("devstate note 'From the helper'"), a.shell("sh -n unclosed"))
+		c := a.start(a.shell("sh -n src/greeting.txt"), func(string) reply { return a.delegate })
+		status := a.sh("devstate status --compact --session " + a.onlySession())
+		wantShown(t, status, "From the helper", "FAILED c2 sh -n unclosed")
+		wantHidden(t, status, subtaskPrompt)
+		wantHidden(t, strings.Join(c.of(forSubagent), ""), "devstate records")
+	})
+}
+
+func TestCopilotsCallInTheBackgroundIsWitnessed(t *testing.T) {
+	onHosts(t, "copilot", func(t *testing.T, a *agent) {
+		a.goProject()
+		a.sh("devstate install --auto copilot")
+		inBackground := func(line, shell string) step {
+			return func(string) reply {
+				return reply{tool: "bash", arguments: fmt.Sprintf(`{"command":%q,"description":"a test","mode":"async","shellId":%q}`, line, shell)}
+			}
+		}
+		read := func(string) reply { return reply{tool: "read_bash", arguments: `{"shellId":"tests","delay":200}`} }
+		// The agent waits for the first, and is told of the second's end unasked.
+		a.start(inBackground("go test ./...", "tests"), read, inBackground("go vet ./...", "vet"))
+		wantShown(t, a.sh("devstate status --compact --session "+a.onlySession()), "FRESH c1 go test", "FAILED c2 go vet")
 	})
 }

@@ -91,6 +91,30 @@ model_providers.scripted = { name = "scripted", base_url = "MODEL_URL/v1", env_k
 		wire:       chatWire, shellTool: "Execute", shellInput: `{"command":%s,"summary":"a test","riskLevel":"low","riskLevelReason":"a test"}`,
 		fullContext: 900_000,
 	},
+	{
+		name: "opencode", program: "opencode-linux-x64/bin/opencode",
+		flags:      []string{"run"},
+		resumeFlag: "--session",
+		env:        []string{"OPENCODE_DISABLE_MODELS_FETCH=1", "OPENCODE_DISABLE_AUTOUPDATE=1", "OPENCODE_DISABLE_DEFAULT_PLUGINS=1", "npm_config_offline=true"},
+		configFile: ".config/opencode/opencode.json",
+		config: `{"model":"scripted/mock","share":"disabled","provider":{"scripted":{"npm":"@ai-sdk/openai-compatible",
+"options":{"baseURL":"MODEL_URL/v1","apiKey":"dummy"},"models":{"mock":{"limit":{"context":200000,"output":8000}}}}}}`,
+		wire: chatWire, shellTool: "bash", shellInput: `{"command":%s,"description":"a test"}`,
+		delegate:    reply{tool: "task", arguments: `{"subagent_type":"general","description":"helper","prompt":"` + subtaskPrompt + `"}`},
+		fullContext: 199_000,
+	},
+	{
+		name: "copilot", program: "@github/copilot-linux-x64/copilot",
+		flags:      []string{"--allow-all", "--no-auto-update"},
+		promptFlag: []string{"-p"}, resumeFlag: "--resume",
+		env: []string{
+			"COPILOT_OFFLINE=true", "COPILOT_PROVIDER_BASE_URL=MODEL_URL/v1", "COPILOT_PROVIDER_API_KEY=dummy", "COPILOT_MODEL=mock",
+			"COPILOT_PROVIDER_MAX_PROMPT_TOKENS=200000", "COPILOT_ALLOW_ALL=true", // which also trusts the folder
+		},
+		wire: chatWire, shellTool: "bash", shellInput: `{"command":%s,"description":"a test"}`,
+		delegate:    reply{tool: "task", arguments: `{"agent_type":"task","name":"helper","description":"helper","prompt":"` + subtaskPrompt + `"}`},
+		fullContext: 199_000,
+	},
 }
 
 // shell is the step in which the model runs a command line.

@@ -1,13 +1,13 @@
 #!/bin/sh
 # Installs the agent hosts that the live tests run, each at its pinned version.
 #
-#   install-hosts.sh [HOST]...    all five (about 1.3 GB) if none is named
+#   install-hosts.sh [HOST]...    all seven (about 1.7 GB) if none is named
 #
 # They go to DEVSTATE_HOSTS_DIR, by default ~/.cache/devstate-hosts. Needs npm, on Linux x64.
 set -eu
 
 hosts=${DEVSTATE_HOSTS_DIR:-$HOME/.cache/devstate-hosts}
-[ $# -gt 0 ] || set -- codex claude gemini qwen droid
+[ $# -gt 0 ] || set -- codex claude gemini qwen droid opencode copilot
 
 package_of() {
 	case $1 in
@@ -16,7 +16,9 @@ package_of() {
 	gemini) echo @google/gemini-cli@0.72.0 ;;
 	qwen) echo @qwen-code/qwen-code@0.24.4 ;;
 	droid) echo @factory/cli-linux-x64@0.225.2 ;;
-	*) echo "unknown host $1: choose from codex, claude, gemini, qwen and droid" >&2 && return 2 ;;
+	opencode) echo opencode-linux-x64@1.19.5 ;;
+	copilot) echo @github/copilot-linux-x64@1.0.102 ;;
+	*) echo "unknown host $1: choose from codex, claude, gemini, qwen, droid, opencode and copilot" >&2 && return 2 ;;
 	esac
 }
 

@@ -28,7 +28,7 @@ import (
 // workVariable names the run's scratch folder, and is set only inside the namespaces.
 const workVariable = "DEVSTATE_LIVE_WORK"
 
-var chosenHosts = flag.String("hosts", "codex,claude,gemini,qwen,droid", "the hosts to test, separated by commas")
+var chosenHosts = flag.String("hosts", strings.ReplaceAll(everyHost, " ", ","), "the hosts to test, separated by commas")
 
 func TestMain(m *testing.M) {
 	var err error

@@ -47,6 +47,8 @@ func (a *agent) note(text string) []step {
 	switch a.name {
 	case "gemini":
 		return []step{call("mcp_devstate_note")}
+	case "copilot":
+		return []step{call("devstate-note")}
 	case "qwen":
 		return []step{load("tool_search", "mcp__devstate__note"), call("mcp__devstate__note"), call("mcp__devstate__note")}
 	case "droid":
@@ -68,7 +70,7 @@ func (a *agent) wantOnlyOwnNote(own, other string) {
 }
 
 func TestANoteOverMCPIsInTheRightSession(t *testing.T) {
-	onHosts(t, everyHost, func(_ *testing.T, a *agent) {
+	onHosts(t, "codex claude gemini qwen droid copilot", func(_ *testing.T, a *agent) {
 		a.withServer()
 		a.start(a.noteAndLook("first")...)
 		a.onlySession()

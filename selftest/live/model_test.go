@@ -34,7 +34,7 @@ const (
 	forHost     purpose = "host" // titles and other chores
 )
 
-var asksForSummary = regexp.MustCompile(`(?i)checkpoint compaction|detailed summary of|state_snapshot>|summarize the following conversation`)
+var asksForSummary = regexp.MustCompile(`(?i)checkpoint compaction|detailed summary of|state_snapshot>|summarize the following conversation|anchored summary`)
 
 // A request is what the model was shown.
 type request struct {

@@ -28,6 +28,8 @@ func TestDoctorAgreesWithTheHosts(t *testing.T) {
 		"Droid, the older file":           {"droid", "mkdir .factory/hooks && mv .factory/hooks.json .factory/hooks/", true},
 		"Droid, the older file hidden":    {"droid", "mkdir .factory/hooks && mv .factory/hooks.json .factory/hooks/ && echo {} >.factory/hooks.json", false},
 		"Droid, switched off":             {"droid", `sed -i '1a "hooksDisabled": true,' .factory/hooks.json`, false},
+		"Copilot, switched off":           {"copilot", `mkdir .github/copilot && echo '{"disableAllHooks":true}' >.github/copilot/settings.json`, false},
+		"OpenCode, no plugin":             {"opencode", "rm .opencode/plugins/devstate.js", false},
 	} {
 		t.Run(name, func(t *testing.T) {
 			onHosts(t, c.host, func(t *testing.T, a *agent) {
@@ -46,8 +48,9 @@ func TestDoctorAgreesWithTheHosts(t *testing.T) {
 }
 
 func TestATeammateWithoutDevstateCanWork(t *testing.T) {
-	onHosts(t, "gemini", func(t *testing.T, a *agent) {
-		a.sh("devstate install --auto --gate --mcp gemini && sed -i 's/\"devstate/\"absent-devstate/' .gemini/settings.json")
+	settings := map[string]string{"gemini": ".gemini/settings.json", "opencode": ".opencode/devstate.json", "copilot": ".github/hooks/devstate.json"}
+	onHosts(t, "gemini opencode copilot", func(t *testing.T, a *agent) {
+		a.sh("devstate install --auto --gate --mcp " + a.name + ` && sed -i 's/"devstate/"absent-devstate/' ` + settings[a.name])
 		wantShown(t, a.start(a.shell("echo $((6 * 7))th")).last(), "42th")
 	})
 }

@@ -127,7 +127,7 @@ func (c *call) open() (err error) {
 		return err
 	}
 	c.agent = view.Agent{
-		Style:   view.Style{Flags: c.prepareShell(), WorkDir: c.session.WorkDir(), Now: c.address.Now()},
+		Style:   view.Style{Flags: c.prepareShell(), Dialect: c.dialect(), WorkDir: c.session.WorkDir(), Now: c.address.Now()},
 		Session: c.address.ID,
 	}
 	c.agent.AvoidsAngles = c.host.EscapesAngles && runtime.GOOS != "windows" // the other spelling needs bash

@@ -42,6 +42,9 @@ func Serve(ctx context.Context, h host.Host, address state.Address, options Opti
 	defer stopAnswering()
 
 	e, err := guarded(answering, func() (host.Event, error) { return h.Decode(stdin) })
+	if errors.Is(err, host.ErrGuest) {
+		return nil
+	}
 	if err != nil {
 		return fmt.Errorf("reading the event: %w; a host sends one JSON object on stdin", err)
 	}

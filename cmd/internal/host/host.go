@@ -29,6 +29,9 @@ type Host struct {
 	clientName       string   // the start of the name that the host gives to an MCP server
 	sessionKeys      []string // name the chat in an MCP call's _meta, the newest first; dots part the members
 
+	// chatOf, if set, finds the chat of a sub-agent whose shell has an id of its own.
+	chatOf func(id string) string
+
 	decode func(message) Event
 	encode func(Event, Answer) reply
 	// Plan says which files an install edits, and what goes into them.
@@ -46,7 +49,9 @@ const (
 )
 
 // All lists the supported hosts. The list is built on first use, to keep the start fast. Callers must not change it.
-var All = sync.OnceValue(func() []Host { return []Host{codex(), claude(), gemini(), qwen(), droid()} })
+var All = sync.OnceValue(func() []Host {
+	return []Host{codex(), claude(), gemini(), qwen(), droid(), opencode(), copilot()}
+})
 
 // Process returns the key under which a process of this host is remembered.
 func (h Host) Process(pid string) string { return h.Name + " " + pid }

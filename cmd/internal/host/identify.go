@@ -99,7 +99,11 @@ func (c Caller) Identify(named string, getenv func(string) string) (Identity, er
 // the sub-agent's own id.
 func (h Host) sessionIn(getenv func(string) string) (session, variable string) {
 	for _, name := range h.sessionVariables {
-		if session := getenv(name); session != "" {
+		session := getenv(name)
+		if session != "" && h.chatOf != nil {
+			session = h.chatOf(session)
+		}
+		if session != "" {
 			return session, name
 		}
 	}

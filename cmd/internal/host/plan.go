@@ -37,13 +37,20 @@ type Plan struct {
 	ReportsSubagents bool
 	BlockingEvent    Kind // the host refuses the user's prompt if a hook of this event fails
 
-	ServerFile string // gets our MCP server
+	Plugin     Plugin // runs the hooks, if the host does not
+	ServerFile string // gets our MCP server; without one, install cannot register it
 
 	// Global is what differs in an install for every project.
 	Global GlobalPlan
 
 	TrustStep, TodoStep, ServerStep string // what is left to the user, for the hooks, the todo tool and the MCP server
 }
+
+// A Plugin is a whole file that an install writes. Its Name is a path in the host's folder.
+type Plugin struct{ Name, Text string }
+
+// PluginMark begins the text of each release's plugin.
+const PluginMark = "// Written by devstate install"
 
 // A GlobalPlan has the user's own files, and the step that is left to them. Most hosts trust those files unasked.
 type GlobalPlan struct {

@@ -10,7 +10,7 @@ var wrapperTags = []string{
 	"ide_selection", "ide_opened_file", "ide_diagnostics", "system-reminder", "system_instruction",
 	"task-notification", "local-command-", "command-", "bash-", "hook_context", "user-prompt-submit-hook",
 	"teammate-message", "environment_context", "user_instructions", "user_shell_command", "turn_aborted",
-	"subagent_notification",
+	"subagent_notification", "system_notification",
 }
 
 // noticeStarts are how the prompts begin that a host or our Stop hook has written from end to end.

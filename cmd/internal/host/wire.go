@@ -18,6 +18,9 @@ const maxMessageBytes = 8 << 20
 // RehearsedChat is the id in doctor's made-up event, for which a hook writes nothing.
 const RehearsedChat = "devstate-doctor"
 
+// ErrGuest says that an event is from another program, which reads this host's settings. It gets no answer.
+var ErrGuest = errors.New("the event is not the host's")
+
 // A message is the part of a hook's input that we read.
 type message struct {
 	Name            Kind   `json:"hook_event_name"`
@@ -35,6 +38,8 @@ type message struct {
 	ToolCallID      string `json:"tool_call_id,omitempty"`
 	ToolUseID       string `json:"tool_use_id,omitempty"`
 	PermissionMode  string `json:"permission_mode,omitempty"`
+	ParentAgentID   string `json:"parent_agent_id,omitempty"`
+	Shell           string `json:"shell,omitempty"`
 	IsInterrupt     bool   `json:"is_interrupt,omitempty"`
 
 	// These have no fixed shape. Where one has an unexpected shape, its reader ignores the error and learns nothing.
@@ -42,6 +47,9 @@ type message struct {
 	BackgroundTasks json.RawMessage `json:"background_tasks,omitempty"`
 	ToolInput       json.RawMessage `json:"tool_input,omitempty"`
 	ToolResponse    json.RawMessage `json:"tool_response,omitempty"`
+	ToolResult      json.RawMessage `json:"tool_result,omitempty"`
+	Timestamp       json.RawMessage `json:"timestamp,omitempty"`
+	CursorVersion   json.RawMessage `json:"cursor_version,omitempty"`
 	LastMessage     json.RawMessage `json:"last_assistant_message,omitempty"`
 	PromptResponse  json.RawMessage `json:"prompt_response,omitempty"`
 	Error           json.RawMessage `json:"error,omitempty"`
@@ -65,7 +73,11 @@ func (h Host) Decode(stdin io.Reader) (Event, error) {
 		return Event{}, errors.New("the event is nested more than 64 deep")
 	}
 	var m message
-	if err := json.Unmarshal(raw, &m); err != nil {
+	err = json.Unmarshal(raw, &m)
+	if h.isFromGuest(m) {
+		return Event{}, ErrGuest
+	}
+	if err != nil {
 		return Event{}, fmt.Errorf("the event has a field of the wrong type: %w", err)
 	}
 	if m.Name == "" {
@@ -137,6 +149,10 @@ type reply struct {
 	Decision string `json:"decision,omitempty"`
 	Reason   string `json:"reason,omitempty"`
 	Notice   string `json:"systemMessage,omitempty"`
+
+	// Only Copilot CLI gets these.
+	Text         string    `json:"additionalContext,omitempty"`
+	ModifiedArgs arguments `json:"modifiedArgs,omitempty"`
 }
 
 type output struct {
@@ -177,5 +193,5 @@ func Rehearsal(dir string) []byte {
 // AnswersRehearsal reports whether a hook's output is an answer to Rehearsal.
 func AnswersRehearsal(stdout []byte) bool {
 	var got reply
-	return json.Unmarshal(stdout, &got) == nil && got.Output.Event == Start
+	return json.Unmarshal(stdout, &got) == nil && (got.Output.Event == Start || got.Text != "")
 }

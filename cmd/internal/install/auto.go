@@ -16,6 +16,8 @@ import (
 func (u *setup) addCapture() error {
 	if !u.isGlobal {
 		u.advice.note(fault.Capture, "Checks, requests and the todo list are now recorded in this project and its worktrees; each clone opts in by itself")
+	}
+	if !u.isGlobal && u.TodoStep != "" {
 		u.advice.note(fault.TodoTool, "%s offers a todo tool only to some models; if you want one: %s", u.host.Title, u.TodoStep)
 	}
 	err := u.removeFunctions()

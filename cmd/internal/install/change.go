@@ -108,14 +108,17 @@ func (c change) apply() error {
 	return lock.Replace(target, data, 0o644)
 }
 
-// remove deletes the file, and the host's folder in the project if that is then empty.
+// remove deletes the file, and the host's folders in the project that are then empty.
 func (c change) remove(file string) error {
-	if err := os.Remove(file); err != nil {
+	if err := os.Remove(file); err != nil || filepath.IsAbs(c.name) {
 		return err
 	}
-	folder := filepath.Dir(c.path)
-	if info, err := os.Lstat(folder); err == nil && info.IsDir() && filepath.Dir(c.name) != "." && !filepath.IsAbs(c.name) {
-		_ = os.Remove(folder) // fails if the folder holds anything else
+	folder := c.path
+	for name := filepath.Dir(c.name); name != "." && filepath.Base(name) != ".."; name = filepath.Dir(name) {
+		folder = filepath.Dir(folder)
+		if info, err := os.Lstat(folder); err != nil || !info.IsDir() || os.Remove(folder) != nil {
+			break // it is a link, or holds something else
+		}
 	}
 	return nil
 }

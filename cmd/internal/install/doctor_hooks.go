@@ -44,6 +44,7 @@ func (f *Findings) examineHooks(ctx context.Context, u *setup) {
 	}
 	live := u.live()
 	f.examineSources(u, live)
+	f.examinePlugins(u)
 	for _, cause := range u.switchedOff(live) {
 		if live == nil { // only a warning, since the user may not use this host here
 			f.warn(fault.HooksOff, "%s would run no hook of ours, since %s", h.Title, cause)

@@ -7,6 +7,7 @@ import (
 	"context"
 	"os"
 	"os/exec"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -52,7 +53,7 @@ func Install(ctx context.Context, r Request) ([]Edit, error) {
 	// A plain install renews all of an earlier one.
 	isOutdated := !slices.ContainsFunc(hosts, func(h host.Host) bool { return !chat.NeedsInstall(r.Project, h.Name) })
 	r.Auto = r.Auto || r.Global || isOutdated
-	if r.Auto && !r.Global {
+	if r.Auto && !r.Global && runtime.GOOS != "windows" { // there the witness works alone, and no function calls the binary
 		if _, err := capture.Program(r.Project.Dir()); err != nil {
 			return nil, err
 		}

@@ -50,6 +50,10 @@ func (u *setup) hasServer() bool {
 
 // addServer drafts the registration of our MCP server.
 func (u *setup) addServer() error {
+	if u.ServerFile == "" {
+		u.advice.warn(fault.MCPServer, "--mcp does nothing on %s, where the agent runs devstate in its shell", u.host.Title)
+		return nil
+	}
 	command := filepath.ToSlash(u.program)
 	u.advice.note(fault.MCPServer, "The MCP server is in %s. %s", u.nameOf(u.ServerFile), u.ServerStep)
 	if isTOML(u.ServerFile) {

@@ -52,7 +52,7 @@ func (s scope) read(h host.Host, features host.Features) *setup {
 
 // addAll drafts all that the features need.
 func (u *setup) addAll() error {
-	err := u.addHooks()
+	err := cmp.Or(u.addHooks(), u.addPlugin())
 	if err == nil && u.features.Auto {
 		err = u.addCapture()
 	}
@@ -145,7 +145,7 @@ func (u *setup) removeAll() error {
 			return err
 		}
 	}
-	err := cmp.Or(u.removeServer(), u.removeFunctions())
+	err := cmp.Or(u.removePlugin(), u.removeServer(), u.removeFunctions())
 	u.dropNeedless()
 	return err
 }

@@ -1,0 +1,283 @@
+package host
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+)
+
+// Copilot CLI has two forms of hooks. Under the usual names of events it reads the usual settings, and sends the
+// usual fields.
+func copilot() Host {
+	return Host{
+		Name: "copilot", Title: "Copilot CLI", WindowsShell: PowerShell,
+		sessionVariables: []string{"COPILOT_AGENT_SESSION_ID"}, chatOf: copilotChatOf,
+		decode: decodeCopilot, encode: encodeCopilot, Plan: planCopilot,
+	}
+}
+
+// copilotShellTool is what hooks are told for both the tools bash and powershell.
+const copilotShellTool = "Bash"
+
+func decodeCopilot(m message) Event {
+	if m.ParentAgentID != "" { // a sub-agent's events have its own id for the session
+		m.SessionID = copilotChatOf(m.ParentAgentID)
+	}
+	m.Transcript = cmp.Or(m.Transcript, copilotTranscript(m.SessionID)) // only some events name it
+	e := m.event()
+	e.LastCompaction = lastLineWith(m.Transcript, `"type":"session.compaction_complete"`)
+	e.LateCall = func(call ShellCall, startedAt time.Time) *ShellCall { return copilotEndedCall(m, call, startedAt) }
+	switch e.Kind {
+	case BeforeTool:
+		e.LacksSession = m.lacksSession("devstate-")
+		e.Shell = m.shellCall(copilotShellTool)
+	case AfterTool:
+		if e.Shell = m.shellCall(copilotShellTool); e.Shell != nil {
+			e.Shell.End = copilotShellEnd(m.copilotReport())
+		}
+	case Stop:
+		if e.Subagent == "" && awaitTranscript(m.isInTranscript) { // or an earlier message would pass for the last
+			e.FinalMessage, e.IsPlanning = copilotLastTurn(m.Transcript)
+		}
+	}
+	return e
+}
+
+func copilotHome() string { return cmp.Or(os.Getenv("COPILOT_HOME"), inHome("", ".copilot")) }
+
+func copilotTranscript(chat string) string {
+	return filepath.Join(copilotHome(), "session-state", chat, "events.jsonl")
+}
+
+// awaitTranscript waits a little for something to be true, since Copilot CLI writes its transcript with a delay.
+func awaitTranscript(isTrue func() bool) bool {
+	const patience, pause = 700 * time.Millisecond, 15 * time.Millisecond
+	for start := time.Now(); !isTrue(); time.Sleep(pause) {
+		if time.Since(start) > patience {
+			return false
+		}
+	}
+	return true
+}
+
+// copilotChatOf returns the chat to which an id belongs. A sub-agent has one id for hooks and another in its shell.
+// Neither has a folder, but the chat's transcript has both.
+func copilotChatOf(id string) string {
+	if exists(filepath.Dir(copilotTranscript(id))) {
+		return id
+	}
+	chats, _ := os.ReadDir(filepath.Join(copilotHome(), "session-state"))
+	chats = slices.DeleteFunc(chats, func(chat os.DirEntry) bool {
+		info, err := os.Stat(copilotTranscript(chat.Name()))
+		if err != nil { // the chat has only just begun
+			info, err = chat.Info()
+		}
+		return err != nil || time.Since(info.ModTime()) > time.Hour
+	})
+	found := id
+	awaitTranscript(func() bool {
+		for _, chat := range chats {
+			if tail, _ := readTail(copilotTranscript(chat.Name()), transcriptBytes); bytes.Contains(tail, []byte(`Id":"`+id+`"`)) {
+				found = chat.Name()
+			}
+		}
+		return found != id || len(chats) == 0
+	})
+	return found
+}
+
+// isInTranscript reports whether the transcript has all that came before the event.
+func (m message) isInTranscript() bool {
+	var sentAt time.Time
+	_ = json.Unmarshal(m.Timestamp, &sentAt)
+	for _, text := range slices.Backward(lastLines(m.Transcript)) {
+		var line struct{ Timestamp time.Time }
+		if json.Unmarshal(text, &line) == nil {
+			return !line.Timestamp.Before(sentAt)
+		}
+	}
+	return false
+}
+
+// A copilotLine is one line of the transcript.
+type copilotLine struct {
+	Type      string
+	Timestamp time.Time
+	AgentID   string // of a sub-agent
+	Data      struct {
+		Content, AgentMode string // of a message
+
+		ToolCallID string
+		Arguments  copilotArguments
+		Success    bool
+		Result     struct{ Content string }
+
+		Kind struct { // of a notification
+			ShellID  string
+			ExitCode *int
+		}
+	}
+}
+
+// copilotArguments are those of a tool that starts a line, or that reads or stops the shell in which one runs.
+type copilotArguments struct{ Command, ShellID string }
+
+// copilotLines returns those of the transcript's last lines whose type begins in one of some ways.
+func copilotLines(transcript string, types ...string) (lines []copilotLine) {
+	for _, text := range lastLines(transcript) {
+		var line copilotLine
+		hasType := func(start string) bool { return bytes.Contains(text, []byte(`"type":"`+start)) }
+		if slices.ContainsFunc(types, hasType) && json.Unmarshal(text, &line) == nil {
+			lines = append(lines, line)
+		}
+	}
+	return lines
+}
+
+// copilotLastTurn returns what the agent has said last, and whether it was asked for a plan.
+func copilotLastTurn(transcript string) (finalMessage string, isPlanning bool) {
+	for _, line := range copilotLines(transcript, "user.message", "assistant.message") {
+		switch {
+		case line.AgentID != "":
+		case line.Type == "user.message":
+			finalMessage, isPlanning = "", line.Data.AgentMode == "plan"
+		case line.Type == "assistant.message":
+			finalMessage = line.Data.Content
+		}
+	}
+	return finalMessage, isPlanning
+}
+
+// copilotReport returns what Copilot CLI tells the model of a tool's call.
+func (m message) copilotReport() string {
+	var result struct {
+		Text string `json:"text_result_for_llm"`
+	}
+	_ = json.Unmarshal(m.ToolResult, &result)
+	return result.Text
+}
+
+// copilotShellEnd reads the reports of a call: that of its start, and that of each later look at its shell. Each
+// has the new output, and a last line in angle brackets. It returns nil while the call runs.
+func copilotShellEnd(reports ...string) *ShellEnd {
+	var whole ShellEnd
+	for _, report := range reports {
+		state := lastLine(report)
+		piece := ShellEnd{Output: strings.TrimSuffix(report, state)}
+		if saved := regexp.MustCompile(`^Output too large.*?(?:Saved to: (.+))?\n`).FindStringSubmatch(report); saved != nil {
+			piece.IsCut = true
+			piece.readWhole(saved[1])
+		}
+		whole.Output += piece.Output
+		whole.IsCut = whole.IsCut || piece.IsCut
+		whole.ExitCode = numberIn(`^<shellId: .+ completed with exit code (-?\d+)>$`, state)
+		whole.WasStopped = regexp.MustCompile(`^<command with id: .+ stopped>$`).MatchString(state)
+		if whole.ExitCode != nil || whole.WasStopped {
+			return &whole
+		}
+	}
+	return nil
+}
+
+// copilotEndedCall follows a call that has gone into the background, through the transcript and then the present
+// event, which the transcript does not have yet. It returns nil while the call runs.
+func copilotEndedCall(m message, call ShellCall, startedAt time.Time) *ShellCall {
+	var (
+		argumentsOf = map[string]copilotArguments{} // by the id of a tool's call
+		shell       string                          // the id of the shell that runs our line
+		reports     []string
+		exitCode    *int // as a notification has told it
+	)
+	for _, line := range copilotLines(call.Transcript, "tool.execution_", "system.notification", "session.resume") {
+		arguments := argumentsOf[line.Data.ToolCallID]
+		report, _, _ := strings.Cut(line.Data.Result.Content, "\" succeeded. Additional guidance from ")
+		report = regexp.MustCompile(`\n\nTool "\w+$`).ReplaceAllString(report, "") // what hooks have added
+		switch {
+		case line.Type == "tool.execution_start":
+			argumentsOf[line.Data.ToolCallID] = line.Data.Arguments
+		case line.Timestamp.Before(startedAt):
+		case line.Type == "session.resume":
+			shell = "" // the ids begin anew
+		case line.Type == "system.notification" && shell != "" && line.Data.Kind.ShellID == shell:
+			exitCode = line.Data.Kind.ExitCode
+		case line.Type != "tool.execution_complete":
+		case reports == nil && idOfLine(arguments.Command) == call.ID:
+			call.Line = arguments.Command
+			if !line.Data.Success {
+				return &call // it was denied
+			}
+			shell = copilotShellOf(report)
+			reports = []string{report}
+		case shell == "" || !line.Data.Success:
+		case arguments.Command != "" && copilotShellOf(report) == shell:
+			shell = "" // another line has taken the id over
+		case arguments.Command == "" && arguments.ShellID == shell:
+			reports = append(reports, report)
+		}
+	}
+	var present copilotArguments
+	if json.Unmarshal(m.ToolInput, &present) == nil && shell != "" && present == (copilotArguments{ShellID: shell}) {
+		reports = append(reports, m.copilotReport())
+	}
+	call.End = copilotShellEnd(reports...)
+	if call.End == nil && exitCode != nil {
+		call.End = &ShellEnd{IsCut: true, ExitCode: exitCode}
+	}
+	if call.End == nil {
+		return nil
+	}
+	return &call
+}
+
+// copilotShellOf returns the id of the shell that a report speaks of, or "".
+func copilotShellOf(report string) string {
+	match := regexp.MustCompile(`shellId: ([^\s>]+)`).FindStringSubmatch(lastLine(report))
+	if match == nil {
+		return ""
+	}
+	return match[1]
+}
+
+// encodeCopilot puts a text where Copilot CLI looks for it, or adds the session to an MCP call's arguments. That
+// allows nothing: the user is asked as before.
+func encodeCopilot(e Event, a Answer) reply {
+	switch {
+	case a.Session != "":
+		return reply{ModifiedArgs: e.message.arguments().with(a.Session)}
+	case e.Kind == Stop:
+		return encodeText(e, a)
+	}
+	return reply{Text: a.Text}
+}
+
+func planCopilot(c Checkout, f Features) Plan {
+	folder := filepath.Join(c.Top, ".github", "hooks")
+	settings := filepath.Join(c.Top, ".github", "copilot")
+	user := copilotHome()
+	p := Plan{
+		Folder: folder, HooksFile: Project.file(folder, "devstate.json"), Timeout: 10, OwnTools: copilotShellTool + "|devstate-.*",
+		Files: []File{
+			Project.file(settings, "settings.local.json"), Project.file(settings, "settings.json"), User.file(user, "settings.json"),
+			Project.file(folder, "devstate.json"), User.file(user, "hooks/devstate.json"),
+		},
+		Switches:      []Switch{{Keys: []string{"disableAllHooks"}, Off: "true"}},
+		ReadsComments: true, BlockingEvent: BeforeTool,
+		Global:     GlobalPlan{HooksFile: User.file(user, "hooks/devstate.json"), ServerFile: filepath.Join(user, "mcp-config.json")},
+		ServerFile: filepath.Join(c.Top, ".github", "mcp.json"),
+		TrustStep:  "start copilot here and trust the folder; until then it skips the hooks silently",
+		ServerStep: "Copilot CLI starts it in a trusted folder",
+	}
+	p.want(true, Start, "")
+	p.want(true, Prompt, "")
+	p.want(true, AfterTool, "") // the first prompt or tool after a compaction brings the status
+	p.wantStop(Stop, f)
+	p.want(f.Auto, BeforeTool, copilotShellTool)
+	p.want(f.MCP, BeforeTool, "devstate-.*")
+	return p
+}
