@@ -135,7 +135,7 @@ func programName(word string) string {
 		name = strings.TrimSuffix(name, suffix)
 	}
 	switch {
-	case strings.HasPrefix(name, "python") && strings.Trim(name[len("python"):], "0123456789.") == "":
+	case name == "py", strings.HasPrefix(name, "python") && strings.Trim(name[len("python"):], "0123456789.") == "":
 		return "python"
 	case name == "py.test":
 		return "pytest"

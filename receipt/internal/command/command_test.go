@@ -26,7 +26,7 @@ func TestKinds(t *testing.T) {
 			"bundle exec rspec spec/a_spec.rb:7", "bin/rails test", "rake spec", "bats t", "./scripts/run-tests.sh", "bash test.sh",
 			"sh -c 'cd api && go test ./... | tail'", "bash -c 'gofmt -w . && go test ./...'", "jest --watchAll=false",
 			"gotestsum -f dots -- -race ./...", "cargo nextest run -p core", "ctest --test-dir build", "php vendor/bin/phpunit", "nx run-many -t=lint,test",
-			"ruby -Itest test/a_test.rb", "gtimeout 60 go test", "gmake test", "arch -x86_64 make test", "xcrun --sdk macosx swift test", "fastlane ios test",
+			"ruby -Itest test/a_test.rb", "gtimeout 60 go test", "gmake test", "py -m pytest", "arch -x86_64 make test", "xcrun --sdk macosx swift test", "fastlane ios test",
 			"xcodebuild -scheme App clean test", "xcrun xcodebuild test-without-building -only-testing:App/A",
 		},
 		Lint: {

@@ -125,6 +125,7 @@ func Env(home string) []string {
 		"HOME=" + home, "USERPROFILE=" + home, "GIT_CONFIG_NOSYSTEM=1", "GORACE=atexit_sleep_ms=0 halt_on_error=1",
 		"GIT_AUTHOR_NAME=test", "GIT_AUTHOR_EMAIL=test@example.com", "GIT_COMMITTER_NAME=test", "GIT_COMMITTER_EMAIL=test@example.com",
 		"GIT_ALLOW_PROTOCOL=file", "GOTOOLCHAIN=local", "GOPROXY=off", "GOCACHE=" + goCache(),
+		"MSYSTEM=MINGW64", // so that on Windows too, commands are printed for bash
 	}
 	if runtime.GOOS == "darwin" { // tests look for the state folder where Linux has it
 		env = append(env, "XDG_STATE_HOME="+filepath.Join(home, ".local", "state"))
@@ -147,6 +148,10 @@ var goCache = sync.OnceValue(func() string {
 func Need(t testing.TB, programs ...string) {
 	t.Helper()
 	for _, program := range programs {
+		// Git brings these to Windows, but no #! line, mode or file name works there as the tests expect, and ln copies.
+		if runtime.GOOS == "windows" && slices.Contains([]string{"sh", "bash", "ln", "cp", "tr", "sed"}, program) {
+			t.Skipf("needs the %s of a Unix system", program)
+		}
 		if _, err := exec.LookPath(program); err != nil {
 			t.Skipf("needs %s", program)
 		}
