@@ -12,6 +12,9 @@ import (
 func outlineForWindows(words []string) (commands [][]string, isPlain bool) {
 	flags := map[string]string{"cmd": "/c //c", "pwsh": "-c -command -f -file", "powershell": "-c -command -f -file"}[strings.ToLower(programName(words[0]))]
 	at := slices.IndexFunc(words, func(word string) bool { return among(flags, strings.ToLower(word)) })
+	if at < 0 && flags != "" && len(words) > 1 && strings.HasSuffix(words[1], ".ps1") {
+		return [][]string{words[1:]}, true
+	}
 	if at < 0 || at == len(words)-1 {
 		return nil, false
 	}
@@ -26,8 +29,8 @@ func outlineForWindows(words []string) (commands [][]string, isPlain bool) {
 	isPlain = isPlain && regexp.MustCompile(`^([\w ./\\:=+-]|&&)*$`).MatchString(script)
 	for _, text := range regexp.MustCompile(`[;&|\n]+`).Split(script, -1) {
 		argv := strings.Fields(text)
-		if len(argv) > 1 && argv[0] == "cd" && argv[1] == "/d" {
-			argv = slices.Delete(argv, 1, 2)
+		if len(argv) > 1 && among("cd chdir pushd sl set-location push-location", strings.ToLower(argv[0])) {
+			argv = []string{"cd", strings.Trim(argv[len(argv)-1], `"'`)} // without an option such as /d
 		}
 		if len(argv) > 0 {
 			commands = append(commands, argv)

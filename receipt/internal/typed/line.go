@@ -35,6 +35,8 @@ type Line struct {
 	hidesExitCode bool
 	// provenDespiteErrors are proven even if PowerShell has left out some statements after errors.
 	provenDespiteErrors []*Step
+	// suspectsAfterErrors may have given the exit code if it has.
+	suspectsAfterErrors []*Step
 }
 
 // A Step is one simple command.

@@ -132,8 +132,7 @@ func (q *inquest) noteCertainties() {
 		}
 		q.failed[f.Step] = f.capture != nil && f.capture.Failed || wasNotFound(f.Step, q.Output)
 	}
-	// After an error PowerShell goes on with the next statement, and keeps the exit code of an earlier one.
-	if q.dialect.IsPowerShell() && (q.IsCut || matches(powerShellError, q.Output)) {
+	if q.dialect.IsPowerShell() && q.IsCut || q.showsShellError() {
 		maps.DeleteFunc(q.succeeded, func(step *Step, _ bool) bool { return !hasPassed || !slices.Contains(q.provenDespiteErrors, step) })
 	}
 	if q.misread {
@@ -142,6 +141,11 @@ func (q *inquest) noteCertainties() {
 	for _, step := range q.Steps {
 		q.failed[step] = q.failed[step] || step.Program() == "false" || step.Program() == "cd" && !step.isHarmless && !q.succeeded[step]
 	}
+}
+
+// showsShellError reports an error of PowerShell's. It goes on with the next statement, and keeps the exit code of an earlier one.
+func (q *inquest) showsShellError() bool {
+	return q.dialect.IsPowerShell() && matches(powerShellError, q.Output)
 }
 
 // hasShownItself reports whether there is direct evidence that the check has started.
@@ -159,7 +163,11 @@ func (q *inquest) blamed() []*Step {
 	if q.ExitCode == nil || *q.ExitCode == 0 || *q.ExitCode == pipeClosed || q.WasStopped {
 		return nil
 	}
-	suspects := keep(q.suspects, func(step *Step) bool { return !step.isHarmless && !q.succeeded[step] && !q.wasNeverReached(step) })
+	suspects := q.suspects
+	if q.showsShellError() && !q.hidesExitCode { // the code is that of a program which has run
+		suspects = keep(union(suspects, q.suspectsAfterErrors), func(step *Step) bool { return !wasNotFound(step, q.Output) })
+	}
+	suspects = keep(suspects, func(step *Step) bool { return !step.isHarmless && !q.succeeded[step] && !q.wasNeverReached(step) })
 	if len(suspects) < 2 {
 		return suspects
 	}
@@ -219,7 +227,7 @@ func (q *inquest) outcomeOf(f *finding, blamed []*Step) (outcome Outcome, ran bo
 		return q.outcomeOfSuccess(f, outcome), true
 	case f.mayFailFalsely && !f.showsFailure && slices.Contains(blamed, f.Step):
 		return because(Unproven, "its line failed, as Windows PowerShell has it do for any text on a redirected stderr")
-	case slices.Equal(blamed, []*Step{f.Step}) && !q.hidesExitCode && !q.misread && (f.showsFailure || len(keep(q.suspects, canFail)) == 1):
+	case slices.Equal(blamed, []*Step{f.Step}) && !q.hidesExitCode && !q.misread && (f.showsFailure || len(keep(q.suspects, canFail)) == 1 && slices.Contains(q.suspects, f.Step)):
 		outcome.ExitCode = *q.ExitCode
 		return outcome, true
 	case f.showsFailure:

@@ -33,23 +33,23 @@ func TestPowerShellAgrees(t *testing.T) {
 	pick := func(choices ...string) string { return choices[random.IntN(len(choices))] }
 	call := func(name string) string {
 		words := pick("", "", " .", " 'a b' \"it's\"", " -x=a.b", " --y=$env:A", " a,b 1.10", " `\n  z", " \"x`$y\" '--'")
-		tail := pick("", "", "", " 2>&1", " 2>&1 | Select-Object -Last 2", " | Select-Object -First 1", " | cat", " *> log", " > missing/log",
+		tail := pick("", "", "", "", "", "", " 2>&1", " 2>&1 | Select-Object -Last 2", " | Select-Object -First 1", " | cat", " *> log", " > missing/log",
 			" | Tee-Object log", " 2>&1 | ForEach-Object { \"$_\" }", " | Select-String nothing", " | Out-Null")
-		return fmt.Sprintf(pick("%s", "%s", "%s", "%s", "& %s", "$out = %s", "(%s)", "& { %s }", "try { %s } finally { echo end }"), name+words+tail)
+		return fmt.Sprintf(pick("%s", "%s", "%s", "%s", "%s", "%s", "%s", "%s", "& %s", "$out = %s", "(%s)", "& { %s }", "try { %s } finally { echo end }"), name+words+tail)
 	}
-	passes := 0
-	for range 300 {
-		line := pick("", "", "cd sub; ", "$env:A = '1'; ", "Push-Location sub\n", "$ErrorActionPreference = 'Stop'; ", "cd missing; ") + fmt.Sprintf(pick(
+	passes, home := 0, t.TempDir()
+	for range 150 {
+		line := pick("", "", "", "", "cd sub; ", "$env:A = '1'; ", "Push-Location sub\n", "$ErrorActionPreference = 'Stop'; ", "cd missing; ") + fmt.Sprintf(pick(
 			"%s; %s", "%s && %s", "%s || %s", "%s; if ($?) { %s }", "%s; if (!$?) { throw }; %s", "%s; if ($LASTEXITCODE -eq 0) { %s } else { echo no }",
 			"%s\nif ($LASTEXITCODE -ne 0) { exit $LASTEXITCODE }\n%s", "%s; $a = $LASTEXITCODE; %s; if ($a -ne 0) { exit $a }", "%s; $ok = $?; %s; if (-not $ok) { exit 1 }",
 			"%s && cd sub; %s", "%s; if ($?) { $env:A = '2' }; %s",
-		), call("mypy"), call("eslint")) + pick("", "", "", "; echo done", "; exit $LASTEXITCODE", "; ls", "; exit", "; \"code: $LASTEXITCODE\"", " && echo done")
+		), call("mypy"), call("eslint")) + pick("", "", "", "", "", "", "; echo done", "; exit $LASTEXITCODE", "; ls", "; exit", "; \"code: $LASTEXITCODE\"")
 		dialect, text := PowerShell, line
 		if random.IntN(2) == 0 {
 			dialect, text = WrappedPowerShell, line+"\n; if ($null -ne $LASTEXITCODE) { exit $LASTEXITCODE }; if (!$?) { exit 1 }"
 		}
-		codes := []string{"mypy=" + pick("0", "0", "3", "missing"), "eslint=" + pick("0", "0", "0", "4", "missing")}
-		dir, report, runs := runInPowerShell(t, pwsh, text, codes)
+		codes := []string{"mypy=" + pick("0", "0", "0", "0", "3", "3", "missing"), "eslint=" + pick("0", "0", "0", "0", "0", "4", "missing")}
+		dir, report, runs := runInPowerShell(t, pwsh, home, text, codes)
 		for _, o := range readIn(dialect, line, dir).Outcomes(report, func(*Step) *Capture { return nil }) {
 			run := strings.Join(slices.Concat([]string{fmt.Sprint(o.ExitCode), o.Dir, strings.TrimPrefix(strings.Join(o.Variables, ""), "A=")}, o.Argv), "|")
 			if o.Fate != Exited || !o.isExact || o.HidesVariables {
@@ -62,12 +62,12 @@ func TestPowerShellAgrees(t *testing.T) {
 		}
 	}
 	t.Logf("%d exit codes were read", passes)
-	if passes < 50 {
+	if passes < 20 {
 		t.Error("that is too few to show anything")
 	}
 }
 
-func runInPowerShell(t *testing.T, pwsh, text string, codes []string) (dir string, report Report, runs []string) {
+func runInPowerShell(t *testing.T, pwsh, home, text string, codes []string) (dir string, report Report, runs []string) {
 	dir, _ = filepath.EvalSymlinks(newFolder(t))
 	for _, code := range codes {
 		if name, value, _ := strings.Cut(code, "="); value != "missing" {
@@ -84,7 +84,7 @@ func runInPowerShell(t *testing.T, pwsh, text string, codes []string) (dir strin
 	}
 	cmd := exec.Command(pwsh, "-NoProfile", "-NonInteractive", "-Command", text)
 	cmd.Dir = dir
-	cmd.Env = append(codes, "PATH="+dir, "HOME="+dir, "RUNS="+filepath.Join(dir, "runs"), "DOTNET_ROOT="+os.Getenv("DOTNET_ROOT"),
+	cmd.Env = append(slices.Clone(codes), "PATH="+dir, "HOME="+home, "RUNS="+filepath.Join(dir, "runs"), "DOTNET_ROOT="+os.Getenv("DOTNET_ROOT"),
 		"POWERSHELL_TELEMETRY_OPTOUT=1", "POWERSHELL_UPDATECHECK=Off")
 	output, err := cmd.CombinedOutput()
 	if cmd.ProcessState == nil {

@@ -54,6 +54,8 @@ func TestOutcomesOnWindows(t *testing.T) {
 		{old, "go test; $code = $LASTEXITCODE; git status; exit $code", 0, goPass, "go test 0"},
 		{old, "Push-Location sub; try { go test; exit $LASTEXITCODE } finally { Pop-Location }", 0, goPass, "go test 0"},
 		{seven, "go test 2>&1 | Select-Object -Last 20", 0, goPass, "go test 0"},
+		{seven, `go test 2>&1 | % { "$_" }`, 0, goPass, "go test 0"},
+		{seven, "go vet; if ($LASTEXITCODE -eq 0) { go test } else { exit 1 }", 0, goPass, "go vet 0; go test 0"},
 		{seven, `.\gradlew.bat build`, 0, "", "./gradlew.bat build 0"},
 		{seven, "cmd /c npm.cmd run lint", 0, "", "cmd /c npm.cmd run lint 0"},
 		{wrapped, `go test; Write-Host "exit: $($LASTEXITCODE)"`, 0, goPass, "go test 0"},
@@ -90,11 +92,12 @@ func TestOutcomesOnWindows(t *testing.T) {
 		{seven, "go vet &", 0, "", "go vet unproven"},
 		{seven, "go test $which", 0, goPass, ""},
 		{seven, "go test $which", 1, goFail, "pwsh -NoProfile -Command go test $which failed"},
-		{seven, "cd missing; go test", 1, goFail, "go test failed"},
+		{seven, "git status; cd missing; go test", 1, goFail, "go test failed"},
 		{seven, "cd missing; go test", 0, goPass, "go test unproven"},
 
 		// Nothing has run.
 		{wrapped, "go vet; mypy .", 0, notFound, "go vet unproven"},
+		{wrapped, "go vet; mypy .", 2, notFound, "go vet failed"},
 		{wrapped, "go version; mypy .", 0, notFoundInGerman, ""},
 		{wrapped, "go version; go vet > missing/log", 0, "Out-File: Could not find a part of the path\n", "go vet unproven"},
 		{old, "go vet && go test", 1, refused, ""},

@@ -248,7 +248,9 @@ func (p *psWalker) setLocation(step *Step, st stage, s *scope) {
 	before := *s
 	p.changeFolder(step, textOfTokens(st.tokens), s, isExact)
 	// The line goes on after a change to a missing folder, as when the shell is in that folder already.
-	if _, err := os.Stat(s.dir); err != nil && len(p.Steps) == 1 {
+	// A folder that the line names again may be one that it makes and removes.
+	isNamedOnce := strings.Count(p.text, filepath.Base(s.dir)) == 1
+	if _, err := os.Stat(s.dir); err != nil && (isNamedOnce || len(p.Steps) == 1) {
 		*s = before
 		p.misread = true // the folder may have been removed since
 	}
@@ -266,6 +268,8 @@ func (p *psWalker) program(step *Step, name string, st stage, s *scope) {
 	isProgram := !strings.Contains(name, unknown) && likeOf(name) == "" && !matches(otherCmdlet, strings.ToLower(name))
 	p.misread = p.misread || !isProgram || step.IsCheck && (p.ranScript || !step.isExact)
 	p.ranScript = p.ranScript || isScript
+	// On Windows npm is a script, and in many versions it does not get a bare --, nor pass on the options behind it.
+	p.misread = p.misread || runtime.GOOS == "windows" && name == "npm" && strings.Contains(textOfTokens(st.tokens), " -- -")
 	mayBeOld := p.shell.Dialect != PowerShell
 	step.mayFailFalsely = step.redirectsErrors && (p.shell.Dialect == WindowsPowerShell || mayBeOld && s.errexit)
 	p.live = p.live.then(func(c course) courses {

@@ -50,7 +50,11 @@ func (p *psWalker) exit(c course, code status) {
 	if code.value == "" {
 		code.suspects = c.failed
 	}
-	if code.value != zero && code.value != null && !c.hadError {
+	switch {
+	case code.value == zero, code.value == null:
+	case c.hadError:
+		p.suspectsAfterErrors = union(p.suspectsAfterErrors, code.suspects)
+	default:
 		p.suspects = union(p.suspects, code.suspects)
 	}
 }
@@ -212,6 +216,9 @@ func (p *psWalker) groups(tokens []token, s *scope, at placement) {
 		effects, before := p.effects, p.live
 		p.live = before.plus(p.branch(before, before, s, inner, func(s *scope, at placement) { p.statements(t.inner, s, at) }))
 		p.live = p.live.plus(p.live.setting(yes)) // as version 5.1 does after brackets
+		if t.kind == bracesToken && p.effects == effects {
+			p.live = before
+		}
 		// A method may do anything, and a block may run many times, or elsewhere.
 		isCall := i > 0 && t.isJoined && matches(`(\.|::)\w+\z`, tokens[i-1].text) && !matches(`(?i)\.(tostring|trim\w*)\z`, tokens[i-1].text)
 		p.misread = p.misread || isCall || t.kind == bracesToken && p.effects != effects

@@ -83,7 +83,7 @@ func (p *psWalker) arguments(tokens []token, s *scope) (words []string, isExact 
 		bare := compiled(`(?s)`+singleQuoted+`|`+doubleQuoted).ReplaceAllString(t.text, "")
 		// Version 5.1 drops an empty argument, and the quotes within one.
 		isMangled := p.shell.Dialect != PowerShell && (text == "" || strings.Contains(text, `"`))
-		isExact = isExact && !strings.Contains(text, unknown) && !isMangled && !matches(`\A~|\A--%\z|\A,|,\z`, bare)
+		isExact = isExact && !strings.Contains(text, unknown) && !isMangled && text != "--%" && !matches(`\A~|\A,|,\z`, bare)
 		switch isOption := matches(`\A-\pL[^'"]*\z`, t.text); {
 		case isOption && strings.ContainsAny(t.text, "$`") || isOption && strings.HasSuffix(t.text, ":"):
 			isExact = false
