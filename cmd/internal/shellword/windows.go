@@ -36,7 +36,7 @@ func JoinForPowerShell(words []string, isOld bool) string {
 			word = escapeQuotes(word)
 		}
 		// PowerShell cuts an option with one dash at a dot or a colon.
-		isCut := regexp.MustCompile(`^-[^-].*[.:]|^-[.:]|^--%$`).MatchString(word)
+		isCut := regexp.MustCompile(`^-[^-].*[.:]|^-[.:]`).MatchString(word)
 		switch {
 		case word == "--": // a script, such as those of npm, would not get it otherwise; these quotes suit cmd too
 			quoted[i] = `"--"`

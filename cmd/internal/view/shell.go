@@ -15,6 +15,9 @@ import (
 // stopOnFailure ends a line of PowerShell. Version 5.1 has no &&, and exit would close the reader's terminal.
 const stopOnFailure = "if (!$?) { throw }"
 
+// mayFail ends a command of PowerShell whose failure does not matter.
+const mayFail = " -ErrorAction Ignore"
+
 // join quotes and joins the words of a command.
 func (s Style) join(words ...string) string {
 	switch {
@@ -36,7 +39,8 @@ func (s Style) inTurn(commands ...string) string {
 	var statements []string
 	for i, command := range commands {
 		statements = append(statements, command)
-		if i < len(commands)-1 && !strings.HasSuffix(command, "}") { // what ends in a block has its own stop
+		needsStop := !strings.HasSuffix(command, "}") && !strings.HasSuffix(command, mayFail) // a block has its own
+		if needsStop && i < len(commands)-1 {
 			statements = append(statements, stopOnFailure)
 		}
 	}
@@ -123,7 +127,7 @@ func (s Style) afterSourcing(files []string, command string) string {
 	return "(" + line + ")"
 }
 
-// touching gives some files a new time.
+// touching gives a new time to those of some files that exist.
 func (s Style) touching(files []string) string {
 	if s.Dialect == receipt.Posix {
 		return s.join(slices.Concat([]string{"touch", "-c", "--"}, files)...)
@@ -132,7 +136,7 @@ func (s Style) touching(files []string) string {
 	for i, file := range files {
 		quoted[i] = shellword.PowerShellString(file)
 	}
-	line := "Set-ItemProperty -LiteralPath " + strings.Join(quoted, ",") + " -Name LastWriteTime -Value (Get-Date)"
+	line := "Set-ItemProperty -LiteralPath " + strings.Join(quoted, ",") + " -Name LastWriteTime -Value (Get-Date)" + mayFail
 	if s.Dialect == receipt.Cmd {
 		return s.join("powershell", "-NoProfile", "-Command", line)
 	}
