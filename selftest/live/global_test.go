@@ -58,6 +58,15 @@ func TestHooksAtBothLevelsAreHeardOnce(t *testing.T) {
 	})
 }
 
+// The project's plugin has the same name as the user's, and records nothing.
+func TestAProjectsPluginHidesNoGlobalOne(t *testing.T) {
+	onHosts(t, "opencode", func(t *testing.T, a *agent) {
+		a.sh("devstate install opencode && devstate install --global opencode")
+		a.start(a.shell("sh -n src/greeting.txt"))
+		wantShown(t, a.sh("devstate status --compact --session "+a.newestSession()), "FRESH c1 sh -n")
+	})
+}
+
 // Copilot CLI runs the hooks in a project's .claude/settings.json too.
 func TestCopilotLeavesClaudesHooksAlone(t *testing.T) {
 	onHosts(t, "copilot", func(t *testing.T, a *agent) {

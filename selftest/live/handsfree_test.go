@@ -111,12 +111,17 @@ func TestCodexOnZsh(t *testing.T) {
 }
 
 func TestTheUsersRulesActAsTheyDid(t *testing.T) {
-	onHosts(t, "codex claude", func(t *testing.T, a *agent) {
+	onHosts(t, "codex claude opencode copilot", func(t *testing.T, a *agent) {
 		a.goProject()
-		if a.name == "claude" {
+		switch a.name {
+		case "opencode":
+			a.write("project/opencode.json", `{"permission":{"bash":{"*":"allow","go test*":"deny"}}}`)
+		case "copilot":
+			a.flags = slices.Concat(a.flags, []string{"--deny-tool=shell(go test:*)"})
+		case "claude":
 			a.flags = []string{"--permission-mode", "manual"}
 			a.write("home/.claude/settings.json", `{"permissions":{"allow":["Bash(go vet:*)"],"deny":["Bash(go test:*)"]}}`)
-		} else {
+		default:
 			a.write("home/.codex/rules/default.rules", `prefix_rule(pattern=["go", "vet"], decision="allow")`+"\n"+
 				`prefix_rule(pattern=["go", "test"], decision="forbidden")`+"\n")
 		}

@@ -38,6 +38,7 @@ func decodeCopilot(m message) Event {
 		e.LacksSession = m.lacksSession("devstate-")
 		e.Shell = m.shellCall(copilotShellTool)
 	case AfterTool:
+		e.Said = copilotReply(m)
 		if e.Shell = m.shellCall(copilotShellTool); e.Shell != nil {
 			e.Shell.End = copilotShellEnd(m.copilotReport())
 		}
@@ -163,26 +164,33 @@ func (m message) copilotReport() string {
 	return result.Text
 }
 
-// copilotShellEnd reads the reports of a call: that of its start, and that of each later look at its shell. Each
-// has the new output, and a last line in angle brackets. It returns nil while the call runs.
-func copilotShellEnd(reports ...string) *ShellEnd {
-	var whole ShellEnd
-	for _, report := range reports {
-		state := lastLine(report)
-		piece := ShellEnd{Output: strings.TrimSuffix(report, state)}
-		if saved := regexp.MustCompile(`^Output too large.*?(?:Saved to: (.+))?\n`).FindStringSubmatch(report); saved != nil {
-			piece.IsCut = true
-			piece.readWhole(saved[1])
-		}
-		whole.Output += piece.Output
-		whole.IsCut = whole.IsCut || piece.IsCut
-		whole.ExitCode = numberIn(`^<shellId: .+ completed with exit code (-?\d+)>$`, state)
-		whole.WasStopped = regexp.MustCompile(`^<command with id: .+ stopped>$`).MatchString(state)
-		if whole.ExitCode != nil || whole.WasStopped {
-			return &whole
-		}
+// copilotReply reads the call of the tool that asks the user.
+func copilotReply(m message) []Said {
+	answer := regexp.MustCompile(`(?s)^User (?:responded|selected): (.+)`).FindStringSubmatch(m.copilotReport())
+	if m.Tool != "AskUserQuestion" || answer == nil {
+		return nil
 	}
-	return nil
+	question := cmp.Or(textOf(m.arguments()["message"]), textOf(m.arguments()["question"]))
+	return []Said{{Kind: Reply, Text: question + " → " + answer[1]}}
+}
+
+// copilotShellEnd reads the report of a call, or of a later look at its shell. That has all the output so far, and a
+// last line in angle brackets. It returns nil while the call runs.
+func copilotShellEnd(report string) *ShellEnd {
+	state := lastLine(report)
+	if regexp.MustCompile(`^<.*(started in|is still running)`).MatchString(state) {
+		return nil
+	}
+	end := &ShellEnd{
+		Output:     strings.TrimSuffix(report, state),
+		ExitCode:   numberIn(`^<.*shellId: .+ completed with exit code (-?\d+)>$`, state),
+		WasStopped: regexp.MustCompile(`^<command with id: .+ stopped>$`).MatchString(state),
+	}
+	if saved := regexp.MustCompile(`^Output too large.*?(?:Saved to: (.+))?\n`).FindStringSubmatch(report); saved != nil {
+		end.IsCut = true
+		end.readWhole(saved[1])
+	}
+	return end
 }
 
 // copilotEndedCall follows a call that has gone into the background, through the transcript and then the present
@@ -191,48 +199,53 @@ func copilotEndedCall(m message, call ShellCall, startedAt time.Time) *ShellCall
 	var (
 		argumentsOf = map[string]copilotArguments{} // by the id of a tool's call
 		shell       string                          // the id of the shell that runs our line
-		reports     []string
-		exitCode    *int // as a notification has told it
+		notified    *ShellEnd                       // the end without its output
 	)
 	for _, line := range copilotLines(call.Transcript, "tool.execution_", "system.notification", "session.resume") {
-		arguments := argumentsOf[line.Data.ToolCallID]
-		report, _, _ := strings.Cut(line.Data.Result.Content, "\" succeeded. Additional guidance from ")
-		report = regexp.MustCompile(`\n\nTool "\w+$`).ReplaceAllString(report, "") // what hooks have added
+		arguments, report := argumentsOf[line.Data.ToolCallID], withoutGuidance(line.Data.Result.Content)
 		switch {
 		case line.Type == "tool.execution_start":
 			argumentsOf[line.Data.ToolCallID] = line.Data.Arguments
 		case line.Timestamp.Before(startedAt):
 		case line.Type == "session.resume":
 			shell = "" // the ids begin anew
-		case line.Type == "system.notification" && shell != "" && line.Data.Kind.ShellID == shell:
-			exitCode = line.Data.Kind.ExitCode
-		case line.Type != "tool.execution_complete":
-		case reports == nil && idOfLine(arguments.Command) == call.ID:
-			call.Line = arguments.Command
+		case line.Type == "system.notification":
+			if shell != "" && line.Data.Kind.ShellID == shell {
+				notified = &ShellEnd{IsCut: true, ExitCode: line.Data.Kind.ExitCode}
+			}
+		case idOfLine(arguments.Command) == call.ID:
 			if !line.Data.Success {
 				return &call // it was denied
 			}
-			shell = copilotShellOf(report)
-			reports = []string{report}
+			call.Line, call.End, shell = arguments.Command, copilotShellEnd(report), copilotShellOf(report)
 		case shell == "" || !line.Data.Success:
 		case arguments.Command != "" && copilotShellOf(report) == shell:
 			shell = "" // another line has taken the id over
-		case arguments.Command == "" && arguments.ShellID == shell:
-			reports = append(reports, report)
+		case arguments == copilotArguments{ShellID: shell}:
+			call.End = copilotShellEnd(report)
+		}
+		if call.End != nil {
+			return &call
 		}
 	}
 	var present copilotArguments
-	if json.Unmarshal(m.ToolInput, &present) == nil && shell != "" && present == (copilotArguments{ShellID: shell}) {
-		reports = append(reports, m.copilotReport())
+	if m.Name == AfterTool && shell != "" && json.Unmarshal(m.ToolInput, &present) == nil && present == (copilotArguments{ShellID: shell}) {
+		call.End = copilotShellEnd(m.copilotReport())
 	}
-	call.End = copilotShellEnd(reports...)
-	if call.End == nil && exitCode != nil {
-		call.End = &ShellEnd{IsCut: true, ExitCode: exitCode}
-	}
-	if call.End == nil {
+	if call.End = cmp.Or(call.End, notified); call.End == nil {
 		return nil
 	}
 	return &call
+}
+
+// withoutGuidance returns a report without what hooks have added to it.
+func withoutGuidance(report string) string {
+	const heading = `" succeeded. Additional guidance from postToolUse hooks:`
+	before, _, found := strings.Cut(report, heading)
+	if at := strings.LastIndex(before, "\n\nTool "); found && at >= 0 {
+		return before[:at]
+	}
+	return report
 }
 
 // copilotShellOf returns the id of the shell that a report speaks of, or "".

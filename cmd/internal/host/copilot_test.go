@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -58,7 +59,8 @@ func TestHowCopilotsCallHasEnded(t *testing.T) {
 		tooLarge + saved + "\nPreview\n<shellId: 2 completed with exit code 1>":            `"all\n" exit 1`,
 		tooLarge + "gone\n<shellId: 2 completed with exit code 0>":                         `"` + tooLarge + `gone\n" exit 0 cut`,
 		"<command started in background with shellId: 4>":                                  "no end",
-		"A form of a later version":                                                        "no end",
+		"ok\n<detached command with shellId: 1 completed with exit code 0>":                `"ok\n" exit 0`,
+		"FAIL\n<a form of a later version>":                                                `"FAIL\n"`,
 	} {
 		e := decoded(t, copilot(), message{Name: AfterTool, Tool: "Bash", ToolInput: []byte(`{"command":"make"}`), ToolResult: copilotResult(report)})
 		if got := describeEnd(e.Shell); got != want {
@@ -76,20 +78,21 @@ func TestCopilotsCallIsFollowedIntoTheBackground(t *testing.T) {
 	}
 	const (
 		running  = "<command with shellId: 4 is still running after 30 seconds.>"
-		passed   = "two\n<shellId: 4 completed with exit code 0>"
+		passed   = "one\ntwo\n<shellId: 4 completed with exit code 0>"
 		guidance = "\n\nTool \"bash\" succeeded. Additional guidance from postToolUse hooks:\nFAIL"
-		notified = `{"type":"system.notification","data":{"kind":{"type":"shell_completed","shellId":"4","exitCode":1}},` + at + "}"
+		notified = `{"type":"system.notification","data":{"kind":{"type":"shell_completed","shellId":"4","exitCode":0}},` + at + "}"
 	)
-	started, read := tool(`{"command":"make"}`, "one\n"+running+guidance), tool(`{"shellId":"4"}`, passed)
+	started, read := tool(`{"command":"make"}`, "one\n"+running+guidance), tool(`{"shellId":"4"}`, passed+guidance)
 	for name, c := range map[string]struct {
 		lines         []string
 		present, want string
 	}{
 		"not read yet":         {lines: []string{started, tool(`{"shellId":"4"}`, running)}, want: "running"},
 		"read":                 {lines: []string{started, read}, want: `"one\ntwo\n" exit 0`},
+		"notified, then read":  {lines: []string{started, notified, read}, want: `"one\ntwo\n" exit 0`},
 		"read just now":        {lines: []string{started}, present: passed, want: `"one\ntwo\n" exit 0`},
-		"only notified":        {lines: []string{started, notified}, want: `"" exit 1 cut`},
-		"stopped":              {lines: []string{started, tool(`{"shellId":"4"}`, "<command with id: 4 stopped>")}, want: `"one\n" stopped`},
+		"only notified":        {lines: []string{started, notified}, want: `"" exit 0 cut`},
+		"stopped":              {lines: []string{started, tool(`{"shellId":"4"}`, "<command with id: 4 stopped>")}, want: `"" stopped`},
 		"denied":               {lines: []string{tool(`{"command":"make"}`, "")}, want: "no end"},
 		"another shell":        {lines: []string{started, tool(`{"shellId":"5"}`, passed)}, want: "running"},
 		"another line's shell": {lines: []string{started, tool(`{"command":"true"}`, running), read}, present: passed, want: "running"},
@@ -133,5 +136,17 @@ func TestCopilotsSubagentBelongsToItsChat(t *testing.T) {
 	}
 	if e := decoded(t, copilot(), message{Name: Stop, SessionID: "chat", Timestamp: []byte(`"2026-01-01T00:00:00Z"`)}); e.FinalMessage != "" {
 		t.Errorf("the final message is %q, from a transcript that is behind", e.FinalMessage)
+	}
+}
+
+func TestWhatTheUserHasSaidOnCopilot(t *testing.T) {
+	t.Setenv("COPILOT_HOME", t.TempDir())
+	asked := message{Name: AfterTool, Tool: "AskUserQuestion", ToolInput: []byte(`{"message":"Which?"}`), ToolResult: copilotResult("User responded: CSV")}
+	if got := decoded(t, copilot(), asked).Said; !slices.Equal(got, []Said{{Kind: Reply, Text: "Which? → CSV"}}) {
+		t.Errorf("the answer is %+v", got)
+	}
+	notice := message{Name: Prompt, Prompt: "<system_notification>\nShell command \"x\" (shellId: 4) has exited.\n</system_notification>"}
+	if got := decoded(t, copilot(), notice).Said; got != nil {
+		t.Errorf("a notification has passed for %+v", got)
 	}
 }

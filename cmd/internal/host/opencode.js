@@ -38,7 +38,8 @@ export const Devstate = async ({ client, directory }) => {
   let stopping // the work on the latest Stop
 
   // opencode run exits when the turn ends, so it cannot be sent back. With --attach, a server runs this plugin.
-  const endsWithTurn = process.argv.slice(2).includes("run")
+  const hasArgument = (...words) => words.some((word) => process.argv.includes(word))
+  const endsWithTurn = hasArgument("run") && !hasArgument("--interactive", "-i")
 
   // chatOf looks a session up. A sub-agent has one of its own, whose root is the user's chat.
   async function chatOf(id) {
@@ -82,7 +83,7 @@ export const Devstate = async ({ client, directory }) => {
     if (chat.isSubagent || !reply?.finish || reply.finish === "tool-calls" || reply.error || reply.summary) return
     const answer = await send("Stop", chat, {
       last_assistant_message: said?.messageID === reply.id ? said.text : "",
-      stop_hook_active: chat.objection !== undefined,
+      stop_hook_active: chat.wasSentBack,
       permission_mode: request?.agent === "plan" ? "plan" : "default",
     })
     const text = answer.reason ?? answer.systemMessage
@@ -90,7 +91,6 @@ export const Devstate = async ({ client, directory }) => {
     if (endsWithTurn) {
       console.error(text)
     } else if (answer.reason && chat.request === request) { // and not if the user has gone on meanwhile
-      chat.objection = text
       // The agent keeps its model and its permissions.
       const { agent, model, tools, system } = request
       const body = { agent, model, variant: model?.variant, tools, system, parts: [{ type: "text", text }] }
@@ -106,7 +106,7 @@ export const Devstate = async ({ client, directory }) => {
       const typed = parts.filter((part) => part.type === "text" && !part.synthetic)
       const prompt = typed.map((part) => part.text).join("\n")
       chat.request = message
-      if (prompt !== chat.objection) chat.objection = undefined
+      chat.wasSentBack = prompt.startsWith("devstate: ") // by this plugin, or by that of the other level
       if (!chat.briefing) await brief(chat, "startup", message.id)
       await send("UserPromptSubmit", chat, { prompt })
     },
@@ -117,7 +117,7 @@ export const Devstate = async ({ client, directory }) => {
       const summary = messages.findLast(({ info }) => info.role === "assistant" && info.summary)?.info
       const chat = await chatOf(request.sessionID)
       if (summary?.time.created > (chat.briefing?.at ?? 0)) await brief(chat, "compact", request.id)
-      const { messageID, text } = chat.briefing
+      const { messageID, text } = chat.briefing ?? {}
       const at = messages.findIndex(({ info }) => info.id === messageID)
       if (at < 0 || !text) return
       const part = { id: "prt_devstate", sessionID: chat.id, messageID, type: "text", synthetic: true, text }
