@@ -96,6 +96,10 @@ func (w *walker) describe(step *Step, text string, s *scope, isExact bool) {
 	if !step.IsCheck {
 		return
 	}
+	if w.shell.Dialect != Posix && opensDocument(step.Program(), s) {
+		w.misread = true
+		step.isConditional = true
+	}
 	step.Variables, step.HidesVariables = s.exported()
 	step.Sourced = s.sourced
 	step.isLost = s.isLost

@@ -34,7 +34,7 @@ func TestPowerShellAgrees(t *testing.T) {
 	call := func(name string) string {
 		words := pick("", "", " .", " 'a b' \"it's\"", " -x=a.b", " --y=$env:A", " a,b 1.10", " `\n  z", " \"x`$y\" '--'")
 		tail := pick("", "", "", "", "", "", " 2>&1", " 2>&1 | Select-Object -Last 2", " | Select-Object -First 1", " | cat", " *> log", " > missing/log",
-			" | Tee-Object log", " 2>&1 | ForEach-Object { \"$_\" }", " | Select-String nothing", " | Out-Null")
+			" | Tee-Object log", " 2>&1 | ForEach-Object { \"$_\" }", " | Select-String nothing", " | Out-Null", " | Select-Object -Typo")
 		return fmt.Sprintf(pick("%s", "%s", "%s", "%s", "%s", "%s", "%s", "%s", "& %s", "$out = %s", "(%s)", "& { %s }", "try { %s } finally { echo end }"), name+words+tail)
 	}
 	passes, home := 0, t.TempDir()

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -100,6 +101,7 @@ func TestOutcomesOnWindows(t *testing.T) {
 		{wrapped, "go vet; mypy .", 2, notFound, "go vet failed"},
 		{wrapped, "go version; mypy .", 0, notFoundInGerman, ""},
 		{wrapped, "go version; go vet > missing/log", 0, "Out-File: Could not find a part of the path\n", "go vet unproven"},
+		{wrapped, "go version; go vet | Select-Object -Lst 5", 0, "Select-Object: A parameter cannot be found\n", "go vet unproven"},
 		{old, "go vet && go test", 1, refused, ""},
 		{seven, "cd missing && go vet", 1, "Set-Location: Cannot find path\n", ""},
 		{seven, "if (Test-Path x) { go vet }", 0, "", ""},
@@ -143,6 +145,21 @@ func TestWordsFoldersAndVariablesInPowerShell(t *testing.T) {
 	} {
 		if got := describedCheck(readIn(PowerShell, line, dir), dir); got != want {
 			t.Errorf("%s\n got %s\nwant %s", line, got, want)
+		}
+	}
+}
+
+func TestWindowsOnlyOpensAShellScript(t *testing.T) {
+	if runtime.GOOS != "windows" {
+		t.Skip("other systems run it")
+	}
+	dir := t.TempDir()
+	if err := os.WriteFile(filepath.Join(dir, "gradlew.bat"), nil, 0o644); err != nil {
+		t.Fatal(err)
+	}
+	for line, want := range map[string]string{`.\lint.sh`: "", "./mvnw compile": "", "./gradlew assemble": "./gradlew assemble 0"} {
+		if got := fatesOf(readIn(PowerShell, line, dir), Report{ExitCode: new(0)}); got != want {
+			t.Errorf("%s: got %q, want %q", line, got, want)
 		}
 	}
 }

@@ -95,7 +95,7 @@ func wasNotFound(step *Step, output string) bool {
 }
 
 // powerShellError is how PowerShell says that it has left out a statement. Version 5.1 translates all but the category.
-const powerShellError = `(?m)is not recognized as |cannot be loaded|failed to run|^Line \|$|^(\w+Error|ResourceUnavailable|InvalidOperation|Out-File|Tee-Object|\w+-Content): |` +
+const powerShellError = `(?m)is not recognized as |cannot be loaded|failed to run|^Line \|$|^(\w+Error|ResourceUnavailable|Invalid\w+|[A-Z][a-z]+-[A-Z]\w+) ?: |` +
 	`CategoryInfo\s*: (ObjectNotFound|\w+Error|ResourceUnavailable|Invalid\w+|PermissionDenied)`
 
 // powerShellRefusal is how it says that it has run nothing of a line, as version 5.1 does for &&.
