@@ -22,6 +22,17 @@ type Stamp struct {
 	SHA256 string `json:"sha256"`
 }
 
+// WatchesOtherFolders reports whether judging a pass would list the files of some folder outside the project, as for
+// a Go replace. The places of a toolchain do not count: its settings, and its installed packages.
+func (r *Receipt) WatchesOtherFolders() bool {
+	return r.Result == Pass && slices.ContainsFunc(r.Stamps, func(s Stamp) bool {
+		if filepath.IsLocal(s.Path) {
+			return false
+		}
+		return !filepath.IsAbs(s.Path) || stamp.Place{Kind: s.Kind, Path: s.Path}.ListsFolder()
+	})
+}
+
 // writtenDuring returns the stamped places that were written since a run began.
 func (p *Project) writtenDuring(ctx context.Context, r *Receipt) (paths []string) {
 	for _, stamped := range r.Stamps {

@@ -84,11 +84,21 @@ func goWorkOf(folder string) string {
 	return ""
 }
 
+// rustupHashes is the folder in which rustup notes each toolchain that it installs.
+const rustupHashes = "update-hashes"
+
 func cargoPlaces(run Run) []Place {
 	// Under rustup, cargo is a proxy that stays the same. These change when the real toolchain does.
 	rustup := cmp.Or(run.Getenv("RUSTUP_HOME"), filepath.Join(run.Getenv("HOME"), ".rustup"))
-	places := existing(Files, filepath.Join(rustup, "settings.toml"), filepath.Join(rustup, "update-hashes"))
+	places := existing(Files, filepath.Join(rustup, "settings.toml"), filepath.Join(rustup, rustupHashes))
 	return append(places, run.outside(ecosystem.Cargo{}.LocalCrates(run.Packages))...)
+}
+
+// ListsFolder reports whether reading the place lists the files of a folder that is no part of a toolchain.
+func (p Place) ListsFolder() bool {
+	info, err := os.Stat(p.Path)
+	isFolder := err == nil && info.IsDir()
+	return p.Kind == EnvFiles || p.Kind == Files && isFolder && filepath.Base(p.Path) != rustupHashes
 }
 
 // outside returns a place for each folder that is not in the project.

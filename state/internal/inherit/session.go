@@ -131,7 +131,7 @@ func (r reader) takeReceipt(id string) (*receipt.Receipt, error) {
 	if err := format.ValidateReceipt(data); err != nil {
 		return nil, err
 	}
-	if !staysInProject(taken.Terms, taken.Binding) {
+	if !staysInProject(taken.Terms, taken.Binding) || taken.WatchesOtherFolders() {
 		return nil, errors.New("it names files outside the project")
 	}
 	r.Files = append(r.Files, format.FileOf(name, data))
