@@ -4,7 +4,6 @@ package e2e
 
 import (
 	"os"
-	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -47,13 +46,12 @@ func TestDecomposedNamesAreTheFilesThatGitLists(t *testing.T) {
 	} else {
 		p.Check(os.Link(p.Path(decomposed), p.Path(composed)))
 	}
-	if runtime.GOOS != "darwin" { // Git must see only the composed names
-		p.Write(p.Outside("hidden"), "*e\u0301*\n")
-		git := strings.TrimSpace(p.Command("sh", "-c", "command -v git").End().Stdout)
-		p.Write(p.Outside("mac/git"), "#!/bin/sh\ncase $* in *--others*) set -- \"$@\" -X ~/hidden ;; esac\nexec '"+git+"' \"$@\"\n")
-		p.Check(os.Chmod(p.Outside("mac/git"), 0o755))
-		p = p.With("PATH=" + p.Outside("mac") + ":" + strings.TrimSpace(p.Command("printenv", "PATH").End().Stdout))
-	}
+	// Git must see only the composed names.
+	p.Write(p.Outside("hidden"), "*e\u0301*\n")
+	git := strings.TrimSpace(p.Command("sh", "-c", "command -v git").End().Stdout)
+	p.Write(p.Outside("mac/git"), "#!/bin/sh\ncase $* in *--others*) set -- \"$@\" -X ~/hidden ;; esac\nexec '"+git+"' \"$@\"\n")
+	p.Check(os.Chmod(p.Outside("mac/git"), 0o755))
+	p = p.With("PATH=" + p.Outside("mac") + ":" + strings.TrimSpace(p.Command("printenv", "PATH").End().Stdout))
 	p.Git("update-index", "--add", "DEV_STATE/config.json", composed)
 	p.Git("commit", "-qm", "Add a name with an accent")
 	p.Run("init")

@@ -72,14 +72,13 @@ func TestFilesArePrivate(t *testing.T) {
 
 func TestColorIsForTerminalsOnly(t *testing.T) {
 	p := newSession(t)
+	if runtime.GOOS != "linux" {
+		t.Skip("needs the script of util-linux")
+	}
 	rig.Need(t, "script")
 	p.Run("verify", "--", "fake")
-	args := []string{"-qec", "devstate status", os.DevNull}
-	if runtime.GOOS != "linux" {
-		args = []string{"-q", os.DevNull, "devstate", "status"}
-	}
 	for variable, wantColor := range map[string]bool{"NO_COLOR=": true, "NO_COLOR=1": false, "TERM=dumb": false} {
-		shown := p.With(variable).Command("script", args...).End().Exits(0).Says("FRESH").Stdout
+		shown := p.With(variable).Command("script", "-qec", "devstate status", os.DevNull).End().Exits(0).Says("FRESH").Stdout
 		if strings.Contains(shown, "\x1b[") != wantColor {
 			t.Errorf("with %s: %q", variable, shown)
 		}
