@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"example.com/devstate.git/state/fault"
 	"example.com/devstate.git/state/judge"
 	"example.com/devstate.git/state/model"
 )
@@ -91,12 +92,11 @@ func (p *project) decode(what, text string, into any) {
 }
 
 func (p *project) status() judge.Assessment {
-	var result struct {
-		Generation int              `json:"generation"`
-		Data       judge.Assessment `json:"data"`
-	}
+	var result fault.Result[judge.Assessment]
 	p.decode("the status", p.run(0, "status", "--json"), &result)
-	result.Data.Generation = result.Generation
+	if result.Generation != nil {
+		result.Data.Generation = *result.Generation
+	}
 	return result.Data
 }
 

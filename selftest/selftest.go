@@ -90,12 +90,7 @@ func inRepository(dir string) bool {
 	if resolved, err := filepath.EvalSymlinks(dir); err == nil {
 		dir = resolved
 	}
-	for ; !git.HoldsRepository(dir); dir = filepath.Dir(dir) {
-		if dir == filepath.Dir(dir) {
-			return false
-		}
-	}
-	return true
+	return git.Top(dir) != ""
 }
 
 // environment returns only the variables that programs need to start, so that no variable of a host or of Git

@@ -14,19 +14,9 @@ import (
 	"example.com/devstate.git/state/run"
 )
 
-// A Result is what an operation tells a program. schemas/result.schema.json describes it.
+// A Result is what an operation tells a program. Its data is a struct that depends on the operation.
 // The caller knows by which name it was called, so it fills in Operation and SessionID.
-type Result struct {
-	Version     string             `json:"result_schema_version"`
-	Operation   string             `json:"operation"`
-	Status      fault.Status       `json:"status"`
-	SessionID   string             `json:"task_id"`
-	Generation  *int               `json:"generation"`
-	Changed     bool               `json:"changed"`
-	Diagnostics []fault.Diagnostic `json:"diagnostics"`
-	// Data is a struct that depends on the operation.
-	Data any `json:"data"`
-}
+type Result fault.Result[any]
 
 // Refused returns the result for an error. text is its wording, and renew is the shell line that
 // renews the checks of a closed gate.

@@ -15,15 +15,7 @@ import (
 )
 
 // A Result is the line that --json prints.
-type Result[Data any] struct {
-	Operation   string             `json:"operation"`
-	Status      fault.Status       `json:"status"`
-	SessionID   string             `json:"task_id"`
-	Generation  *int               `json:"generation"`
-	Changed     bool               `json:"changed"`
-	Diagnostics []fault.Diagnostic `json:"diagnostics"`
-	Data        Data               `json:"data"`
-}
+type Result[Data any] = fault.Result[Data]
 
 // CheckResult makes sure that stdout is one line of JSON in the published form.
 func CheckResult(stdout string) error {
