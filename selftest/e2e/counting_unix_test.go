@@ -58,6 +58,30 @@ func (c *walkCounts) wantEachAboveZero(t *testing.T) {
 	}
 }
 
+// runWalks takes one walk for each seed, side by side, and prints the steps of a walk that fails.
+func runWalks(t *testing.T, seeds int, stream uint64, take func(*walk)) {
+	var counts walkCounts
+	t.Cleanup(func() { counts.wantEachAboveZero(t) }) // runs after the parallel walks
+	for seed := range seeds {
+		t.Run(fmt.Sprint(seed), func(t *testing.T) {
+			t.Parallel()
+			p := newToyProject(t)
+			w := &walk{
+				Project: p.With("FAKE_JOURNAL=" + p.Outside("journal")),
+				random:  rand.New(rand.NewPCG(uint64(seed), stream)),
+				failing: map[string][]string{},
+				counts:  &counts,
+			}
+			defer func() {
+				if t.Failed() {
+					t.Log(strings.Join(w.trace, "\n"))
+				}
+			}()
+			take(w)
+		})
+	}
+}
+
 func pick[T any](w *walk, choices ...T) T { return choices[w.random.IntN(len(choices))] }
 
 func (w *walk) shell(line string) rig.Answer {
@@ -115,12 +139,16 @@ func (w *walk) override() {
 	w.shell("devstate done " + id + " --unverified why").Exits(0)
 }
 
-func (w *walk) healAndRenew() {
+func (w *walk) heal() {
 	for _, file := range toyFiles {
 		if strings.HasPrefix(w.Read(file), "broken") {
 			w.edit(file, "fine")
 		}
 	}
+}
+
+func (w *walk) healAndRenew() {
+	w.heal()
 	line := rig.Parse[gateData](w.Try("check", "--json")).Data.Renew
 	if line == "" {
 		return
@@ -162,30 +190,13 @@ func TestNoGreenGateOverAFailureAndAlwaysOneAfterRenewing(t *testing.T) {
 	if rig.Long() {
 		seeds, steps = 100, 50
 	}
-	var counts walkCounts
-	t.Cleanup(func() { counts.wantEachAboveZero(t) }) // runs after the parallel walks
-	for seed := range seeds {
-		t.Run(fmt.Sprint(seed), func(t *testing.T) {
-			t.Parallel()
-			p := newToyProject(t)
-			w := &walk{
-				Project: p.With("FAKE_JOURNAL=" + p.Outside("journal")),
-				random:  rand.New(rand.NewPCG(uint64(seed), 11)),
-				failing: map[string][]string{},
-				counts:  &counts,
-			}
-			defer func() {
-				if t.Failed() {
-					t.Log(strings.Join(w.trace, "\n"))
-				}
-			}()
-			w.startItem()
-			for range steps {
-				w.step()
-			}
-			w.healAndRenew()
-		})
-	}
+	runWalks(t, seeds, 11, func(w *walk) {
+		w.startItem()
+		for range steps {
+			w.step()
+		}
+		w.healAndRenew()
+	})
 }
 
 func TestTheStopGateAsksWhatCheckAsks(t *testing.T) {

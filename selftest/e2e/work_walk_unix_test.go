@@ -4,7 +4,6 @@ package e2e
 
 import (
 	"fmt"
-	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -70,11 +69,7 @@ func (w *workWalk) useGit() {
 }
 
 func (w *workWalk) healAndRenew() {
-	for _, file := range toyFiles {
-		if strings.HasPrefix(w.Read(file), "broken") {
-			w.edit(file, "fine")
-		}
-	}
+	w.heal()
 	if line := rig.Parse[gateData](w.asAgent("devstate check --json")).Data.Renew; line != "" {
 		w.asAgent(line).Exits(0)
 		w.asAgent("devstate check").Exits(0)
@@ -106,33 +101,19 @@ func TestNoGreenGateOverAFailureOfAnyChatOrBranch(t *testing.T) {
 	if rig.Long() {
 		seeds, steps = 60, 60
 	}
-	var counts walkCounts
-	t.Cleanup(func() { counts.wantEachAboveZero(t) }) // runs after the parallel walks
-	for seed := range seeds {
-		t.Run(fmt.Sprint(seed), func(t *testing.T) {
-			t.Parallel()
-			p := newToyProject(t)
-			p.Run("gc", "local")
-			p.Run("install", "claude", "--global")
-			w := &workWalk{
-				walk:     &walk{Project: p.With("FAKE_JOURNAL=" + p.Outside("journal")), random: rand.New(rand.NewPCG(uint64(seed), 25)), counts: &counts},
-				branches: []string{"main"}, seenToFail: map[string]bool{},
+	runWalks(t, seeds, 25, func(base *walk) {
+		w := &workWalk{walk: base, branches: []string{"main"}, seenToFail: map[string]bool{}}
+		w.Run("gc", "local")
+		w.Run("install", "claude", "--global")
+		w.newChat()
+		for range steps {
+			w.step()
+		}
+		w.healAndRenew()
+		for _, chat := range w.chats {
+			if answer := w.Try("validate", "--full", "--session", chat); answer.Code != 0 {
+				answer.Says("there is no session")
 			}
-			defer func() {
-				if t.Failed() {
-					t.Log(strings.Join(w.trace, "\n"))
-				}
-			}()
-			w.newChat()
-			for range steps {
-				w.step()
-			}
-			w.healAndRenew()
-			for _, chat := range w.chats {
-				if answer := w.Try("validate", "--full", "--session", chat); answer.Code != 0 {
-					answer.Says("there is no session")
-				}
-			}
-		})
-	}
+		}
+	})
 }
