@@ -26,7 +26,7 @@ func repeated(n int, format string) string {
 	return strings.Join(parts, ",")
 }
 
-// fillToTheLimit writes the state as docs/format.md has it, since 11,000 commands take minutes.
+// fillToTheLimit writes the state as docs/reference/files.md has it, since 11,000 commands take minutes.
 func fillToTheLimit(p *rig.Project, session string) {
 	p.Run("init", "--session", session)
 	name := "DEV_STATE/sessions/" + session + "/current.json"

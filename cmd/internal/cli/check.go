@@ -19,10 +19,10 @@ func (a *app) newCheck() *cobra.Command {
 	var request judge.GateRequest
 	cmd := &cobra.Command{
 		Use:   "check",
-		Short: "Exit 0 only if the evidence holds: the gate for scripts",
+		Short: "Exit 0 only if the checks are FRESH: the gate for scripts",
 		Long: `Exit 0 only if some check counts and all that count are FRESH; else list all that is unmet.
-A narrowed check of an unfinished item counts only once it has failed. It runs nothing, but prints one
-shell line that renews everything, which --json has as data.renew.
+A partial run for an unfinished item counts only once it has failed. It runs nothing, but prints the
+rerun command: one shell line that runs every unmet check again. --json has it as data.renew.
 
 With --attestation it needs no session, and judges what devstate attest has printed.`,
 		Example: `  devstate check && git push
@@ -80,9 +80,9 @@ func (a *app) newAttest() *cobra.Command {
 	return &cobra.Command{
 		Use:   "attest",
 		Short: "Print a statement that the checks passed on HEAD's tree",
-		Long: `Print an in-toto Statement with the checks that passed, their terms, counts and remarks, and the
+		Long: `Print an in-toto Statement with the checks that passed, their options, counts and remarks, and the
 overrides. It exits 1 unless check passes and the tested files are HEAD's. It is your word, and
-no proof. Save it outside the project or in DEV_STATE/, since a new file makes evidence STALE.`,
+no proof. Save it outside the project or in DEV_STATE/, since a new file makes the passes STALE.`,
 		Example: `  devstate attest > DEV_STATE/attestation.json`,
 		Args:    words(0, 0),
 		RunE: a.onStoredSession(func(s *state.Session, _ []string) error {

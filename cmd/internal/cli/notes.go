@@ -18,7 +18,7 @@ func (a *app) newNote() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "note TEXT",
 		Short: "Keep a rule, a decision or a dead end",
-		Long: `Keep what a summary would lose. The status repeats rules word for word. With --project the
+		Long: `Keep what a compaction would lose. The status repeats rules word for word. With --project the
 note is a file in DEV_STATE/notes, to be committed, and its rules reach every later session.`,
 		Example: `  devstate note --kind rule "Do not touch vendor/"
   devstate note --project --kind dead-end --about split.go "Splitting by regexp was 40 times slower"`,

@@ -12,8 +12,8 @@ func (a *app) newObserve() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "observe PATH...",
 		Short: "Record the hashes of files, to notice when they change",
-		Long: `Record the hashes of files, for the active item by default. An authority belongs to the
-session instead: a requirements file whose change it must notice.`,
+		Long: `Record the hashes of files, for the active item by default. With --authority they belong
+to the whole session instead, as a file of requirements does.`,
 		Example: `  devstate observe --item readme README.md
   devstate observe --authority docs/SPEC.md`,
 		RunE: a.onSession(func(s *state.Session, args []string) (err error) {

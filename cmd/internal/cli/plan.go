@@ -97,7 +97,7 @@ func (a *app) newUpdate() *cobra.Command {
 }
 
 func nextFlag(cmd *cobra.Command) {
-	cmd.Flags().String("next", "", "what to do next, as `TEXT` for one who remembers nothing")
+	cmd.Flags().String("next", "", "what to do next, as `TEXT` for a reader who remembers nothing")
 }
 
 func (a *app) newAdd() *cobra.Command {
@@ -112,7 +112,7 @@ func (a *app) newAdd() *cobra.Command {
 		Args: func(cmd *cobra.Command, args []string) error {
 			own, argv := splitCommand(cmd, args)
 			if len(argv) == 0 && check.any() {
-				return fault.Misuse("terms belong to a check; give its command after --")
+				return fault.Misuse("these flags are a check's options; give its command after --")
 			}
 			return words(2, 2)(cmd, own)
 		},
@@ -149,7 +149,7 @@ func (a *app) newStart() *cobra.Command {
 func (a *app) newDone() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "done ID",
-		Short: "End an item, if its evidence holds",
+		Short: "End an item, if its checks are FRESH",
 		Long: `End an item. That is refused, with exit code 1, unless its checks and the required ones are
 FRESH and the items before it are done.`,
 		Example: `  devstate done make --next "Write Truncate"

@@ -20,8 +20,8 @@ func (a *app) newStatus() *cobra.Command {
 	var compact, full, line bool
 	cmd := &cobra.Command{
 		Use:   "status",
-		Short: "Say what is planned, and which claims still hold",
-		Long: `Judge every claim against the files as they are now. It writes nothing and waits for no one.
+		Short: "Say which results still hold, and what is planned",
+		Long: `Judge every check against the files as they are now. It writes nothing and waits for no one.
 It exits 0 whatever the verdicts, and 1 if the session is absent, mismatched or damaged.`,
 		Example: `  devstate status --compact
   devstate status --json`,
@@ -141,7 +141,7 @@ func (a *app) newSessions() *cobra.Command {
 			return nil
 		}),
 	}
-	cmd.Flags().BoolVar(&all, "all", false, "judge those of every worktree, and list first those that need a person")
+	cmd.Flags().BoolVar(&all, "all", false, "the overview: judge those of every worktree, and list first those that need a person")
 	return cmd
 }
 

@@ -27,12 +27,12 @@ func (a *app) newReport() *cobra.Command {
 	var all bool
 	cmd := &cobra.Command{
 		Use:   "report",
-		Short: "Print the hand-over document, as Markdown or HTML",
+		Short: "Print what was done and what was proven, as Markdown or HTML",
 		Long: `Print all that is needed to continue without the chat, or to review the work: each claim beside
-its evidence. Save it outside the project or in DEV_STATE/, since a new file makes evidence STALE.
+its evidence. Save it outside the project or in DEV_STATE/, since a new file makes the passes STALE.
 It exits as status does.`,
 		Example: `  devstate report | gh pr create --title "Add slug helpers" --body-file -
-  devstate report --all --format html > DEV_STATE/board.html`,
+  devstate report --all --format html > DEV_STATE/overview.html`,
 		Args: words(0, 0),
 		RunE: a.onProject(func(w ops.Workplace, _ []string) error {
 			chosen, known := layouts[format]
@@ -47,7 +47,7 @@ It exits as status does.`,
 		}),
 	}
 	cmd.Flags().StringVar(&format, "format", "md", "`FORMAT`: md, or html for one self-contained page")
-	cmd.Flags().BoolVar(&all, "all", false, "the board of every worktree's sessions; as HTML it opens into each")
+	cmd.Flags().BoolVar(&all, "all", false, "the overview of every worktree's sessions; as HTML, each row opens into its report")
 	_ = cmd.RegisterFlagCompletionFunc("format", cobra.FixedCompletions([]string{"md", "html"}, cobra.ShellCompDirectiveNoFileComp))
 	return cmd
 }

@@ -17,7 +17,7 @@ func (a *app) newSelftest() *cobra.Command {
 	return &cobra.Command{
 		Use:   "selftest",
 		Short: "Prove that this binary works on this machine",
-		Long: `Try locks, replacement, a child process, freshness, the size cap, the hook and capture in a
+		Long: `Try locks, replacement, a child process, freshness, the size cap, the hook and the shell functions in a
 temporary folder, and remove that. It touches no session of yours, and exits 1 if a step fails.
 To try another file system, name a folder on it in TMPDIR (TMP on Windows).`,
 		Example: "  devstate selftest",
@@ -54,7 +54,7 @@ func (a *app) answerSelftest(steps []selftest.Step) {
 		p.Line("%-7s  %-16s  %s", step.Outcome, step.Name, plain.OneLine(step.Detail))
 		if step.Outcome == selftest.Failed {
 			result.Status = fault.StatusFailed
-			result.Diagnostics = append(result.Diagnostics, fault.Diagnostic{Code: fault.SelftestFailed, Severity: fault.SeverityError, Summary: step.Name + ": " + step.Detail})
+			result.Diagnostics = append(result.Diagnostics, fault.Problem(fault.SelftestFailed, "%s: %s", step.Name, step.Detail))
 		}
 	}
 	a.answer(result, p.String(), unmetIf(result.Status == fault.StatusFailed))

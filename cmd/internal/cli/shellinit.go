@@ -23,7 +23,7 @@ would, also behind a pipe. Any other shell gets no function. Claude Code needs n
 		ValidArgs: []string{"bash", "zsh"},
 		Args:      cobra.MatchAll(words(0, 1), cobra.OnlyValidArgs),
 		RunE: a.onProject(func(w ops.Workplace, _ []string) error {
-			// A home folder may be a repository too, so only a project that has opted in is held against the binary.
+			// A home folder may be a repository too, so refuse a binary in the project only if that has opted in.
 			guarded := ""
 			if chat.OptedInHosts(w.Project) != nil {
 				guarded = w.Project.Dir()

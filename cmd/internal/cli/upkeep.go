@@ -96,7 +96,7 @@ func (a *app) newReconcile() *cobra.Command {
 			return nil
 		}),
 	}
-	cmd.Flags().BoolVar(&commit, "commit", false, "note it in the history; no claim or verdict changes")
+	cmd.Flags().BoolVar(&commit, "commit", false, "note it in the history; no verdict changes")
 	return a.writes(cmd)
 }
 

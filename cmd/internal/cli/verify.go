@@ -16,7 +16,7 @@ type checkFlags struct{ state.CheckRequest }
 
 func (c *checkFlags) register(cmd *cobra.Command) {
 	c.registerTerms(cmd)
-	cmd.Flags().BoolVar(&c.Redefine, "redefine", false, "replace all of a known check's terms with those given")
+	cmd.Flags().BoolVar(&c.Redefine, "redefine", false, "replace all of a known check's options with those given")
 }
 
 func (c *checkFlags) registerTerms(cmd *cobra.Command) {
@@ -29,7 +29,7 @@ func (c *checkFlags) registerTerms(cmd *cobra.Command) {
 	flags.StringArrayVar(&terms.Artifacts, "artifact", nil, "`PATH` must exist afterwards, and is hashed (repeatable)")
 	flags.StringVar(&terms.JUnit, "junit", "", "read the test results from the JUnit XML at `PATH`: a file, a folder or a glob")
 	flags.IntSliceVar(&terms.OKExits, "ok-exit", nil, "exit code `N` passes too (repeatable)")
-	flags.BoolVar(&terms.TrustExit, "trust-exit", false, "set doubt about a pass aside, visibly")
+	flags.BoolVar(&terms.TrustExit, "trust-exit", false, "believe the exit code of a pass that is in doubt; this is shown beside it")
 }
 
 func (c *checkFlags) any() bool { return !reflect.ValueOf(c.CheckRequest).IsZero() }
@@ -50,12 +50,12 @@ func (a *app) newVerify() *cobra.Command {
 	var request run.VerifyRequest
 	cmd := &cobra.Command{
 		Use:   "verify [flags] -- CMD...",
-		Short: "Run a command and bind its result to the files",
+		Short: "Run a check, and record its result with the files that it ran on",
 		Long: `Run a command, with no shell, and record a receipt that is bound to the bytes of the project.
 Input on stdin is passed on, but a pass that reads it is in doubt.
 Without --item, a test, lint, type check, build or format check joins
 the active item; any other command does so only if that item has no check yet.
-A check's terms (scope, artifacts, --rewrites, --junit, --ok-exit, --trust-exit) stay with it.
+A check's options (scope, artifacts, --rewrites, --junit, --ok-exit, --trust-exit) stay with it.
 
 It exits with the command's code; or 124 after the timeout, 125 if devstate refused or could
 not record, 126 or 127 if the command could not start, 128+N after signal N.`,
@@ -65,7 +65,7 @@ not record, 126 or 127 if the command could not start, 128+N after signal N.`,
 		Args: func(cmd *cobra.Command, args []string) error {
 			if cmd.Flags().Changed("spec") {
 				if len(args) > 0 || check.any() {
-					return fault.Misuse("a spec gives the command and its terms; leave out the one or the other")
+					return fault.Misuse("a spec gives the command and its options; give either the spec or those")
 				}
 				return nil
 			}
