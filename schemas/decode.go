@@ -75,12 +75,6 @@ func (s *screener) value() error {
 	if s.values > maxValues {
 		return &Error{codeSizeExceeded, "more than the limit of 200,000 values"}
 	}
-	if number, ok := token.(json.Number); ok && (len(number) > 32 || strings.ContainsAny(string(number), "eE")) {
-		// The validator would expand 1e999999 into all of its digits.
-		if _, err := number.Float64(); err != nil || len(number) > 32 || strings.Contains(string(number), "-") {
-			return &Error{codeSchemaViolation, fmt.Sprintf("the number %.40s is out of range", number)}
-		}
-	}
 	opening, nested := token.(json.Delim)
 	if err != nil || !nested {
 		return err

@@ -3,18 +3,9 @@
 package schemas
 
 import (
-	"bytes"
 	"embed"
-	"errors"
 	"fmt"
-	"slices"
 	"strings"
-	"sync"
-
-	"github.com/santhosh-tekuri/jsonschema/v6"
-	"github.com/santhosh-tekuri/jsonschema/v6/kind"
-	"golang.org/x/text/language"
-	"golang.org/x/text/message"
 )
 
 //go:embed *.schema.json
@@ -48,68 +39,3 @@ const (
 )
 
 func (e *Error) Error() string { return e.Message }
-
-// compiled caches the schemas that have been used. They are compiled on demand, because that takes milliseconds
-// and most commands need none.
-var compiled sync.Map
-
-func compile(name string) (*jsonschema.Schema, error) {
-	if known, ok := compiled.Load(name); ok {
-		return known.(*jsonschema.Schema), nil
-	}
-	file, definition, partial := strings.Cut(name, "/")
-	source, err := Source(file)
-	if err != nil {
-		return nil, err
-	}
-	document, err := jsonschema.UnmarshalJSON(bytes.NewReader(source))
-	if err != nil {
-		return nil, err
-	}
-	compiler := jsonschema.NewCompiler()
-	compiler.UseLoader(jsonschema.SchemeURLLoader{}) // the default would open file: references
-	url := "devstate:///" + file
-	if err := compiler.AddResource(url, document); err != nil {
-		return nil, err
-	}
-	if partial {
-		url += "#/$defs/" + definition
-	}
-	schema, err := compiler.Compile(url)
-	if err == nil {
-		compiled.Store(name, schema)
-	}
-	return schema, err
-}
-
-// Validate returns an *Error for the first thing in data that a schema forbids. name may
-// also be one of a schema's definitions, as in "spec/init".
-func Validate(name string, data []byte) error {
-	schema, err := compile(name)
-	if err != nil {
-		return err
-	}
-	document, err := jsonschema.UnmarshalJSON(bytes.NewReader(data))
-	if err != nil {
-		return &Error{codeJSONInvalid, "not JSON: " + err.Error()}
-	}
-	err = schema.Validate(document)
-	failure, ok := errors.AsType[*jsonschema.ValidationError](err)
-	if !ok {
-		return err
-	}
-	for len(failure.Causes) > 0 {
-		failure = slices.MinFunc(failure.Causes, func(a, b *jsonschema.ValidationError) int {
-			return slices.Compare(a.InstanceLocation, b.InstanceLocation)
-		})
-	}
-	code := codeSchemaViolation
-	switch failure.ErrorKind.(type) {
-	case *kind.AdditionalProperties:
-		code = codeUnknownField
-	case *kind.Pattern:
-		code = codeIdentifierInvalid
-	}
-	problem := failure.ErrorKind.LocalizedString(message.NewPrinter(language.English))
-	return &Error{code, fmt.Sprintf("at /%s: %.300s", strings.Join(failure.InstanceLocation, "/"), problem)}
-}
