@@ -18,15 +18,31 @@ const (
 
 // Head returns the commit that is checked out, or "".
 func Head(ctx context.Context, dir string) string {
+	if commit := looseHead(dir); commit != "" {
+		return commit
+	}
 	out, _ := run(ctx, dir, "", "rev-parse", "--verify", "--quiet", "HEAD")
 	return strings.TrimSpace(out)
+}
+
+// looseHead spares a run of Git. It returns the commit if HEAD's file or its branch's own file names one, or else "".
+func looseHead(dir string) string {
+	own, common := foldersOf(Top(dir))
+	commit := readRef(own, "HEAD")
+	if branch, isBranch := strings.CutPrefix(commit, "ref: refs/heads/"); isBranch {
+		commit = readRef(common, "refs/heads/"+branch)
+	}
+	if len(commit) != 40 && len(commit) != 64 || strings.Trim(commit, "0123456789abcdef") != "" {
+		return ""
+	}
+	return commit
 }
 
 // CommitsMadeHere sorts the at most 1,000 commits after a given one. It returns those that were made in this work
 // tree since some time, newest first, and counts the others. If Git cannot tell, all were made here.
 // An empty commit stands for a repository that had none.
 func CommitsMadeHere(ctx context.Context, dir, commit string, since time.Time) (own []Commit, others int) {
-	if _, err := hex.DecodeString(commit); err != nil {
+	if _, err := hex.DecodeString(commit); err != nil || commit != "" && commit == looseHead(dir) {
 		return nil, 0
 	}
 	revisions := []string{"HEAD"}
