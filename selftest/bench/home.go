@@ -14,8 +14,8 @@ func (b *bench) homeRows() {
 	const projects, sessionsInEach = 200, 10
 	dir := b.tree(100)
 	as := func(user, dir, line string) command {
-		home := filepath.Join(b.dir, user)
-		return in(dir, "env XDG_STATE_HOME="+home+" CLAUDE_CONFIG_DIR="+home+" CLAUDE_PID=7 devstate "+line)
+		home := filepath.Join(b.home(), user)
+		return in(dir, "env XDG_STATE_HOME="+home+" CLAUDE_CONFIG_DIR="+home+" devstate "+line)
 	}
 	for _, user := range []string{"busy", "new"} {
 		b.run(as(user, dir, "install --global claude"))
@@ -49,7 +49,7 @@ func (b *bench) wordsRows() {
 	dir := b.tree(100)
 	b.run(in(dir, "devstate install --auto claude"))
 	event := func(chat, name, prompt string) command {
-		hook := in(dir, "env CLAUDE_PID=7 devstate hook claude")
+		hook := in(dir, "devstate hook claude")
 		hook.stdin = fmt.Sprintf(`{"session_id":%q,"hook_event_name":%q,"source":"compact","prompt":%q}`, chat, name, prompt)
 		return hook
 	}
@@ -63,26 +63,5 @@ func (b *bench) wordsRows() {
 	for _, name := range []string{"SessionStart", "UserPromptSubmit"} {
 		b.pair("the "+name+" hook, after 2,000 prompts", event("long", name, "Now the tests"), "after 10", event("short", name, "Now the tests"), 1.3, 5*b.runs)
 	}
-	b.run(in(dir, "devstate uninstall"))
-}
-
-// lineRow times the status line on a branch that has had many chats.
-func (b *bench) lineRow() {
-	const chats = 200
-	dir := b.tree(100)
-	b.run(in(dir, "devstate install --auto claude"))
-	b.run(shell(dir, `printf 'test:\n\t@true\n' >Makefile; git add -A; git commit -qm Hooks; git checkout -qB feature`))
-	b.settle(dir)
-	for chat := range chats {
-		for _, name := range []string{"UserPromptSubmit", "Stop"} {
-			hook := in(dir, "devstate hook claude --no-gate")
-			hook.stdin = fmt.Sprintf(`{"session_id":"chat-%d","hook_event_name":%q,"prompt":"Work"}`, chat, name)
-			b.run(hook)
-			if name != "Stop" {
-				b.run(in(dir, fmt.Sprintf("devstate verify --session chat-%d -- make test", chat)))
-			}
-		}
-	}
-	b.pair("`status --line`, 200 earlier chats", in(dir, "devstate status --line").saying("FRESH"), "`devstate --version`", in(dir, "devstate --version"), 1.6, 10*b.runs)
 	b.run(in(dir, "devstate uninstall"))
 }

@@ -1,7 +1,7 @@
 //go:build linux
 
 // Bench measures devstate beside what it must keep up with, and prints the table of
-// docs/performance.md. Each pair runs interleaved, as whole processes; figures are medians.
+// docs/contributing/performance.md. Each pair runs interleaved, as whole processes; figures are medians.
 //
 //	go run ./selftest/bench [-only REGEXP] [-runs N] [-dir DIR]
 package main
@@ -27,7 +27,7 @@ type bench struct {
 func main() {
 	log.SetFlags(0)
 	var b bench
-	only := flag.String("only", "", "run only the groups that match: status, snapshots, narrow, verify, small, capture, receipts, scale, output, disk, real, home, words, line, stamps, board, notes")
+	only := flag.String("only", "", "run only the groups that match: status, verify, small, capture, history, real, scale, snapshots, stamps, output, board, notes, words, home, narrow, disk, receipts")
 	flag.IntVar(&b.runs, "runs", 21, "runs of each side of a pair")
 	flag.IntVar(&b.files, "files", 100_000, "files in the large tree")
 	flag.StringVar(&b.dir, "dir", "", "keep the generated trees in this folder, and use them again")
@@ -44,12 +44,15 @@ func main() {
 		name string
 		run  func()
 	}{
-		{"status", func() { b.statusRows(b.tree(b.files), count(b.files)+" files", statusTargets{0.68, 0.7, 0.9}) }},
-		{"snapshots", b.snapshotsRow}, {"narrow", b.narrowRow}, {"verify", b.verifyRows}, {"small", b.smallRows}, {"capture", b.captureRows}, {"receipts", b.receiptsRows},
-		{"scale", b.scaleRow}, {"output", b.outputRows}, {"disk", b.diskRow}, {"real", b.realTreeRows},
-		{"home", b.homeRows}, {"words", b.wordsRows}, {"line", b.lineRow}, {"stamps", b.stampsRow}, {"board", b.boardRows}, {"notes", b.notesRows},
+		{"status", func() { b.statusRows(b.tree(b.files), count(b.files)+" files", statusTargets{0.58, 0.6, 0.62}) }},
+		{"verify", b.verifyRows}, {"small", b.smallRows}, {"capture", b.captureRows}, {"history", b.historyRows},
+		{"real", b.realTreeRows}, {"scale", b.scaleRow}, {"snapshots", b.snapshotsRow}, {"stamps", b.stampsRow}, {"output", b.outputRows},
+		{"board", b.boardRows}, {"notes", b.notesRows}, {"words", b.wordsRows}, {"home", b.homeRows},
+		{"narrow", b.narrowRow}, {"disk", b.diskRow}, {"receipts", b.receiptsRows},
 	} {
 		if selected.MatchString(group.name) {
+			check(os.RemoveAll(b.home()))
+			check(os.Mkdir(b.home(), 0o700))
 			group.run()
 		}
 	}
@@ -62,10 +65,13 @@ func (b *bench) build() {
 	check(cmd.Run())
 	check(os.Setenv("PATH", bin+":"+os.Getenv("PATH")))
 	b.env = []string{
-		"PATH=" + os.Getenv("PATH"), "HOME=" + b.dir, "GIT_CONFIG_NOSYSTEM=1",
+		"PATH=" + os.Getenv("PATH"), "HOME=" + b.home(), "CLAUDE_PID=7", "GIT_CONFIG_NOSYSTEM=1",
 		"GIT_AUTHOR_NAME=bench", "GIT_AUTHOR_EMAIL=bench@example.com", "GIT_COMMITTER_NAME=bench", "GIT_COMMITTER_EMAIL=bench@example.com",
 	}
 }
+
+// home is emptied for each group, so that none sees the sessions of another.
+func (b *bench) home() string { return filepath.Join(b.dir, "home") }
 
 func check(err error) {
 	if err != nil {

@@ -6,7 +6,9 @@ import (
 	"bytes"
 	"fmt"
 	"log"
+	"os"
 	"os/exec"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"syscall"
@@ -68,6 +70,9 @@ func (b *bench) pair(measure string, ours command, beside string, theirs command
 
 // interleave runs some commands in turn. It returns their median times, and the highest peak memory of the first.
 func (b *bench) interleave(runs int, commands ...command) (medians []time.Duration, peak int64) {
+	// Linux counts the parent's peak memory as the child's too, so ours is lowered and reset.
+	debug.FreeOSMemory()
+	check(os.WriteFile("/proc/self/clear_refs", []byte("5"), 0))
 	times := make([][]time.Duration, len(commands))
 	for range runs + 1 {
 		for side, c := range commands {

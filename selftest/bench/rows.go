@@ -64,11 +64,11 @@ func (b *bench) snapshotsRow() {
 
 func (b *bench) verifyRows() {
 	dir := b.verified(b.tree(b.files))
-	peak := b.pair("`verify -- true`, "+count(b.files)+" files, warm", in(dir, verify).saying("FRESH"), "`git status`", in(dir, "git status"), 1.35, b.runs)
+	peak := b.pair("`verify -- true`, "+count(b.files)+" files, warm", in(dir, verify).saying("FRESH"), "`git status`", in(dir, "git status"), 1.12, b.runs)
 	captured := b.agentShell(dir, `sh -n .gitignore`)
 	b.run(in(dir, "devstate install --auto droid"))
 	b.settle(dir)
-	peak = max(peak, b.pair("a captured check on the same, with its shell's start", captured, "the same", in(dir, "git status"), 1.35, b.runs))
+	peak = max(peak, b.pair("a captured check on the same, with its shell's start", captured, "the same", in(dir, "git status"), 1.12, b.runs))
 	b.run(in(dir, "devstate status --session agent").saying("1 check FRESH"))
 	b.run(in(dir, "devstate uninstall"))
 	first := in(dir, verify).saying("FRESH")
@@ -84,10 +84,10 @@ func (b *bench) smallRows() {
 		b.run(in(dir, fmt.Sprintf("devstate add item%d Summary -- true", i)))
 	}
 	version := in(dir, "devstate --version")
-	b.pair("`status --compact`, 20 items, 100 files", in(dir, status).saying("1 check FRESH"), "`devstate --version`", version, 1.5, 10*b.runs)
+	b.pair("`status --compact`, 20 items, 100 files", in(dir, status).saying("1 check FRESH"), "`devstate --version`", version, 1.3, 10*b.runs)
 	hook := in(dir, "devstate hook claude").saying("1 check FRESH")
 	hook.stdin = fmt.Sprintf(`{"session_id":"local","hook_event_name":"SessionStart","source":"compact","cwd":%q}`, dir)
-	b.pair("the hook, on the same", hook, "the same", version, 1.5, 10*b.runs)
+	b.pair("the SessionStart hook, on the same", hook, "the same", version, 1.5, 10*b.runs)
 }
 
 // agentShell returns a command that runs a line in a shell which reads devstate's script at its start.
@@ -105,7 +105,7 @@ func (b *bench) captureRows() {
 	b.run(shell(dir, "devstate shell-init >"+filepath.Join(b.dir, "script")))
 	const line = "git --version; echo web/cart_test.go"
 	hook := func(event string) string {
-		return fmt.Sprintf(`CLAUDE_PID=7 devstate hook claude <<<'{"hook_event_name":%q,"session_id":"agent","cwd":%q,"tool_name":"Bash","tool_use_id":"c1",`+
+		return fmt.Sprintf(`devstate hook claude <<<'{"hook_event_name":%q,"session_id":"agent","cwd":%q,"tool_name":"Bash","tool_use_id":"c1",`+
 			`"tool_input":{"command":%q},"tool_response":{"stdout":"text"}}'`, event, dir, line)
 	}
 	call := func(before, script, after string) command {

@@ -39,7 +39,11 @@ func generatedFile(i int) string {
 
 // tree returns a generated repository with 25 files to a folder, of 5.8 KB on average.
 func (b *bench) tree(files int) string {
-	return b.repository(fmt.Sprint("tree-", files), func(dir string) {
+	return b.repository(fmt.Sprint("tree-", files), generate(files))
+}
+
+func generate(files int) func(dir string) {
+	return func(dir string) {
 		random := rand.New(rand.NewPCG(1, 2))
 		filler := strings.Repeat("\tresult = append(result, transform(value))\n", 300)
 		for i := range files {
@@ -48,7 +52,7 @@ func (b *bench) tree(files int) string {
 			check(os.WriteFile(path, fmt.Appendf(nil, "// file %d\n%s", i, filler[:random.IntN(11_600)]), 0o644))
 		}
 		check(os.WriteFile(filepath.Join(dir, ".gitignore"), []byte("*.log\n/build/\n"), 0o644))
-	})
+	}
 }
 
 // goSource is a copy of the Go installation's own source.
