@@ -246,7 +246,8 @@ func TestOneHostInsideAnother(t *testing.T) {
 				wantShown(t, shown, "give --session ID")
 				return inner.devstate("init --goal Inner")(shown)
 			})
-			outer.start(outer.devstate("init --goal Outer"), outer.shell("'"+strings.Join(inner.commandLine(), "' '")+"' </dev/null"))
+			const dummyKey = "ANTHROPIC_API_KEY=dummy " // Copilot CLI passes no such variable to its shell
+			outer.start(outer.devstate("init --goal Outer"), outer.shell(dummyKey+"'"+strings.Join(inner.commandLine(), "' '")+"' </dev/null"))
 
 			var goals []string
 			for _, id := range p.sessions() {

@@ -111,7 +111,7 @@ model_providers.scripted = { name = "scripted", base_url = "MODEL_URL/v1", env_k
 			"COPILOT_OFFLINE=true", "COPILOT_PROVIDER_BASE_URL=MODEL_URL/v1", "COPILOT_PROVIDER_API_KEY=dummy", "COPILOT_MODEL=mock",
 			"COPILOT_PROVIDER_MAX_PROMPT_TOKENS=200000", "COPILOT_ALLOW_ALL=true", // which also trusts the folder
 		},
-		wire: chatWire, shellTool: "bash", shellInput: `{"command":%s,"description":"a test"}`,
+		wire: chatWire, shellTool: "bash", shellInput: `{"command":%s,"description":"a test","initial_wait":200}`,
 		delegate:    reply{tool: "task", arguments: `{"agent_type":"task","name":"helper","description":"helper","prompt":"` + subtaskPrompt + `"}`},
 		fullContext: 199_000,
 	},

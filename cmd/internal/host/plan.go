@@ -35,7 +35,7 @@ type Plan struct {
 	TrustsByText     bool // an edit of a hook undoes the user's trust in it
 	UsesMainCheckout bool // the project is a linked worktree, and the host takes the main checkout's hooks instead
 	ReportsSubagents bool
-	BlockingEvent    Kind // the host refuses the user's prompt if a hook of this event fails
+	BlockingEvent    Kind // the host refuses the prompt or the tool if a hook of this event fails
 
 	Plugin     Plugin // runs the hooks, if the host does not
 	ServerFile string // gets our MCP server; without one, install cannot register it
