@@ -18,23 +18,29 @@ type Elsewhere struct {
 	Project string `json:"project"`
 	// Checks are those that devstate check asks for there, and that are not FRESH.
 	Checks []Check `json:"checks"`
-	// Problems are its runs that failed and could not be recorded.
+	// Problems are its runs that failed and could not be recorded, or why the session cannot be read.
 	Problems []fault.Diagnostic `json:"problems,omitempty"`
 	// Met counts the checks that are FRESH there.
 	Met int `json:"-"`
 	// Assessment is the whole session, for its plan and its rules.
 	Assessment *Assessment `json:"-"`
+
+	isUnreadable bool
 }
 
 // readElsewhere judges the chat's sessions in other projects.
 func readElsewhere(ctx context.Context, s *state.Session) (places []Elsewhere) {
 	for _, other := range chat.Elsewhere(s) {
 		loaded, err := other.Store.Load()
-		if err != nil {
+		if fault.IsAbsent(err) && !other.Store.HasKeptCopy() {
 			continue
 		}
-		r, err := ReadLoaded(ctx, other, loaded, Options{})
+		var r *Reading
+		if err == nil {
+			r, err = ReadLoaded(ctx, other, loaded, Options{})
+		}
 		if err != nil {
+			places = append(places, unreadable(other, err))
 			continue
 		}
 		r.addMessages()
@@ -45,6 +51,14 @@ func readElsewhere(ctx context.Context, s *state.Session) (places []Elsewhere) {
 		})
 	}
 	return places
+}
+
+// unreadable stands in for a session that cannot be read. It closes the gates, since it may hold a failure.
+func unreadable(s *state.Session, why error) Elsewhere {
+	return Elsewhere{
+		Project: s.Project().Dir(), Checks: []Check{}, Problems: []fault.Diagnostic{fault.Problem(fault.Of(why).Code, "%v", why)},
+		Assessment: &Assessment{Status: fault.StatusInvalid}, isUnreadable: true,
+	}
 }
 
 // closingElsewhere returns the places that close a gate here, each with only the checks that do so.

@@ -111,6 +111,8 @@ func (j *Judge) DoneGate(evidence rules.Evidence, d *model.Document, it *model.I
 	if j.ConfigErr != nil {
 		gate.Problems = append(gate.Problems, fault.Problem(fault.ConfigInvalid, "%v", j.ConfigErr))
 	}
+	failed, _ := j.unrecorded.Describe(d)
+	gate.Problems = append(gate.Problems, failed...)
 	return gate
 }
 

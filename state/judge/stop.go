@@ -100,6 +100,8 @@ func (s *Stop) StrictGate() *Gate {
 	}
 	gate := newGate(s.At, s.Evidence, s.Checks, isOwn)
 	gate.Elsewhere = closingElsewhere(s.Elsewhere, func(c Check) bool { return (s.standsAbove || stillFails(c)) && rules.ForStop(c.Ruling) })
+	// Damage is not the agent's doing, so it is not sent back for that.
+	gate.Elsewhere = slices.DeleteFunc(gate.Elsewhere, func(place Elsewhere) bool { return place.isUnreadable })
 	for i, check := range gate.Checks {
 		gate.Checks[i].ItemIDs = model.OrEmpty(check.Ruling.Duty.ClaimedBy)
 	}

@@ -23,6 +23,15 @@ func (l List[T]) Find(key string) *T {
 	return nil
 }
 
+// unusedID returns the counter's next id, skipping those that a user has chosen for an entry.
+func (l List[T]) unusedID(prefix string, counter *int) string {
+	for {
+		if id := nextID(prefix, counter); l.Find(id) == nil {
+			return id
+		}
+	}
+}
+
 // Positions returns the index of each key.
 func (l List[T]) Positions() map[string]int {
 	positions := make(map[string]int, len(l))

@@ -86,11 +86,13 @@ func (d *Document) ask(itemID, summary, until string) {
 			return
 		}
 	}
-	id := nextID("q", &d.Counters.Questions)
-	for d.Questions.Find(id) != nil { // a spec may have chosen this id
-		id = nextID("q", &d.Counters.Questions)
-	}
-	d.Questions = append(d.Questions, Question{ID: id, Summary: summary, ItemIDs: []string{itemID}, Until: until})
+	d.AddQuestion(Question{Summary: summary, ItemIDs: []string{itemID}, Until: until})
+}
+
+// AddQuestion adds a question under a new id.
+func (d *Document) AddQuestion(q Question) {
+	q.ID = d.Questions.unusedID("q", &d.Counters.Questions)
+	d.Questions = append(d.Questions, q)
 }
 
 func (d *Document) resolveQuestions(it *Item) {

@@ -90,10 +90,7 @@ func (d *Document) itemForTodo(todo Todo, old []MirroredTodo) MirroredTodo {
 			return MirroredTodo{ItemID: it.ID, Overruled: true}
 		}
 	}
-	id := nextID("t", &d.Counters.Todos)
-	for d.Items.Find(id) != nil {
-		id = nextID("t", &d.Counters.Todos)
-	}
+	id := d.Items.unusedID("t", &d.Counters.Todos)
 	d.Items = append(d.Items, newItem(id))
 	return MirroredTodo{ItemID: id}
 }

@@ -13,7 +13,7 @@ type Standing struct {
 	model.Check
 	Purpose  receipt.Purpose
 	Required bool
-	// IsProjectCheck means that the command tests, lints or builds the project. Its failures last until they are mended.
+	// IsProjectCheck means that the command tests, lints or builds the project. Its failures last until they are fixed.
 	IsProjectCheck bool
 	// IsWhole means that it is a project check that is not narrowed to some files or tests.
 	IsWhole bool
@@ -42,7 +42,7 @@ type Load struct {
 	ItemIDs []string
 	// ClaimedBy are those of the items that are marked done without an override.
 	ClaimedBy []string
-	// Failures are the receipts of the failures that the check has to clear, waived or not.
+	// Failures are the ids of the failures that the check has to clear, waived or not.
 	Failures []string
 	// Counts means that the check affects the status. A debugging run does not.
 	Counts bool
@@ -76,7 +76,7 @@ func Duties(items []model.Item, checks []Standing) []Duty {
 	return duties
 }
 
-// A plan indexes what the items say about the checks. Its maps go by a check's id, except for waived, which goes by a receipt's.
+// A plan indexes what the items say about the checks. Its maps go by a check's id, except for waived, which goes by a failure's.
 type plan struct {
 	positions                       map[string]int
 	itemIDs, claimedBy, declaredFor map[string][]string
@@ -124,8 +124,9 @@ func (p plan) ownLoad(check *Standing, openTracks []int) Load {
 	hasFailed := false
 	for _, track := range check.Tracks() {
 		if check.IsProjectCheck && track.LastFailure != "" {
-			load.Failures = append(load.Failures, track.LastFailure)
-			hasFailed = hasFailed || !p.waived[track.LastFailure]
+			failure := failureID(check, track)
+			load.Failures = append(load.Failures, failure)
+			hasFailed = hasFailed || !p.waived[failure]
 		}
 	}
 	failsNow := slices.ContainsFunc(openTracks, func(i int) bool { return mayStillFail(check.Facts[i]) })
@@ -136,6 +137,15 @@ func (p plan) ownLoad(check *Standing, openTracks []int) Load {
 	load.Binds = check.Required || check.IsOwed || len(load.ClaimedBy) > 0 || hasFailed || countsAlone || speaksForProject
 	load.Counts = load.Binds || len(load.ItemIDs) > 0
 	return load
+}
+
+// failureID returns the id under which an override waives a track's last failure. That is the receipt's id, except
+// for another chat's failure: every session numbers its runs from r1, so that id would waive one of ours too.
+func failureID(check *Standing, track *model.Track) string {
+	if track.Run == nil || track.Run.IsOwn() && track.LastFailure != model.FailedEarlier {
+		return track.LastFailure
+	}
+	return "w" + model.Hash([]byte(check.Hash + " " + track.Run.RunsIn + " " + track.LastFailure))[:16]
 }
 
 // mayStillFail reports whether a run failed, on files that are not known to have changed since.

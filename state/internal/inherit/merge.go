@@ -199,16 +199,13 @@ func (m merger) mergeTexts() {
 	}
 	for _, note := range notes {
 		if !slices.ContainsFunc(m.own.Notes, func(own model.Note) bool { return own.Kind == note.Kind && own.Text == note.Text }) {
-			m.own.Counters.Notes++
-			note.ID = "n" + strconv.Itoa(m.own.Counters.Notes)
-			m.own.Notes = append(m.own.Notes, note)
+			m.own.AddNote(note)
 		}
 	}
 	for _, question := range m.Questions {
 		if !slices.ContainsFunc(m.own.Questions, func(own model.Question) bool { return own.Summary == question.Summary }) {
-			m.own.Counters.Questions++
-			question.ID, question.ItemIDs = "q"+strconv.Itoa(m.own.Counters.Questions), renamed(question.ItemIDs, m.items)
-			m.own.Questions = append(m.own.Questions, question)
+			question.ItemIDs = renamed(question.ItemIDs, m.items)
+			m.own.AddQuestion(question)
 		}
 	}
 }
