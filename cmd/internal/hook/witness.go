@@ -21,6 +21,9 @@ func (c call) witness(ctx context.Context) error {
 		return err
 	}
 	shell := c.event.Shell
+	if shell != nil && shell.IsGuessed {
+		shell.Dialect = chat.DialectOf(c.address, shell.Dialect) // an agent mostly keeps to one shell
+	}
 	if shell != nil && shell.Dialect != c.dialect() {
 		_ = calls.NoteDialect(shell.Dialect) // without it, commands may be spelled for another shell
 	}

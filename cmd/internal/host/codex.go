@@ -45,7 +45,7 @@ func decodeCodex(m message) Event {
 			e.Said = plan
 		}
 	case e.Kind == BeforeTool:
-		e.Shell = m.shellCall("Bash")
+		e.Shell = codexCall(m)
 	case e.Kind == AfterTool:
 		e.Shell = codexShellCall(m)
 		e.Said = codexReplies(m)
@@ -89,9 +89,18 @@ func codexReplies(m message) []Said {
 	return m.replies(answers)
 }
 
+// codexCall reads a call of the shell, which only the transcript will name. It returns nil for any other tool.
+func codexCall(m message) *ShellCall {
+	call := m.shellCall("Bash")
+	if call != nil {
+		call.IsGuessed = true
+	}
+	return call
+}
+
 // codexShellCall reads the event after a call of the shell. It returns nil for any other tool.
 func codexShellCall(m message) *ShellCall {
-	call := m.shellCall("Bash")
+	call := codexCall(m)
 	if call == nil {
 		return nil
 	}
@@ -130,7 +139,7 @@ func codexEndedCall(call ShellCall) *ShellCall {
 		}
 		if item.Status == "completed" || item.Status == "failed" { // and not declined
 			call.Line = strings.TrimPrefix(item.Command[len(item.Command)-1], codexPreamble)
-			call.Dialect = receipt.DialectOf(item.Command[0]) // the agent may choose a shell for each call
+			call.Dialect, call.IsGuessed = receipt.DialectOf(item.Command[0]), false
 			call.End = &ShellEnd{Output: item.Output, IsCut: len(item.Output) > keptBytes, ExitCode: item.ExitCode}
 			call.End.WasStopped = item.ExitCode != nil && *item.ExitCode < 0
 		}

@@ -16,8 +16,9 @@ type ShellCall struct {
 	// ID pairs the events before and after the call. A host without ids has one for all calls of a line.
 	ID   string
 	Line string
-	// Dialect is the language of the line.
-	Dialect receipt.Dialect
+	// Dialect is the language of the line. IsGuessed means that the agent may have chosen another shell.
+	Dialect   receipt.Dialect
+	IsGuessed bool
 	// Dir is the folder in which the line begins. With HasMoved it may be the one in which the line has ended.
 	Dir      string
 	HasMoved bool
