@@ -79,6 +79,7 @@ func TestEachSwitchThatTurnsHooksOff(t *testing.T) {
 }
 
 func TestTheNearerSwitchWins(t *testing.T) {
+	needShellOf(t, "claude")
 	t.Parallel()
 	p := rig.NewFolder(t)
 	p.Write(p.Outside(".claude/settings.json"), `{"disableAllHooks":true}`)
@@ -112,6 +113,7 @@ func TestInstallDoesNotDoubleAHook(t *testing.T) {
 }
 
 func TestDoctorKnowsWhichHostsRunARepeatOnce(t *testing.T) {
+	needShellOf(t, "claude")
 	t.Parallel()
 	for host, want := range map[string]string{"claude": "", "droid": "HOOK_DOUBLED"} {
 		p := rig.NewFolder(t)
