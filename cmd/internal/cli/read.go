@@ -21,7 +21,7 @@ func (a *app) newStatus() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "status",
 		Short: "Say which results still hold, and what is planned",
-		Long: `Judge every check against the files as they are now. It writes nothing and waits for no one.
+		Long: `Judge every claim against the files as they are now. It writes nothing and waits for no one.
 It exits 0 whatever the verdicts, and 1 if the session is absent, mismatched or damaged.`,
 		Example: `  devstate status --compact
   devstate status --json`,
