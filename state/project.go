@@ -15,7 +15,7 @@ import (
 // A Project is a handle on a work tree. It serves the operations that concern all of its sessions, or none.
 type Project struct {
 	Place place.Project
-	// Store belongs to no session. It has the disk and the clock, and reaches the project's own files.
+	// Store has an empty session id. It supplies the disk and the clock, and the folders that all sessions share.
 	Store store.Store
 }
 

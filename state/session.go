@@ -1,8 +1,8 @@
-// Package state opens a project and its sessions, and gives the packages below it what every operation
+// Package state opens a project and its sessions, and gives the packages in its sub-folders what every operation
 // needs: loading a session, writing to it, and looking at the project's files.
 //
 // The operations themselves are in plan, run, judge, review and upkeep. Reading takes no lock and writes
-// nothing, and verdicts are never stored. docs/format.md describes the files.
+// nothing, and verdicts are never stored. docs/reference/files.md describes the files.
 package state
 
 import (

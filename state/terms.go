@@ -35,7 +35,7 @@ type WantedCheck struct {
 // Label names the check in the history.
 func (w WantedCheck) Label(check *model.Check) string {
 	if w.Redefines {
-		return check.Label() + ", on new terms"
+		return check.Label() + ", with new options"
 	}
 	return check.Label()
 }
@@ -68,13 +68,13 @@ func (r CheckRequest) Resolve(d *model.Document, where place.Place) (WantedCheck
 	switch {
 	case required != nil && !r.agrees(stated, required.Terms):
 		return WantedCheck{}, fault.Request(fault.TermsDiffer,
-			"%s requires this check, so it runs on the terms given there; leave out the flags", config.Name)
+			"%s requires this check, so it runs with the options given there; leave out the flags", config.Name)
 	case required != nil:
 		terms = required.Terms
 	case known == nil || r.Redefine:
 	case !r.agrees(stated, known.Terms):
 		return WantedCheck{}, fault.Request(fault.TermsDiffer,
-			"check %s has other terms; leave out the flags to keep them, or add --redefine to replace them all", known.ID)
+			"check %s has other options; leave out the flags to keep them, or add --redefine to replace them all", known.ID)
 	default:
 		terms = known.Terms
 	}

@@ -61,9 +61,9 @@ func Begin(ctx context.Context, s *state.Session, w store.Write) (*store.Transac
 	return t, nil
 }
 
-// Write is Session.Write for a claim that may be a chat's first write.
-func Write(ctx context.Context, s *state.Session, operation string, edit state.Edit) (*state.Outcome, error) {
-	t, err := Begin(ctx, s, s.WriteOf(operation))
+// Write is Session.Write for a write that may have to create the session.
+func Write(ctx context.Context, s *state.Session, w store.Write, edit state.Edit) (*state.Outcome, error) {
+	t, err := Begin(ctx, s, w)
 	if err != nil {
 		return nil, err
 	}

@@ -1,12 +1,10 @@
 package chat
 
 import (
-	"os"
 	"time"
 
 	"example.com/devstate.git/receipt"
 	"example.com/devstate.git/state"
-	"example.com/devstate.git/state/internal/place"
 )
 
 // RecentRuns returns the last receipts of a session, newest first. If s is nil or has not begun, it takes
@@ -29,8 +27,8 @@ func latestSession(p *state.Project) (latest *state.Session) {
 	var writtenAt time.Time
 	for _, id := range p.Place.SessionIDs() {
 		s := p.Session(id)
-		if info, err := os.Stat(s.Store.Path(place.CurrentName)); err == nil && info.ModTime().After(writtenAt) {
-			latest, writtenAt = s, info.ModTime()
+		if at, _ := s.Store.LastWritten(); at.After(writtenAt) && s.Exists() {
+			latest, writtenAt = s, at
 		}
 	}
 	return latest

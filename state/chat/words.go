@@ -2,6 +2,7 @@ package chat
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -68,9 +69,11 @@ func readableFile(s *state.Session, extension string) string {
 }
 
 // WordsOf returns the selection of a chat's words, or nil.
-func WordsOf(s *state.Session) *Words {
+func WordsOf(s *state.Session) *Words { return readWords(readableFile(s, ".json")) }
+
+func readWords(path string) *Words {
 	var known Words
-	if data, err := lock.ReadFile(readableFile(s, ".json")); err != nil || json.Unmarshal(data, &known) != nil {
+	if data, err := lock.ReadFile(path); err != nil || json.Unmarshal(data, &known) != nil {
 		return nil
 	}
 	return &known
@@ -121,10 +124,7 @@ func Hear(ctx context.Context, s *state.Session, isChosenID bool, message Messag
 	if err == nil {
 		err = appendMessage(wordsFile(s, isChosenID, ".jsonl"), message)
 	}
-	if err != nil {
-		return fault.CannotWrite(err)
-	}
-	return nil
+	return fault.CannotWrite(err)
 }
 
 // bothEnds leaves out the middle of a text that is too long. It cuts between words, so that no secret is cut in two.
@@ -143,11 +143,8 @@ func editWords(ctx context.Context, s *state.Session, path string, edit func(*Wo
 		return nil // the user has no state folder, or the chat has no words
 	}
 	defer lockInUserDir(ctx, place.ChatsName, s.ID(), "words.lock")()
-	var known Words
-	if data, err := lock.ReadFile(path); err == nil && json.Unmarshal(data, &known) != nil {
-		known = Words{}
-	}
-	edit(&known)
+	known := cmp.Or(readWords(path), &Words{})
+	edit(known)
 	return s.Store.Disk.Swap(path, schemas.JSON(known, ""))
 }
 

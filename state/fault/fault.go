@@ -91,10 +91,12 @@ func CannotRead(err error) *Error {
 	return New(Damaged, StateUnreadable, "cannot read the session: %v; make it readable for this user", err)
 }
 
-// CannotWrite returns the error for a failed write, with a hint at the likely fix.
-func CannotWrite(err error) *Error {
-	hint := "mend the cause and run the command again"
+// CannotWrite returns the error for a failed write, with a hint at the likely fix. It returns nil for nil.
+func CannotWrite(err error) error {
+	hint := "fix the cause and run the command again"
 	switch {
+	case err == nil:
+		return nil
 	case errors.Is(err, syscall.ENOSPC):
 		hint = "free some space and run the command again"
 	case errors.Is(err, syscall.EROFS):

@@ -30,7 +30,7 @@ func checkReason(c Check, facts rules.Facts) string {
 	case rules.NoResult:
 		return cmp.Or(facts.Receipt.Cause, "it has no result")
 	case rules.OtherTerms:
-		return "its last pass was on other terms"
+		return "its last pass had other options"
 	case rules.ChangedDuringRun:
 		return "changed during the run: " + model.NameSome(c.ChangedPaths, c.ChangedCount)
 	case rules.FileUnreadable, rules.NotCompared:

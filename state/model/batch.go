@@ -48,10 +48,10 @@ func (d *Document) Apply(batch Batch, now time.Time) error {
 	if batch.NextAction != nil && *batch.NextAction != d.NextAction {
 		d.SetNext(batch.NextAction, d.ActiveItem)
 	}
-	d.Questions.Apply(ListChange[Question]{Put: batch.Questions})
-	d.Questions.Apply(ListChange[Question]{Remove: batch.ResolvedQuestions})
+	d.Questions.Put(batch.Questions...)
+	d.Questions.Remove(batch.ResolvedQuestions...)
 	d.declareAuthorities(batch.Authorities)
-	d.Authorities.Apply(ListChange[ObservedFile]{Remove: batch.RemovedAuthorities})
+	d.Authorities.Remove(batch.RemovedAuthorities...)
 	return d.ValidatePlan()
 }
 

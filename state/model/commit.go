@@ -101,5 +101,5 @@ func (it *Item) AddCommits(reflog []git.Move, after Bookmark) {
 			commits = append(commits, NewCommit(move.To))
 		}
 	}
-	it.Commits = append([]Commit(nil), commits[max(0, len(commits)-keptCommits):]...)
+	it.Commits = append([]Commit(nil), Last(commits, keptCommits)...)
 }

@@ -5,7 +5,7 @@ import (
 	"slices"
 )
 
-// A Comparison is a run on files that git stash had made. It replaces no result, since a pop brings the old files back.
+// A Comparison is a run between git stash and git stash pop. It replaces no result, since a pop brings the old files back.
 type Comparison struct {
 	Command
 	// Stash is the stash's commit. It is empty if that was popped before a hook could see it.
@@ -22,10 +22,10 @@ const keptComparisons = 16
 // AddComparison keeps a comparison in place of the last one of its check.
 func (d *Document) AddComparison(c Comparison) {
 	d.Comparisons.Remove(c.Key())
-	d.Comparisons = append(d.Comparisons[max(0, len(d.Comparisons)+1-keptComparisons):], c)
+	d.Comparisons = Last(append(d.Comparisons, c), keptComparisons)
 }
 
-// TakeComparison makes a comparison the check's newest run, unless the check has run since. It reports whether it has.
+// TakeComparison makes a comparison the check's newest run, unless the check has run since. It reports whether it was taken.
 func (c *Check) TakeComparison(comparison Comparison) bool {
 	run := comparison.Track.Run
 	isLater := func(track *Track) bool { return !track.Run.StartedAt.Before(run.StartedAt) }

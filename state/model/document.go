@@ -19,7 +19,7 @@ type Document struct {
 
 // A Position identifies the commit that wrote a document. Only the store sets it.
 type Position struct {
-	// Generation counts the changes that callers are told of.
+	// Generation counts changes. It is the number that results report, and that a write can expect.
 	Generation int `json:"generation"`
 	// Revision counts commits. The start of a run is a commit, but does not raise the generation.
 	Revision int `json:"revision"`
@@ -112,11 +112,9 @@ func nextID(prefix string, counter *int) string {
 func (d *Document) NextReceiptID() string { return nextID("r", &d.Counters.Receipts) }
 
 // Blank reports whether the session has no goal, focus or records.
-func (d *Document) Blank() bool { return d.Goal == "" && d.Focus == Focus{} && !d.HasRecords() }
-
-// HasRecords reports whether any of the session's lists has an entry.
-func (d *Document) HasRecords() bool {
-	return len(d.Items)+len(d.Notes)+len(d.Questions)+len(d.Authorities)+len(d.Checks)+len(d.Effects) > 0
+func (d *Document) Blank() bool {
+	records := len(d.Items) + len(d.Notes) + len(d.Questions) + len(d.Authorities) + len(d.Checks) + len(d.Effects)
+	return d.Goal == "" && d.Focus == Focus{} && records == 0
 }
 
 // ObservedFiles returns the authorities and every item's files.

@@ -8,7 +8,8 @@ import (
 	"example.com/devstate.git/receipt"
 )
 
-// This file has what a hands-free session keeps for the other chats of its work tree. Package work reads it.
+// This file has the ledger: each check's last result on each branch, which a hands-free session keeps so that
+// related chats can count it. Package work reads it.
 
 // A Presence is where a chat was last at work.
 type Presence struct {
@@ -22,17 +23,17 @@ type Presence struct {
 
 // A Mark is the part of an Entry by which package work picks the entries that it needs.
 type Mark struct {
-	// Subject stands for the command with its steering variables.
+	// Subject is a hash of the command and its steering variables.
 	Subject string    `json:"subject"`
 	Branch  string    `json:"branch,omitempty"`
 	At      time.Time `json:"at"`
 	// Fails means that the check has a failure which no run has ended.
 	Fails bool `json:"fails,omitempty"`
-	// Lasts means that the later chats of the work owe the check: it has failed, or is a tool's plain whole run.
+	// Lasts means that the check counts in later related chats too: it has failed, or is a tool's plain whole run.
 	Lasts bool `json:"lasts,omitempty"`
 	// IsSettled means that there is no run: the check was covered, dropped or overridden.
 	IsSettled bool `json:"settled,omitempty"`
-	// Replaces are the other branches whose failures of the check had come along, and which this entry takes over.
+	// Replaces are the other branches whose failures of the check had reached this one, as by a merge. This entry supersedes those.
 	Replaces []string `json:"replaces,omitempty"`
 }
 
@@ -46,7 +47,7 @@ type Entry struct {
 	GitHead string `json:"git_head,omitempty"`
 	// Uncommitted are the files that GitHead did not have as they were. They are kept if the entry fails or replaces.
 	Uncommitted []string `json:"uncommitted,omitempty"`
-	// OnBase means that the work had no commit yet, so that those files were all of its changes.
+	// OnBase means that the related chats had made no commit yet, so those files were all that they had changed.
 	OnBase bool `json:"on_base,omitempty"`
 }
 
@@ -58,7 +59,7 @@ func SubjectOf(command Command, environment []string) string {
 	return Hash([]byte(command.Hash + strings.Join(environment, "\x00")))[:16]
 }
 
-// FailedEarlier stands for the receipt of a failure that another chat has seen.
+// FailedEarlier takes the place of a receipt's id in LastFailure, if the failure was another chat's.
 const FailedEarlier = "earlier"
 
 // IsHandsFree reports whether hooks have begun the session's chat. A session that was begun by hand stays apart from all others.
@@ -94,5 +95,5 @@ type Proof struct {
 
 // AddProof adds a proof, and forgets the oldest if there are too many.
 func (d *Document) AddProof(proof Proof) {
-	d.Proofs = append(slices.Clone(d.Proofs[max(0, len(d.Proofs)+1-keptProofs):]), proof)
+	d.Proofs = Last(append(slices.Clone(d.Proofs), proof), keptProofs)
 }

@@ -2,6 +2,7 @@ package model
 
 import (
 	"cmp"
+	"encoding/json"
 	"maps"
 	"reflect"
 	"slices"
@@ -41,15 +42,22 @@ func (l List[T]) Positions() map[string]int {
 	return positions
 }
 
-// Remove deletes the entry with this key, if there is one.
-func (l *List[T]) Remove(key string) {
-	*l = slices.DeleteFunc(*l, func(entry T) bool { return entry.Key() == key })
+// Remove deletes the entries that have these keys.
+func (l *List[T]) Remove(keys ...string) {
+	for _, key := range keys {
+		*l = slices.DeleteFunc(*l, func(entry T) bool { return entry.Key() == key })
+	}
 }
 
 // Put replaces known entries in place, and appends the others in order.
 func (l *List[T]) Put(entries ...T) {
-	if len(entries) == 1 { // an index for each line would slow the rebuilding of a long history
-		l.putOne(entries[0])
+	// An index of the whole list for each line would slow the rebuilding of a long history.
+	if len(entries) == 1 {
+		if known := l.Find(entries[0].Key()); known != nil {
+			*known = entries[0]
+		} else {
+			*l = append(*l, entries[0])
+		}
 		return
 	}
 	positions := l.Positions()
@@ -63,16 +71,8 @@ func (l *List[T]) Put(entries ...T) {
 	}
 }
 
-func (l *List[T]) putOne(entry T) {
-	if known := l.Find(entry.Key()); known != nil {
-		*known = entry
-	} else {
-		*l = append(*l, entry)
-	}
-}
-
-// A ListChange turns one list into another.
-type ListChange[T Keyed] struct {
+// A listChange turns one list into another.
+type listChange[T Keyed] struct {
 	Put    []T      `json:"put,omitempty"`
 	Remove []string `json:"remove,omitempty"`
 	// Order lists every key, and is set only if Put and Remove alone would give the wrong order.
@@ -81,16 +81,16 @@ type ListChange[T Keyed] struct {
 
 // AnyList lets the history diff and patch a List without knowing the type of its entries.
 type AnyList interface {
-	// ChangeFrom returns the ListChange from an older list of the same type, or nil.
+	// ChangeFrom returns the listChange from an older list of the same type, or nil.
 	ChangeFrom(old AnyList) any
-	// ApplyDecoded applies the ListChange that decode fills in.
-	ApplyDecoded(decode func(change any) error) error
+	// Apply removes, puts and then reorders entries, as an encoded listChange says.
+	Apply(encoded []byte) error
 }
 
 // ChangeFrom implements AnyList.
 func (l *List[T]) ChangeFrom(older AnyList) any {
 	old, now := *older.(*List[T]), *l
-	var change ListChange[T]
+	var change listChange[T]
 	unmatched := old.Positions()
 	lastPosition, reordered := -1, false
 	for i := range now {
@@ -117,32 +117,25 @@ func (l *List[T]) ChangeFrom(older AnyList) any {
 	return change
 }
 
-// ApplyDecoded implements AnyList.
-func (l *List[T]) ApplyDecoded(decode func(change any) error) error {
-	var change ListChange[T]
-	if err := decode(&change); err != nil {
+// Apply implements AnyList.
+func (l *List[T]) Apply(encoded []byte) error {
+	var change listChange[T]
+	if err := json.Unmarshal(encoded, &change); err != nil {
 		return err
 	}
-	l.Apply(change)
-	return nil
-}
-
-// Apply removes, puts and then reorders entries, as the change says.
-func (l *List[T]) Apply(change ListChange[T]) {
-	for _, key := range change.Remove {
-		l.Remove(key)
-	}
+	l.Remove(change.Remove...)
 	if len(change.Put) > 0 {
 		l.Put(change.Put...)
 	}
 	if len(change.Order) == 0 {
-		return
+		return nil
 	}
 	rank := make(map[string]int, len(change.Order))
 	for i, key := range change.Order {
 		rank[key] = i
 	}
 	slices.SortStableFunc(*l, func(a, b T) int { return cmp.Compare(rank[a.Key()], rank[b.Key()]) })
+	return nil
 }
 
 // Distinct returns the ids in their order, without repeats and empty strings.
@@ -184,3 +177,6 @@ func OrEmpty[Slice ~[]T, T any](list Slice) []T {
 
 // First returns at most the first n entries of a list.
 func First[T any](list []T, n int) []T { return list[:min(len(list), n)] }
+
+// Last returns at most the last n entries of a list.
+func Last[T any](list []T, n int) []T { return list[max(0, len(list)-n):] }

@@ -6,7 +6,7 @@ import (
 	"example.com/devstate.git/receipt"
 )
 
-// An Opening records how a session began, in a project that has opted in to capture.
+// An Opening records how a session began, in a project that has opted in to automatic recording.
 type Opening struct {
 	At time.Time `json:"at"`
 	// Prompt is the start of the user's first request, in a session of release 2. Package chat now keeps the user's words.

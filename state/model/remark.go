@@ -19,7 +19,7 @@ type Remark struct {
 // A RemarkCode is the kind of a Remark.
 type RemarkCode string
 
-// The codes of remarks, which docs/remarks.md explains.
+// The codes of remarks, which docs/reference/verdicts.md explains.
 const (
 	TestsWeakened    RemarkCode = receipt.TestsWeakened
 	TestsChanged     RemarkCode = receipt.TestsChanged

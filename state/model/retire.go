@@ -47,6 +47,7 @@ func (d *Document) retire(id string) {
 			cover.GaveWay = false
 		}
 	}
+	// What this check covered is now covered by its own cover.
 	for i := range d.Checks {
 		for _, track := range d.Checks[i].Tracks() {
 			if track.CoveredBy == id && d.Checks[i].ID != coverID {

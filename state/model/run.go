@@ -31,7 +31,7 @@ type RunRef struct {
 	StartedAt time.Time      `json:"started_at"`
 	SHA256    string         `json:"receipt_sha256,omitempty"`
 	Result    receipt.Result `json:"result,omitempty"`
-	// RunsIn names the session that holds the run's lock and receipt, if that is another: a chat of the same work, or
+	// RunsIn names the session that holds the run's lock and receipt, if that is another: a related chat, or
 	// the one that the run was adopted from while unfinished.
 	RunsIn string `json:"runs_in,omitempty"`
 	// Distrusted says why the receipt is no longer relied on: a repair, an adoption or an unrecorded run.
@@ -58,10 +58,11 @@ func (d *Document) Awaits(start *RunRef) bool {
 // DistrustPasses marks every pass as distrusted, for a document that may have lost a later failure. It returns a
 // line about each such pass.
 func (d *Document) DistrustPasses() (lost []string) {
+	const why = "it passed before a repair, which may have lost a later run"
 	for _, c := range d.Checks {
 		for _, track := range c.Tracks() {
 			if track.Run.Pinned() && track.Run.Result == receipt.Pass {
-				track.Run.Distrusted = "it passed before a repair, which may have lost a later run"
+				track.Run.Distrusted = why
 				lost = append(lost, fmt.Sprintf("the pass of %s, which is UNKNOWN until it is run again", c.Label()))
 			}
 		}
@@ -69,7 +70,7 @@ func (d *Document) DistrustPasses() (lost []string) {
 	d.Comparisons = slices.DeleteFunc(d.Comparisons, func(c Comparison) bool { return c.Track.LastFailure == "" })
 	for _, entry := range d.Ledger {
 		if entry.Track != nil && entry.Track.Run.Result == receipt.Pass {
-			entry.Track.Run.Distrusted = "it passed before a repair, which may have lost a later run"
+			entry.Track.Run.Distrusted = why
 		}
 	}
 	return slices.Compact(lost)

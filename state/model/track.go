@@ -22,7 +22,7 @@ type Track struct {
 	CoveredBy string `json:"covered_by,omitempty"`
 	// Preexisting means that the last failure was there before the agent began.
 	Preexisting bool `json:"preexisting,omitempty"`
-	// PreexistingTests stand for the names of the tests in that failure. A pass clears them.
+	// PreexistingTests are hashes of the names of the tests in that failure. A pass clears them.
 	PreexistingTests []string `json:"preexisting_tests,omitempty"`
 	// Failures are the runs since the last pass in which named tests failed, oldest first.
 	Failures []RunRef `json:"failures,omitempty"`
@@ -175,8 +175,7 @@ func (t *Track) addTrial(trial Trial) {
 		trial.Failed = trial.Failed || t.Trials[earlier].Failed
 		t.Trials = slices.Delete(t.Trials, earlier, earlier+1)
 	}
-	t.Trials = append(t.Trials, trial)
-	t.Trials = t.Trials[max(0, len(t.Trials)-keptTrials):]
+	t.Trials = Last(append(t.Trials, trial), keptTrials)
 }
 
 // FlakyOn reports whether the track has both passed and failed on this fingerprint.

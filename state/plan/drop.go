@@ -29,7 +29,7 @@ func DropCheck(ctx context.Context, s *state.Session, id, itemID string) (*state
 		return nil, err
 	}
 	var removed model.Command
-	outcome, err := chat.Write(ctx, s, "drop", func(t *store.Transaction) error {
+	outcome, err := chat.Write(ctx, s, s.WriteOf("drop"), func(t *store.Transaction) error {
 		judged, isKnown := j.Find(ctx, t.Document, id)
 		if !isKnown || judged.Required && t.Checks.Find(id) == nil {
 			return model.UnknownCheck(id)
@@ -41,8 +41,9 @@ func DropCheck(ctx context.Context, s *state.Session, id, itemID string) (*state
 			return takeCheckFromItem(t, judged, itemID)
 		}
 		w := j.Work(ctx, t.Document)
+		results := w.Results(ctx)
 		for _, track := range check.Tracks() {
-			w.Settle(ctx, w.Results(ctx)[model.SubjectOf(check.Command, track.Environment)], check.Command)
+			w.Settle(ctx, results[model.SubjectOf(check.Command, track.Environment)], check.Command)
 		}
 		for _, loser := range t.ItemsOf(id) {
 			t.Items.Find(loser).Detach(check, judged.Verdict)

@@ -29,7 +29,7 @@ func Add(ctx context.Context, s *state.Session, request AddRequest) (*state.Outc
 	if err := cmp.Or(input.ValidateID("item", request.ID), texts.Err); err != nil {
 		return nil, err
 	}
-	return chat.Write(ctx, s, "add", func(t *store.Transaction) error {
+	return chat.Write(ctx, s, s.WriteOf("add"), func(t *store.Transaction) error {
 		added, err := t.AddItem(request.ID, summary, request.After)
 		if err != nil {
 			return err

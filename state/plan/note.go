@@ -39,7 +39,7 @@ func Note(ctx context.Context, s *state.Session, request NoteRequest) (*state.Ou
 	if err != nil {
 		return nil, err
 	}
-	outcome, err := chat.Write(ctx, s, "note", func(t *store.Transaction) error {
+	outcome, err := chat.Write(ctx, s, s.WriteOf("note"), func(t *store.Transaction) error {
 		note = t.AddNote(note)
 		t.Did(fmt.Sprintf("kept %s %s: %s", note.Kind, note.ID, model.Brief(note.Text)))
 		return nil

@@ -50,7 +50,7 @@ func Observe(ctx context.Context, s *state.Session, request ObserveRequest) (*st
 	if err := o.hash(ctx); err != nil {
 		return nil, err
 	}
-	return chat.Write(ctx, s, "observe", func(t *store.Transaction) error {
+	return chat.Write(ctx, s, s.WriteOf("observe"), func(t *store.Transaction) error {
 		it := &model.Item{}
 		t.Did("observed " + model.Brief(strings.Join(o.paths(), ", ")))
 		if len(o.files) > 0 {
@@ -73,7 +73,6 @@ func Observe(ctx context.Context, s *state.Session, request ObserveRequest) (*st
 func (o *observation) name(request ObserveRequest) error {
 	base := o.loaded.Place.Project().WorkDir
 	if request.Spec != nil {
-		base = o.loaded.Place.Project().Root
 		if err := o.addSpec(request.Spec); err != nil {
 			return err
 		}

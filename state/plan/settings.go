@@ -39,7 +39,7 @@ func Update(ctx context.Context, s *state.Session, request Settings) (*state.Out
 			return nil, err
 		}
 	}
-	return chat.Write(ctx, s, "update", func(t *store.Transaction) error {
+	return chat.Write(ctx, s, s.WriteOf("update"), func(t *store.Transaction) error {
 		description, err := applyBatch(t.Document, t.Base.Place, request.over(batch), t.Event.At)
 		t.Did("set "+cmp.Or(description, "nothing"), batch.ItemIDs()...)
 		return err

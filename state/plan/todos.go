@@ -32,11 +32,7 @@ func MirrorTodos(ctx context.Context, s *state.Session, change TodoChange) error
 	if err := cmp.Or(chat.RefuseLinks(s), model.ValidateTodoCount(len(change.List))); err != nil {
 		return err
 	}
-	t, err := chat.Begin(ctx, s, chat.HookWrite())
-	if err != nil {
-		return err
-	}
-	_, err = s.Apply(ctx, t, func(t *store.Transaction) error {
+	_, err := chat.Write(ctx, s, chat.HookWrite(), func(t *store.Transaction) error {
 		t.MirrorTodos(change.todosIn(t.Document), t.Event.At)
 		t.Did(describeTodos(t.Todos))
 		return nil

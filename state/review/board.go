@@ -17,7 +17,7 @@ import (
 	"example.com/devstate.git/state/work"
 )
 
-// A Board is the sessions of every worktree of a repository, those that need a person first.
+// A Board is the overview: the sessions of every worktree of a repository, those that need a person first.
 type Board struct {
 	Sessions []BoardEntry `json:"sessions"`
 	// Problems are the worktrees that are missing, or cannot be read.
@@ -44,7 +44,7 @@ type BoardEntry struct {
 	Report *Report `json:"-"`
 }
 
-// A Need is a reason for a person to look at a session; docs/board.md explains each.
+// A Need is a reason for a person to look at a session; docs/reference/reports.md explains each.
 type Need string
 
 // The needs, the most pressing first.
@@ -146,7 +146,7 @@ func (c checkout) entries(ctx context.Context, request BoardRequest) (entries []
 		}
 		entry.sumUp(s, reading)
 		if c.project.Place.IsGone {
-			entry.Needs = []Need{} // nothing can be mended there
+			entry.Needs = []Need{} // nothing can be fixed there
 		}
 		if request.WithReports {
 			entry.Report, err = reportOn(ctx, s, reading, answers)

@@ -48,7 +48,7 @@ func Log(s *state.Session, filter HistoryFilter) (*History, error) {
 		return nil, err
 	}
 	if filter.Last > 0 {
-		h.Events = h.Events[max(0, len(h.Events)-filter.Last):]
+		h.Events = model.Last(h.Events, filter.Last)
 	}
 	// What was dropped still has a history, so an id is unknown only if it has no events either.
 	switch {

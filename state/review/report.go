@@ -113,8 +113,10 @@ func reportOn(ctx context.Context, s *state.Session, reading *judge.Reading, ans
 		if check.From != "" && check.Receipt != nil {
 			past := PastRun{ReceiptID: check.Receipt.ID, StartedAt: check.StartedAt, Result: check.Receipt.Result, Session: check.From}
 			past.sha256 = check.Ruling.Facts[check.Ruling.Deciding].Run.SHA256
-			if past.readReceipt(s.Project().Session(check.From).Store); past.Remark != "" {
-				past.readOutput(s.Project().Session(check.From).Store)
+			theirs := s.Project().Session(check.From).Store
+			past.readReceipt(theirs)
+			if past.Remark != "" {
+				past.readOutput(theirs)
 			}
 			timeline := r.Timelines[check.ID]
 			timeline.Runs = append(timeline.Runs, past)
@@ -126,11 +128,6 @@ func reportOn(ctx context.Context, s *state.Session, reading *judge.Reading, ans
 	}
 	r.addCommits(ctx, reading, answers)
 	return r, nil
-}
-
-// appendKeeping appends an entry, and drops the oldest one if the list is at its limit.
-func appendKeeping[T any](list []T, entry T, limit int) []T {
-	return append(list[max(0, len(list)+1-limit):], entry)
 }
 
 func (r *Report) add(line format.Line) {
@@ -145,10 +142,10 @@ func (r *Report) add(line format.Line) {
 	if e.ReceiptID != "" && e.Result == "" {
 		return // the start of a run is not listed: its end, or the status, says more
 	}
-	r.Events = appendKeeping(r.Events, e, reportEvents)
+	r.Events = model.Last(append(r.Events, e), reportEvents)
 	r.EventCount++
 	if e.Operation == "drop" {
-		r.Drops = appendKeeping(r.Drops, e, reportEvents)
+		r.Drops = model.Last(append(r.Drops, e), reportEvents)
 		r.DropCount++
 	}
 }
@@ -157,7 +154,7 @@ func (r *Report) add(line format.Line) {
 func (t *Timeline) add(e model.Event, limit int) {
 	i := slices.IndexFunc(t.Runs, func(past PastRun) bool { return past.ReceiptID == e.ReceiptID })
 	if i < 0 {
-		t.Runs = appendKeeping(t.Runs, PastRun{ReceiptID: e.ReceiptID, StartedAt: e.At}, limit)
+		t.Runs = model.Last(append(t.Runs, PastRun{ReceiptID: e.ReceiptID, StartedAt: e.At}), limit)
 		t.RunCount++
 		i = len(t.Runs) - 1
 	}

@@ -11,7 +11,7 @@ import (
 	"example.com/devstate.git/state/model"
 )
 
-// This file has what a report says of the whole work, beyond its own session.
+// This file adds a session's related chats to the report, the log and show.
 
 // A WorkCommit is a commit of the work, with the tests that failed before it and passed with it.
 type WorkCommit struct {
@@ -75,33 +75,27 @@ func commitOf(proof model.Proof, commits []git.Commit) int {
 	return slices.IndexFunc(commits, func(c git.Commit) bool { return c.AuthoredAt.Unix() >= proof.At.Unix() })
 }
 
-// sessionsOfWork returns a session and the other chats of its work, oldest first.
-func sessionsOfWork(ctx context.Context, s *state.Session) (sessions []*state.Session) {
-	if loaded, err := s.Store.Load(); err == nil {
-		for _, c := range slices.Backward(judge.New(s, loaded.Place, nil).Work(ctx, loaded.Document).Chats()) {
-			sessions = append(sessions, s.Project().Session(c.ID))
-		}
-	}
-	return append(sessions, s)
-}
-
 // LogOfWork is Log for all chats of a session's work.
 func LogOfWork(ctx context.Context, s *state.Session, filter HistoryFilter) (*History, error) {
 	h, err := Log(s, filter)
 	if err != nil || filter.ItemID+filter.CheckID != "" { // those ids are one session's
 		return h, err
 	}
-	for _, other := range sessionsOfWork(ctx, s) {
-		if theirs, err := Log(other, filter); other != s && err == nil {
+	loaded, err := s.Store.Load()
+	if err != nil {
+		return nil, err
+	}
+	for _, other := range slices.Backward(judge.New(s, loaded.Place, nil).Work(ctx, loaded.Document).Chats()) {
+		if theirs, err := Log(s.Project().Session(other.ID), filter); err == nil {
 			for _, event := range theirs.Events {
-				event.From = cmp.Or(event.From, other.ID())
+				event.From = cmp.Or(event.From, other.ID)
 				h.Events = append(h.Events, event)
 			}
 		}
 	}
 	slices.SortStableFunc(h.Events, func(a, b model.Event) int { return a.At.Compare(b.At) })
 	if filter.Last > 0 {
-		h.Events = h.Events[max(0, len(h.Events)-filter.Last):]
+		h.Events = model.Last(h.Events, filter.Last)
 	}
 	return h, nil
 }

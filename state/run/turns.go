@@ -3,6 +3,7 @@ package run
 import (
 	"context"
 	"slices"
+	"sync"
 
 	"example.com/devstate.git/receipt"
 	"example.com/devstate.git/receipt/git"
@@ -52,11 +53,14 @@ func (c *checkRun) noteTurns(ctx context.Context, d *model.Document, track *mode
 	track.Failures = nil
 	earlier := track.Turns
 	addWorstFirst(track, found)
+	isCommitted := sync.OnceValue(func() bool {
+		dirty, err := git.Dirty(ctx, c.where.Project().Root, nil)
+		return err == nil && dirty == nil
+	})
 	for _, turn := range track.Turns {
 		if !slices.ContainsFunc(earlier, func(other model.Turn) bool { return other.Failure == turn.Failure && other.Code == turn.Code }) {
-			dirty, err := git.Dirty(ctx, c.where.Project().Root, nil)
 			d.AddProof(model.Proof{
-				Turn: turn.Turn, At: r.StartedAt, FailedIn: turn.Failure.ReceiptID, ItemID: d.ActiveItem, GitHead: r.GitHead, IsCommitted: err == nil && dirty == nil,
+				Turn: turn.Turn, At: r.StartedAt, FailedIn: turn.Failure.ReceiptID, ItemID: d.ActiveItem, GitHead: r.GitHead, IsCommitted: isCommitted(),
 			})
 		}
 	}

@@ -11,9 +11,9 @@ import (
 	"example.com/devstate.git/state/work"
 )
 
-// This file has what a run means to the other chats of its work.
+// This file has what a run takes from related chats, and what it records for them.
 
-// prepareFromWork takes from the work how it began, and a failure that another chat has left.
+// prepareFromWork takes the first related chat's opening, and any failure of this check that another chat has left.
 func (c *checkRun) prepareFromWork(d *model.Document) {
 	ctx := context.Background() // the writer lock is held, and the start of the run must be recorded
 	w := c.judge.Work(ctx, d)
@@ -27,7 +27,7 @@ func (c *checkRun) prepareFromWork(d *model.Document) {
 	}
 }
 
-// trackBehind returns the track of a failure that the work has of a check, or nil.
+// trackBehind returns the track behind a check's result in the ledgers if that is a failure, or else nil.
 func trackBehind(w *work.Work, known work.Result) *model.Track {
 	if !known.Fails || known.Session == "" {
 		return nil
@@ -68,7 +68,7 @@ func (c *checkRun) settleInWork(ctx context.Context, pass rules.Pass, evidence r
 	}
 }
 
-// takeSteeringOfWork makes the variables of other chats' failures steer this chat's runs too, so that it can mend
+// takeSteeringOfWork makes the variables of other chats' failures steer this chat's runs too, so that it can fix
 // those failures. It returns the names of those that now have the value which such a failure shows.
 func (c *checkRun) takeSteeringOfWork(d *model.Document) (shown []string) {
 	ctx := context.Background() // the writer lock is held, and the start of the run must be recorded

@@ -28,7 +28,7 @@ const (
 	sizeName = "size"
 )
 
-// KeepBudgets prunes unasked, until ctx ends. A hook calls it at the end of a turn, when no command waits.
+// KeepBudgets prunes automatically, until ctx ends. A hook calls it at the end of a turn, when no command waits.
 // Whatever it cannot do now, it does at a later turn's end.
 func KeepBudgets(ctx context.Context, s *state.Session) {
 	p, now := s.Project(), s.Store.Now()
@@ -42,7 +42,7 @@ func KeepBudgets(ctx context.Context, s *state.Session) {
 	}
 }
 
-// shrink prunes a project until it is within a budget, first what is missed least. It returns the size that is left.
+// shrink prunes a project until it is within a budget, starting with what is least needed. It returns the size that is left.
 func shrink(ctx context.Context, p *state.Project, budget int64) (size int64) {
 	own := p.Session("")
 	c := newCollection(own, GCRequest{})
@@ -56,6 +56,7 @@ func shrink(ctx context.Context, p *state.Project, budget int64) (size int64) {
 	if !p.Place.IsGone && place.RefuseLinksHere(own.Store.Place.At(place.InTree)) != nil {
 		return 0
 	}
+	size = measure()
 	for _, step := range []func(){
 		func() { _, _ = c.collectProject(ctx, p, GCRequest{}) },
 		func() {
@@ -68,7 +69,7 @@ func shrink(ctx context.Context, p *state.Project, budget int64) (size int64) {
 			}
 		},
 	} {
-		if size = measure(); size <= budget || ctx.Err() != nil {
+		if size <= budget || ctx.Err() != nil {
 			break
 		}
 		step()
@@ -106,7 +107,7 @@ func forgetIdleChats(now time.Time) {
 	chats, _ := os.ReadDir(place.InUserDir(place.ChatsName))
 	for _, entry := range chats {
 		if dir := place.InUserDir(place.ChatsName, entry.Name()); !place.HasNewerThan(dir, now.Add(-chat.Lifetime)) {
-			_ = os.RemoveAll(dir) // if this fails, the next day's try may not
+			_ = os.RemoveAll(dir) // if this fails, it is tried again the next day
 		}
 	}
 }

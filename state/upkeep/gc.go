@@ -160,7 +160,7 @@ func (c *collection) finish() (*Collection, error) {
 		c.Remove(slices.DeleteFunc(c.unusedCache(), func(path string) bool { return !c.oldCache[path] })...)
 	}
 	if c.Err != nil {
-		return nil, fault.New(fault.WriteFault, fault.WriteFailed, "could not remove everything: %v; mend the cause and run gc again", c.Err)
+		return nil, fault.New(fault.WriteFault, fault.WriteFailed, "could not remove everything: %v; fix the cause and run gc again", c.Err)
 	}
 	return &Collection{DryRun: c.DryRun, Sessions: model.OrEmpty(c.RemovedSessions), Files: c.Files, Bytes: c.Bytes, Remarks: c.remarks}, nil
 }

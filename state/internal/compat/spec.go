@@ -1,4 +1,4 @@
-// Package compat reads the specs of DEV_STATE 1.1 and imports its sessions. docs/migration.md describes them.
+// Package compat reads the specs of DEV_STATE 1.1 and imports its sessions. See docs/reference/dev-state-1.1.md.
 package compat
 
 import (

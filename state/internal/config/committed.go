@@ -10,19 +10,10 @@ import (
 	"strings"
 
 	"example.com/devstate.git/receipt/git"
-	"example.com/devstate.git/schemas"
 	"example.com/devstate.git/state/fault"
 	"example.com/devstate.git/state/internal/place"
 	"example.com/devstate.git/state/model"
 )
-
-func parse(project place.Project, text string) (Config, error) {
-	var w written
-	if err := schemas.Decode("config", strings.NewReader(text), &w); err != nil {
-		return Config{}, err
-	}
-	return w.clean(project)
-}
 
 // At returns the config in the commit that a user named with ref. It is empty if the commit has none.
 func At(ctx context.Context, project place.Project, ref string) (Config, error) {
@@ -33,7 +24,7 @@ func At(ctx context.Context, project place.Project, ref string) (Config, error) 
 	var config Config
 	text, found, err := committedText(ctx, project.Root, commit)
 	if found {
-		config, err = parse(project, text)
+		_, config, err = parse(project, strings.NewReader(text))
 	}
 	if err == nil {
 		err = refuseOtherProject(ctx, project, commit, found)
@@ -80,7 +71,7 @@ func ChangeFromHead(ctx context.Context, project place.Project) *fault.Diagnosti
 	var before Config
 	var beforeErr error
 	if inHead {
-		before, beforeErr = parse(project, text)
+		_, before, beforeErr = parse(project, strings.NewReader(text))
 	}
 	now, nowErr := Load(project)
 	changes := now.ChangesFrom(before)

@@ -4,6 +4,7 @@ package config
 import (
 	"cmp"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -69,25 +70,28 @@ func load(project place.Project) (written, Config, error) {
 	if _, err := os.Lstat(path); place.IsMissing(err) {
 		return written{}, Config{}, nil
 	}
-	w, err := read(path)
-	var config Config
-	if err == nil {
-		config, err = w.clean(project)
-	}
+	w, config, err := read(project, path)
 	if err != nil {
 		return w, Config{}, fault.New(fault.Damaged, fault.ConfigInvalid, "%s cannot be used: %v; correct it", Name, err).Try("schema", "config")
 	}
 	return w, config, nil
 }
 
-func read(path string) (w written, err error) {
+func read(project place.Project, path string) (written, Config, error) {
 	file, err := place.OpenRegular(path)
 	if err != nil {
-		return w, err
+		return written{}, Config{}, err
 	}
 	defer file.Close()
-	err = schemas.Decode("config", file, &w)
-	return w, err
+	return parse(project, file)
+}
+
+func parse(project place.Project, text io.Reader) (w written, config Config, err error) {
+	if err := schemas.Decode("config", text, &w); err != nil {
+		return w, Config{}, err
+	}
+	config, err = w.clean(project)
+	return w, config, err
 }
 
 func (w written) clean(project place.Project) (Config, error) {
@@ -106,7 +110,7 @@ func (w written) clean(project place.Project) (Config, error) {
 		if known == nil {
 			config.Required = append(config.Required, required)
 		} else if !known.Terms.Equal(required.Terms) {
-			return Config{}, fmt.Errorf("%q is required twice, on different files or terms", required.Argv)
+			return Config{}, fmt.Errorf("%q is required twice, with different options", required.Argv)
 		}
 	}
 	return config, nil

@@ -8,7 +8,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 	"unicode/utf8"
 
@@ -84,24 +83,17 @@ func edited(project place.Project, entries Config, remove bool) (text []byte, ch
 		return nil, false, e.err
 	}
 	text = w.encode()
-	err = schemas.Validate("config", text)
-	if err == nil {
-		_, err = w.clean(project)
-	}
-	if err != nil {
+	if _, _, err := parse(project, bytes.NewReader(text)); err != nil {
 		return nil, false, fault.Request(fault.ConfigInvalid, "%s could not be used after that: %v", Name, err)
 	}
 	return text, !bytes.Equal(before, text), nil
 }
 
 func (w written) encode() []byte {
-	return listOfValues().ReplaceAllFunc(schemas.JSON(w, "  "), onOneLine)
+	// This matches a key with its indented list of strings or numbers.
+	listOfValues := regexp.MustCompile(`(?m)^ *"\w+": \[\n(?: *["\d-].*\n)+ *\],?`)
+	return listOfValues.ReplaceAllFunc(schemas.JSON(w, "  "), onOneLine)
 }
-
-// listOfValues matches a key with its indented list of strings or numbers.
-var listOfValues = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?m)^ *"\w+": \[\n(?: *["\d-].*\n)+ *\],?`)
-})
 
 // onOneLine puts a list on one line if it fits, as Prettier would. The file is committed, and a fresh clone has no
 // guard against Prettier.

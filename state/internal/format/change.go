@@ -12,7 +12,7 @@ import (
 )
 
 // A Change turns one document's content into the next. It has an entry for each field that
-// differs, under that field's JSON key: a ListChange for a list, and otherwise the new value.
+// differs, under that field's JSON key: the entries to put and remove for a list, and otherwise the new value.
 //
 // The fields are found by reflection, so that a new field cannot be forgotten here.
 type Change map[string]json.RawMessage
@@ -64,10 +64,9 @@ func (c Change) apply(content *model.Content) error {
 }
 
 func applyToField(field reflect.Value, encoded json.RawMessage) error {
-	decode := func(into any) error { return json.Unmarshal(encoded, into) }
 	if list, isList := field.Addr().Interface().(model.AnyList); isList {
-		return list.ApplyDecoded(decode)
+		return list.Apply(encoded)
 	}
 	field.SetZero() // decoding alone would keep the parts that the new value leaves out
-	return decode(field.Addr().Interface())
+	return json.Unmarshal(encoded, field.Addr().Interface())
 }

@@ -1,8 +1,8 @@
 // Package format turns documents, history records and receipts into the bytes that are stored,
 // and back. It writes the current format, and reads every one that was released.
 //
-// The current format is the model's own JSON. Each older format has a file with its frozen structs and its
-// upgrade. docs/format.md describes them.
+// The current format is the model's own JSON. Each older format has a file with its upgrade.
+// docs/reference/files.md describes them.
 package format
 
 import (
@@ -64,12 +64,9 @@ func parse(name string, data []byte) (*model.Document, int, error) {
 	}
 	_ = json.Unmarshal(data, &marks) // what cannot be read has no marks
 	switch {
-	case marks.Format == 1:
-		var old stateV1
-		if err := json.Unmarshal(data, &old); err != nil {
-			return nil, 0, damaged(name, err)
-		}
-		return &model.Document{Position: old.Position, Content: old.upgrade()}, 1, nil
+	case err == nil && marks.Format == 1:
+		upgradeV1(&stored.Content)
+		return &stored.Document, 1, nil
 	case marks.Format > Current:
 		return nil, 0, fault.New(fault.Damaged, fault.FormatNewer,
 			"%s has format %d, which is newer than this devstate reads (%d); upgrade devstate", name, marks.Format, Current)

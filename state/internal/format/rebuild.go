@@ -20,19 +20,14 @@ type Rebuilder struct {
 	TopGeneration, TopRevision int
 
 	position model.Position
-	version  int // which of the two contents is in use
+	version  int
 	content  model.Content
-	v1       contentV1
 }
 
 // RebuildFrom starts from a stored state that Decode has accepted.
 func RebuildFrom(data []byte) *Rebuilder {
 	d, version, _ := parse("", data)
-	r := &Rebuilder{TopGeneration: d.Generation, TopRevision: d.Revision, position: d.Position, version: version, content: d.Content}
-	if version == 1 {
-		_ = json.Unmarshal(data, &r.v1) // parse has just done the same
-	}
-	return r
+	return &Rebuilder{TopGeneration: d.Generation, TopRevision: d.Revision, position: d.Position, version: version, content: d.Content}
 }
 
 // Add applies the next line.
@@ -66,12 +61,12 @@ func (r *Rebuilder) apply(line Line, version int) error {
 	if line.Revision != r.position.Revision+1 || version != r.version {
 		return errors.New("the line does not follow the one before")
 	}
-	if version == 1 {
-		return r.v1.apply(line.Change)
-	}
 	var change Change
 	if err := json.Unmarshal(line.Change, &change); err != nil {
 		return err
+	}
+	if version == 1 {
+		return change.applyV1(&r.content)
 	}
 	return change.apply(&r.content)
 }
@@ -79,7 +74,7 @@ func (r *Rebuilder) apply(line Line, version int) error {
 // Document returns the result of the lines added so far.
 func (r *Rebuilder) Document() *model.Document {
 	if r.version == 1 {
-		return &model.Document{Position: r.position, Content: r.v1.upgrade()}
+		upgradeV1(&r.content)
 	}
 	return &model.Document{Position: r.position, Content: r.content}
 }

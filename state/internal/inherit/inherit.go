@@ -55,7 +55,7 @@ func (in *Inheritance) Confine() {
 	for i, check := range in.Checks {
 		if !staysInProject(check.Terms, nil) {
 			in.Checks[i].Terms = receipt.Terms{}
-			in.Remark("the terms of %s named files outside the project, and were reset", check.Label())
+			in.Remark("the options of %s named files outside the project, and were reset", check.Label())
 		}
 	}
 }

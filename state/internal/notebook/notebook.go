@@ -140,10 +140,7 @@ func save(project place.Project, id string, text []byte) error {
 	if err == nil && text != nil {
 		err = lock.Replace(project.Abs(Path(id)), text, 0o644)
 	}
-	if err != nil {
-		return fault.CannotWrite(err)
-	}
-	return nil
+	return fault.CannotWrite(err)
 }
 
 // newID joins the note's first words, for people to read, to a random suffix, so that branches never choose the same id.

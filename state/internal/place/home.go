@@ -14,7 +14,7 @@ import (
 	"example.com/devstate.git/receipt/git"
 )
 
-// The names in the user's state folder, and in a project's home there. docs/format.md describes them.
+// A project's home is its own folder in the user's state folder. docs/reference/files.md describes the names there.
 const (
 	projectsName  = "projects"
 	pathName      = "path"
@@ -105,8 +105,8 @@ func registeredIn(dir string) (projects []Project) {
 // outside Git that has very many files. It reads no more names than it takes to know that.
 func (p Project) IsVast() bool {
 	const maxNames = 5000
-	if holdsUsersHome(p.Root) || git.Top(p.Root) != "" {
-		return holdsUsersHome(p.Root)
+	if isHome := holdsUsersHome(p.Root); isHome || git.Top(p.Root) != "" {
+		return isHome
 	}
 	names := 0
 	_ = filepath.WalkDir(p.Root, func(_ string, entry fs.DirEntry, err error) error {

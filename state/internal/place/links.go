@@ -7,8 +7,8 @@ import (
 	"path/filepath"
 )
 
-// RefuseLinks returns an error if a session's write could block, or follow a link out of DEV_STATE. Hooks, capture
-// and the MCP server call it, because they may run outside the agent's sandbox.
+// RefuseLinks returns an error if a session's write could block, or follow a link out of DEV_STATE. Hooks, shell
+// functions and the MCP server call it, because they may run outside the agent's sandbox.
 func RefuseLinks(p Place) error { return RefuseLinksHere(Pin(p)) }
 
 // RefuseLinksHere is RefuseLinks for the place's own site, whether or not the session lies there.
@@ -37,5 +37,5 @@ func RefuseLinksHere(p Place) error {
 }
 
 func notPlain(path string) error {
-	return fmt.Errorf("%s is a link or a special file, through which hooks, capture and MCP tools do not write", path)
+	return fmt.Errorf("%s is a link or a special file, through which hooks, shell functions and MCP tools do not write", path)
 }

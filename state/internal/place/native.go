@@ -71,7 +71,8 @@ func (n native) Owner() model.Owner {
 }
 
 // Holds goes by the project's identity, which outlasts a rename. Failing that it goes by the path, as releases
-// 1 and 2 did. But a path can be guessed, so where every clone is read, it does not vouch for what Git tracks.
+// 1 and 2 did. But a stranger can guess the path and commit a session for it. So under a global install, whose
+// hooks read every clone, the path is not enough for a session that Git tracks.
 func (n native) Holds(stored model.Owner) bool {
 	switch own := n.Owner(); {
 	case stored.Binding == own.Binding:

@@ -12,11 +12,12 @@ import (
 	"example.com/devstate.git/state/model"
 )
 
-// This file has the three files that say whether a project is recorded unasked. Each lists hosts.
+// This file has the three files that say whether a project is recorded automatically. The first two list hosts.
 //
-// The user's "global" is for every project. A project's "auto" is in its home, and also in its DEV_STATE, as
-// the mark. The mark begins with a hash of what no clone or archive can bring along: the project's path, and the
-// mark's own inode and mtime. A project's "off" overrules the others.
+//   - "global", in the user's state folder, opts every project in.
+//   - "auto" opts one project in. It is in the project's home, and also in its DEV_STATE, where it is called the mark.
+//     The mark begins with a hash of the project's path and its own inode and mtime, so a copy in a clone is void.
+//   - "off", in the project's home, overrules the other two.
 const (
 	globalName = "global"
 	autoName   = "auto"
@@ -108,7 +109,7 @@ func (p Project) bindingOf(mark os.FileInfo) string {
 
 func (p Project) writeMark(hosts []string) error {
 	if Exists(p.StoreDir()) && !IsRealFolder(p.StoreDir()) {
-		return errors.New("DEV_STATE is a link or a file, and hooks and capture write through no link")
+		return errors.New("DEV_STATE is a link or a file, and automatic recording writes through no link")
 	}
 	if err := p.MakeStore(); err != nil {
 		return err

@@ -1,8 +1,9 @@
 // Package place knows where things are: the project, a session's folder, and the paths and globs
 // that users type.
 //
-// A session lives either in a DEV_STATE (native.go), of the work tree or of the user's state folder (site.go), or, as under DEV_STATE 1.1, in a
-// folder that its caller names with --root (rooted.go). Place says where each keeps its files.
+// A session lives in a DEV_STATE (native.go), which is in the work tree or in the user's state folder (site.go).
+// Under DEV_STATE 1.1's rules it lives in a folder that its caller names with --root (rooted.go).
+// Place says where each keeps its files.
 package place
 
 import (
