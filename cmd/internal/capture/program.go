@@ -5,17 +5,22 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"strings"
 
 	"example.com/devstate.git/lock"
 	"example.com/devstate.git/state/fault"
 )
 
 // Binary returns the absolute path of this binary. It prefers the path by which the binary was called to the
-// file that a link there leads to, since an upgrade may move that file, as Homebrew's does.
+// file that a link there leads to, since an upgrade may move that file, as Homebrew's does. npm's link is no such
+// path: after each upgrade it leads to the package's launcher, until that has run once.
 func Binary() (string, error) {
 	self, err := os.Executable()
 	if err != nil {
 		return "", fault.New(fault.Unmet, fault.ProgramUnknown, "cannot find this binary: %v", err)
+	}
+	if resolved, _ := filepath.EvalSymlinks(self); strings.Contains(resolved, "node_modules") {
+		return resolved, nil
 	}
 	called, _ := exec.LookPath(os.Args[0])
 	if called, _ = filepath.Abs(called); lock.SameFile(called, self) {
@@ -34,14 +39,15 @@ func Program(project string) (string, error) {
 		return "", err
 	case runtime.GOOS == "windows":
 		return "", fault.New(fault.Unmet, fault.CaptureOff, "the shell functions need Linux or macOS")
-	case project != "" && (isInside(binary, project) || isInside(resolved, project)):
+	case project != "" && (IsInside(binary, project) || IsInside(resolved, project)):
 		return "", fault.New(fault.BadRequest, fault.ProgramInProject,
 			"%s lies in the project, where an agent could replace it and have it run for any allowed command; move it outside, and run that", binary)
 	}
 	return binary, nil
 }
 
-func isInside(path, folder string) bool {
+// IsInside reports whether a path is this folder, or lies below it.
+func IsInside(path, folder string) bool {
 	rel, err := filepath.Rel(folder, path)
 	return err == nil && filepath.IsLocal(rel)
 }

@@ -1,7 +1,6 @@
 package install
 
 import (
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"runtime"
@@ -23,11 +22,6 @@ func (u *setup) chooseProgram() string {
 		return u.binary
 	}
 	return host.ProgramOnPath
-}
-
-func isOnPath() bool {
-	_, err := exec.LookPath(host.ProgramOnPath)
-	return err == nil
 }
 
 // A guard ends a hook's line, so that it succeeds for a teammate who has no devstate. Settings are shared between

@@ -58,6 +58,9 @@ func Examine(ctx context.Context, p *state.Project, s *state.Session, sessionFla
 	if storage.IsInTree {
 		f = append(f, examineTools(project)...)
 	}
+	if liesIn(cacheFolder, binary) && hasSameBytes(binary, lastingPath()) {
+		binary = lastingPath() // npx or uvx runs doctor, and the hooks call the copy
+	}
 	here := scope{where: findCheckout(project), binary: binary}
 	f.examineHosts(ctx, here)
 	f.examineCapture(p, s, here)

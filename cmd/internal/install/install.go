@@ -58,9 +58,17 @@ func Install(ctx context.Context, r Request) ([]Edit, error) {
 			return nil, err
 		}
 	}
-	edits, err := r.carryOut(hosts, (*setup).addAll)
-	if err != nil || !r.Auto {
-		return edits, err
+	binary, advice, err := r.keepBinary()
+	if err != nil {
+		return nil, err
+	}
+	edits, err := r.carryOut(hosts, binary, (*setup).addAll)
+	if err != nil {
+		return nil, err
+	}
+	edits[0].Advice = append(advice, edits[0].Advice...)
+	if !r.Auto {
+		return edits, nil
 	}
 	hadStore := HasStore(r.Project.Dir())
 	if err := r.mark(edits, true); err != nil {
@@ -79,7 +87,11 @@ func Uninstall(ctx context.Context, r Request) ([]Edit, error) {
 	if err != nil {
 		return nil, err
 	}
-	edits, err := r.carryOut(hosts, (*setup).removeAll)
+	binary, err := capture.Binary()
+	if err != nil {
+		return nil, err
+	}
+	edits, err := r.carryOut(hosts, binary, (*setup).removeAll)
 	if err == nil && r.isInHome() && !r.Global { // the project's settings were the user's
 		err = r.mark(edits, false)
 		r.Global = true
@@ -129,11 +141,7 @@ func (r Request) mark(edits []Edit, optIn bool) error {
 
 // carryOut has draft work out each host's changes, and writes them. A first round writes nothing, so that unusable
 // settings are refused in time. The second reads the files again, since two hosts' settings may be links to one file.
-func (r Request) carryOut(hosts []host.Host, draft func(*setup) error) (edits []Edit, _ error) {
-	binary, err := capture.Binary()
-	if err != nil {
-		return nil, err
-	}
+func (r Request) carryOut(hosts []host.Host, binary string, draft func(*setup) error) (edits []Edit, _ error) {
 	scope := scope{where: r.checkout(), binary: binary, isGlobal: r.Global}
 	for _, writes := range []bool{false, !r.DryRun} {
 		edits = nil
