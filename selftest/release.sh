@@ -1,10 +1,11 @@
 #!/bin/sh
-# Builds an archive for each system, and their SHA256SUMS.
+# Builds an archive, an npm package and a wheel for each platform, the npm package that picks among them, and
+# SHA256SUMS. It publishes nothing.
 #
 #   release.sh [VERSION] [OUTDIR]
 #
 # VERSION is by default what git describe says, and OUTDIR is dist/ in the checkout.
-# Needs go, tar, zip, and sha256sum or shasum.
+# Needs go, tar, zip, openssl, and sha256sum or shasum.
 set -eu
 
 checkout=$(CDPATH='' cd -- "$(dirname "$0")/.." && pwd)
@@ -15,18 +16,22 @@ case $version in
 	exit 2
 	;;
 esac
-for program in go tar zip; do
+for program in go tar zip openssl; do
 	command -v "$program" >/dev/null || { echo "release.sh needs $program on PATH" >&2 && exit 2; }
 done
 out=${2:-$checkout/dist}
 mkdir -p -- "$out"
 out=$(CDPATH='' cd -- "$out" && pwd)
 
-# Nothing reaches OUTDIR until every archive is built.
+# Nothing reaches OUTDIR until everything is built.
 stage=$(mktemp -d)
 trap 'rm -rf "$stage"' EXIT
-mkdir "$stage/archives"
+mkdir "$stage/built"
 cd "$stage"
+# Without COPYFILE_DISABLE, macOS's tar adds a ._ file for each file's attributes.
+export COPYFILE_DISABLE=1
+# shellcheck source=selftest/release/packages.sh
+. "$checkout/selftest/release/packages.sh"
 
 for os in linux darwin windows; do
 	for arch in amd64 arm64; do
@@ -35,23 +40,25 @@ for os in linux darwin windows; do
 		CGO_ENABLED=0 GOOS=$os GOARCH=$arch go build -C "$checkout" -trimpath -buildvcs=false \
 			-ldflags "-s -w -X example.com/devstate.git/cmd/internal/cli.version=$version" \
 			-o "$stage/$name/" ./cmd/devstate
+		npm_binary $os $arch "$name"/devstate*
+		wheel $os $arch "$name"/devstate*
 		for extra in README.md INTEGRATION.md docs examples; do
 			[ ! -e "$checkout/$extra" ] || cp -R "$checkout/$extra" "$name/"
 		done
 		if [ $os = windows ]; then
-			zip -qrX "archives/$name.zip" "$name"
+			zip -qrX "built/$name.zip" "$name"
 		else
-			# Without COPYFILE_DISABLE, macOS adds a ._ file for each file's attributes.
-			COPYFILE_DISABLE=1 tar -czf "archives/$name.tar.gz" "$name"
+			tar -czf "built/$name.tar.gz" "$name"
 		fi
 	done
 done
+npm_main
 
-cd archives
+cd built
 if command -v sha256sum >/dev/null; then
-	sha256sum devstate_* >SHA256SUMS
+	sha256sum devstate* >SHA256SUMS
 else
-	shasum -a 256 devstate_* >SHA256SUMS
+	shasum -a 256 devstate* >SHA256SUMS
 fi
 mv ./* "$out/"
 cat "$out/SHA256SUMS"

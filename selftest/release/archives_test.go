@@ -39,20 +39,16 @@ func (t target) archive() string {
 	return t.folder() + ".tar.gz"
 }
 
-func TestArchives(t *testing.T) {
-	rig.Need(t, "tar", "zip")
+func TestRelease(t *testing.T) {
+	rig.Need(t, "tar", "zip", "openssl")
 	builder := rig.NewFolder(t)
 	builder.Env = os.Environ()
 	builder.Command(filepath.Join(rig.ModuleRoot(), "selftest", "release.sh"), version, "out here").End().Exits(0)
 	out := builder.Path("out here")
 
-	var sums strings.Builder
-	for _, target := range targets {
-		fmt.Fprintf(&sums, "%x  %s\n", sha256.Sum256([]byte(builder.Read(filepath.Join(out, target.archive())))), target.archive())
-	}
-	if got := builder.Read(filepath.Join(out, "SHA256SUMS")); got != sums.String() {
-		t.Errorf("SHA256SUMS holds\n%swant\n%s", got, sums.String())
-	}
+	expectChecksums(builder.In(out))
+	t.Run("npm", func(t *testing.T) { expectNpm(t, out) })
+	t.Run("wheel", func(t *testing.T) { expectWheels(t, out) })
 
 	for _, target := range targets {
 		t.Run(target.os+"_"+target.arch, func(t *testing.T) {
@@ -68,8 +64,26 @@ func TestArchives(t *testing.T) {
 			expectBuildSettings(p, program)
 			if target.os == runtime.GOOS && target.arch == runtime.GOARCH {
 				expectWorking(t, program)
+				user := newUser(t)
+				user.Command(program, "install", "claude", "--global").End().Exits(0)
+				p.Check(os.RemoveAll(p.Dir)) // as one clears the downloads
+				expectHandsFree(user)
 			}
 		})
+	}
+}
+
+func expectChecksums(out *rig.Project) {
+	files, err := filepath.Glob(out.Path("devstate*"))
+	out.Check(err)
+	sums := out.Read("SHA256SUMS")
+	if want := 3*len(targets) + 1; len(files) != want || strings.Count(sums, "\n") != want {
+		out.Errorf("want %d files and sums, got %q and\n%s", want, files, sums)
+	}
+	for _, file := range files {
+		if line := fmt.Sprintf("%x  %s\n", sha256.Sum256([]byte(out.Read(file))), filepath.Base(file)); !strings.Contains(sums, line) {
+			out.Errorf("SHA256SUMS lacks %s", line)
+		}
 	}
 }
 
@@ -84,7 +98,7 @@ func TestABadVersionBuildsNothing(t *testing.T) {
 }
 
 func unpack(p *rig.Project, archive string) {
-	if filepath.Ext(archive) != ".zip" {
+	if filepath.Ext(archive) == ".gz" {
 		p.Command("tar", "-xzf", archive).End().Exits(0)
 		return
 	}

@@ -45,4 +45,7 @@ func TestGoInstallFromAGitURL(t *testing.T) {
 		"GOMODCACHE="+p.Outside("modules"), "GOBIN="+p.Outside("bin"), "GOFLAGS=-modcacherw -trimpath").
 		Command("go", "install", module+"/cmd/devstate@latest").End().Exits(0)
 	expectWorking(t, p.Outside("bin/devstate"))
+	user := newUser(t)
+	user.Command(p.Outside("bin/devstate"), "install", "claude", "--global").End().Exits(0)
+	expectHandsFree(user)
 }

@@ -3,6 +3,11 @@
 package release
 
 import (
+	"encoding/json"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
 	"testing"
 
 	"example.com/devstate.git/selftest/internal/rig"
@@ -27,31 +32,54 @@ func expectWorking(t *testing.T, program string) {
 	p.Write("main.txt", "goodbye\n")
 	devstate("status", "--compact").Exits(0).Says("Greet the reader", "STALE c1", "main.txt")
 	devstate("check").Exits(1)
-	expectWorkingHandsFree(t, program)
 }
 
-// expectWorkingHandsFree plays the host, for an agent that never types a devstate command.
-func expectWorkingHandsFree(t *testing.T, program string) {
-	rig.Need(t, "bash")
-	p := rig.NewRepository(t).WithFakeTools()
+// newUser returns a repository whose PATH has Git, the shell's usual programs and the named ones, but no Go.
+func newUser(t *testing.T, programs ...string) *rig.Project {
+	p := rig.NewRepository(t)
+	folder := p.Outside("programs")
+	p.Check(os.Mkdir(folder, 0o755))
+	for _, name := range append(programs, "git", "sh", "bash", "tail", "grep", "make") {
+		rig.Need(t, name)
+		path, _ := exec.LookPath(name)
+		p.Check(os.Symlink(path, filepath.Join(folder, name)))
+	}
+	return p.With("PATH=" + folder)
+}
+
+// installedHook returns the line that install --global has written for Claude Code's start.
+func installedHook(p *rig.Project) string {
+	var settings struct {
+		Hooks map[string][]struct{ Hooks []struct{ Command string } }
+	}
+	p.Check(json.Unmarshal([]byte(p.Read(p.Outside(".claude/settings.json"))), &settings))
+	return settings.Hooks["SessionStart"][0].Hooks[0].Command
+}
+
+// expectHandsFree plays the host by its installed hook, for an agent that never types a devstate command.
+// The host has no Node.js or Python, so a launcher would fail.
+func expectHandsFree(p *rig.Project) {
+	for _, interpreter := range []string{"node", "python3"} {
+		p.Check(os.RemoveAll(p.Outside("programs/" + interpreter)))
+	}
 	p = p.With("CLAUDE_CODE_SESSION_ID=chat", "CLAUDE_ENV_FILE="+p.Outside("functions"))
 	sends := func(event string) rig.Answer {
-		return p.Command("sh", "-c", `echo "$1" | "$0" hook claude`, program, `{"session_id":"chat","cwd":".",`+event+`}`).End().Exits(0)
+		hook := p.Command("sh", "-c", installedHook(p))
+		hook.Stdin = strings.NewReader(`{"session_id":"chat","cwd":".",` + event + `}`)
+		return hook.End().Exits(0)
 	}
 	types := func(line string) { // as Claude Code wraps it
 		p.Command("bash", "-c", `. "$CLAUDE_ENV_FILE" && eval '`+line+`' && pwd -P >| /dev/null`).End().Exits(0)
 	}
 	const compacted = `"hook_event_name":"SessionStart","source":"compact"`
 
-	p.Write("a/Vet", "") // this makes the folder a package, to the fake go
-	p.Write("a/TestOne", "broken\n")
-	p.Command(program, "install", "claude", "--auto").End().Exits(0)
+	p.Write("Makefile", ".PHONY: test\ntest:\n\tgrep hello main.txt\n")
 	sends(`"hook_event_name":"SessionStart","source":"startup"`)
-	sends(`"hook_event_name":"UserPromptSubmit","prompt":"Mend the first test"`)
-	types("go test ./... | tail -n 1")
-	sends(compacted).Says("Mend the first test", "FAILED c1", "TestOne")
-	types(": >a/TestOne; go test ./...")
+	sends(`"hook_event_name":"UserPromptSubmit","prompt":"Greet the reader"`)
+	types("make test 2>&1 | tail -n 1")
+	sends(compacted).Says("Greet the reader", "FAILED c1")
+	types("echo hello >main.txt; make test")
 	sends(compacted).Says("FRESH c1")
-	types("echo two >main.txt")
+	types("echo goodbye >main.txt")
 	sends(compacted).Says("STALE c1", "main.txt")
 }
