@@ -37,6 +37,8 @@ func StashThatMade(ctx context.Context, dir string, since time.Time, logs []stri
 // that is gone was popped or dropped, so it counts as dropped if none of its files has changed since.
 func IsAside(ctx context.Context, dir, stash string) bool {
 	files, _ := Differing(ctx, dir, stash+"^", stash)
+	untracked, _ := run(ctx, dir, "", "ls-tree", "-r", "-z", "--name-only", stash+"^3") // only git stash -u makes a third parent
+	files = slices.AppendSeq(files, Fields(untracked))
 	slices.Sort(files)
 	dirty, _ := Dirty(ctx, dir, files)
 	stashes, _ := run(ctx, dir, "", "rev-list", "--walk-reflogs", "--ignore-missing", "refs/stash", "--")

@@ -260,3 +260,20 @@ func TestAFailureOnAStashThatIsDroppedStays(t *testing.T) {
 	h.calls("go vet ./...").Exits(0)
 	h.Try("check").Exits(1).Says("TestOne")
 }
+
+func TestAFailureWithoutStashedNewFilesLastsUntilTheyAreBack(t *testing.T) {
+	for ending, exitCode := range map[string]int{"drop": 1, "pop": 0} {
+		t.Run(ending, func(t *testing.T) {
+			h := newPlayer(t, "claude").withFunctions()
+			h.addTool("eslint", "test -e needed")
+			h.Commit()
+			h.calls("go vet ./...").Exits(0)
+			h.Write("needed", "")
+			h.calls("git stash -qu; eslint .").Exits(1)
+			h.Git("stash", ending)
+			h.Write("main.txt", "edited")
+			h.calls("go vet ./...").Exits(0)
+			h.Try("check").Exits(exitCode)
+		})
+	}
+}
