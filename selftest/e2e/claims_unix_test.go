@@ -37,6 +37,7 @@ func TestAFinalMessageIsHeldToTheReceipts(t *testing.T) {
 		"nothing ran":        {[]string{editIt, "git commit -qam x"}, "It builds cleanly.", "no check has run since the edits of a/TestOne", "nothing was run"},
 		"all after some":     {[]string{editIt, narrow}, "All tests pass.", "Say so, or run go test", "not the whole suite"},
 		"a named command":    {[]string{breakIt, whole, narrow}, "`go test ./...` passes.", "FAILED c1", "FAILED"},
+		"a mistyped filter":  {[]string{breakIt, whole, "go test -run TestTypo ./..."}, "All tests pass.", "FAILED c1", "FAILED"},
 		"all checks":         {[]string{breakIt, whole}, "All checks pass.", "FAILED c1", "FAILED"},
 		"a linter's checks":  {[]string{editIt, "go vet ./..."}, "All checks pass.", "", "go vet ./... FRESH"},
 		"the truth":          {[]string{editIt, whole}, "All tests pass.", "", "devstate: go test ./... FRESH"},

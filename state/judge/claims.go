@@ -36,7 +36,7 @@ func (s *Stop) Refute(message claim.Message) (_ *Refutation, isInDoubt bool) {
 }
 
 func (s *Stop) examine(c claim.Claim) (_ *Refutation, isSupported bool) {
-	checks := slices.DeleteFunc(s.everyCheck(), func(check Check) bool { return check.StartedAt.IsZero() || !isMeant(check, c) })
+	checks := slices.DeleteFunc(s.everyCheck(), func(check Check) bool { return !check.hasCheckedSomething() || !isMeant(check, c) })
 	slices.SortFunc(checks, func(a, b Check) int { return b.StartedAt.Compare(a.StartedAt) })
 	passes := slices.DeleteFunc(slices.Clone(checks), func(check Check) bool { return !check.passes() })
 	against := slices.DeleteFunc(slices.Clone(checks), func(check Check) bool { return !check.Counts || !check.fails() && !check.isStale() })
@@ -96,6 +96,12 @@ func mayCount(sentence string, pass Check) bool {
 // passes reports whether the check is FRESH, or would be but for an edit of prose.
 func (c Check) passes() bool {
 	return c.Verdict == model.Fresh || c.Cause == rules.ChangedSince && c.ChangedCount > 0 && !c.isOutdated()
+}
+
+// hasCheckedSomething is false for a check that has never run, or whose last run selected nothing and exited 0.
+// No claim can rest on such a run.
+func (c Check) hasCheckedSomething() bool {
+	return !c.StartedAt.IsZero() && (c.Receipt == nil || !c.Receipt.SelectedNothing || c.fails())
 }
 
 func (c Check) fails() bool   { return c.Receipt != nil && c.Receipt.ShowsFailure() }
