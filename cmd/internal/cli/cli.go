@@ -10,7 +10,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -24,9 +23,6 @@ import (
 	"example.com/devstate.git/state"
 	"example.com/devstate.git/state/work"
 )
-
-// version is set by the release script; other builds report their module version.
-var version string
 
 // An app is one run of the program.
 type app struct {
@@ -85,6 +81,9 @@ func Main(args []string, stdin io.Reader, stdout, stderr *os.File) int {
 		if a.root == "" && hasFlag(args, "--root") {
 			a.root = "DIR"
 		}
+		if word := firstOperand(root, args); a.command == root && word != "" && !hasCommand(root, word) {
+			err = unknownCommand(root, word)
+		}
 		a.refuse(err)
 		if firstOperand(root, args) == "hook" {
 			return exitOK // a host reads 2 as a block
@@ -122,74 +121,4 @@ func hasFlag(args []string, flag string) bool {
 		name, value, _ := strings.Cut(arg, "=")
 		return name == flag && value != "false"
 	})
-}
-
-func (a *app) newRoot() *cobra.Command {
-	root := &cobra.Command{
-		Use:   "devstate",
-		Short: "Keep a coding session's plan apart from its evidence",
-		Long: `devstate keeps a session's plan apart from the evidence for it, and says on resume
-which claims the files on disk still support.`,
-		Example: `  devstate install --global         # once; the agent's checks are then recorded
-  devstate verify -- go test ./...  # or record one by hand
-  devstate status                   # what still holds
-  devstate check                    # exits 0 only if all of it does`,
-		Version:          buildVersion(),
-		SilenceErrors:    true,
-		SilenceUsage:     true,
-		PersistentPreRun: func(cmd *cobra.Command, _ []string) { a.command = cmd },
-	}
-	root.SetOut(&a.printed)
-	flags := root.PersistentFlags()
-	flags.StringVar(&a.session, "session", "", "the session's `ID` (default: $DEVSTATE_SESSION, the host's id, or local)")
-	flags.BoolVar(&a.json, "json", false, "print one line of JSON on stdout, for errors too")
-	flags.StringVar(&a.root, "root", "", "the session's own folder")
-	flags.StringVar(&a.taskID, "task-id", "", "the session's id")
-	flags.StringVar(&a.environment, "environment", "", "CODEX, BIONIC or OTHER")
-	flags.StringVar(&a.contextKey, "context-key", "", "the owner's key")
-	for _, name := range []string{"root", "task-id", "environment", "context-key"} {
-		_ = flags.MarkHidden(name) // for callers of DEV_STATE 1.1; docs/migration.md has them
-	}
-	for _, group := range []struct {
-		title    string
-		commands []*cobra.Command
-	}{
-		{"Start here", []*cobra.Command{a.newInstall(), a.newStatus(), a.newVerify(), a.newNote(), a.newCheck(), a.newReport()}},
-		{"Plan", []*cobra.Command{a.newInit(), a.newAdd(), a.newStart(), a.newDone(), a.newBlock(), a.newUpdate(), a.newDrop()}},
-		{"Evidence", []*cobra.Command{a.newObserve(), a.newOnce(), a.newConfig(), a.newAttest()}},
-		{"Read", []*cobra.Command{a.newShow(), a.newLog(), a.newNotes(), a.newSessions()}},
-		{"Hand-over and repair", []*cobra.Command{a.newAdopt(), a.newValidate(), a.newReconcile(), a.newRecover(), a.newGC()}},
-		{"Agent hosts", []*cobra.Command{a.newUninstall(), a.newDoctor(), a.newHook(), a.newMCP(), a.newShellInit()}},
-		{"Other", []*cobra.Command{a.newSelftest(), a.newSchema()}},
-	} {
-		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title + ":"})
-		for _, cmd := range group.commands {
-			cmd.GroupID = group.title
-			root.AddCommand(cmd)
-		}
-	}
-	root.SetHelpCommandGroupID("Other")
-	root.SetCompletionCommandGroupID("Other")
-	refuseMistypedTopics(root)
-	return root
-}
-
-// refuseMistypedTopics makes help and completion fail on an unknown word. By default cobra prints help and exits 0.
-func refuseMistypedTopics(root *cobra.Command) {
-	root.InitDefaultHelpCmd()
-	help, _, _ := root.Find([]string{"help"})
-	help.Args = func(_ *cobra.Command, topic []string) error {
-		_, _, err := root.Find(topic)
-		return err
-	}
-	root.InitDefaultCompletionCmd()
-	completion, _, _ := root.Find([]string{"completion"})
-	completion.RunE = func(cmd *cobra.Command, _ []string) error { return cmd.Help() }
-}
-
-func buildVersion() string {
-	if info, ok := debug.ReadBuildInfo(); ok && version == "" {
-		return info.Main.Version
-	}
-	return version
 }

@@ -18,7 +18,7 @@ Its subcommands edit it. They are for the people who own the project.`,
 		Example: `  devstate config
   devstate config require -- go vet ./...
   devstate config prose '**/*.md'`,
-		Args: words(0, 0),
+		Args: onlySubcommands,
 		RunE: a.onProject(func(w ops.Workplace, _ []string) error {
 			config, err := plan.ReadConfig(w.Project)
 			if err != nil {
