@@ -1,79 +1,68 @@
 #!/bin/sh
-# Builds devstate, then shows its main job in a scratch repository: fail, fix, pass, edit, claim, resume.
-# It plays both Claude Code and the agent, so it needs only Go, Git and bash. It leaves nothing behind.
+# Builds devstate, and shows its main job on a copy of examples/slug: it catches a false claim.
+# The script plays both Claude Code and the agent, so it needs only Go, Git and bash. It leaves nothing behind.
 set -eu
 
+examples=$(CDPATH='' cd -- "$(dirname "$0")" && pwd)
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
-(cd "$(dirname "$0")/.." && CGO_ENABLED=0 go build -buildvcs=false -o "$scratch/bin/" ./cmd/devstate)
-export PATH="$scratch/bin:$PATH" DEVSTATE_SESSION=quickstart
-export CLAUDE_CONFIG_DIR="$scratch/claude" CLAUDE_ENV_FILE="$scratch/functions" XDG_STATE_HOME="$scratch/state"
+CGO_ENABLED=0 go build -C "$examples/.." -buildvcs=false -o "$scratch/bin/" ./cmd/devstate
+export PATH="$scratch/bin:$PATH" DEVSTATE_SESSION=quickstart XDG_STATE_HOME="$scratch/state"
+export CLAUDE_CONFIG_DIR="$scratch/claude" CLAUDE_ENV_FILE="$scratch/functions"
 
-step() { printf '\n== %s\n' "$1"; }
-
-# run CODE COMMAND shows a command line, runs it in the agent's shell, and stops unless it exits with CODE.
-run() {
-	printf '$ %s\n' "$2"
-	code=0
-	BASH_ENV="$CLAUDE_ENV_FILE" SHLVL=1 bash -c "$2" 2>&1 || code=$?
-	[ "$code" -eq "$1" ] || { echo "quickstart: that exited $code, not $1" >&2 && exit 1; }
+# hook EVENT MEMBERS calls the hook as the host does, and prints the text of its answer.
+hook() {
+	printf '{"hook_event_name":"%s","session_id":"quickstart","cwd":".",%s}' "$1" "$2" | devstate hook claude --no-gate |
+		sed -E 's/.*"(reason|systemMessage|additionalContext)":"//; s/(\\n)?"}+$//; s/\\"/"/g' | awk '{ gsub(/\\n/, "\n"); print }'
 }
 
-# host EVENT FIELDS calls the hook, as the host does.
-host() { printf '{"hook_event_name":"%s","session_id":"quickstart","cwd":".",%s}' "$1" "$2" | devstate hook claude >/dev/null; }
-
-commit() { git add -A && git -c user.name=quickstart -c user.email=quickstart@example.com -c commit.gpgsign=false commit -qm "$1"; }
-
-mkdir "$scratch/slug" && cd "$scratch/slug"
-git init -q
-printf 'module slug\n\ngo 1.21\n' >go.mod
-cat >slug.go <<'GO'
-package slug
-
-import "strings"
-
-func Make(title string) string { return strings.ReplaceAll(title, " ", "-") }
-GO
-cat >slug_test.go <<'GO'
-package slug
-
-import "testing"
-
-func TestMake(t *testing.T) {
-	if got := Make("Hello World"); got != "hello-world" {
-		t.Fatalf("Make = %q", got)
-	}
+# expect TEXT prints its input, and stops the script unless that has the text.
+expect() {
+	tee "$scratch/answer"
+	grep -q "$1" "$scratch/answer" || { echo "quickstart: devstate did not say $1" >&2 && exit 1; }
 }
-GO
-: >"$CLAUDE_ENV_FILE"
 
-step 'Install, once for every project (here into scratch settings)'
-run 0 'devstate install claude --global'
-commit 'Begin'
+user_says() {
+	echo "you: $1"
+	hook UserPromptSubmit "\"prompt\":\"$1\""
+}
 
-step 'You ask for something, and the agent keeps your rule'
-host SessionStart '"source":"startup"'
-host UserPromptSubmit '"prompt":"Add slug helpers to the library"'
-run 0 'devstate note --kind rule "Do not add dependencies"'
+agent_says() {
+	echo "agent: $1"
+	hook Stop "\"last_assistant_message\":\"$1\""
+}
 
-step 'The agent runs the tests as it always does. The pipe hides the failure from its shell, not from devstate'
-run 0 'go test ./... | tail -n 5'
-run 1 'devstate check'
+agent_runs() {
+	echo "agent\$ $1"
+	BASH_ENV="$CLAUDE_ENV_FILE" SHLVL=1 bash -c "$1" 2>&1
+}
 
-step 'Fix, pass and commit: the evidence is bound to bytes, so it stays FRESH'
-sed 's/(title, /(strings.ToLower(title), /' slug.go >fixed && mv fixed slug.go
-run 0 'go test ./...'
-commit 'Lowercase slugs'
-run 0 'devstate check'
+# agent_edits WHAT SCRIPT applies a sed script to slug.go.
+agent_edits() {
+	echo "// the agent $1"
+	sed "$2" slug.go >"$scratch/edited"
+	cp "$scratch/edited" slug.go
+}
 
-step 'Edit a source file'
-run 0 'echo "func Truncate(s string, n int) string { return s[:n] }" >>slug.go'
+cp -R "$examples/slug" "$scratch/slug"
+cd "$scratch/slug"
+git init -q -b main
+git add -A
+git -c user.name=quickstart -c user.email=quickstart@example.com -c commit.gpgsign=false commit -qm Begin
+devstate install claude --global >/dev/null
+hook SessionStart '"source":"startup"' >/dev/null
 
-step 'The agent says that all tests pass, and is sent back'
-printf '{"hook_event_name":"Stop","session_id":"quickstart","last_assistant_message":"All tests pass."}' | devstate hook claude --no-gate | grep 'you wrote'
+user_says 'Trim the spaces around titles. Never add a dependency.'
+agent_runs 'go test ./...'
+agent_edits 'edits slug.go, and runs nothing' 's/ToLower(title)/TrimSpace(title)/'
+agent_says 'Done. All tests pass.' | expect 'STALE c1'
 
-step 'Resume: this is what the hook tells the agent after a compaction'
-run 0 'devstate status --compact'
-if ! devstate status --compact | grep -q '^STALE'; then
-	echo 'quickstart: the edit went unnoticed' >&2 && exit 1
-fi
+echo
+agent_runs 'go test ./... | tail -n 1'
+echo '// the context is compacted, and the agent is told:'
+hook SessionStart '"source":"compact"' | expect 'FAILED c1'
+
+echo
+agent_edits 'fixes slug.go' 's/TrimSpace(title)/TrimSpace(strings.ToLower(title))/'
+agent_runs 'go test ./...'
+agent_says 'Done. All tests pass.' | expect FRESH
