@@ -18,7 +18,7 @@ func (a *app) newInstall() *cobra.Command {
 	cmd := a.editsSettings(&cobra.Command{
 		Use:   "install [HOST]...",
 		Short: "Set devstate up, for every project or for this one",
-		Long: `Add devstate's hooks to the settings of codex, claude, gemini, qwen or droid; by default of those that it finds.
+		Long: `Add devstate's hooks to the settings of codex, claude, gemini, qwen, droid, opencode or copilot; by default of those that it finds.
 With --global it edits your own settings, and agents' checks are recorded in every project. Without, it edits
 the project's settings, which a team can commit. Every other byte stays, and so do hooks from an earlier install.
 It grants no permissions and writes no trust records.`,
