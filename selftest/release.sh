@@ -42,9 +42,7 @@ for os in linux darwin windows; do
 			-o "$stage/$name/" ./cmd/devstate
 		npm_binary $os $arch "$name"/devstate*
 		wheel $os $arch "$name"/devstate*
-		for extra in README.md INTEGRATION.md docs examples; do
-			[ ! -e "$checkout/$extra" ] || cp -R "$checkout/$extra" "$name/"
-		done
+		cp -R "$checkout/README.md" "$checkout/docs" "$checkout/examples" "$name/"
 		if [ $os = windows ]; then
 			zip -qrX "built/$name.zip" "$name"
 		else

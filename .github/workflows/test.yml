@@ -25,3 +25,6 @@ jobs:
         with:
           go-version-file: go.mod
       - run: go test ./...
+        env:
+          # Apple's bash 3.2, under both of its names.
+          DEVSTATE_TEST_SHELLS: ${{ runner.os == 'macOS' && '/bin/bash /bin/sh' || '' }}

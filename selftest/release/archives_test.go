@@ -109,9 +109,8 @@ func unpack(p *rig.Project, archive string) {
 }
 
 func expectManual(p *rig.Project) {
-	checkout := p.In(rig.ModuleRoot())
-	for _, name := range []string{"README.md", "INTEGRATION.md", "docs/platforms.md", "examples/hooks/codex.json"} {
-		if checkout.Exists(name) && p.Read(name) == "" {
+	for _, name := range []string{"README.md", "docs/guides/set-up.md", "examples/hooks/codex.json"} {
+		if p.Read(name) == "" {
 			p.Errorf("%s is empty", name)
 		}
 	}
