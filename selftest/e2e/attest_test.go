@@ -271,7 +271,7 @@ func TestAPullRequestCannotWeakenItsOwnGate(t *testing.T) {
 	t.Parallel()
 	for name, c := range map[string]struct{ config, session, attested string }{
 		"removed":      {`{}`, "PENDING", "lacks the required check fake need main.txt"},
-		"other terms":  {`{"required":[{"argv":["fake","need","main.txt"],"ok_exits":[0,1]}]}`, "other terms", "other terms"},
+		"other terms":  {`{"required":[{"argv":["fake","need","main.txt"],"ok_exits":[0,1]}]}`, "other options", "other options"},
 		"ignored":      {`{"ignore":["main.txt"],"required":[{"argv":["fake","need","main.txt"]}]}`, "STALE", "without a look at main.txt"},
 		"other folder": {`{"required":[{"argv":["fake","need","main.txt"],"cwd":"sub"}]}`, "PENDING", "lacks the required check"},
 	} {

@@ -83,3 +83,30 @@ func TestAMergedQuestionTakesNoIDThatASpecHasChosen(t *testing.T) {
 	p.Run("status", "--session", "new").Says("Which grammar?")
 	p.Run("validate", "--session", "new", "--full")
 }
+
+func TestARelatedChatsFailureOutlastsGitClean(t *testing.T) {
+	for _, when := range []string{"between the chats", "during the later chat"} {
+		t.Run(when, func(t *testing.T) {
+			p := newPlayer(t, "claude").Project
+			p.Git("checkout", "-qb", "feature")
+			p.Write("a/TestOne", "broken")
+			p.Write("a/TestTwo", "broken")
+			first, _ := begins(p, "first", "startup", "Break one")
+			first.runs("go test -run TestOne ./a").Exits(1)
+			p.Write("a/TestOne", "fine")
+			second, _ := begins(p, "second", "startup", "Fix one, and break two")
+			second.runs("go test -run TestOne ./a").Exits(0)
+			third, _ := begins(p, "third", "startup", "Try two")
+			third.runs("go test -run TestTwo ./a").Exits(1)
+			p.Commit()
+
+			last, _ := begins(p, "last", "startup", "Vet it")
+			if when == "during the later chat" {
+				last.runs("go vet ./...")
+			}
+			p.Git("clean", "-fdxq")
+			last.runs("go vet ./...").Exits(0)
+			wantNone(t, last.Try("check").Exits(1).Says("TestTwo").Stdout, "TestOne")
+		})
+	}
+}

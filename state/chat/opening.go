@@ -40,22 +40,21 @@ func noteOpening(ctx context.Context, s *state.Session, opening *model.Opening) 
 
 // SavedOpening returns the opening of a chat that has no session yet, or nil.
 func SavedOpening(s *state.Session) *model.Opening {
-	for _, opening := range store.Recall[model.Opening](s.Store.ChatFacts(), store.Openings, s.ID()) {
-		return &opening
-	}
-	return nil
+	return store.RecallOne[*model.Opening](s.Store.ChatFacts(), store.Openings, s.ID())
 }
 
 // OpeningFor returns the opening for a session that is about to be created. It is nil unless the project has opted in.
+// It also brings back the failures that the session must count, if git clean has deleted their chats.
 func OpeningFor(ctx context.Context, s *state.Session) *model.Opening {
 	if !OptedIn(s) || s.Exists() {
 		return nil
 	}
+	bringBackFailures(ctx, s)
 	opening := SavedOpening(s)
 	if opening == nil {
 		opening = openingNow(ctx, s)
 	}
-	opening.Follows = Predecessor(s)
+	opening.Follows = predecessor(s)
 	return opening
 }
 
@@ -72,7 +71,7 @@ func Blank(ctx context.Context, s *state.Session) (*store.State, error) {
 			blank.Opening = &model.Opening{At: s.Store.Now().UTC(), Moment: receipt.Moment{GitHead: git.Head(ctx, s.Project().Dir())}}
 		}
 		blank.Opening.Unasked = true
-		blank.Opening.Follows = Predecessor(s)
+		blank.Opening.Follows = predecessor(s)
 	}
 	return blank, nil
 }

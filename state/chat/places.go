@@ -58,12 +58,7 @@ func MovesTo(s *state.Session) (hasArrived bool) {
 }
 
 // WhereIs returns the folder in which a hook has last seen the chat's agent, or "".
-func WhereIs(s *state.Session) string {
-	for _, dir := range store.Recall[string](placesOf(s), store.Here) {
-		return dir
-	}
-	return ""
-}
+func WhereIs(s *state.Session) string { return store.RecallOne[string](placesOf(s), store.Here) }
 
 // TodoKeeper returns the session that mirrors the chat's todo list. A chat has one list, wherever its agent goes.
 func TodoKeeper(s *state.Session) *state.Session {

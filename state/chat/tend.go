@@ -1,11 +1,14 @@
 package chat
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"slices"
 
 	"example.com/devstate.git/state"
 	"example.com/devstate.git/state/internal/place"
+	"example.com/devstate.git/state/model"
 )
 
 // Tend does for a chat's sessions what a sandboxed command cannot, and what git clean has made necessary. Hooks
@@ -45,6 +48,39 @@ func tendOne(ctx context.Context, s *state.Session, endsTurn bool) error {
 // bringBack restores a live chat's session whose folder was deleted. It comes back at home: in the work tree,
 // it would be deleted again, or keep git stash pop from working.
 func bringBack(ctx context.Context, s *state.Session) error {
+	bringBackFailures(ctx, s)
+	return restoreAtHome(ctx, s)
+}
+
+// bringBackFailures restores those of the project's other deleted chats that have the last word on a check, if
+// that is a failure. Related chats could otherwise open their gates over it after git clean.
+func bringBackFailures(ctx context.Context, s *state.Session) {
+	type result struct {
+		model.Mark
+		session *state.Session
+	}
+	latest := map[string]result{}
+	p := s.Project()
+	present := p.Place.SessionIDs()
+	for _, id := range p.Place.KeptIDs() {
+		if slices.Contains(present, id) {
+			continue
+		}
+		other := p.Session(id)
+		for _, mark := range cmp.Or(other.Store.KeptCopy(), &model.Document{}).Marks() {
+			if key := (model.Entry{Mark: mark}).Key(); !mark.At.Before(latest[key].At) {
+				latest[key] = result{mark, other}
+			}
+		}
+	}
+	for _, last := range latest {
+		if last.Fails && last.session.ID() != s.ID() {
+			_ = restoreAtHome(ctx, last.session) // if this fails, the copy stays for recover
+		}
+	}
+}
+
+func restoreAtHome(ctx context.Context, s *state.Session) error {
 	_, err := s.Store.At(s.Store.Place.At(place.AtHome)).Restore(context.WithoutCancel(ctx), HookWrite())
 	return err
 }

@@ -28,17 +28,14 @@ func turnsOf(s *state.Session) store.Facts { return s.Store.UserFacts(s.ID(), "t
 
 // TurnOf returns the chat's latest turn in a project, or nil.
 func TurnOf(s *state.Session) *Turn {
-	for _, turn := range store.Recall[Turn](turnsOf(s), store.Turns, s.Store.Place.Project().ID) {
-		return &turn
-	}
-	return nil
+	return store.RecallOne[*Turn](turnsOf(s), store.Turns, s.Store.Place.Project().ID)
 }
 
 func (t *Turn) save(s *state.Session) {
 	_ = turnsOf(s).Put(t, store.Turns, s.Store.Place.Project().ID) // without it, nothing is known of the turn
 }
 
-// NoteCommit marks the user's latest request if the agent has made a commit since. It comes before a new request is heard.
+// NoteCommit marks the user's latest request if the agent has made a commit since. Call it before Hear stores a new request.
 func NoteCommit(ctx context.Context, s *state.Session) (hasCommitted bool) {
 	turn, root := TurnOf(s), s.Project().Dir()
 	if turn == nil || turn.AskedOn == "" || git.Head(ctx, root) == turn.AskedOn {

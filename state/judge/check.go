@@ -46,8 +46,6 @@ type Check struct {
 	// Prose are the config's prose globs that were left out of the check's scope.
 	Prose   []string       `json:"prose,omitempty"`
 	Remarks []model.Remark `json:"remarks"`
-	// Flaky means that the check has both passed and failed on the bytes of its last run.
-	Flaky bool `json:"-"`
 	// Preexisting means that the check fails, and only in the way in which it did before the agent began.
 	Preexisting bool `json:"preexisting"`
 	// Replayed means that the tool took some of the result from its own cache.
@@ -98,7 +96,6 @@ func (j *Judge) describe(evidence rules.Evidence, ruling *rules.Ruling) Check {
 		c.Tests = r.Tests
 		c.Prose = r.Prose
 		c.Replayed = r.Cache.ReplayedBy != ""
-		c.Flaky = r.Binding != nil && track.FlakyOn(r.Conditions())
 	}
 	switch {
 	case c.Cause == rules.Distrusted:
@@ -129,7 +126,7 @@ func remarksOn(c Check, files *receipt.Project) []model.Remark {
 			}
 		}
 	}
-	if c.Flaky {
+	if r := c.Receipt; r != nil && r.Binding != nil && c.Ruling.Tracks()[c.Ruling.Deciding].FlakyOn(r.Conditions()) {
 		remarks = append(remarks, model.Remark{Code: model.Flaky})
 	}
 	if c.Replayed {

@@ -11,7 +11,7 @@ import (
 	"example.com/devstate.git/state/work"
 )
 
-// This file brings the results of a work's other chats into a session's evidence. Nothing of that is stored.
+// This file brings the results of related chats into a session's evidence. Nothing of that is stored.
 
 // Work returns the work that a session is a part of, or nil.
 func (j *Judge) Work(ctx context.Context, d *model.Document) *work.Work {
@@ -21,13 +21,13 @@ func (j *Judge) Work(ctx context.Context, d *model.Document) *work.Work {
 	return j.Index(ctx).Of(j.session.ID(), d)
 }
 
-// A mergedCheck is a copy of a check, with the last results that the work has of it.
+// A mergedCheck is a copy of a check, with the last results from any related chat.
 type mergedCheck struct {
 	model.Check
 	isOwed, isSettled bool
 }
 
-// withResultsOfWork gives the checks the later results of other chats, and adds the checks that the work owes.
+// withResultsOfWork gives the checks the later results of related chats, and adds those chats' checks that count here.
 func (j *Judge) withResultsOfWork(ctx context.Context, d *model.Document, checks []model.Check) (merged []mergedCheck) {
 	w := j.Work(ctx, d)
 	results := w.Results(ctx)
@@ -42,9 +42,9 @@ func (j *Judge) withResultsOfWork(ctx context.Context, d *model.Document, checks
 		merged = append(merged, mergedCheck{Check: check, isSettled: results != nil && !slices.ContainsFunc(check.Tracks(), isOpen)})
 	}
 
-	known := map[string]bool{}
+	known, environment := map[string]bool{}, j.Environment(d)
 	for _, check := range checks {
-		known[model.SubjectOf(check.Command, j.Environment(d))] = true
+		known[model.SubjectOf(check.Command, environment)] = true
 		for _, track := range check.Tracks() {
 			known[model.SubjectOf(check.Command, track.Environment)] = true
 		}

@@ -17,7 +17,7 @@ type Standing struct {
 	IsProjectCheck bool
 	// IsWhole means that it is a project check that is not narrowed to some files or tests.
 	IsWhole bool
-	// IsOwed means that the session's work needs the check, whatever its plan says.
+	// IsOwed means that the check counts because of a related chat, whatever this session's plan says.
 	IsOwed bool
 	// IsSettled means that another chat has covered or dropped the check since it failed here.
 	IsSettled bool

@@ -68,7 +68,7 @@ func (s *Statement) breaches(policy config.Config) (objections []string) {
 		case position < 0:
 			objections = append(objections, "it lacks the required check "+required.Text()+folderOf(required.Cwd))
 		case !checks[position].Terms.Equal(required.Terms):
-			objections = append(objections, "the required check "+required.Text()+folderOf(required.Cwd)+" passed on other terms than the config's")
+			objections = append(objections, "the required check "+required.Text()+folderOf(required.Cwd)+" passed with other options than the config's")
 		}
 	}
 	for _, check := range checks {

@@ -158,11 +158,7 @@ func (p Project) ForgetUnused(before time.Time) {
 			_ = os.Remove(path)
 		}
 	}
-	hasEntries := func(dir string) bool {
-		entries, _ := os.ReadDir(dir)
-		return len(entries) > 0
-	}
-	isInUse := slices.ContainsFunc([]string{p.inHome(SessionsName), p.inHome(keptName), p.inHome(tokensName), p.HomeFile(worktreesName)}, hasEntries)
+	isInUse := slices.ContainsFunc([]string{p.inHome(SessionsName), p.inHome(keptName), p.inHome(tokensName), p.HomeFile(worktreesName)}, HasEntries)
 	hasSettings := Exists(p.HomeFile(autoName)) || Exists(p.HomeFile(offName)) // the project may only have been renamed
 	if !isInUse && !hasSettings && !HasNewerThan(p.Home, before) {
 		_ = os.RemoveAll(p.Home)

@@ -56,6 +56,17 @@ func IsFolder(path string) bool {
 	return err == nil && info.IsDir()
 }
 
+// HasEntries reports whether a folder is there and not empty, without reading all of it.
+func HasEntries(dir string) bool {
+	folder, err := os.Open(dir)
+	if err != nil {
+		return false
+	}
+	defer folder.Close()
+	_, err = folder.Readdirnames(1)
+	return err == nil
+}
+
 // IsMissing reports whether an error says that there is no such file.
 func IsMissing(err error) bool {
 	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)

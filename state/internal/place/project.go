@@ -168,9 +168,9 @@ func refuseSecret(stored string) error {
 	return nil
 }
 
-// RootOf returns the root that holds a path once its links are followed: "." for the project, or else an outer
+// rootOf returns the root that holds a path once its links are followed: "." for the project, or else an outer
 // root, or else "".
-func (p Project) RootOf(outerRoots []string, stored string) string {
+func (p Project) rootOf(outerRoots []string, stored string) string {
 	target := RealPath(p.Abs(stored))
 	for _, root := range slices.Concat([]string{"."}, outerRoots) {
 		if Inside(target, p.Abs(root)) {
@@ -186,7 +186,7 @@ func (p Project) ArtifactPath(outerRoots []string, base, name string) (string, e
 	if err != nil {
 		return "", err
 	}
-	if p.RootOf(outerRoots, stored) == "" {
+	if p.rootOf(outerRoots, stored) == "" {
 		return "", fault.Request(fault.ArtifactOutsideRoot, "%s lies outside the project %s; only an authority may", name, p.Root)
 	}
 	return stored, nil
@@ -199,7 +199,7 @@ func (p Project) CommandFolder(outerRoots []string, cwd string) (string, error) 
 	if !IsFolder(abs) {
 		return "", fault.Request(fault.CwdOutsideRoot, "cannot run in %s: there is no such folder", abs)
 	}
-	if p.RootOf(outerRoots, abs) == "" {
+	if p.rootOf(outerRoots, abs) == "" {
 		return "", fault.Request(fault.CwdOutsideRoot, "cannot run in %s: it lies outside the project %s; give --cwd", abs, p.Root)
 	}
 	return p.Relative(abs), refuseSecret(p.Relative(abs))

@@ -18,7 +18,7 @@ func (p Project) CleanTerms(typed receipt.Terms, cwd string, outerRoots []string
 	terms.ArtifactsInScope = typed.ArtifactsInScope && len(typed.Artifacts) > 0
 	terms.OKExits = input.ExitCodes(typed.OKExits)
 	terms.OuterRoot = ""
-	if root := p.RootOf(outerRoots, cwd); root != "." {
+	if root := p.rootOf(outerRoots, cwd); root != "." {
 		terms.OuterRoot = root
 	}
 	var err error

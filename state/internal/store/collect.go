@@ -23,7 +23,7 @@ import (
 type Collector struct {
 	Disk   lock.Disk
 	DryRun bool
-	// DropsLogsOfPasses also removes the logs of the checks' last runs, but for those of failures.
+	// DropsLogsOfPasses also removes the logs of the checks' last runs, except those of failures.
 	DropsLogsOfPasses bool
 
 	RemovedSessions []string
@@ -42,7 +42,7 @@ const removedPrefix = ".removed-"
 
 // RefuseIfRunning returns an error if the session has a live run, and so must not be removed.
 func (s Store) RefuseIfRunning() error {
-	if len(s.LiveRuns()) == 0 {
+	if len(s.liveRuns()) == 0 {
 		return nil
 	}
 	return fault.New(fault.Busy, fault.StillRunning, "session %s has a command running; wait for it, or end it", s.Place.ID())
@@ -104,7 +104,7 @@ func (c *Collector) pruneExisting(ctx context.Context, s Store, maxIdle time.Dur
 	if err != nil {
 		return err
 	}
-	live := s.LiveRuns()
+	live := s.liveRuns()
 	if maxIdle > 0 && s.Now().Sub(state.UpdatedAt) > maxIdle && len(live) == 0 {
 		return c.removeLocked(s, release)
 	}

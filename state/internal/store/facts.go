@@ -91,10 +91,7 @@ func (f Facts) Put(fact any, topic Topic, keys ...string) error {
 	if err := f.makeFolder(); err != nil {
 		return err
 	}
-	if err := f.store.Disk.Swap(filepath.Join(f.dir, f.name(topic, keys)), schemas.JSON(fact, "")); err != nil {
-		return fault.CannotWrite(err)
-	}
-	return nil
+	return fault.CannotWrite(f.store.Disk.Swap(filepath.Join(f.dir, f.name(topic, keys)), schemas.JSON(fact, "")))
 }
 
 // PutFirst stores the fact true unless it exists. Among all processes, only the one that creates it gets isFirst.
@@ -132,6 +129,14 @@ func Recall[Fact any](f Facts, topic Topic, keys ...string) (facts []Fact) {
 		}
 	}
 	return facts
+}
+
+// RecallOne returns the fact that has these keys, or the zero value.
+func RecallOne[Fact any](f Facts, topic Topic, keys ...string) (fact Fact) {
+	if facts := Recall[Fact](f, topic, keys...); facts != nil {
+		return facts[0]
+	}
+	return fact
 }
 
 // Expired returns the paths of the facts that are no longer read.

@@ -81,7 +81,7 @@ func (s Store) pinnedReceipts(d *model.Document, withEarlier bool) map[string]pi
 // harmless: an interrupted write can leave them.
 func (s Store) Orphans(d *model.Document) []fault.Diagnostic {
 	owned := map[string]bool{}
-	for _, id := range slices.AppendSeq(s.LiveRuns(), maps.Keys(s.pinnedReceipts(d, true))) {
+	for _, id := range slices.AppendSeq(s.liveRuns(), maps.Keys(s.pinnedReceipts(d, true))) {
 		for _, name := range filesOfRun(id) {
 			owned[name] = true
 		}

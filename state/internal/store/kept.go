@@ -24,8 +24,8 @@ func (s Store) keptDir() string {
 	return s.Place.Project().KeptDir(s.Place.ID())
 }
 
-// loadKept returns the kept state, or nil.
-func (s Store) loadKept() *model.Document {
+// KeptCopy returns the kept state, or nil.
+func (s Store) KeptCopy() *model.Document {
 	if s.keptDir() == "" {
 		return nil
 	}
@@ -35,7 +35,7 @@ func (s Store) loadKept() *model.Document {
 }
 
 // HasKeptCopy reports whether a session that is absent can be brought back.
-func (s Store) HasKeptCopy() bool { return s.loadKept() != nil }
+func (s Store) HasKeptCopy() bool { return s.KeptCopy() != nil }
 
 // keep updates the copy, as well as it can: a sandbox may forbid that, and nothing is synced. If the copy is of an
 // earlier session of the same id, keep sets it aside and returns its new folder.
@@ -45,7 +45,7 @@ func (s Store) keep(d *model.Document, mayBeAnother bool) (aside string) {
 		return ""
 	}
 	if mayBeAnother {
-		if kept := s.loadKept(); kept != nil && !kept.CreatedAt.Equal(d.CreatedAt) {
+		if kept := s.KeptCopy(); kept != nil && !kept.CreatedAt.Equal(d.CreatedAt) {
 			aside = dir + "@" + kept.CreatedAt.Format("2006-01-02T150405.000")
 			if os.Rename(dir, aside) != nil {
 				return ""
@@ -109,7 +109,7 @@ func (s Store) UpdateKeptCopy(ctx context.Context, w Write) {
 //
 // No pass is trusted afterwards, since the copy may lack a later failure.
 func (s Store) Restore(ctx context.Context, w Write) (*Transaction, error) {
-	kept := s.loadKept()
+	kept := s.KeptCopy()
 	if kept == nil {
 		return nil, s.Place.Absent()
 	}

@@ -147,8 +147,8 @@ func (s Store) copyReceiptsTo(other Store, isDurable bool) error {
 	return nil
 }
 
-// notYetCommitted returns the files that are not of a run whose result this folder's state has. Any other file of
-// that name here is left from a write that was cut short.
+// notYetCommitted leaves out the files of the runs whose results this folder's history has. The other files must be
+// written even if they exist here, since those copies are left from a write that was cut short.
 func (s Store) notYetCommitted(files []format.File) (wanted []format.File) {
 	committed := map[string]bool{}
 	if state, err := s.loadHere(); err == nil {
@@ -204,7 +204,7 @@ func (s Store) Return(ctx context.Context, wait time.Duration, endsLoan bool) (h
 	if s.pinned().Place.Site() == place.OnLoan {
 		hasGained, err = loan.copyHome(home)
 	}
-	switch isLive := len(loan.LiveRuns()) > 0; {
+	switch isLive := len(loan.liveRuns()) > 0; {
 	case err != nil:
 	case endsLoan && !isLive:
 		err = loan.removeFolder()

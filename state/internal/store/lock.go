@@ -65,6 +65,7 @@ func (l *heldLock) inPlace() bool {
 type lockMode int
 
 const (
+	// asItLies neither moves nor creates the session.
 	asItLies lockMode = iota
 	// mayLend moves the session into the work tree if this process cannot write at its home.
 	mayLend

@@ -30,7 +30,7 @@ func (s Store) writeReceiptFiles(files []format.File) error {
 	}
 	dir := s.Path(place.ReceiptsName)
 	// A folder with a file in it was synced before that file was written.
-	if !hasEntry(dir) {
+	if !place.HasEntries(dir) {
 		if err := s.makeFolder(dir); err != nil {
 			return err
 		}

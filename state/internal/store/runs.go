@@ -78,8 +78,8 @@ func (s Store) resultOf(ref *model.RunRef) *model.RunRef {
 	return nil
 }
 
-// LiveRuns returns the ids of the runs that hold their locks, whether or not a state names them.
-func (s Store) LiveRuns() []string {
+// liveRuns returns the ids of the runs that hold their locks, whether or not a state names them.
+func (s Store) liveRuns() []string {
 	var ids []string
 	for _, path := range entriesOf(s.Path(place.RunsName), everyName) {
 		if IsLocked(path) {

@@ -2,7 +2,7 @@
 // the receipts and the locks. It also finds damage, repairs it, and prunes what is no longer needed.
 //
 // Readers take no lock and write nothing. A writer calls Begin, edits the transaction's document,
-// and calls Commit. docs/format.md derives the order of writes that commit.go follows.
+// and calls Commit. docs/reference/files.md has the order of writes that commit.go follows.
 package store
 
 import (
@@ -67,17 +67,6 @@ func entriesOf(dir string, chosen func(name string) bool) []string {
 		}
 	}
 	return paths
-}
-
-// hasEntry reports whether a folder is there and not empty, without reading all of it.
-func hasEntry(dir string) bool {
-	folder, err := os.Open(dir)
-	if err != nil {
-		return false
-	}
-	defer folder.Close()
-	_, err = folder.Readdirnames(1)
-	return err == nil
 }
 
 func everyName(string) bool { return true }
