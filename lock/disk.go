@@ -2,11 +2,12 @@ package lock
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
-	"regexp"
-	"sync"
+	"strings"
 )
 
 // Disk is every operation by which a store changes files.
@@ -43,6 +44,35 @@ func Replace(path string, data []byte, perm fs.FileMode) error {
 	return OS().SyncDir(filepath.Dir(path))
 }
 
+// swap writes a file beside path, and renames that once its bytes are synced.
+func swap(path string, data []byte, perm fs.FileMode) error {
+	old, err := os.Lstat(path)
+	keepsMode := err == nil && old.Mode().IsRegular()
+	if keepsMode {
+		perm = old.Mode().Perm()
+	}
+	temporary := filepath.Join(filepath.Dir(path), fmt.Sprintf(".%s%d", filepath.Base(path), rand.Uint64()))
+	file, err := os.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, perm)
+	if err != nil {
+		return err
+	}
+	if keepsMode {
+		_ = file.Chmod(perm) // to undo the umask, where the file system has modes
+	}
+	_, err = file.Write(data)
+	if err == nil {
+		err = barrier(file)
+	}
+	err = errors.Join(err, file.Close())
+	if err == nil {
+		err = rename(temporary, path)
+	}
+	if err != nil {
+		_ = os.Remove(temporary)
+	}
+	return err
+}
+
 // SameFile reports whether two paths lead to one file that exists.
 func SameFile(a, b string) bool {
 	infoA, errA := os.Stat(a)
@@ -50,11 +80,10 @@ func SameFile(a, b string) bool {
 	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
 }
 
-var temporaryName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\..*\D\d+$`) })
-
 // IsTemporary reports whether name is of the form that a killed Swap leaves behind.
 func IsTemporary(name string) bool {
-	return len(name) > 1 && name[0] == '.' && temporaryName().MatchString(name)
+	stem := strings.TrimRight(name, "0123456789")
+	return len(stem) > 1 && stem[0] == '.' && stem != name
 }
 
 type osDisk struct{}

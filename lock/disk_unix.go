@@ -4,34 +4,11 @@ package lock
 
 import (
 	"errors"
-	"io/fs"
 	"os"
-	"path/filepath"
 	"syscall"
-
-	"github.com/google/renameio/v2"
 )
 
-func swap(path string, data []byte, perm fs.FileMode) error {
-	file, err := renameio.NewPendingFile(path,
-		renameio.WithTempDir(filepath.Dir(path)), renameio.WithPermissions(perm), renameio.WithExistingPermissions())
-	if err != nil {
-		return err
-	}
-	// The library's own last step would flush the whole drive.
-	_, err = file.Write(data)
-	if err == nil {
-		err = barrier(file.File)
-	}
-	err = errors.Join(err, file.Close())
-	if err == nil {
-		err = os.Rename(file.Name(), path)
-	}
-	if err != nil {
-		_ = os.Remove(file.Name())
-	}
-	return err
-}
+func rename(from, to string) error { return os.Rename(from, to) }
 
 func syncDir(path string, sync func(*os.File) error) error {
 	dir, err := os.Open(path)

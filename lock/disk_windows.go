@@ -2,36 +2,17 @@ package lock
 
 import (
 	"errors"
-	"io/fs"
 	"os"
-	"path/filepath"
 	"slices"
 	"time"
 
 	"golang.org/x/sys/windows"
 )
 
-// renameio offers nothing on Windows. Modes mean nothing there either: the new file
-// inherits its folder's access list.
-func swap(path string, data []byte, _ fs.FileMode) error {
-	file, err := os.CreateTemp(filepath.Dir(path), "."+filepath.Base(path))
-	if err != nil {
-		return err
-	}
-	_, err = file.Write(data)
-	if err == nil {
-		err = file.Sync()
-	}
-	err = errors.Join(err, file.Close())
-	if err == nil {
-		// An open reader or a virus scanner blocks the rename for a moment.
-		err = retry(func() error { return os.Rename(file.Name(), path) },
-			windows.ERROR_ACCESS_DENIED, windows.ERROR_SHARING_VIOLATION, windows.ERROR_FILE_NOT_FOUND)
-	}
-	if err != nil {
-		_ = os.Remove(file.Name())
-	}
-	return err
+// rename waits for an open reader or a virus scanner, either of which blocks it for a moment.
+func rename(from, to string) error {
+	return retry(func() error { return os.Rename(from, to) },
+		windows.ERROR_ACCESS_DENIED, windows.ERROR_SHARING_VIOLATION, windows.ERROR_FILE_NOT_FOUND)
 }
 
 // Windows has no documented way to sync a folder.
