@@ -12,16 +12,16 @@ import (
 	"example.com/devstate.git/receipt/internal/tree"
 )
 
-// This file keeps out of a run's scope the files that are no input of it: its own logs and reports, and agents' ledgers.
+// This file keeps out of a run's scope the files that are no input of it: its own logs and reports, and agents' own files.
 
-// Ledgers returns globs for the files in which agents and their trackers keep state. They count as prose.
-func Ledgers() []string {
+// AgentFiles returns globs for the files in which agents and their trackers keep state. They count as prose.
+func AgentFiles() []string {
 	return []string{".beads/**", ".claude/settings.local.json", ".factory/settings.local.json", ".specstory/**", ".serena/memories/**", ".taskmaster/tasks/**"}
 }
 
 // scopeOf returns the scope of a run that is about to be recorded.
 func (c Command) scopeOf(terms Terms, projectIgnore []string) tree.Scope {
-	r := Receipt{Terms: terms, ProjectIgnore: projectIgnore, Prose: c.Prose, SkipsLedgers: c.SkipsLedgers}
+	r := Receipt{Terms: terms, ProjectIgnore: projectIgnore, Prose: c.Prose, SkipsAgentFiles: c.SkipsAgentFiles}
 	return r.scope(slices.Concat(projectIgnore, c.Prose))
 }
 
@@ -104,3 +104,6 @@ func (p *Project) withoutLogs(ctx context.Context, r *Receipt, output Output, sc
 	}
 	return p.tree.Snapshot(ctx, scope)
 }
+
+// Ledgers is the former name of AgentFiles.
+func Ledgers() []string { return AgentFiles() }

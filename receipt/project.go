@@ -160,8 +160,8 @@ func (r *Receipt) scope(projectIgnore []string) tree.Scope {
 	}
 	scope := r.Terms.scope(stillHiding(r.ProjectIgnore))
 	scope.Prose = stillHiding(r.Prose)
-	if r.SkipsLedgers {
-		scope.Prose = append(scope.Prose, Ledgers()...)
+	if r.SkipsAgentFiles {
+		scope.Prose = append(scope.Prose, AgentFiles()...)
 	}
 	scope.Outputs = append(scope.Outputs, r.Outputs...)
 	return scope
@@ -233,6 +233,6 @@ func (r *Receipt) HasInScope(path string) bool {
 		return doublestar.MatchUnvalidated(glob, path) || doublestar.MatchUnvalidated(glob+"/**", path)
 	}
 	isLeftOut := slices.ContainsFunc(slices.Concat(r.Terms.Ignore, r.ProjectIgnore, r.Prose, r.Outputs), matches)
-	isLeftOut = isLeftOut || r.SkipsLedgers && slices.ContainsFunc(Ledgers(), matches)
+	isLeftOut = isLeftOut || r.SkipsAgentFiles && slices.ContainsFunc(AgentFiles(), matches)
 	return !isLeftOut && (r.Terms.Only == nil || slices.ContainsFunc(r.Terms.Only, matches))
 }

@@ -73,9 +73,9 @@ type Receipt struct {
 	Terms         Terms    `json:"terms,omitzero"`
 	ProjectIgnore []string `json:"project_ignore,omitempty"` // from config.json
 	Prose         []string `json:"prose,omitempty"`          // likewise, if it left this run's scope
-	// SkipsLedgers means that the Ledgers left its scope too. So did Outputs, which are untracked logs and reports.
-	SkipsLedgers bool     `json:"skips_ledgers,omitempty"`
-	Outputs      []string `json:"outputs,omitempty"`
+	// SkipsAgentFiles means that the AgentFiles left its scope too. So did Outputs, which are untracked logs and reports.
+	SkipsAgentFiles bool     `json:"skips_ledgers,omitempty"`
+	Outputs         []string `json:"outputs,omitempty"`
 	// Binding is nil if the run is no evidence, such as a run of the once command.
 	Binding *Binding `json:"binding,omitempty"`
 

@@ -35,9 +35,9 @@ type Command struct {
 	Steering []string
 	// MaskedVariables means that the values of some of those are not shown.
 	MaskedVariables bool
-	// Prose are globs that leave the scope, besides those that the project ignores. With SkipsLedgers, so do the Ledgers.
-	Prose        []string
-	SkipsLedgers bool
+	// Prose are globs that leave the scope, besides those that the project ignores. With SkipsAgentFiles, so do the AgentFiles.
+	Prose           []string
+	SkipsAgentFiles bool
 	// LogFiles are the absolute paths to which the agent's line sends the command's output.
 	LogFiles []string
 	// Builds means that the untracked files which it writes are its artifacts.
@@ -155,7 +155,7 @@ func (p *Project) execute(ctx context.Context, c Command, terms Terms, tests *te
 func (p *Project) newReceipt(c Command, terms Terms) *Receipt {
 	return &Receipt{
 		Format: Format, Argv: MaskArgs(c.Argv), Cwd: c.Cwd, Terms: terms, Environment: c.Steering, Captured: c.Attached != nil,
-		MaskedVariables: c.MaskedVariables, SkipsLedgers: c.SkipsLedgers,
+		MaskedVariables: c.MaskedVariables, SkipsAgentFiles: c.SkipsAgentFiles,
 		HiddenVariables: command.Read(c.Argv, "").LoadsVariables, TimeoutMS: c.Timeout.Milliseconds(), StartedAt: p.tree.Now().UTC(),
 	}
 }

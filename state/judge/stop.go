@@ -62,7 +62,7 @@ func (s *Stop) Edits() []string {
 	if s.Turn == nil || s.Turn.Drift == nil {
 		return nil
 	}
-	withoutProse := &receipt.Receipt{Prose: s.Judge.Config.Prose, SkipsLedgers: true}
+	withoutProse := &receipt.Receipt{Prose: s.Judge.Config.Prose, SkipsAgentFiles: true}
 	for _, check := range s.Checks {
 		if check.Receipt != nil {
 			withoutProse.Outputs = append(withoutProse.Outputs, check.Receipt.Outputs...)

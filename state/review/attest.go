@@ -157,8 +157,8 @@ func (w attester) stillHiding(r *receipt.Receipt) (ignored, prose []string) {
 			prose = append(prose, glob)
 		}
 	}
-	for _, glob := range receipt.Ledgers() {
-		if r.SkipsLedgers && place.Exists(filepath.Join(w.root, strings.TrimSuffix(glob, "/**"))) {
+	for _, glob := range receipt.AgentFiles() {
+		if r.SkipsAgentFiles && place.Exists(filepath.Join(w.root, strings.TrimSuffix(glob, "/**"))) {
 			prose = append(prose, glob)
 		}
 	}

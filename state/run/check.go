@@ -114,7 +114,7 @@ func (c *checkRun) prepare(t *store.Transaction) error {
 	purpose := c.judge.Receipts.Purpose(c.command.Argv, c.command.Cwd)
 	if !purpose.ReadsProse() {
 		c.command.Prose = c.wanted.Config.Prose
-		c.command.SkipsLedgers = c.session.Rules.ProjectChecks
+		c.command.SkipsAgentFiles = c.session.Rules.ProjectChecks
 	}
 	if len(tracks) > 0 {
 		c.command.Previous = c.judge.Receipts.Of(tracks[0])
