@@ -22,7 +22,7 @@ func TestAChangeOfPolicyIsToldEverywhere(t *testing.T) {
 	}
 	for _, c := range []struct{ config, told string }{
 		{"\uFEFF" + strings.ReplaceAll(committed, "\n", "\r\n"), ""},
-		{`{"required":[{"argv":["fake"],"trust_exit":true}]}`, "required on other terms: fake"},
+		{`{"required":[{"argv":["fake"],"trust_exit":true}]}`, "required with other options: fake"},
 		{`{"ignore":["src"],"required":[{"argv":["fake"]}]}`, "newly ignored: src"},
 		{`{}`, "no longer required: fake"},
 		{"", "is gone, though HEAD has it"},

@@ -117,7 +117,7 @@ func (c Config) ChangesFrom(before Config) string {
 		}
 	}
 	tell("no longer required", dropped)
-	tell("required on other terms", altered)
+	tell("required with other options", altered)
 	tell("newly ignored", Lacking(before.Ignore, c.Ignore))
 	tell("newly prose", Lacking(before.Prose, c.Prose))
 	tell("newly required", added)
