@@ -1,5 +1,5 @@
 #!/bin/sh
-# The long version of the reliability tests; docs/testing.md has the counts that it prints.
+# The long version of the reliability tests; docs/contributing/testing.md has the counts that it prints.
 #
 #   long.sh [faults | fuzz [REGEXP]]    both by default
 set -eu
@@ -10,7 +10,7 @@ faults() {
 	export DEVSTATE_LONG=1
 	go test -count=1 -timeout 60m -v -run Crash ./state
 	go test -count=1 -timeout 60m -v ./selftest/faults
-	go test -count=1 -timeout 60m -v -run 'NaiveHash|NoGreen' ./selftest/e2e
+	go test -count=1 -timeout 60m -v -run 'NaiveHash|NoGreen|AlwaysStale' ./selftest/e2e
 }
 
 # The fuzz targets that match, or all of them, run side by side for ten minutes.

@@ -92,6 +92,7 @@ func TestStepsFindTheirFaults(t *testing.T) {
 			p := rig.NewFolder(t)
 			p.Write("wrong", fmt.Sprintf("#!/bin/sh\nreal() { '%s' \"$@\"; }\n%s\nreal \"$@\"\n", rig.Bin("devstate"), c.script))
 			p.Check(os.Chmod(p.Path("wrong"), 0o755))
+			t.Parallel() // only now, since a script cannot start while another test's fork has it open for writing
 			steps, err := selftest.Run(t.Context(), p.Path("wrong"))
 			if err != nil || !slices.Equal(named(steps, selftest.Failed), c.want) {
 				t.Errorf("%v, %v", steps, err)

@@ -186,10 +186,7 @@ func (w *walk) step() {
 
 func TestNoGreenGateOverAFailureAndAlwaysOneAfterRenewing(t *testing.T) {
 	t.Parallel()
-	seeds, steps := 4, 30
-	if rig.Long() {
-		seeds, steps = 100, 50
-	}
+	seeds, steps := rig.ShortOrLong(4, 100), rig.ShortOrLong(30, 50)
 	runWalks(t, seeds, 11, func(w *walk) {
 		w.startItem()
 		for range steps {

@@ -205,10 +205,7 @@ func TestVerdictsAgreeWithANaiveHash(t *testing.T) {
 	for seed := range names {
 		worlds = append(worlds, newWorld(t, uint64(seed)))
 	}
-	rounds := 2
-	if rig.Long() {
-		rounds = 30
-	}
+	rounds := rig.ShortOrLong(2, 30)
 	for round := range rounds {
 		for i, w := range worlds {
 			w.Project = w.Settled()
@@ -241,9 +238,8 @@ func TestARewriteThatGitAssumesUnchangedIsAlwaysStale(t *testing.T) {
 }
 
 func expectRewritesStale(p *rig.Project) {
-	const rewrites = 200
 	p.Run("init")
-	for i := range rewrites {
+	for i := range rig.ShortOrLong(40, 200) {
 		info, err := os.Stat(p.Path("main.txt"))
 		p.Check(err)
 		p.Run("verify", "--", "fake")

@@ -5,9 +5,11 @@ package e2e
 import (
 	"encoding/json"
 	"errors"
+	"flag"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -19,7 +21,12 @@ import (
 	"example.com/devstate.git/state/judge"
 )
 
-func TestMain(m *testing.M) { rig.Main(m, rig.LikeTests) }
+func TestMain(m *testing.M) {
+	// The tests often wait for the disk or for a timeout, so two at a time would leave a small machine idle.
+	// The flag -parallel is parsed later, and overrides this.
+	_ = flag.Set("test.parallel", strconv.Itoa(max(runtime.GOMAXPROCS(0), 4)))
+	rig.Main(m, rig.LikeTests)
+}
 
 func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{

@@ -97,10 +97,7 @@ func (w *workWalk) step() {
 
 func TestNoGreenGateOverAFailureOfAnyChatOrBranch(t *testing.T) {
 	t.Parallel()
-	seeds, steps := 3, 40
-	if rig.Long() {
-		seeds, steps = 60, 60
-	}
+	seeds, steps := rig.ShortOrLong(3, 60), rig.ShortOrLong(40, 60)
 	runWalks(t, seeds, 25, func(base *walk) {
 		w := &workWalk{walk: base, branches: []string{"main"}, seenToFail: map[string]bool{}}
 		w.Run("gc", "local")

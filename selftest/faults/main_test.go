@@ -27,10 +27,3 @@ func passedOnce(t *testing.T) *rig.Project {
 func theCheck(p *rig.Project) []string {
 	return []string{"verify", "--item", "a", "--", "fake", "write", p.Outside("ran"), "x", "out", "text", "need", p.Outside("ok")}
 }
-
-func shortOrLong(short, long int) int {
-	if rig.Long() {
-		return long
-	}
-	return short
-}

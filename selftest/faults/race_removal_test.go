@@ -70,7 +70,7 @@ func TestManyProcessesWhileTheSessionIsRemovedAndCreatedAgain(t *testing.T) {
 			})
 		})
 	}
-	lives := shortOrLong(4, 40)
+	lives := rig.ShortOrLong(4, 40)
 	for life := range lives {
 		p.Run("init")
 		p.Check(os.Link(p.Path(rig.LocalSession+"/history.jsonl"), p.Outside(strconv.Itoa(life))))

@@ -152,7 +152,7 @@ func TestManyProcessesAreLinearizable(t *testing.T) {
 		group.Go(func() {
 			random := rand.New(rand.NewPCG(7, uint64(client)))
 			seen := 1
-			for step := range shortOrLong(4, 30) {
+			for step := range rig.ShortOrLong(4, 30) {
 				c := call{command: []string{"note", "note", "note", "status", "status", "verify", "gc"}[random.IntN(7)], text: fmt.Sprint(client, "-", step)}
 				if c.command == "note" && random.IntN(4) == 0 {
 					c.expected = seen

@@ -63,7 +63,8 @@ func compile(build Build) error {
 	}
 	race := build == LikeTests && buildSetting("-race") == "true"
 	for _, program := range []string{"./cmd/devstate", "./selftest/internal/fake"} {
-		cmd := exec.Command("go", "build", "-buildvcs=false", "-tags="+buildSetting("-tags"), "-o", binDir, program)
+		// Debugging information is left out, as in a release, which makes linking faster.
+		cmd := exec.Command("go", "build", "-buildvcs=false", "-ldflags=-s -w", "-tags="+buildSetting("-tags"), "-o", binDir, program)
 		cmd.Dir, cmd.Env = ModuleRoot(), append(os.Environ(), "CGO_ENABLED=0")
 		if race && program == "./cmd/devstate" {
 			cmd.Args, cmd.Env = slices.Insert(cmd.Args, 2, "-race"), os.Environ()
@@ -158,5 +159,10 @@ func Need(t testing.TB, programs ...string) {
 	}
 }
 
-// Long reports whether the long versions of the seeded tests are wanted.
-func Long() bool { return os.Getenv("DEVSTATE_LONG") != "" }
+// ShortOrLong picks the size of a seeded or repeated test. DEVSTATE_LONG=1 selects the long one.
+func ShortOrLong(short, long int) int {
+	if os.Getenv("DEVSTATE_LONG") != "" {
+		return long
+	}
+	return short
+}
