@@ -4,6 +4,7 @@ package main
 
 import (
 	"fmt"
+	"path/filepath"
 	"syscall"
 )
 
@@ -34,7 +35,7 @@ func (b *bench) projectWithHistory(length int) string {
 	turn := func(chat string) {
 		b.run(hookEvent(dir, chat, "UserPromptSubmit"))
 		appendLine(dir, generatedFile(0))
-		b.run(in(dir, "devstate verify --session "+chat+" -- make test"))
+		b.run(in(dir, "devstate verify --session "+sessionOf(dir, chat)+" -- make test"))
 		b.run(hookEvent(dir, chat, "Stop"))
 	}
 	for i := range length {
@@ -48,10 +49,13 @@ func (b *bench) projectWithHistory(length int) string {
 	return dir
 }
 
+// sessionOf keeps the projects apart, since one chat may work in several.
+func sessionOf(dir, chat string) string { return filepath.Base(dir) + "-" + chat }
+
 // hookEvent returns a hook of Claude Code. The event has the fields of every kind, and its shell call is no check.
 func hookEvent(dir, chat, name string) command {
 	hook := in(dir, "devstate hook claude")
 	hook.stdin = fmt.Sprintf(`{"session_id":%q,"hook_event_name":%q,"cwd":%q,"source":"compact","prompt":"Add the next flag, and run the tests.",`+
-		`"tool_name":"Bash","tool_use_id":"c1","tool_input":{"command":"ls"},"tool_response":{"stdout":"text"}}`, chat, name, dir)
+		`"tool_name":"Bash","tool_use_id":"c1","tool_input":{"command":"ls"},"tool_response":{"stdout":"text"}}`, sessionOf(dir, chat), name, dir)
 	return hook
 }

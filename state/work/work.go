@@ -30,12 +30,17 @@ func (x *Index) Of(id string, d *model.Document) *Work {
 	}
 	w := &Work{Index: x, ownID: id, own: d, members: map[string]bool{}}
 	joined := []Chat{summarize(d)}
+	outside := slices.DeleteFunc(slices.Clone(x.chats), func(c Chat) bool { return c.ID == id || c.BeganAt.IsZero() })
 	join := func(belongs func(Chat) bool) {
-		for _, c := range x.chats {
-			if !w.members[c.ID] && c.ID != id && !c.BeganAt.IsZero() && belongs(c) {
+		before := len(joined)
+		for _, c := range outside {
+			if belongs(c) {
 				w.members[c.ID] = true
 				joined = append(joined, c)
 			}
+		}
+		if len(joined) > before {
+			outside = slices.DeleteFunc(outside, func(c Chat) bool { return w.members[c.ID] })
 		}
 	}
 	if !w.isOnDefaultBranch() {
