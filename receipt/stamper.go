@@ -143,8 +143,7 @@ func (s *stamper) exceptionsIn(ctx context.Context, place stamp.Place) []string 
 
 // isLeftOut reports whether the scope already decides on a file: Git lists it, or a glob adds or ignores it.
 func (s *stamper) isLeftOut(ctx context.Context, name string) bool {
-	listed := s.project.tree.Named(ctx, tree.Scope{Also: s.scope.Also}, path.Base(name))
-	return slices.Contains(listed, name) || tree.Matches(s.scope.Ignore, name)
+	return s.project.tree.Lists(ctx, s.scope.Also, name) || tree.Matches(s.scope.Ignore, name)
 }
 
 func (s *stamper) take(ctx context.Context, place stamp.Place) Stamp {

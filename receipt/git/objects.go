@@ -111,8 +111,9 @@ func Dirty(ctx context.Context, dir string, among []string) (paths []string, _ e
 	status := []string{"--literal-pathspecs", "status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules=dirty", "--"}
 	checkout := Checkout{dir, top}
 	out, err := checkout.Output(ctx, "", slices.Concat(checkout.WithoutFilters(ctx), status, named)...)
+	prefix := Folder(dir) + "/"
 	for entry := range Fields(out) {
-		path := strings.TrimPrefix(entry[len("XY "):], Folder(dir)+"/")
+		path := strings.TrimPrefix(entry[len("XY "):], prefix)
 		if _, isAmong := slices.BinarySearch(among, path); isAmong || among == nil {
 			paths = append(paths, path)
 		}

@@ -2,6 +2,7 @@ package tree
 
 import (
 	"bufio"
+	"context"
 	"crypto/sha256"
 	"encoding/binary"
 	"errors"
@@ -10,6 +11,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"unsafe"
 
@@ -78,9 +80,12 @@ func readLarge(path string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	const pieceSize = 2 << 20
 	data := makeLarge[byte](int(info.Size()))
-	_, err = io.ReadFull(file, data)
-	return data, err
+	pieces := slices.Collect(slices.Chunk(data, pieceSize))
+	failures := make([]error, len(pieces))
+	_ = parallel(context.Background(), len(pieces), func(i int) { _, failures[i] = file.ReadAt(pieces[i], int64(i)*pieceSize) })
+	return data, errors.Join(failures...)
 }
 
 // SaveCache stores what this Tree has learned. A failure costs only speed.

@@ -73,7 +73,7 @@ func (o Objects) differences(fingerprint string, s *Snapshot) (found differences
 
 // Modified returns the files that a kept snapshot has too, with other contents. ok is false if that is lost.
 func (o Objects) Modified(fingerprint string, s *Snapshot) (paths []string, ok bool) {
-	if sum := sha256.Sum256(s.index); hex.EncodeToString(sum[:]) == fingerprint {
+	if s.Fingerprint == fingerprint {
 		return nil, true
 	}
 	found, ok := o.differences(fingerprint, s)

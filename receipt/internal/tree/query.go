@@ -15,6 +15,9 @@ import (
 // A new ctime alone comes of chmod or a hard link. It also comes of moving a file away and back,
 // but then its folder has changed too.
 func (t *Tree) Touched(ctx context.Context, scope Scope) ([]string, error) {
+	if t.isUndisturbed(ctx, scope) {
+		return nil, nil
+	}
 	parts, err := t.selectParts(ctx, scope)
 	var paths []string
 	for _, p := range parts {
@@ -37,15 +40,23 @@ func (t *Tree) mayHaveBeenMoved(dir string, e *entry) bool {
 
 // Named returns the files in scope that have one of these names.
 func (t *Tree) Named(ctx context.Context, scope Scope, names ...string) (paths []string) {
-	parts, _ := t.selectParts(ctx, scope)
+	parts, _ := t.selectParts(ctx, scope, names...)
 	for _, p := range parts {
 		for _, e := range p.entries {
-			if slices.Contains(names, e.name) {
-				paths = append(paths, p.path+e.name)
-			}
+			paths = append(paths, p.path+e.name)
 		}
 	}
 	return paths
+}
+
+// Lists reports whether a file exists, and Git lists it or one of the globs adds it.
+func (t *Tree) Lists(ctx context.Context, also []string, path string) bool {
+	dir, name := splitPath(path)
+	return slices.ContainsFunc(t.sources(Scope{Also: also}), func(src source) bool {
+		l, err := t.current(ctx, src)
+		e := l.folder(dir).entry(name)
+		return err == nil && e != nil && e.kind != absent
+	})
 }
 
 // FilesIn returns the project's files below a folder, by folder and then by name.
@@ -96,9 +107,15 @@ func (t *Tree) holdsOnly(dir string, allowed func(name string) bool) bool {
 
 // TouchedSince returns the files of a snapshot that have been written or moved since, whatever their mtime says.
 func (t *Tree) TouchedSince(s *Snapshot, since time.Time) (paths []string) {
-	for path := range s.Paths() {
-		if now, err := statPath(t.Abs(path)); err == nil && now.ctime >= since.UnixNano() {
-			paths = append(paths, path)
+	for _, p := range s.parts {
+		for _, e := range p.entries {
+			now := e.stamp
+			if e.seenIn != t.scan || !e.settled || e.kind == link { // otherwise this scan has just taken the same stamp
+				now, _ = statPath(t.Abs(p.path + e.name))
+			}
+			if now.ctime >= since.UnixNano() {
+				paths = append(paths, p.path+e.name)
+			}
 		}
 	}
 	return paths

@@ -124,7 +124,7 @@ func (t *Tree) statBatch(b *batch) {
 		defer dir.close()
 	}
 	if b.isFirst {
-		b.restamped = !t.isUntouched(b.folder, dir, dirErr)
+		b.restamped = !t.untouchedAndOpen(b.folder, dir, dirErr)
 	}
 	for i := range entries {
 		e := &entries[i]

@@ -83,8 +83,8 @@ func (t *Tree) untouched(f *folder) bool {
 	return f.settled && now == f.stamp && (err == nil || isAbsent(err))
 }
 
-// isUntouched is untouched for a folder that was opened anyway.
-func (t *Tree) isUntouched(f *folder, dir folderHandle, openErr error) bool {
+// untouchedAndOpen is untouched for a folder that was opened anyway.
+func (t *Tree) untouchedAndOpen(f *folder, dir folderHandle, openErr error) bool {
 	if openErr != nil {
 		return t.untouched(f)
 	}

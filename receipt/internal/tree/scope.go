@@ -118,8 +118,10 @@ type folderMatch struct {
 }
 
 func matchFolder(globs []glob, dir string) (m folderMatch) {
+	folded := foldCase(dir)
 	for _, g := range globs {
 		switch {
+		case !strings.HasPrefix(folded, g.base) && !strings.HasPrefix(g.pattern, folded): // it is about another folder
 		case g.covers(dir):
 			return folderMatch{all: true}
 		case g.mayMatchBelow(dir):
@@ -135,8 +137,9 @@ func (m folderMatch) match(dir, name string) bool {
 
 func (m folderMatch) none() bool { return !m.all && m.perFile == nil }
 
-// selectParts returns the files in scope that exist, by folder and then by name.
-func (t *Tree) selectParts(ctx context.Context, scope Scope) ([]part, error) {
+// selectParts returns the files in scope that exist, by folder and then by name. With names, it returns only
+// the files that have one of them.
+func (t *Tree) selectParts(ctx context.Context, scope Scope, names ...string) ([]part, error) {
 	sources := t.sources(scope)
 	var parts []part
 	for _, src := range sources {
@@ -144,7 +147,7 @@ func (t *Tree) selectParts(ctx context.Context, scope Scope) ([]part, error) {
 		if err != nil {
 			return nil, err
 		}
-		s := selector{ignore: compileGlobs(scope.Ignore), outputs: scope.Outputs}
+		s := selector{ignore: compileGlobs(scope.Ignore), outputs: scope.Outputs, names: slices.Sorted(slices.Values(names))}
 		if src == (source{}) {
 			s.only = compileGlobs(scope.Only)
 			s.ignore = append(s.ignore, compileGlobs(scope.Prose)...)
@@ -165,6 +168,7 @@ func (t *Tree) selectParts(ctx context.Context, scope Scope) ([]part, error) {
 type selector struct {
 	only, ignore []glob
 	outputs      []string
+	names        []string
 }
 
 func (s selector) reaches(dir string) bool {
@@ -193,12 +197,21 @@ func (s selector) pickAll(l *listing) []part {
 func (s selector) pick(f *folder) part {
 	only, ignore := matchFolder(s.only, f.path), matchFolder(s.ignore, f.path)
 	only.all = only.all || len(s.only) == 0
-	p := part{path: f.path, entries: make([]*entry, 0, len(f.entries))}
-	all := only.all && ignore.none() && len(s.outputs) == 0
-	for i := range f.entries {
-		e := &f.entries[i]
-		if e.kind != absent && (all || only.match(f.path, e.name) && !ignore.match(f.path, e.name) && !s.isOutput(f.path, e.name)) {
+	mayHoldOutput := func(output string) bool { return strings.HasPrefix(foldCase(output), foldCase(f.path)) }
+	all := only.all && ignore.none() && !slices.ContainsFunc(s.outputs, mayHoldOutput)
+	p := part{path: f.path}
+	add := func(e *entry) {
+		if e != nil && e.kind != absent && (all || only.match(f.path, e.name) && !ignore.match(f.path, e.name) && !s.isOutput(f.path, e.name)) {
 			p.entries = append(p.entries, e)
+		}
+	}
+	for _, name := range s.names {
+		add(f.entry(name))
+	}
+	if len(s.names) == 0 {
+		p.entries = make([]*entry, 0, len(f.entries))
+		for i := range f.entries {
+			add(&f.entries[i])
 		}
 	}
 	return p

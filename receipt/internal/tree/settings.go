@@ -17,7 +17,7 @@ import (
 // name, a line end, a value and a NUL.
 type gitSettings string
 
-// settings differ too when Git no longer accepts the repository.
+// settingsOf fails if Git no longer accepts the repository.
 func settingsOf(ctx context.Context, w git.Checkout) (gitSettings, error) {
 	out, err := w.Output(ctx, "", "config", "-z", "--get-regexp", `^core\.`)
 	var kept strings.Builder

@@ -22,6 +22,7 @@ type Snapshot struct {
 	index       []byte // the chunks' digests, end to end
 	// Most records are only hashed, so they are written out on demand, from the tree's own
 	// entries. Those change with the next scan, unless Freeze has copied them.
+	parts  []part
 	chunks [][]part
 	frozen [][]byte
 	// positions and compared are filled as older snapshots are compared with this one. Those of one session share
@@ -54,6 +55,12 @@ func (t *Tree) Snapshot(ctx context.Context, scope Scope) (*Snapshot, error) {
 	}
 	if err != nil {
 		return nil, err
+	}
+	for _, s := range t.snapshots {
+		if slices.EqualFunc(s.parts, parts, func(a, b part) bool { return slices.Equal(a.entries, b.entries) }) {
+			t.snapshots[key] = s // scopes often differ only in globs that match nothing
+			return s, nil
+		}
 	}
 	s, err := fold(ctx, parts)
 	if err != nil {
@@ -109,7 +116,7 @@ func cutChunks(ctx context.Context, parts []part) (*Snapshot, error) {
 			}
 		}
 	})
-	s := &Snapshot{}
+	s := &Snapshot{parts: parts}
 	var chunk []part
 	for i, p := range parts {
 		s.Files += len(p.entries)

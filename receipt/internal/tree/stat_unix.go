@@ -42,7 +42,11 @@ func statPath(path string) (stamp, error) { return statAt(unix.AT_FDCWD, path, 0
 
 func statAt(dir int, name string, flags int) (stamp, error) {
 	var st unix.Stat_t
-	if _, err := uninterrupted(func() (int, error) { return 0, fstatat(dir, name, &st, flags) }); err != nil {
+	err := fstatat(dir, name, &st, flags)
+	for err != nil && errors.Is(err, unix.EINTR) { // uninterrupted would add two calls for each file
+		err = fstatat(dir, name, &st, flags)
+	}
+	if err != nil {
 		return stamp{}, err
 	}
 	return stampOf(&st), nil
