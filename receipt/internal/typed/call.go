@@ -103,6 +103,7 @@ func (w *walker) describe(step *Step, text string, s *scope, isExact bool) {
 	step.Variables, step.HidesVariables = s.exported()
 	step.Sourced = s.sourced
 	step.isLost = s.isLost
+	step.premises = s.premises
 	step.isExact = isExact && !s.isLost
 	step.Argv = step.words
 	if !step.isExact {

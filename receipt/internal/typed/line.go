@@ -58,6 +58,8 @@ type Step struct {
 	words []string
 	// isExact means that Argv is words. isLost means that Dir is only the last folder that is known.
 	isExact, isLost bool
+	// premises must have succeeded for Dir and Variables to be right.
+	premises []*Step
 	// isLookedUp means that the shell would call a function of the program's name, if there were one.
 	isLookedUp bool
 	// isHarmless means that the command is taken to succeed.

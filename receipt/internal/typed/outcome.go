@@ -217,7 +217,7 @@ func (q *inquest) outcomeOf(f *finding, blamed []*Step) (outcome Outcome, ran bo
 		other := q.findingOf(earlier)
 		return !q.succeeded[earlier] && (other != nil && other.showsFailure && !f.sharesSummary || len(blamed) == 1 && blamed[0] == earlier)
 	})
-	isReached := !f.isConditional && !slices.ContainsFunc(f.after, func(earlier *Step) bool { return !earlier.isHarmless && !q.succeeded[earlier] })
+	isReached := !f.isConditional && !slices.ContainsFunc(f.after, q.mayHaveFailed)
 	switch {
 	case q.wasNeverReached(f.Step), followsFailure && !f.hasShownItself() && !f.showsFailure, wasNotFound(f.Step, q.Output):
 		return outcome, false
@@ -248,6 +248,8 @@ func (q *inquest) outcomeOf(f *finding, blamed []*Step) (outcome Outcome, ran bo
 	return because(Unproven, "the line that ran it hid its exit code")
 }
 
+func (q *inquest) mayHaveFailed(step *Step) bool { return !step.isHarmless && !q.succeeded[step] }
+
 func canFail(step *Step) bool { return !step.isHarmless }
 
 // mayHaveRun reports a check that follows other commands of which none seems to have failed.
@@ -269,6 +271,8 @@ func (q *inquest) outcomeOfSuccess(f *finding, outcome Outcome) Outcome {
 		outcome.Why = "it passed in a container or on another machine, whose files may differ"
 	case f.isLost:
 		outcome.Why = "it passed in a folder that only its shell knew"
+	case slices.ContainsFunc(f.premises, q.mayHaveFailed):
+		outcome.Why = "it passed, but its folder or its variables depend on a command that may have failed"
 	case needsOutput && f.isPartial && !hasRunTests:
 		outcome.Why = "it exited with 0, but its output was not seen"
 	case f.sharesSummary && (mayHaveRunNothing(f.output) || f.summary.Failures && !f.line.IsBareTool()):

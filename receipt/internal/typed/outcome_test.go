@@ -91,6 +91,16 @@ func TestOutcomes(t *testing.T) {
 		{"docker exec app go test", 1, goFail, "docker exec app go test 1"},
 		{"cd $WHERE && go test", 0, goPass, "bash -ec cd $WHERE; go test unproven"},
 
+		// The folder or the variables depend on a command that may have failed.
+		{"git pull && cd sub; go test", 0, goPass, "go test unproven"},
+		{"git pull && export DB=1; go test", 0, goPass, "go test unproven"},
+		{"! git diff --quiet && cd sub; go test", 0, goPass, "go test unproven"},
+		{"git pull && cd sub && go test", 0, goPass, "go test 0"},
+		{"cd sub && export DB=1; go test", 0, goPass, "go test 0"},
+		{"(git pull && cd sub); go test", 0, goPass, "go test 0"},
+		{"cd missing; go test", 0, goPass, "go test unproven"},
+		{"cd missing; go test", 1, goFail, "go test failed"},
+
 		// Nothing has run.
 		{"cat ci.log # go test", 0, goFail, ""},
 		{"cat <<E\ngo test\nE", 0, "go test\n", ""},
@@ -114,6 +124,7 @@ func TestWordsFoldersAndVariables(t *testing.T) {
 	for line, want := range map[string]string{
 		`cd sub && pytest *_test.py '*' a\ b "$PKG"`:      `sub: "pytest" "a_test.py" "b_test.py" "*" "a b" "./pkg"`,
 		`pushd sub; pushd ../.venv; popd; popd; go test`:  `.: "go" "test"`,
+		`cd missing; go test`:                             `.: "go" "test"`,
 		`(cd sub); cd ~/sub; cd -; go test`:               `.: "go" "test"`,
 		`N=1; export A=$N; B=2 command go test -count=$N`: `.: A=1 B=2 "go" "test" "-count=1"`,
 		`for os in linux; do GOOS=$os go build; done`:     `.: GOOS=linux "go" "build"`,

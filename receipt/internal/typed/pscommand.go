@@ -2,7 +2,6 @@ package typed
 
 import (
 	"cmp"
-	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -245,15 +244,9 @@ func (p *psWalker) setLocation(step *Step, st stage, s *scope) {
 	} else {
 		isExact = isExact && st.like == "popd" // where a bare one leads depends on the version
 	}
-	before := *s
+	before := s.dir
 	p.changeFolder(step, textOfTokens(st.tokens), s, isExact)
-	// The line goes on after a change to a missing folder, as when the shell is in that folder already.
-	// A folder that the line names again may be one that it makes and removes.
-	isNamedOnce := strings.Count(p.text, filepath.Base(s.dir)) == 1
-	if _, err := os.Stat(s.dir); err != nil && (isNamedOnce || len(p.Steps) == 1) {
-		*s = before
-		p.misread = true // the folder may have been removed since
-	}
+	p.stayIfMissing(s, before)
 }
 
 // program walks the call of a program or a script.

@@ -17,7 +17,9 @@ type scope struct {
 	// isLost means that the shell has left dir for a folder that is not known.
 	isLost    bool
 	variables []variable
-	sourced   []string
+	// premises are the steps that must have succeeded for the folder and the variables to be these, as in "make && cd sub".
+	premises []*Step
+	sourced  []string
 	// hidesVariables means that other variables may have been set too.
 	hidesVariables bool
 	// unresolved are the texts of the assignments and the changes of folder whose results are not known.
@@ -51,6 +53,7 @@ func (s *scope) merge(inner *scope) {
 	}
 	s.hidesVariables = inner.hidesVariables
 	s.sourced = inner.sourced
+	s.premises = inner.premises
 	s.unresolved = inner.unresolved
 	s.pipefail = s.pipefail && inner.pipefail
 	for _, v := range inner.variables {

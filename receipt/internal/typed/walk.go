@@ -2,6 +2,8 @@ package typed
 
 import (
 	"cmp"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -36,7 +38,9 @@ func (w *walker) list(statements []*syntax.Stmt, s *scope, at placement) (end en
 		}
 		guarded, isGuard := guardOf(statement)
 		if !isGuard {
+			before := s.dir
 			end = w.statement(statement, s, at)
+			w.stayIfMissing(s, before)
 			continue
 		}
 		guard := w.statement(guarded, s, at)
@@ -45,6 +49,19 @@ func (w *walker) list(statements []*syntax.Stmt, s *scope, at placement) (end en
 		end = ending{}
 	}
 	return ending{slices.Concat(guards.proven, end.proven), slices.Concat(guards.suspects, end.suspects)}
+}
+
+// stayIfMissing puts the scope back if a statement has changed to a folder that is not there. The line then goes on
+// where it was, as when the shell is in that folder already. A folder that the line names again may be one that it
+// makes and removes.
+func (w *walker) stayIfMissing(s *scope, before string) {
+	if s.dir == before || strings.Count(w.text, filepath.Base(s.dir)) > 1 && len(w.Steps) > 1 {
+		return
+	}
+	if _, err := os.Stat(s.dir); err != nil {
+		s.dir = before
+		w.misread = true // the folder may have been removed since
+	}
 }
 
 // guardOf returns the left side of "COMMAND || exit 1".
@@ -160,8 +177,16 @@ func (w *walker) binary(command *syntax.BinaryCmd, s *scope, at placement) endin
 	case syntax.AndStmt:
 		left := w.statement(command.X, s, at)
 		at.after = slices.Concat(at.after, left.proven)
-		at.isConditional = at.isConditional || left.proven == nil && !isDeclaration(command.X)
+		isUntold := left.proven == nil && !isDeclaration(command.X)
+		at.isConditional = at.isConditional || isUntold
+		before := s.clone()
 		right := w.statement(command.Y, s, at)
+		if s.dir != before.dir || !slices.Equal(s.variables, before.variables) {
+			s.premises = slices.Concat(s.premises, left.proven)
+			if isUntold {
+				s.premises = append(s.premises, &Step{}) // a step that is never known to have succeeded
+			}
+		}
 		return ending{slices.Concat(left.proven, right.proven), slices.Concat(left.suspects, right.suspects)}
 	case syntax.OrStmt:
 		w.statement(command.X, s, at)
