@@ -112,12 +112,12 @@ func (x *Index) Save() {
 	}
 }
 
-// Document returns a session's state. It is empty if the session cannot be read.
+// Document returns a session's state. It is empty if the session can be neither read nor rebuilt.
 func (x *Index) Document(id string) *model.Document {
 	if x.documents[id] == nil {
 		x.documents[id] = &model.Document{}
-		if loaded, err := x.project.Session(id).Store.Load(); err == nil {
-			x.documents[id] = loaded.Document
+		if d, err := x.project.Session(id).Store.Salvage(); err == nil {
+			x.documents[id] = d
 		}
 	}
 	return x.documents[id]

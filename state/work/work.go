@@ -2,7 +2,7 @@
 //
 // A plan belongs to its session, but evidence is a fact about the files. So each such session keeps a ledger of its
 // results (model.Entry), and this package reads all ledgers together. It writes to no other session.
-// docs/work.md has the rules.
+// docs/reference/gates.md has the rules.
 package work
 
 import (
