@@ -8,6 +8,9 @@ import (
 )
 
 func TestHeadAgreesWithGit(t *testing.T) {
+	if _, err := exec.LookPath("git"); err != nil {
+		t.Skip("needs git")
+	}
 	t.Setenv("HOME", t.TempDir())
 	top, linked := t.TempDir(), filepath.Join(t.TempDir(), "linked")
 	git := func(dir string, args ...string) (string, error) {
