@@ -110,3 +110,20 @@ func TestARelatedChatsFailureOutlastsGitClean(t *testing.T) {
 		})
 	}
 }
+
+func TestTheFailureOfADamagedRelatedChatStillCounts(t *testing.T) {
+	p := newWork(t)
+	p.Git("checkout", "-qb", "feature")
+	first, _ := begins(p, "first", "startup", "Break it")
+	p.Write("a/TestOne", "broken")
+	first.runs("go test ./...").Exits(1)
+	damageState(p, "first")
+
+	second, _ := begins(p, "second", "startup", "Vet it")
+	second.runs("go vet ./...").Exits(0)
+	second.Try("check").Exits(1).Says("TestOne")
+	p.Write("a/TestOne", "fine")
+	second.runs("go test ./...").Exits(0)
+	second.runs("go vet ./...").Exits(0)
+	second.Run("check")
+}

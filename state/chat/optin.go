@@ -51,13 +51,10 @@ func OptIn(p *state.Project, hosts []string, isIn bool) error {
 	if err == nil && len(words) == 0 && place.IsRealFolder(p.Place.StoreDir()) {
 		err = p.Store.At(p.Store.Place.At(place.InTree)).ChatFacts().Clear()
 	}
-	if err != nil {
-		return fault.CannotWrite(err)
-	}
-	return nil
+	return fault.CannotWrite(err)
 }
 
-// OptedIn reports whether hooks and capture may write to a session without being asked.
+// OptedIn reports whether hooks and shell functions may write to a session without being asked.
 func OptedIn(s *state.Session) bool {
 	return !s.Store.Place.IsRooted() && s.Store.Place.Project().IsOptedIn()
 }
@@ -68,12 +65,9 @@ func IsWitnessed(s *state.Session) bool { return OptedIn(s) && TurnOf(s) != nil 
 // IsOff reports whether devstate is switched off for a project, or in this process.
 func IsOff(p *state.Project) bool { return p.Place.IsOff() }
 
-// SwitchOff switches hooks and capture off for a project and its worktrees, or on again.
+// SwitchOff switches automatic recording off for a project and its worktrees, or on again.
 func SwitchOff(p *state.Project, isOff bool) error {
-	if err := p.Place.SwitchOff(isOff); err != nil {
-		return fault.CannotWrite(err)
-	}
-	return nil
+	return fault.CannotWrite(p.Place.SwitchOff(isOff))
 }
 
 // GlobalHosts returns the hosts for which every project has opted in.
@@ -85,10 +79,7 @@ func OptInEverywhere(hosts []string, isIn bool) error {
 	if isIn {
 		all = append(all, hosts...)
 	}
-	if err := place.SetGlobalHosts(model.SortedSet(all)); err != nil {
-		return fault.CannotWrite(err)
-	}
-	return nil
+	return fault.CannotWrite(place.SetGlobalHosts(model.SortedSet(all)))
 }
 
 // LockInstalls keeps other installs of this user waiting until release is called.
@@ -103,10 +94,7 @@ func MayFingerprint(s *state.Session) bool {
 // RefuseLinks returns an error if a write to the session could go through a link. Hooks run outside
 // the agent's sandbox, so they ask before each write.
 func RefuseLinks(s *state.Session) error {
-	if err := place.RefuseLinks(s.Store.Place); err != nil {
-		return fault.CannotWrite(err)
-	}
-	return nil
+	return fault.CannotWrite(place.RefuseLinks(s.Store.Place))
 }
 
 // mayRemember reports whether a hook may store a fact about a chat.

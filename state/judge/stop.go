@@ -57,7 +57,7 @@ func (s *Stop) IsIdle() bool {
 	return s.Turn != nil && s.Turn.Drift != nil && !s.Turn.Drift.Changed && !s.HasRun()
 }
 
-// Edits returns the files that the turn has changed, but for prose and the logs of checks.
+// Edits returns the files that the turn has changed, except prose and the logs of checks.
 func (s *Stop) Edits() []string {
 	if s.Turn == nil || s.Turn.Drift == nil {
 		return nil

@@ -16,8 +16,8 @@ import (
 // Agents compare by "git stash; go test; git stash pop". Such a run is kept apart as a comparison, and package judge
 // lets it count only while the stashed changes stay away.
 
-// stashBehind returns the latest stash if the files are as it left them, or else "". A second run on the same stash is no
-// comparison, so that an agent which has stashed for good can clear its failures.
+// stashBehind returns the latest stash if the files are as it left them, or else "". A second run on the same stash
+// is no comparison, so that an agent which has stashed for good can clear its failures.
 func (c *checkRun) stashBehind(ctx context.Context, logFiles []string) string {
 	project := c.where.Project()
 	var logs []string

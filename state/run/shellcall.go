@@ -25,14 +25,15 @@ func Expect(ctx context.Context, address state.Address, calls chat.Calls, call c
 		if s == nil || chat.RefuseLinks(s) != nil {
 			continue
 		}
-		if _, isSeen := call.Before[s.Project().Dir()]; isSeen {
+		root := s.Project().Dir()
+		if _, isSeen := call.Before[root]; isSeen {
 			continue
 		}
 		// The line may check another project than the one that the agent is in.
 		_ = chat.Tend(ctx, s, false)
-		call.Before[s.Project().Dir()] = receipt.Moment{}
+		call.Before[root] = receipt.Moment{}
 		if chat.MayFingerprint(s) {
-			call.Before[s.Project().Dir()] = chat.MomentNow(ctx, s)
+			call.Before[root] = chat.MomentNow(ctx, s)
 		}
 	}
 	if len(call.Before) == 0 {

@@ -14,7 +14,7 @@ import (
 // followedFor is how long a failure is looked for on other branches than its own.
 const followedFor = 30 * 24 * time.Hour
 
-// A Result is the entry that speaks for one check here and now.
+// A Result is the ledger entry that decides a check on the present branch.
 type Result struct {
 	model.Mark
 	// Session has the entry. It may be the session whose work this is.
@@ -83,7 +83,7 @@ func (w *Work) sumUp(ctx context.Context, past []Result) (last Result) {
 	return last
 }
 
-// isStillHere reports whether the files here carry a failure that none of the later entries has taken over.
+// isStillHere reports whether a failure applies to the present files, and no later entry has superseded it.
 func (w *Work) isStillHere(ctx context.Context, failure Result, later []Result) bool {
 	if slices.ContainsFunc(later, func(each Result) bool { return each.Branch == failure.Branch }) {
 		return false

@@ -1,4 +1,4 @@
-// Package work joins the hands-free chats of one work tree into a piece of work.
+// Package work finds the related chats of one work tree. The code calls such a group of chats a work.
 //
 // A plan belongs to its session, but evidence is a fact about the files. So each such session keeps a ledger of its
 // results (model.Entry), and this package reads all ledgers together. It writes to no other session.
@@ -23,7 +23,7 @@ type Work struct {
 	members map[string]bool
 }
 
-// Of returns the work of a session whose state is d. It is nil if the session stays apart.
+// Of returns the work of a session whose state is d. It is nil for a session that was begun by hand.
 func (x *Index) Of(id string, d *model.Document) *Work {
 	if !d.IsHandsFree() {
 		return nil

@@ -72,7 +72,7 @@ func (s *Statement) breaches(policy config.Config) (objections []string) {
 		}
 	}
 	for _, check := range checks {
-		hidden := slices.Concat(config.Lacking(policy.Ignore, check.ProjectIgnore), config.Lacking(slices.Concat(policy.Prose, policy.Ignore, receipt.Ledgers()), check.Prose))
+		hidden := slices.Concat(config.Lacking(policy.Ignore, check.ProjectIgnore), config.Lacking(slices.Concat(policy.Prose, policy.Ignore, receipt.AgentFiles()), check.Prose))
 		if len(hidden) > 0 {
 			objections = append(objections, check.command().Text()+" passed without a look at "+model.Brief(strings.Join(hidden, ", "))+", which the config does not leave out")
 		}
