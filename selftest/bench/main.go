@@ -44,7 +44,7 @@ func main() {
 		name string
 		run  func()
 	}{
-		{"status", func() { b.statusRows(b.tree(b.files), count(b.files)+" files", statusTargets{0.58, 0.6, 0.62}) }},
+		{"status", func() { b.statusRows(b.tree(b.files), count(b.files)+" files", statusTargets{0.58, 0.6, 0.62, 0.9}) }},
 		{"verify", b.verifyRows}, {"small", b.smallRows}, {"capture", b.captureRows}, {"history", b.historyRows},
 		{"real", b.realTreeRows}, {"scale", b.scaleRow}, {"snapshots", b.snapshotsRow}, {"stamps", b.stampsRow}, {"output", b.outputRows},
 		{"board", b.boardRows}, {"notes", b.notesRows}, {"words", b.wordsRows}, {"home", b.homeRows},

@@ -26,7 +26,7 @@ func (b *bench) verified(dir string) string {
 }
 
 // statusTargets are the highest allowed ratios to Git. They are higher for a small tree, where start-up weighs more.
-type statusTargets struct{ unchanged, edited, added float64 }
+type statusTargets struct{ unchanged, edited, added, reindexed float64 }
 
 func (b *bench) statusRows(dir, tree string, targets statusTargets) {
 	b.verified(dir)
@@ -37,16 +37,19 @@ func (b *bench) statusRows(dir, tree string, targets statusTargets) {
 	peak = max(peak, b.pair("the same after one edit", in(dir, status).saying("changed since: "+listed), "the same", git, targets.edited, b.runs))
 	b.run(in(dir, "git checkout -q "+listed))
 	b.settle(dir)
+	b.settle(dir) // the first has rewritten Git's index
 	b.run(in(dir, verify))
 	appendLine(dir, listed+".new")
 	peak = max(peak, b.pair("the same after one new file", in(dir, status).saying("changed since: "+listed+".new"), "the same", git, targets.added, b.runs))
-	sizeRow("peak memory of those three", peak, 64)
+	b.run(in(dir, "git update-index --force-write-index"))
+	peak = max(peak, b.pair("the same once Git has rewritten its index", in(dir, status).saying("1 check STALE"), "the same", git, targets.reindexed, b.runs))
+	sizeRow("peak memory of those four", peak, 64)
 }
 
 func (b *bench) realTreeRows() {
 	dir := b.goSource()
 	files := must(exec.Command("git", "-C", dir, "ls-files").Output())
-	b.statusRows(dir, "Go's source, "+count(strings.Count(string(files), "\n"))+" files", statusTargets{0.8, 1, 1.8})
+	b.statusRows(dir, "Go's source, "+count(strings.Count(string(files), "\n"))+" files", statusTargets{0.8, 0.8, 0.9, 1})
 }
 
 func (b *bench) snapshotsRow() {

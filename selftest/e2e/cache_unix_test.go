@@ -73,3 +73,17 @@ func TestAHugeNewFileIsNotRead(t *testing.T) {
 	}
 	p.Try("status", "--compact").Says("STALE c1", "huge.bin")
 }
+
+func TestARunSavesWhatItHasLearnedOfANewIndex(t *testing.T) {
+	t.Parallel()
+	p := rig.NewRepository(t).Settled()
+	p.Run("init")
+	p.Run("verify", "--", "fake")
+	p.Git("update-index", "--force-write-index")
+	p.Run("verify", "--", "fake")
+	counted, runs := countingGit(p)
+	counted.Run("check")
+	if strings.Contains(runs(), "ls-files") {
+		t.Errorf("Git was run so:\n%s", runs())
+	}
+}

@@ -20,11 +20,12 @@ func (t *Tree) refresh(ctx context.Context, src source, l *listing) error {
 	l.unreadBytes = 0
 	if l.git.reusable && t.sameIgnoreFiles(l) {
 		// Git answers while the files are statted.
-		same := make(chan bool, 1)
+		same, known := make(chan bool, 1), slices.Clone(l.git.repositories)
 		go func() { same <- t.sameRepositories(ctx, l.git.repositories) }()
 		restamped, err := t.statAll(ctx, l)
 		changed, areReadable := t.changedFolders(ctx, l, restamped)
 		if <-same && err == nil && areReadable && t.amend(ctx, l, changed) {
+			l.dirty = l.dirty || !slices.Equal(known, l.git.repositories) // an index may have a new stamp
 			return t.statUnseen(ctx, l, changed != nil)
 		}
 	}
