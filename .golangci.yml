@@ -7,7 +7,7 @@ linters:
   exclusions:
     presets: [std-error-handling]
   settings:
-    # The import rules of docs/architecture.md. A name that ends in $ allows that package alone.
+    # The import rules of docs/contributing/README.md. A name that ends in $ allows that package alone.
     depguard:
       rules:
         only-cli-knows-cobra:
@@ -17,7 +17,7 @@ linters:
           files: ["**/cmd/internal/mcp/*.go", "!$test"]
           list-mode: lax
           deny:
-            - {pkg: example.com/devstate.git, desc: see docs/architecture.md}
+            - {pkg: example.com/devstate.git, desc: see docs/contributing/README.md}
             - {pkg: os, desc: no tool reads a file or runs a command}
           allow:
             - example.com/devstate.git/cmd/internal/host
@@ -30,11 +30,12 @@ linters:
           files: ["**/cmd/internal/install/*.go", "!$test"]
           list-mode: lax
           deny:
-            - {pkg: example.com/devstate.git, desc: see docs/architecture.md}
+            - {pkg: example.com/devstate.git, desc: see docs/contributing/README.md}
           allow:
             - example.com/devstate.git/cmd/internal/capture
             - example.com/devstate.git/cmd/internal/host
             - example.com/devstate.git/cmd/internal/install
+            - example.com/devstate.git/cmd/internal/ops
             - example.com/devstate.git/cmd/internal/shellword
             - example.com/devstate.git/state$
             - example.com/devstate.git/state/chat
@@ -47,13 +48,13 @@ linters:
         state-words-claim:
           files: ["**/state/words/*.go", "**/state/claim/*.go", "!$test"]
           deny:
-            - {pkg: example.com/devstate.git, desc: see docs/architecture.md}
+            - {pkg: example.com/devstate.git, desc: see docs/contributing/README.md}
             - {pkg: os, desc: reading text is pure}
         hook:
           files: ["**/cmd/internal/hook/*.go", "!$test"]
           list-mode: lax
           deny:
-            - {pkg: example.com/devstate.git, desc: see docs/architecture.md}
+            - {pkg: example.com/devstate.git, desc: see docs/contributing/README.md}
           allow:
             - example.com/devstate.git/cmd/internal/capture
             - example.com/devstate.git/cmd/internal/host
@@ -68,7 +69,7 @@ linters:
           files: ["**/cmd/internal/capture/*.go", "!$test"]
           list-mode: lax
           deny:
-            - {pkg: example.com/devstate.git, desc: see docs/architecture.md}
+            - {pkg: example.com/devstate.git, desc: see docs/contributing/README.md}
           allow:
             - example.com/devstate.git/cmd/internal/host
             - example.com/devstate.git/cmd/internal/shellword
@@ -83,7 +84,7 @@ linters:
           files: ["**/cmd/internal/view/*.go", "!$test"]
           list-mode: lax
           deny:
-            - {pkg: example.com/devstate.git, desc: see docs/architecture.md}
+            - {pkg: example.com/devstate.git, desc: see docs/contributing/README.md}
             - {pkg: os, desc: wording is pure}
           allow:
             - example.com/devstate.git/cmd/internal/ops
@@ -97,7 +98,7 @@ linters:
           files: ["**/cmd/internal/ops/*.go", "!$test"]
           list-mode: lax
           deny:
-            - {pkg: example.com/devstate.git, desc: see docs/architecture.md}
+            - {pkg: example.com/devstate.git, desc: see docs/contributing/README.md}
             - {pkg: os, desc: the process belongs to the caller}
           allow:
             - example.com/devstate.git/cmd/internal/host
@@ -109,18 +110,20 @@ linters:
           files: ["**/cmd/internal/host/*.go", "!$test"]
           list-mode: lax
           deny:
-            - {pkg: example.com/devstate.git, desc: see docs/architecture.md}
+            - {pkg: example.com/devstate.git, desc: see docs/contributing/README.md}
           allow:
             - example.com/devstate.git/receipt$
-            - example.com/devstate.git/cmd/internal/shellword
-            - example.com/devstate.git/state/fault
+            - example.com/devstate.git/state/chat
+            - example.com/devstate.git/state/model
+            - example.com/devstate.git/state/plan
+            - example.com/devstate.git/state/words
             - example.com/devstate.git/lock
             - example.com/devstate.git/schemas
         state-review-upkeep-plan-run:
           files: ["**/state/review/*.go", "**/state/upkeep/*.go", "**/state/plan/*.go", "**/state/run/*.go", "!$test"]
           list-mode: lax
           deny:
-            - {pkg: example.com/devstate.git, desc: see docs/architecture.md}
+            - {pkg: example.com/devstate.git, desc: see docs/contributing/README.md}
           allow:
             - example.com/devstate.git/state/judge
             - example.com/devstate.git/state/chat
@@ -137,7 +140,7 @@ linters:
           files: ["**/state/judge/*.go", "!$test"]
           list-mode: lax
           deny:
-            - {pkg: example.com/devstate.git, desc: see docs/architecture.md}
+            - {pkg: example.com/devstate.git, desc: see docs/contributing/README.md}
           allow:
             - example.com/devstate.git/state/chat
             - example.com/devstate.git/state/claim
@@ -154,7 +157,7 @@ linters:
           files: ["**/state/work/*.go", "!$test"]
           list-mode: lax
           deny:
-            - {pkg: example.com/devstate.git, desc: see docs/architecture.md}
+            - {pkg: example.com/devstate.git, desc: see docs/contributing/README.md}
           allow:
             - example.com/devstate.git/state$
             - example.com/devstate.git/state/fault
@@ -169,7 +172,7 @@ linters:
           files: ["**/state/chat/*.go", "!$test"]
           list-mode: lax
           deny:
-            - {pkg: example.com/devstate.git, desc: see docs/architecture.md}
+            - {pkg: example.com/devstate.git, desc: see docs/contributing/README.md}
           allow:
             - example.com/devstate.git/state$
             - example.com/devstate.git/state/fault
@@ -184,7 +187,7 @@ linters:
           files: ["**/state/*.go", "!$test"]
           list-mode: lax
           deny:
-            - {pkg: example.com/devstate.git, desc: see docs/architecture.md}
+            - {pkg: example.com/devstate.git, desc: see docs/contributing/README.md}
           allow:
             - example.com/devstate.git/state/fault
             - example.com/devstate.git/state/internal
@@ -197,7 +200,7 @@ linters:
           files: ["**/state/internal/*/*.go", "!$test"]
           list-mode: lax
           deny:
-            - {pkg: example.com/devstate.git, desc: see docs/architecture.md}
+            - {pkg: example.com/devstate.git, desc: see docs/contributing/README.md}
           allow:
             - example.com/devstate.git/state/fault
             - example.com/devstate.git/state/internal
@@ -209,7 +212,7 @@ linters:
           files: ["**/state/rules/*.go", "!$test"]
           list-mode: lax
           deny:
-            - {pkg: example.com/devstate.git, desc: see docs/architecture.md}
+            - {pkg: example.com/devstate.git, desc: see docs/contributing/README.md}
             - {pkg: os, desc: the rules are pure}
           allow:
             - example.com/devstate.git/state/model
@@ -220,7 +223,7 @@ linters:
           files: ["**/state/model/*.go", "!$test"]
           list-mode: lax
           deny:
-            - {pkg: example.com/devstate.git, desc: see docs/architecture.md}
+            - {pkg: example.com/devstate.git, desc: see docs/contributing/README.md}
             - {pkg: os, desc: the model is pure}
           allow:
             - example.com/devstate.git/state/fault
@@ -231,7 +234,7 @@ linters:
           files: ["**/state/fault/*.go", "!$test"]
           list-mode: lax
           deny:
-            - {pkg: example.com/devstate.git, desc: see docs/architecture.md}
+            - {pkg: example.com/devstate.git, desc: see docs/contributing/README.md}
           allow:
             - example.com/devstate.git/receipt$
             - example.com/devstate.git/lock
@@ -240,7 +243,7 @@ linters:
           files: ["**/receipt/*.go", "!$test"]
           list-mode: lax
           deny:
-            - {pkg: example.com/devstate.git, desc: see docs/architecture.md}
+            - {pkg: example.com/devstate.git, desc: see docs/contributing/README.md}
           allow:
             - example.com/devstate.git/receipt/git
             - example.com/devstate.git/receipt/internal
@@ -250,7 +253,7 @@ linters:
           files: ["**/receipt/internal/command/*.go", "!$test"]
           list-mode: lax
           deny:
-            - {pkg: example.com/devstate.git, desc: see docs/architecture.md}
+            - {pkg: example.com/devstate.git, desc: see docs/contributing/README.md}
           allow:
             - example.com/devstate.git/receipt/internal/ecosystem
             - example.com/devstate.git/receipt/internal/shell
@@ -260,7 +263,7 @@ linters:
           files: ["**/receipt/git/*.go", "**/receipt/internal/ecosystem/*.go", "!$test"]
           list-mode: lax
           deny:
-            - {pkg: example.com/devstate.git, desc: see docs/architecture.md}
+            - {pkg: example.com/devstate.git, desc: see docs/contributing/README.md}
           allow:
             - example.com/devstate.git/lock
             - example.com/devstate.git/schemas

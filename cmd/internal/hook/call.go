@@ -35,7 +35,11 @@ func (c call) answer(ctx context.Context) (host.Answer, error) {
 		return host.Answer{}, errors.New("the event has no session_id")
 	}
 	if shell := c.event.Shell; shell != nil && c.event.Kind == host.BeforeTool && !strings.Contains(shell.Line, host.ProgramOnPath) {
-		return host.Answer{}, c.expect(ctx) // the agent waits for this before each command, so it opens no session without need
+		// The agent waits for this before each command, so it opens no session without need.
+		if c.isRepeat(ctx) {
+			return host.Answer{}, nil
+		}
+		return host.Answer{}, c.witness(ctx)
 	}
 	if err := c.open(); err != nil {
 		return host.Answer{}, err
@@ -66,16 +70,8 @@ func (c call) answer(ctx context.Context) (host.Answer, error) {
 	return a, err
 }
 
-// expect prepares for a shell call that is about to begin.
-func (c call) expect(ctx context.Context) error {
-	if c.isRepeat(ctx) {
-		return nil
-	}
-	return c.witness(ctx)
-}
-
-// isRepeat reports whether the hook of the other level has had this event. Both levels get a Stop, since only
-// one of them may be the gate. They take turns, and the second finds nothing left to record.
+// isRepeat reports whether the user's hook has had this event before the project's, or the other way round. Both
+// get a Stop, since only one of them may be the gate. They take turns, and the second finds nothing left to record.
 func (c call) isRepeat(ctx context.Context) bool {
 	mayBeDoubled := c.options.IsGlobal || slices.Contains(chat.GlobalHosts(), c.host.Name)
 	return mayBeDoubled && c.event.Kind != host.Stop && chat.IsRepeat(ctx, c.address.ID, c.event.Digest(), c.options.IsGlobal)
@@ -145,11 +141,10 @@ func (c *call) open() (err error) {
 	return nil
 }
 
-func isInUse(s *state.Session) bool { return chat.OptedIn(s) || hasBegun(s) }
-
-func hasBegun(s *state.Session) bool {
+// isInUse reports whether the project has opted in, or the session has a folder.
+func isInUse(s *state.Session) bool {
 	_, err := os.Stat(s.Dir())
-	return err == nil
+	return err == nil || chat.OptedIn(s)
 }
 
 // programOffPath returns the path of this binary, or "" if PATH leads to a devstate.

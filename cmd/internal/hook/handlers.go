@@ -1,7 +1,6 @@
 package hook
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -12,10 +11,8 @@ import (
 	"example.com/devstate.git/state/chat"
 	"example.com/devstate.git/state/fault"
 	"example.com/devstate.git/state/judge"
-	"example.com/devstate.git/state/model"
 	"example.com/devstate.git/state/plan"
 	"example.com/devstate.git/state/review"
-	"example.com/devstate.git/state/words"
 )
 
 // wantsStatus reports whether the event asks for the status. A sub-agent gets none, so that it does not take up
@@ -32,7 +29,8 @@ func (c call) start(ctx context.Context) host.Answer {
 		_ = chat.BeginTurn(ctx, c.session, true) // the status matters more than this error
 	}
 	if c.event.LastCompaction != nil && !c.event.DropsAnswer && c.event.Chat != host.RehearsedChat {
-		// This answer is the briefing. The compaction is not found any more once the transcript has grown.
+		// Note that the agent has had its status, so that catchUp does not repeat it. Note that for "" too, which
+		// LastCompaction returns once the transcript has grown past the compaction.
 		chat.IsFirstBriefing(c.session, c.event.LastCompaction())
 		chat.IsFirstBriefing(c.session, "")
 	}
@@ -96,8 +94,7 @@ func (c call) prompt(ctx context.Context) error {
 
 // hear keeps what the event has of the user's words.
 func (c call) hear(ctx context.Context) (err error) {
-	for _, said := range c.event.Said {
-		message := chat.Message{Kind: words.Kind(said.Kind), Text: said.Text, Path: said.Path}
+	for _, message := range c.event.Said {
 		err = errors.Join(err, chat.Hear(ctx, c.session, c.address.ID != c.event.Chat, message))
 	}
 	return err
@@ -112,15 +109,17 @@ func (c call) beforeTool() host.Answer {
 	return host.Answer{Session: c.address.ID, Text: view.AskForSession(c.address.ID)}
 }
 
-// afterTool keeps the user's answers and approved plans, and mirrors the todo list. Once the context is nearly full, it asks the agent to save what a summary would lose.
-func (c call) afterTool(ctx context.Context) (_ host.Answer, err error) {
-	if c.records {
-		err = c.hear(ctx)
+// afterTool keeps the user's answers and approved plans, and mirrors the todo list. Once the context is nearly full,
+// it asks the agent to save what a summary would lose.
+func (c call) afterTool(ctx context.Context) (host.Answer, error) {
+	if !c.records {
+		return host.Answer{}, nil
 	}
-	if c.records && c.event.Todos != nil {
-		err = plan.MirrorTodos(ctx, chat.TodoKeeper(c.session), todoChange(*c.event.Todos))
+	err := c.hear(ctx)
+	if c.event.Todos != nil {
+		err = errors.Join(err, plan.MirrorTodos(ctx, chat.TodoKeeper(c.session), *c.event.Todos))
 	}
-	if err != nil || !c.records || c.event.Fill == nil {
+	if err != nil || c.event.Fill == nil {
 		return host.Answer{}, err
 	}
 	fill := c.event.Fill()
@@ -128,15 +127,4 @@ func (c call) afterTool(ctx context.Context) (_ host.Answer, err error) {
 		return host.Answer{}, nil
 	}
 	return host.Answer{Text: c.agent.FillWarning(int(100 * fill.Used / fill.Limit))}, nil
-}
-
-func todoChange(todos host.Todos) (change plan.TodoChange) {
-	progress := map[string]model.Progress{host.Pending: model.NotStarted, host.InProgress: model.InProgress, host.Completed: model.Done}
-	if t := todos.Edit; t != nil {
-		return plan.TodoChange{Edit: &model.Todo{Key: t.ID, Text: t.Text, Progress: progress[t.Status]}, Remove: t.IsRemoved()}
-	}
-	for _, t := range slices.DeleteFunc(todos.List, host.Todo.IsRemoved) {
-		change.List = append(change.List, model.Todo{Key: t.ID, Text: t.Text, Progress: cmp.Or(progress[t.Status], model.NotStarted)})
-	}
-	return change
 }

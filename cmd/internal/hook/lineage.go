@@ -13,7 +13,7 @@ import (
 func (c call) noteLineage() {
 	servedBefore := ""
 	if !c.host.SharesProcess {
-		servedBefore = chat.RunsIn(c.session, c.host.Process(c.hostPID()))
+		servedBefore = chat.RunsIn(c.session, c.host.Name+" "+c.hostPID())
 	}
 	if c.event.Kind == host.Start && c.event.Cleared {
 		chat.Follows(c.session, servedBefore)

@@ -2,5 +2,6 @@
 
 package hook
 
-// describeProcess finds nothing. Only capture needs it, and these systems have no capture.
+// describeProcess finds nothing. On these systems a cleared chat is tied to the one before it only if the
+// hook is a direct child of the host, or the host names its process.
 func describeProcess(int) (arguments string, parent int) { return "", 0 }

@@ -30,7 +30,7 @@ func (c call) prepareShell() []string {
 }
 
 // deliverFunctions has the host's script, which it runs before each command, source ours. If that fails, the
-// witness records the checks.
+// hooks record the checks.
 //
 // The host puts its script on the shell's command line. Ours stays in a file, because it names many programs,
 // and pkill -f jest would end every shell of the agent's.

@@ -30,12 +30,12 @@ func (c call) witness(ctx context.Context) error {
 	if shell != nil && shell.End != nil {
 		err = c.witnessEnd(ctx, calls, *shell)
 	}
-	if shell != nil && c.event.Kind == host.AfterTool && receipt.MayHideCheck(callOf(*shell).Read()) {
+	if shell != nil && c.event.Kind == host.AfterTool && receipt.MayHideCheck(shell.Read()) {
 		chat.NoteUnjudged(c.session)
 	}
 	if c.event.LateCall != nil {
 		for _, open := range calls.Open() {
-			late := c.event.LateCall(host.ShellCall{ID: open.ID, Line: open.Line, Dialect: open.Dialect, Transcript: open.Transcript}, open.StartedAt)
+			late := c.event.LateCall(host.ShellCall{Call: open})
 			switch {
 			case late == nil:
 			case late.End == nil: // it was denied
@@ -46,7 +46,7 @@ func (c call) witness(ctx context.Context) error {
 		}
 	}
 	if shell != nil && c.event.Kind == host.BeforeTool {
-		err = errors.Join(err, run.Expect(ctx, c.address, calls, callOf(*shell)))
+		err = errors.Join(err, run.Expect(ctx, c.address, calls, shell.Call))
 	}
 	return err
 }
@@ -54,12 +54,8 @@ func (c call) witness(ctx context.Context) error {
 // dialect returns the shell for which to spell the agent's commands.
 func (c call) dialect() receipt.Dialect { return chat.DialectOf(c.address, host.LikelyDialect()) }
 
-func callOf(shell host.ShellCall) chat.Call {
-	return chat.Call{ID: shell.ID, Line: shell.Line, Dialect: shell.Dialect, Dir: shell.Dir, Transcript: shell.Transcript}
-}
-
 func (c call) witnessEnd(ctx context.Context, calls chat.Calls, shell host.ShellCall) error {
-	ended := callOf(shell)
+	ended := shell.Call
 	if open := calls.Open(shell.ID); open != nil {
 		ended = open[0]
 	} else if shell.HasMoved {
@@ -67,12 +63,11 @@ func (c call) witnessEnd(ctx context.Context, calls chat.Calls, shell host.Shell
 	}
 	ended.Line = shell.Line // another hook may have rewritten it
 	ended.Dialect = shell.Dialect
-	end := shell.End
-	return run.Witness(ctx, c.address, calls, ended, receipt.Report{Output: end.Output, IsCut: end.IsCut, ExitCode: end.ExitCode, WasStopped: end.WasStopped})
+	return run.Witness(ctx, c.address, calls, ended, *shell.End)
 }
 
 // likelyStart returns the folder in which a line began, given only the folder in which it may have ended. That is
-// the nearest from which its own cd leads somewhere.
+// the nearest folder, at or above that one, from which the line's own cd leads to a folder that exists.
 func likelyStart(ended chat.Call) string {
 	isLost := func(check *receipt.Step) bool {
 		_, err := os.Stat(check.Dir)

@@ -7,16 +7,18 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
-	"time"
 
 	"example.com/devstate.git/receipt"
+	"example.com/devstate.git/state/chat"
+	"example.com/devstate.git/state/model"
+	"example.com/devstate.git/state/plan"
 )
 
 func claude() Host {
 	return Host{
 		Name: "claude", Title: "Claude Code", WindowsShell: GitBash,
 		sessionVariables: []string{"CLAUDE_CODE_SESSION_ID"}, clientName: "claude-code",
-		decode: decodeClaude, encode: encodeClaude, Plan: planClaude,
+		decode: decodeClaude, passSession: passSessionToClaude, Plan: planClaude,
 	}
 }
 
@@ -28,7 +30,7 @@ func decodeClaude(m message) Event {
 	case Start:
 		e.FunctionsScript = os.Getenv("CLAUDE_ENV_FILE")
 	case Prompt:
-		e.LateCall = func(call ShellCall, _ time.Time) *ShellCall { return claudeBackgroundCall(m.Prompt, call) }
+		e.LateCall = func(call ShellCall) *ShellCall { return claudeBackgroundCall(m.Prompt, call) }
 	case BeforeTool:
 		e.LacksSession = m.lacksSession("mcp__devstate__")
 		e.Shell = claudeCall(m)
@@ -72,7 +74,7 @@ func claudeShellCall(m message) *ShellCall {
 		_, output, _ := strings.Cut(text, "\n")
 		code := numberIn(`^Exit code (\d+)`, text)
 		if code != nil || m.IsInterrupt {
-			call.End = &ShellEnd{Output: output, IsCut: len(output) >= keptOfFailure, ExitCode: code, WasStopped: m.IsInterrupt}
+			call.End = &receipt.Report{Output: output, IsCut: len(output) >= keptOfFailure, ExitCode: code, WasStopped: m.IsInterrupt}
 		}
 		return call
 	}
@@ -85,14 +87,14 @@ func claudeShellCall(m message) *ShellCall {
 	if json.Unmarshal(m.ToolResponse, &response) != nil || response.BackgroundTaskID != "" {
 		return call
 	}
-	call.End = &ShellEnd{
+	call.End = &receipt.Report{
 		Output: response.Stdout + "\n" + response.Stderr, IsCut: len(response.Stdout) >= keptOfPass || response.PersistedOutputPath != "",
 		ExitCode: new(0), WasStopped: response.Interrupted,
 	}
 	if response.ExitMeaning+response.ReturnCodeInterpretation != "" {
 		call.End.ExitCode = new(1)
 	}
-	call.End.readWhole(response.PersistedOutputPath)
+	readWhole(call.End, response.PersistedOutputPath)
 	return call
 }
 
@@ -103,16 +105,16 @@ func claudeBackgroundCall(prompt string, call ShellCall) *ShellCall {
 		if !strings.HasPrefix(strings.TrimSpace(notice), "<task-notification>") || field("tool-use-id") != call.ID {
 			continue
 		}
-		call.End = &ShellEnd{IsCut: true, ExitCode: numberIn(`exit code (\d+)\)?$`, field("summary"))}
+		call.End = &receipt.Report{IsCut: true, ExitCode: numberIn(`exit code (\d+)\)?$`, field("summary"))}
 		call.End.WasStopped = field("status") != "completed" && field("status") != "failed"
-		call.End.readWhole(field("output-file"))
+		readWhole(call.End, field("output-file"))
 		return &call
 	}
 	return nil
 }
 
 // claudeSaid reads the call of a tool that has got an approval or answers from the user.
-func claudeSaid(m message) []Said {
+func claudeSaid(m message) []chat.Message {
 	var response struct {
 		Plan, FilePath string
 		Answers        map[string]string
@@ -124,7 +126,7 @@ func claudeSaid(m message) []Said {
 }
 
 // claudeTodoEdit reads the call of a tool that creates or updates one todo. It returns nil for any other call.
-func claudeTodoEdit(m message) *Todos {
+func claudeTodoEdit(m message) *plan.TodoChange {
 	var input struct {
 		TaskID          todoID
 		Subject, Status string
@@ -135,7 +137,8 @@ func claudeTodoEdit(m message) *Todos {
 	var created struct{ Task listedTodo }
 	_ = json.Unmarshal(m.ToolResponse, &created)
 	if id := cmp.Or(input.TaskID, created.Task.ID); id != "" {
-		return &Todos{Edit: &Todo{string(id), input.Subject, input.Status}}
+		todo := model.Todo{Key: string(id), Text: input.Subject, Progress: progressOf[input.Status]}
+		return &plan.TodoChange{Edit: &todo, Remove: isRemoved(input.Status)}
 	}
 	return nil
 }
@@ -175,11 +178,7 @@ func (l claudeLine) fill() (Fill, bool) {
 	return Fill{Used: used}, !l.IsSidechain && (used > 0 || l.Subtype == "compact_boundary")
 }
 
-// encodeClaude adds the session to an MCP call's arguments. That allows nothing: the user is asked as before.
-func encodeClaude(e Event, a Answer) reply {
-	if a.Session == "" {
-		return encodeText(e, a)
-	}
+func passSessionToClaude(e Event, a Answer) reply {
 	return reply{Output: output{Event: BeforeTool, UpdatedInput: e.message.arguments().with(a.Session)}}
 }
 

@@ -10,9 +10,9 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"time"
 
 	"example.com/devstate.git/receipt"
+	"example.com/devstate.git/state/chat"
 )
 
 func codex() Host {
@@ -20,14 +20,14 @@ func codex() Host {
 		Name: "codex", Title: "Codex", WindowsShell: PowerShell, SharesProcess: true,
 		sessionVariables: []string{"CODEX_SESSION_ID", "CODEX_THREAD_ID"},
 		clientName:       "codex", sessionKeys: []string{"sessionId", "x-codex-turn-metadata.session_id", "threadId"},
-		decode: decodeCodex, encode: encodeText, Plan: planCodex,
+		decode: decodeCodex, Plan: planCodex,
 	}
 }
 
 func decodeCodex(m message) Event {
 	e := m.event()
 	// Codex sends no event after a call that the agent has stopped waiting for.
-	e.LateCall = func(call ShellCall, _ time.Time) *ShellCall { return codexEndedCall(call) }
+	e.LateCall = codexEndedCall
 	var first codexLine
 	switch {
 	case e.Kind == Start && m.Source == "fork":
@@ -41,8 +41,8 @@ func decodeCodex(m message) Event {
 	case e.Kind == Stop:
 		e.IsPlanning = string(m.LastMessage) == "null" // the turn has ended in a plan, which no other field tells
 	case e.Kind == Prompt:
-		if plan := codexApprovedPlan(m); plan != nil {
-			e.Said = plan
+		if approval := codexApprovedPlan(m); approval != nil {
+			e.Said = approval
 		}
 	case e.Kind == BeforeTool:
 		e.Shell = codexCall(m)
@@ -56,7 +56,7 @@ func decodeCodex(m message) Event {
 }
 
 // codexApprovedPlan returns the plan if the prompt is one of the two that Codex sends for an approval.
-func codexApprovedPlan(m message) []Said {
+func codexApprovedPlan(m message) []chat.Message {
 	if rest, found := strings.CutPrefix(m.Prompt, "Read the approved plan at "); found {
 		return approved("", strings.TrimSuffix(rest, " and implement it."))
 	}
@@ -75,7 +75,7 @@ func codexApprovedPlan(m message) []Said {
 }
 
 // codexReplies reads the call of the tool that asks the user.
-func codexReplies(m message) []Said {
+func codexReplies(m message) []chat.Message {
 	var response struct {
 		Answers map[string]struct{ Answers []string }
 	}
@@ -108,7 +108,7 @@ func codexShellCall(m message) *ShellCall {
 		return ended
 	}
 	// The event has no exit code, and may have only the last piece of the output.
-	call.End = &ShellEnd{Output: textOf(m.ToolResponse), IsCut: true}
+	call.End = &receipt.Report{Output: textOf(m.ToolResponse), IsCut: true}
 	return call
 }
 
@@ -140,7 +140,7 @@ func codexEndedCall(call ShellCall) *ShellCall {
 		if item.Status == "completed" || item.Status == "failed" { // and not declined
 			call.Line = strings.TrimPrefix(item.Command[len(item.Command)-1], codexPreamble)
 			call.Dialect, call.IsGuessed = receipt.DialectOf(item.Command[0]), false
-			call.End = &ShellEnd{Output: item.Output, IsCut: len(item.Output) > keptBytes, ExitCode: item.ExitCode}
+			call.End = &receipt.Report{Output: item.Output, IsCut: len(item.Output) > keptBytes, ExitCode: item.ExitCode}
 			call.End.WasStopped = item.ExitCode != nil && *item.ExitCode < 0
 		}
 		return &call

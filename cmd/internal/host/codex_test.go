@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"example.com/devstate.git/receipt"
+	"example.com/devstate.git/state/chat"
 )
 
 func TestCodexTranscriptNamesTheShell(t *testing.T) {
@@ -19,7 +20,7 @@ func TestCodexTranscriptNamesTheShell(t *testing.T) {
 		if err := os.WriteFile(transcript, []byte(line), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		if call := codexEndedCall(ShellCall{ID: "c1", Transcript: transcript}); call == nil || call.Dialect != want || call.Line != "go test" {
+		if call := codexEndedCall(ShellCall{Call: chat.Call{ID: "c1", Transcript: transcript}}); call == nil || call.Dialect != want || call.Line != "go test" {
 			t.Errorf("%s: %+v", command, call)
 		}
 	}

@@ -10,15 +10,19 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"example.com/devstate.git/receipt"
+	"example.com/devstate.git/state/chat"
+	"example.com/devstate.git/state/words"
 )
 
 // Copilot CLI has two forms of hooks. Under the usual names of events it reads the usual settings, and sends the
 // usual fields.
 func copilot() Host {
 	return Host{
-		Name: "copilot", Title: "Copilot CLI", WindowsShell: PowerShell,
+		Name: "copilot", Title: "Copilot CLI", WindowsShell: PowerShell, takesBareText: true,
 		sessionVariables: []string{"COPILOT_AGENT_SESSION_ID"}, chatOf: copilotChatOf,
-		decode: decodeCopilot, encode: encodeCopilot, Plan: planCopilot,
+		decode: decodeCopilot, passSession: passSessionToCopilot, Plan: planCopilot,
 	}
 }
 
@@ -32,7 +36,7 @@ func decodeCopilot(m message) Event {
 	m.Transcript = cmp.Or(m.Transcript, copilotTranscript(m.SessionID)) // only some events name it
 	e := m.event()
 	e.LastCompaction = lastLineWith(m.Transcript, `"type":"session.compaction_complete"`)
-	e.LateCall = func(call ShellCall, startedAt time.Time) *ShellCall { return copilotEndedCall(m, call, startedAt) }
+	e.LateCall = m.copilotEndedCall
 	switch e.Kind {
 	case BeforeTool:
 		e.LacksSession = m.lacksSession("devstate-")
@@ -165,53 +169,53 @@ func (m message) copilotReport() string {
 }
 
 // copilotReply reads the call of the tool that asks the user.
-func copilotReply(m message) []Said {
-	answer := regexp.MustCompile(`(?s)^User (?:responded|selected): (.+)`).FindStringSubmatch(m.copilotReport())
-	if m.Tool != "AskUserQuestion" || answer == nil {
+func copilotReply(m message) []chat.Message {
+	answer := groupIn(`(?s)^User (?:responded|selected): (.+)`, m.copilotReport())
+	if m.Tool != "AskUserQuestion" || answer == "" {
 		return nil
 	}
 	question := cmp.Or(textOf(m.arguments()["message"]), textOf(m.arguments()["question"]))
-	return []Said{{Kind: Reply, Text: question + " → " + answer[1]}}
+	return []chat.Message{{Kind: words.Answer, Text: question + " → " + answer}}
 }
 
 // copilotShellEnd reads the report of a call, or of a later look at its shell. That has all the output so far, and a
 // last line in angle brackets. It returns nil while the call runs.
-func copilotShellEnd(report string) *ShellEnd {
+func copilotShellEnd(report string) *receipt.Report {
 	state := lastLine(report)
 	if regexp.MustCompile(`^<.*(started in|is still running)`).MatchString(state) {
 		return nil
 	}
-	end := &ShellEnd{
+	end := &receipt.Report{
 		Output:     strings.TrimSuffix(report, state),
 		ExitCode:   numberIn(`^<.*shellId: .+ completed with exit code (-?\d+)>$`, state),
 		WasStopped: regexp.MustCompile(`^<command with id: .+ stopped>$`).MatchString(state),
 	}
 	if saved := regexp.MustCompile(`^Output too large.*?(?:Saved to: (.+))?\n`).FindStringSubmatch(report); saved != nil {
 		end.IsCut = true
-		end.readWhole(saved[1])
+		readWhole(end, saved[1])
 	}
 	return end
 }
 
 // copilotEndedCall follows a call that has gone into the background, through the transcript and then the present
 // event, which the transcript does not have yet. It returns nil while the call runs.
-func copilotEndedCall(m message, call ShellCall, startedAt time.Time) *ShellCall {
+func (m message) copilotEndedCall(call ShellCall) *ShellCall {
 	var (
 		argumentsOf = map[string]copilotArguments{} // by the id of a tool's call
 		shell       string                          // the id of the shell that runs our line
-		notified    *ShellEnd                       // the end without its output
+		notified    *receipt.Report                 // the end without its output
 	)
 	for _, line := range copilotLines(call.Transcript, "tool.execution_", "system.notification", "session.resume") {
 		arguments, report := argumentsOf[line.Data.ToolCallID], withoutGuidance(line.Data.Result.Content)
 		switch {
 		case line.Type == "tool.execution_start":
 			argumentsOf[line.Data.ToolCallID] = line.Data.Arguments
-		case line.Timestamp.Before(startedAt):
+		case line.Timestamp.Before(call.StartedAt):
 		case line.Type == "session.resume":
 			shell = "" // the ids begin anew
 		case line.Type == "system.notification":
 			if shell != "" && line.Data.Kind.ShellID == shell {
-				notified = &ShellEnd{IsCut: true, ExitCode: line.Data.Kind.ExitCode}
+				notified = &receipt.Report{IsCut: true, ExitCode: line.Data.Kind.ExitCode}
 			}
 		case idOfLine(arguments.Command) == call.ID:
 			if !line.Data.Success {
@@ -249,24 +253,10 @@ func withoutGuidance(report string) string {
 }
 
 // copilotShellOf returns the id of the shell that a report speaks of, or "".
-func copilotShellOf(report string) string {
-	match := regexp.MustCompile(`shellId: ([^\s>]+)`).FindStringSubmatch(lastLine(report))
-	if match == nil {
-		return ""
-	}
-	return match[1]
-}
+func copilotShellOf(report string) string { return groupIn(`shellId: ([^\s>]+)`, lastLine(report)) }
 
-// encodeCopilot puts a text where Copilot CLI looks for it, or adds the session to an MCP call's arguments. That
-// allows nothing: the user is asked as before.
-func encodeCopilot(e Event, a Answer) reply {
-	switch {
-	case a.Session != "":
-		return reply{ModifiedArgs: e.message.arguments().with(a.Session)}
-	case e.Kind == Stop:
-		return encodeText(e, a)
-	}
-	return reply{Text: a.Text}
+func passSessionToCopilot(e Event, a Answer) reply {
+	return reply{ModifiedArgs: e.message.arguments().with(a.Session)}
 }
 
 func planCopilot(c Checkout, f Features) Plan {

@@ -8,6 +8,9 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"example.com/devstate.git/state/chat"
+	"example.com/devstate.git/state/words"
 )
 
 // describeEnd spells how a call has ended, for tables.
@@ -104,8 +107,8 @@ func TestCopilotsCallIsFollowedIntoTheBackground(t *testing.T) {
 		if c.present != "" {
 			m = message{Name: AfterTool, SessionID: "chat", Tool: "read_bash", ToolInput: []byte(`{"shellId":"4","delay":3}`), ToolResult: copilotResult(c.present)}
 		}
-		call := ShellCall{ID: idOfLine("make"), Transcript: copilotTranscript("chat")}
-		if got := describeEnd(decoded(t, copilot(), m).LateCall(call, time.Date(2026, 1, 1, 0, 0, 0, 0, time.UTC))); got != c.want {
+		call := chat.Call{ID: idOfLine("make"), Transcript: copilotTranscript("chat"), StartedAt: time.Date(2026, 1, 1, 0, 0, 0, 0, time.UTC)}
+		if got := describeEnd(decoded(t, copilot(), m).LateCall(ShellCall{Call: call})); got != c.want {
 			t.Errorf("%s: got %s, want %s", name, got, c.want)
 		}
 	}
@@ -142,7 +145,7 @@ func TestCopilotsSubagentBelongsToItsChat(t *testing.T) {
 func TestWhatTheUserHasSaidOnCopilot(t *testing.T) {
 	t.Setenv("COPILOT_HOME", t.TempDir())
 	asked := message{Name: AfterTool, Tool: "AskUserQuestion", ToolInput: []byte(`{"message":"Which?"}`), ToolResult: copilotResult("User responded: CSV")}
-	if got := decoded(t, copilot(), asked).Said; !slices.Equal(got, []Said{{Kind: Reply, Text: "Which? → CSV"}}) {
+	if got := decoded(t, copilot(), asked).Said; !slices.Equal(got, []chat.Message{{Kind: words.Answer, Text: "Which? → CSV"}}) {
 		t.Errorf("the answer is %+v", got)
 	}
 	notice := message{Name: Prompt, Prompt: "<system_notification>\nShell command \"x\" (shellId: 4) has exited.\n</system_notification>"}

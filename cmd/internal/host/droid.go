@@ -9,6 +9,9 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"example.com/devstate.git/receipt"
+	"example.com/devstate.git/state/plan"
 )
 
 func droid() Host {
@@ -16,7 +19,7 @@ func droid() Host {
 		Name: "droid", Title: "Droid", WindowsShell: Cmd,
 		sessionVariables: []string{ExportedSessionVariable}, sessionKeys: []string{"assemblySessionId"},
 		markerVariable: "FACTORY_DISABLE_SETTINGS_PERSISTENCE", // droid exec sets it; Droid has no marker meant as one
-		decode:         decodeDroid, encode: encodeText, Plan: planDroid,
+		decode:         decodeDroid, Plan: planDroid,
 	}
 }
 
@@ -67,8 +70,8 @@ func droidFinalMessage(transcript string) (text string) {
 
 // droidShellEnd reads what Droid tells the model of a call. It returns nil for a call that was denied or has
 // gone into the background.
-func droidShellEnd(report string) *ShellEnd {
-	end := &ShellEnd{
+func droidShellEnd(report string) *receipt.Report {
+	end := &receipt.Report{
 		Output: report, IsCut: true, ExitCode: numberIn(`\[Process exited with code (\d+)\]\s*$`, report),
 		WasStopped: strings.HasPrefix(report, "Command timed out"),
 	}
@@ -76,7 +79,7 @@ func droidShellEnd(report string) *ShellEnd {
 		return nil
 	}
 	if saved := regexp.MustCompile(`\nFull command output saved to: (.+) \(\S+\)\s+\[Process exited with code \d+\]\s*$`).FindStringSubmatch(report); saved != nil {
-		end.readWhole(saved[1])
+		readWhole(end, saved[1])
 		return end
 	}
 	end.Output = regexp.MustCompile(`^Error: Command failed .*\n|\s*\[Process exited with code \d+\]\s*$`).ReplaceAllString(report, "")
@@ -85,7 +88,7 @@ func droidShellEnd(report string) *ShellEnd {
 }
 
 // droidEndedCall looks a call up in the transcript. It returns nil if that does not have the call's end.
-func droidEndedCall(call ShellCall, startedAt time.Time) *ShellCall {
+func droidEndedCall(call ShellCall) *ShellCall {
 	lines := map[string]string{} // of the calls that have the wanted line, by Droid's own id
 	for _, text := range lastLines(call.Transcript) {
 		var entry struct {
@@ -106,7 +109,7 @@ func droidEndedCall(call ShellCall, startedAt time.Time) *ShellCall {
 			if idOfLine(part.Input.Command) == call.ID {
 				lines[part.ID] = part.Input.Command
 			}
-			if line, isWanted := lines[part.Answers]; isWanted && entry.Timestamp.After(startedAt) {
+			if line, isWanted := lines[part.Answers]; isWanted && entry.Timestamp.After(call.StartedAt) {
 				call.Line = line
 				call.End = droidShellEnd(textOf(part.Content))
 				return &call
@@ -117,19 +120,19 @@ func droidEndedCall(call ShellCall, startedAt time.Time) *ShellCall {
 }
 
 // droidTodoText reads a todo list that is one text, with lines such as "1. [pending] Parse". It returns nil for any other call.
-func droidTodoText(m message) *Todos {
+func droidTodoText(m message) *plan.TodoChange {
 	var input struct{ Todos string }
 	if !m.isAcceptedCall("TodoWrite", &input) {
 		return nil
 	}
-	var list []Todo
+	var list []listedTodo
 	for _, match := range regexp.MustCompile(`(?m)^[\s\d.*-]*\[(\w+)\] (.+)`).FindAllStringSubmatch(input.Todos, -1) {
-		list = append(list, Todo{Status: match[1], Text: match[2]})
+		list = append(list, listedTodo{Status: match[1], Content: match[2]})
 	}
 	if list == nil {
 		return nil
 	}
-	return &Todos{List: list}
+	return wholeList(list)
 }
 
 func planDroid(c Checkout, f Features) Plan {

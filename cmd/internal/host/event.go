@@ -4,7 +4,9 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
-	"time"
+
+	"example.com/devstate.git/state/chat"
+	"example.com/devstate.git/state/plan"
 )
 
 // A Kind says what has happened. A host may send other kinds than those below.
@@ -48,7 +50,7 @@ type Event struct {
 	SessionScript *string
 
 	// For Prompt and AfterTool:
-	Said []Said // what the host has delivered from the user
+	Said []chat.Message // what the host has delivered from the user
 
 	// For BeforeTool:
 	LacksSession bool // the agent calls one of our MCP tools, and names no session
@@ -57,17 +59,17 @@ type Event struct {
 	Shell *ShellCall // nil unless the tool is the shell
 
 	// For AfterTool:
-	Todos *Todos      // nil unless the call has changed the todo list
-	Fill  func() Fill // reads the transcript; nil if the host does not tell how full its context is
+	Todos *plan.TodoChange // nil unless the call has changed the todo list
+	Fill  func() Fill      // reads the transcript; nil if the host does not tell how full its context is
 
 	// For Stop:
 	AlreadyBlocked bool // a hook has kept the agent from stopping in this turn
 	IsPlanning     bool // the agent is in plan mode, where it may change nothing
 	FinalMessage   string
 
-	// LateCall returns a call that has ended without an AfterTool, or nil. It takes the call as BeforeTool has
-	// described it, and the time of that event. It is nil itself if the event can tell of no such call.
-	LateCall func(call ShellCall, startedAt time.Time) *ShellCall
+	// LateCall returns a call that has ended without an AfterTool, or nil. It takes the call as it was
+	// remembered at BeforeTool. It is nil itself if the event can tell of no such call.
+	LateCall func(call ShellCall) *ShellCall
 
 	message message
 }

@@ -11,6 +11,10 @@ import (
 	"testing"
 
 	"example.com/devstate.git/schemas"
+	"example.com/devstate.git/state/chat"
+	"example.com/devstate.git/state/model"
+	"example.com/devstate.git/state/plan"
+	"example.com/devstate.git/state/words"
 )
 
 func decoded(t *testing.T, h Host, m message) Event {
@@ -59,22 +63,24 @@ func TestFillIsTheLastFiguresOfTheTranscript(t *testing.T) {
 }
 
 func TestEachHostsTodosAreDecoded(t *testing.T) {
-	list := &Todos{List: []Todo{{Text: "Parse", Status: Pending}}}
+	list := &plan.TodoChange{List: []model.Todo{{Text: "Parse", Progress: model.NotStarted}}}
 	for _, c := range []struct {
 		host                  Host
 		event                 Kind
 		tool, input, response string
-		want                  *Todos
+		want                  *plan.TodoChange
 	}{
 		{codex(), AfterTool, "update_plan", `{"plan":[{"step":"Parse","status":"pending"}]}`, `"Plan updated"`, list},
-		{codex(), AfterTool, "update_plan", `{"plan":[]}`, `{}`, &Todos{}},
+		{codex(), AfterTool, "update_plan", `{"plan":[]}`, `{}`, &plan.TodoChange{}},
 		{codex(), AfterTool, "update_plan", `{}`, `{}`, nil},
 		{codex(), AfterTool, "Bash", `{"plan":[]}`, `{}`, nil},
 		{claude(), AfterTool, "TodoWrite", `{"todos":[{"content":"Parse","status":"pending"}]}`, `{}`, list},
-		{claude(), AfterTool, "TaskCreate", `{"subject":"Parse"}`, `{"task":{"id":"1"}}`, &Todos{Edit: &Todo{ID: "1", Text: "Parse"}}},
+		{claude(), AfterTool, "TaskCreate", `{"subject":"Parse"}`, `{"task":{"id":"1"}}`, &plan.TodoChange{Edit: &model.Todo{Key: "1", Text: "Parse"}}},
+		{claude(), AfterTool, "TaskUpdate", `{"taskId":1,"status":"deleted"}`, `{}`, &plan.TodoChange{Edit: &model.Todo{Key: "1"}, Remove: true}},
+		{claude(), AfterTool, "TodoWrite", `{"todos":[{"content":"Old","status":"cancelled"},{"content":"Parse"}]}`, `{}`, list},
 		{claude(), AfterTool, "TaskUpdate", `{"taskId":1,"status":"completed"}`, `{"success":false}`, nil},
 		{gemini(), "AfterTool", "write_todos", `{"todos":[{"description":"Parse","status":"pending"}]}`, `{}`, list},
-		{qwen(), AfterTool, "todo_write", `{"todos":[{"id":7,"content":"Parse"}]}`, `{}`, &Todos{List: []Todo{{ID: "7", Text: "Parse"}}}},
+		{qwen(), AfterTool, "todo_write", `{"todos":[{"id":7,"content":"Parse"}]}`, `{}`, &plan.TodoChange{List: []model.Todo{{Key: "7", Text: "Parse", Progress: model.NotStarted}}}},
 		{qwen(), AfterTool, "todo_write", `{"todos":[]}`, `{"llmContent":"Todo completion blocked"}`, nil},
 		{droid(), AfterTool, "TodoWrite", `{"todos":"1. [pending] Parse"}`, `{}`, list},
 		{droid(), AfterTool, "TodoWrite", `{"todos":"Parse"}`, `{}`, nil},
@@ -104,7 +110,7 @@ func TestAPromptIsTheUsersRequestAlone(t *testing.T) {
 	}
 }
 
-func textsOf(said []Said) (texts string) {
+func textsOf(said []chat.Message) (texts string) {
 	for _, each := range said {
 		texts += each.Text
 	}
@@ -113,9 +119,9 @@ func textsOf(said []Said) (texts string) {
 
 func TestOnlyWhatTheUserHasAnsweredOrApprovedIsTheirs(t *testing.T) {
 	const asked = `{"questions":[{"id":"db","question":"Which?"}],"answers":{"Which?":"by the model"},"plan":"1. Step"}`
-	plan := filepath.Join(t.TempDir(), "plan.md")
+	planFile := filepath.Join(t.TempDir(), "plan.md")
 	transcript := filepath.Join(t.TempDir(), "transcript")
-	if err := errors.Join(os.WriteFile(plan, []byte("1. Filed"), 0o600),
+	if err := errors.Join(os.WriteFile(planFile, []byte("1. Filed"), 0o600),
 		os.WriteFile(transcript, []byte(`{"payload":{"item":{"type":"Plan","text":"1. Proposed"}}}`+"\n"), 0o600)); err != nil {
 		t.Fatal(err)
 	}
@@ -125,24 +131,24 @@ func TestOnlyWhatTheUserHasAnsweredOrApprovedIsTheirs(t *testing.T) {
 	for _, c := range []struct {
 		host Host
 		sent message
-		kind SaidKind
+		kind words.Kind
 		want string
 	}{
-		{claude(), call(AfterTool, "AskUserQuestion", `{"answers":{"Which?":"Postgres"}}`), Reply, "Which? → Postgres"},
+		{claude(), call(AfterTool, "AskUserQuestion", `{"answers":{"Which?":"Postgres"}}`), words.Answer, "Which? → Postgres"},
 		{claude(), call(AfterTool, "AskUserQuestion", `{}`), "", ""},
 		{claude(), call(BeforeTool, "ExitPlanMode", `{}`), "", ""},
-		{claude(), call(AfterTool, "ExitPlanMode", `{"plan":"1. Step"}`), ApprovedPlan, "1. Step"},
+		{claude(), call(AfterTool, "ExitPlanMode", `{"plan":"1. Step"}`), words.Plan, "1. Step"},
 		{claude(), call(AfterTool, "mcp__x__ask", `{"plan":"1. Step","answers":{"Which?":"A tool's"}}`), "", ""},
-		{codex(), call(AfterTool, "request_user_input", `"{\"answers\":{\"db\":{\"answers\":[\"A\",\"B\"]}}}"`), Reply, "Which? → A, B"},
-		{codex(), message{Name: Prompt, Prompt: "Implement the plan.", Transcript: transcript}, ApprovedPlan, "1. Proposed"},
-		{codex(), message{Name: Prompt, Prompt: "Implement the plan."}, Request, "Implement the plan."},
-		{codex(), message{Name: Prompt, Prompt: "Read the approved plan at " + plan + " and implement it."}, ApprovedPlan, "1. Filed"},
-		{gemini(), call("AfterTool", "ask_user", `{"llmContent":"{\"answers\":{\"0\":\"Postgres\"}}"}`), Reply, "Which? → Postgres"},
-		{gemini(), call("AfterTool", "exit_plan_mode", fmt.Sprintf(`{"returnDisplay":%q}`, "Plan approved: "+plan)), ApprovedPlan, "1. Filed"},
+		{codex(), call(AfterTool, "request_user_input", `"{\"answers\":{\"db\":{\"answers\":[\"A\",\"B\"]}}}"`), words.Answer, "Which? → A, B"},
+		{codex(), message{Name: Prompt, Prompt: "Implement the plan.", Transcript: transcript}, words.Plan, "1. Proposed"},
+		{codex(), message{Name: Prompt, Prompt: "Implement the plan."}, words.Request, "Implement the plan."},
+		{codex(), message{Name: Prompt, Prompt: "Read the approved plan at " + planFile + " and implement it."}, words.Plan, "1. Filed"},
+		{gemini(), call("AfterTool", "ask_user", `{"llmContent":"{\"answers\":{\"0\":\"Postgres\"}}"}`), words.Answer, "Which? → Postgres"},
+		{gemini(), call("AfterTool", "exit_plan_mode", fmt.Sprintf(`{"returnDisplay":%q}`, "Plan approved: "+planFile)), words.Plan, "1. Filed"},
 		{gemini(), call("AfterTool", "exit_plan_mode", `{"returnDisplay":"Rejected"}`), "", ""},
 		{gemini(), message{Name: "AfterAgent", Prompt: "said before"}, "", ""},
-		{qwen(), call(AfterTool, "exit_plan_mode", `{"llmContent":"User approved. You can now start coding."}`), ApprovedPlan, "1. Step"},
-		{qwen(), call(AfterTool, "ask_user_question", `{"llmContent":"User has provided the following answers:\n\n**DB**: Postgres"}`), Reply, "DB → Postgres"},
+		{qwen(), call(AfterTool, "exit_plan_mode", `{"llmContent":"User approved. You can now start coding."}`), words.Plan, "1. Step"},
+		{qwen(), call(AfterTool, "ask_user_question", `{"llmContent":"User has provided the following answers:\n\n**DB**: Postgres"}`), words.Answer, "DB → Postgres"},
 	} {
 		if said := decoded(t, c.host, c.sent).Said; textsOf(said) != c.want || said != nil && said[0].Kind != c.kind {
 			t.Errorf("%s, %s%s: got %+v, want a %q with %q", c.host.Name, c.sent.Tool, c.sent.Prompt, said, c.kind, c.want)

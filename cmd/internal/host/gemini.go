@@ -5,13 +5,16 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+
+	"example.com/devstate.git/receipt"
+	"example.com/devstate.git/state/chat"
 )
 
 func gemini() Host {
 	return Host{
 		Name: "gemini", Title: "Gemini CLI", WindowsShell: PowerShell, EscapesAngles: true,
 		markerVariable: "GEMINI_CLI", clientName: "gemini-cli",
-		decode: decodeGemini, encode: encodeGemini, Plan: planGemini,
+		decode: decodeGemini, passSession: passSessionToGemini, Plan: planGemini,
 	}
 }
 
@@ -42,7 +45,7 @@ func decodeGemini(m message) Event {
 }
 
 // geminiSaid reads the call of a tool that has got an approval or answers from the user.
-func geminiSaid(m message) []Said {
+func geminiSaid(m message) []chat.Message {
 	var response struct {
 		ReturnDisplay string
 		Answers       map[string]string
@@ -71,11 +74,7 @@ func geminiShellCall(m message) *ShellCall {
 	return call
 }
 
-// encodeGemini adds the session to an MCP call's arguments. That allows nothing: the user is asked as before.
-func encodeGemini(e Event, a Answer) reply {
-	if a.Session == "" {
-		return encodeText(e, a)
-	}
+func passSessionToGemini(e Event, a Answer) reply {
 	return reply{Output: output{Event: "BeforeTool", ToolInput: e.message.arguments().with(a.Session)}}
 }
 
@@ -118,10 +117,10 @@ func geminiLayout(folder, user, system, variablePrefix string) Plan {
 
 // endOfReport reads how Gemini CLI and Qwen Code tell the model of a call: "Output: " and the output, and then
 // lines such as "Exit Code: 3". It returns nil for a call that was denied or has gone into the background.
-func endOfReport(report string) *ShellEnd {
+func endOfReport(report string) *receipt.Report {
 	report = strings.TrimSuffix(strings.TrimPrefix(report, "<untrusted_context>\n"), "\n</untrusted_context>")
 	if regexp.MustCompile(`^Command (timed out|was (automatically )?cancelled)`).MatchString(report) {
-		return &ShellEnd{Output: report, WasStopped: true}
+		return &receipt.Report{Output: report, WasStopped: true}
 	}
 	endings := regexp.MustCompile(`(\nError: \(none\))?(\nExit Code: \S+)?(\nSignal: .+)?(\nBackground PIDs: .+)?\nProcess Group PGID: \S+`).FindAllStringIndex(report, -1)
 	if endings == nil {
@@ -129,7 +128,7 @@ func endOfReport(report string) *ShellEnd {
 	}
 	at := endings[len(endings)-1]
 	body, trailer := report[:at[0]], report[at[0]:at[1]]
-	end := &ShellEnd{Output: body, IsCut: true, ExitCode: numberIn(`Exit Code: (\d+)`, trailer)}
+	end := &receipt.Report{Output: body, IsCut: true, ExitCode: numberIn(`Exit Code: (\d+)`, trailer)}
 	if _, output, found := strings.Cut("\n"+body, "\nOutput: "); found && !strings.HasPrefix(body, "Tool output was too large") {
 		end.Output = strings.TrimSuffix(output, "(empty)")
 		end.IsCut = false

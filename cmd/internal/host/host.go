@@ -27,13 +27,17 @@ type Host struct {
 	sessionVariables []string // hold the chat's id in the agent's shell, the newest spelling first
 	markerVariable   string   // gives away a host whose shell may lack the id
 	clientName       string   // the start of the name that the host gives to an MCP server
-	sessionKeys      []string // name the chat in an MCP call's _meta, the newest first; dots part the members
+	sessionKeys      []string // name the chat in an MCP call's _meta, the newest first; dots separate the members
 
 	// chatOf, if set, finds the chat of a sub-agent whose shell has an id of its own.
 	chatOf func(id string) string
 
 	decode func(message) Event
-	encode func(Event, Answer) reply
+	// passSession spells the answer that gives a session to a call of our MCP tools. That allows nothing: the user
+	// is asked as before. It is nil if the host names the chat in the call.
+	passSession func(Event, Answer) reply
+	// takesBareText means that a text for the agent goes at the top of a reply.
+	takesBareText bool
 	// Plan says which files an install edits, and what goes into them.
 	Plan func(Checkout, Features) Plan
 }
@@ -52,9 +56,6 @@ const (
 var All = sync.OnceValue(func() []Host {
 	return []Host{codex(), claude(), gemini(), qwen(), droid(), opencode(), copilot()}
 })
-
-// Process returns the key under which a process of this host is remembered.
-func (h Host) Process(pid string) string { return h.Name + " " + pid }
 
 // Names lists the hosts as the command line spells them.
 func Names() (names []string) {

@@ -21,7 +21,7 @@ func opencode() Host {
 	return Host{
 		Name: "opencode", Title: "OpenCode", WindowsShell: Cmd, SharesProcess: true,
 		sessionVariables: []string{"DEVSTATE_OPENCODE_SESSION"}, // the plugin sets it
-		decode:           decodeOpenCode, encode: encodeText, Plan: planOpenCode,
+		decode:           decodeOpenCode, Plan: planOpenCode,
 	}
 }
 
@@ -77,12 +77,12 @@ func withoutRunQuotes(prompt string) string {
 	return strings.ReplaceAll(prompt[1:len(prompt)-1], `\"`, `"`)
 }
 
-func (r opencodeResult) shellEnd() *ShellEnd {
-	end := &ShellEnd{
+func (r opencodeResult) shellEnd() *receipt.Report {
+	end := &receipt.Report{
 		Output: strings.TrimPrefix(r.Output, "(no output)"), IsCut: r.Metadata.Truncated,
 		ExitCode: r.Metadata.Exit, WasStopped: r.Metadata.Exit == nil,
 	}
-	end.readWhole(r.Metadata.OutputPath)
+	readWhole(end, r.Metadata.OutputPath)
 	return end
 }
 

@@ -6,6 +6,8 @@ import (
 	"testing"
 
 	"example.com/devstate.git/receipt"
+	"example.com/devstate.git/state/chat"
+	"example.com/devstate.git/state/words"
 )
 
 func TestHowOpenCodesCallHasEnded(t *testing.T) {
@@ -28,16 +30,16 @@ func TestHowOpenCodesCallHasEnded(t *testing.T) {
 func TestWhatTheUserHasSaidOnOpenCode(t *testing.T) {
 	for _, c := range []struct {
 		event message
-		want  Said
+		want  chat.Message
 	}{
-		{message{Name: Prompt, Prompt: `"Say \"hi\" twice"`}, Said{Kind: Request, Text: `Say "hi" twice`}},
-		{message{Name: Prompt, Prompt: `"a" is not "b"`}, Said{Kind: Request, Text: `"a" is not "b"`}},
+		{message{Name: Prompt, Prompt: `"Say \"hi\" twice"`}, chat.Message{Kind: words.Request, Text: `Say "hi" twice`}},
+		{message{Name: Prompt, Prompt: `"a" is not "b"`}, chat.Message{Kind: words.Request, Text: `"a" is not "b"`}},
 		{message{
 			Name: AfterTool, Tool: "question", ToolInput: []byte(`{"questions":[{"question":"Why?"},{"question":"Which?"}]}`),
 			ToolResponse: []byte(`{"metadata":{"answers":[[],["CSV","JSON"]]}}`),
-		}, Said{Kind: Reply, Text: "Which? → CSV, JSON"}},
+		}, chat.Message{Kind: words.Answer, Text: "Which? → CSV, JSON"}},
 	} {
-		if got := decoded(t, opencode(), c.event).Said; !slices.Equal(got, []Said{c.want}) {
+		if got := decoded(t, opencode(), c.event).Said; !slices.Equal(got, []chat.Message{c.want}) {
 			t.Errorf("got %+v, want %+v", got, c.want)
 		}
 	}

@@ -14,13 +14,13 @@ import (
 type Features struct{ Gate, Subagents, Auto, MCP bool }
 
 // A Plan says where an install writes and what, and which other settings bear on it. All its paths are complete.
-// docs/hosts.md says where each host's facts come from.
+// docs/reference/hosts.md says where each host's facts come from.
 type Plan struct {
 	Folder    string // the host's folder in the project
 	HooksFile File   // the file that gets our hooks
 	Hooks     []Hook // in the order in which they are added
 	Timeout   int    // of a hook, in the host's own unit
-	// OwnTools are all the tools to which an install, of any release, has limited a hook. Bars divide them, as in a matcher.
+	// OwnTools are all the tools to which an install, of any release, has limited a hook. They are separated by |, as in a matcher.
 	OwnTools string
 
 	Files        []File // all that the host reads hooks and switches from, the strongest first; they need not exist
@@ -52,7 +52,7 @@ type Plugin struct{ Name, Text string }
 // PluginMark begins the text of each release's plugin.
 const PluginMark = "// Written by devstate install"
 
-// A GlobalPlan has the user's own files, and the step that is left to them. Most hosts trust those files unasked.
+// A GlobalPlan has the user's own files, and the step that is left to them. Most hosts trust those files without asking.
 type GlobalPlan struct {
 	HooksFile  File
 	ServerFile string
@@ -93,7 +93,7 @@ func (p *Plan) want(isWanted bool, event Kind, matcher string) {
 	}
 }
 
-// wantStop adds the hook at the end of a turn. Hands-free recording needs it too, for the calls that no other event reports.
+// wantStop adds the hook at the end of a turn. Automatic recording needs it too, for the calls that no other event reports.
 func (p *Plan) wantStop(event Kind, f Features) {
 	if f.Gate || f.Auto {
 		p.Hooks = append(p.Hooks, Hook{Event: event, IsLenient: !f.Gate})

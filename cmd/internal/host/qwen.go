@@ -2,20 +2,21 @@ package host
 
 import (
 	"cmp"
-	"encoding/json"
 	"os"
 	"path/filepath"
 	"runtime"
 	"strings"
 
 	"example.com/devstate.git/receipt"
+	"example.com/devstate.git/state/chat"
+	"example.com/devstate.git/state/words"
 )
 
 func qwen() Host {
 	return Host{
 		Name: "qwen", Title: "Qwen Code", WindowsShell: Cmd, EscapesAngles: true,
 		sessionVariables: []string{"QWEN_CODE_SESSION_ID"}, clientName: "qwen-cli",
-		decode: decodeQwen, encode: encodeQwen, Plan: planQwen,
+		decode: decodeQwen, passSession: passSessionToQwen, Plan: planQwen,
 	}
 }
 
@@ -52,7 +53,7 @@ func qwenDialect() receipt.Dialect {
 }
 
 // qwenSaid reads the call of a tool that has got an approval or answers from the user.
-func qwenSaid(m message) []Said {
+func qwenSaid(m message) []chat.Message {
 	switch m.Tool {
 	case "exit_plan_mode":
 		if strings.HasPrefix(m.report(), "User approved") {
@@ -60,7 +61,7 @@ func qwenSaid(m message) []Said {
 		}
 	case "ask_user_question":
 		if answers, found := strings.CutPrefix(m.report(), "User has provided the following answers:\n\n**"); found {
-			return []Said{{Kind: Reply, Text: strings.NewReplacer("**: ", " → ", "\n**", "\n").Replace(answers)}}
+			return []chat.Message{{Kind: words.Answer, Text: strings.NewReplacer("**: ", " → ", "\n**", "\n").Replace(answers)}}
 		}
 	}
 	return nil
@@ -68,11 +69,9 @@ func qwenSaid(m message) []Said {
 
 // qwenTask reads the call that has started a sub-agent. Qwen Code makes the sub-agent's id of its type and the call's id.
 func qwenTask(m message) Task {
-	var agentType string
-	_ = json.Unmarshal(m.arguments()["subagent_type"], &agentType)
 	task := m.spawnedTask()
 	if task.Subagent == "" && m.ToolCallID != "" {
-		task.Subagent = cmp.Or(agentType, "general-purpose") + "-" + m.ToolCallID
+		task.Subagent = cmp.Or(textOf(m.arguments()["subagent_type"]), "general-purpose") + "-" + m.ToolCallID
 	}
 	return task
 }
@@ -89,12 +88,8 @@ func (l qwenLine) fill() (Fill, bool) {
 	return Fill{used, int64(l.ContextWindowSize)}, !l.IsSidechain && (used > 0 || l.Subtype == "chat_compression")
 }
 
-// encodeQwen refuses an MCP call without a session, and tells the agent which id to pass. Qwen Code ignores a
-// hook's edits to the call.
-func encodeQwen(e Event, a Answer) reply {
-	if a.Session == "" {
-		return encodeText(e, a)
-	}
+// passSessionToQwen refuses the call, and tells the agent which id to pass. Qwen Code ignores a hook's edits to a call.
+func passSessionToQwen(_ Event, a Answer) reply {
 	return reply{Output: output{Event: BeforeTool, Permission: "deny", PermissionReason: a.Text}}
 }
 

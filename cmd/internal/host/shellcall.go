@@ -9,34 +9,19 @@ import (
 	"strconv"
 
 	"example.com/devstate.git/receipt"
+	"example.com/devstate.git/state/chat"
 )
 
-// A ShellCall is a line that the agent has given to the host's shell.
+// A ShellCall is a line that the agent has given to the host's shell. Its ID pairs the events before and after
+// the call. A host without ids has one for all calls of a line.
 type ShellCall struct {
-	// ID pairs the events before and after the call. A host without ids has one for all calls of a line.
-	ID   string
-	Line string
-	// Dialect is the language of the line. IsGuessed means that the agent may have chosen another shell.
-	Dialect   receipt.Dialect
+	chat.Call
+	// IsGuessed means that the agent may have chosen another shell than Dialect says.
 	IsGuessed bool
-	// Dir is the folder in which the line begins. With HasMoved it may be the one in which the line has ended.
-	Dir      string
+	// HasMoved means that Dir may be the folder in which the line has ended, and not the one in which it began.
 	HasMoved bool
-	// Transcript is the file in which the host keeps its calls.
-	Transcript string
 	// End is nil before the call, and after a call that was denied or has gone into the background.
-	End *ShellEnd
-}
-
-// A ShellEnd is how a call has ended.
-type ShellEnd struct {
-	// Output has both streams. IsCut means that the host has left out some of it.
-	Output string
-	IsCut  bool
-	// ExitCode is nil if the host does not tell it.
-	ExitCode *int
-	// WasStopped means that a timeout or the user has ended the call.
-	WasStopped bool
+	End *receipt.Report
 }
 
 // shellCall reads the call of the host's shell tool, which has this name. It returns nil for any other tool.
@@ -49,14 +34,14 @@ func (m message) shellCall(tool string) *ShellCall {
 	if m.Tool != tool || json.Unmarshal(m.ToolInput, &input) != nil || input.Command == "" {
 		return nil
 	}
-	call := &ShellCall{ID: m.ToolUseID, Line: input.Command, Dialect: usualDialect(), Dir: input.Directory + input.DirPath, Transcript: m.Transcript}
+	call := chat.Call{ID: m.ToolUseID, Line: input.Command, Dialect: usualDialect(), Dir: input.Directory + input.DirPath, Transcript: m.Transcript}
 	if !filepath.IsAbs(call.Dir) {
 		call.Dir = filepath.Join(m.Cwd, call.Dir)
 	}
 	if call.ID == "" {
 		call.ID = idOfLine(call.Line)
 	}
-	return call
+	return &ShellCall{Call: call}
 }
 
 // in gives a call, which may be nil, another dialect than the system's usual one.
@@ -75,13 +60,17 @@ func textOf(value json.RawMessage) (text string) {
 	return text
 }
 
-// numberIn returns the number that a pattern's first group matches in a text, or nil.
-func numberIn(pattern, text string) *int {
-	match := regexp.MustCompile(pattern).FindStringSubmatch(text)
-	if match == nil {
-		return nil
+// groupIn returns what a pattern's first group matches in a text, or "".
+func groupIn(pattern, text string) string {
+	if match := regexp.MustCompile(pattern).FindStringSubmatch(text); match != nil {
+		return match[1]
 	}
-	number, err := strconv.Atoi(match[1])
+	return ""
+}
+
+// numberIn is groupIn for a number. It returns nil if there is none.
+func numberIn(pattern, text string) *int {
+	number, err := strconv.Atoi(groupIn(pattern, text))
 	if err != nil {
 		return nil
 	}
@@ -89,7 +78,7 @@ func numberIn(pattern, text string) *int {
 }
 
 // readWhole takes the output from the file in which the host has kept all of it, if that can be read.
-func (end *ShellEnd) readWhole(path string) {
+func readWhole(end *receipt.Report, path string) {
 	const maxBytes = 8 << 20
 	if tail, isAll := readTail(path, maxBytes); tail != nil {
 		end.Output = string(tail)

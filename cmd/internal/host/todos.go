@@ -5,29 +5,16 @@ import (
 	"cmp"
 	"encoding/json"
 	"regexp"
+
+	"example.com/devstate.git/state/model"
+	"example.com/devstate.git/state/plan"
 )
 
-// Todos are the host's whole todo list, or else an edit of the one todo that has Edit's id.
-type Todos struct {
-	List []Todo
-	Edit *Todo
-}
+// progressOf translates a todo's status. Any other status says nothing of the progress.
+var progressOf = map[string]model.Progress{"pending": model.NotStarted, "in_progress": model.InProgress, "completed": model.Done}
 
-// A Todo is one entry of a host's todo list.
-type Todo struct {
-	ID, Text string
-	Status   string // one of the constants below; any other says nothing of the progress
-}
-
-// The statuses of a todo.
-const (
-	Pending    = "pending"
-	InProgress = "in_progress"
-	Completed  = "completed"
-)
-
-// IsRemoved reports whether the agent has taken the todo off its list.
-func (t Todo) IsRemoved() bool { return t.Status == "deleted" || t.Status == "cancelled" }
+// isRemoved reports whether a status means that the agent has taken the todo off its list.
+func isRemoved(status string) bool { return status == "deleted" || status == "cancelled" }
 
 // A listedTodo is an entry in the call of a todo tool. Each host uses one of the three names for the text.
 type listedTodo struct {
@@ -44,16 +31,24 @@ func (id *todoID) UnmarshalJSON(data []byte) error {
 }
 
 // todoList reads the call of a tool that writes the whole list. It returns nil for any other call.
-func (m message) todoList(tool string) *Todos {
+func (m message) todoList(tool string) *plan.TodoChange {
 	var input struct{ Todos, Plan []listedTodo }
 	if !m.isAcceptedCall(tool, &input) || input.Todos == nil && input.Plan == nil {
 		return nil
 	}
-	var todos Todos
-	for _, t := range append(input.Todos, input.Plan...) {
-		todos.List = append(todos.List, Todo{string(t.ID), cmp.Or(t.Content, t.Step, t.Description), t.Status})
+	return wholeList(append(input.Todos, input.Plan...))
+}
+
+// wholeList returns the change that replaces the todo list.
+func wholeList(listed []listedTodo) *plan.TodoChange {
+	var list []model.Todo
+	for _, t := range listed {
+		if !isRemoved(t.Status) {
+			progress := cmp.Or(progressOf[t.Status], model.NotStarted)
+			list = append(list, model.Todo{Key: string(t.ID), Text: cmp.Or(t.Content, t.Step, t.Description), Progress: progress})
+		}
 	}
-	return &todos
+	return &plan.TodoChange{List: list}
 }
 
 // isAcceptedCall decodes the input of a call of this tool. It returns false for another tool, and for a call that

@@ -135,12 +135,7 @@ func (a arguments) with(session string) arguments {
 func (m message) lacksSession(prefix string) bool {
 	tool, isOurs := strings.CutPrefix(m.Tool, prefix)
 	// With a further underscore, our name is only the start of another server's. The tool notes needs no session.
-	if !isOurs || strings.Contains(tool, "_") || tool == "notes" {
-		return false
-	}
-	var session string
-	_ = json.Unmarshal(m.arguments()["session"], &session)
-	return session == ""
+	return isOurs && !strings.Contains(tool, "_") && tool != "notes" && textOf(m.arguments()["session"]) == ""
 }
 
 // A reply is a hook's output. It must have no other field: Codex drops all of it for one that it does not know.
@@ -170,19 +165,19 @@ func (h Host) Encode(e Event, a Answer) []byte {
 		return nil
 	}
 	var spelled reply
-	if a.Text != "" {
-		spelled = h.encode(e, a)
+	switch {
+	case a.Session != "":
+		spelled = h.passSession(e, a)
+	case a.Text == "":
+	case e.Kind == Stop:
+		spelled = reply{Decision: "block", Reason: a.Text}
+	case h.takesBareText:
+		spelled.Text = a.Text
+	default:
+		spelled.Output = output{Event: e.message.Name, Text: a.Text}
 	}
 	spelled.Notice = a.Notice
 	return schemas.JSON(spelled, "")
-}
-
-// encodeText spells an answer that has only text, which every host takes in the same form.
-func encodeText(e Event, a Answer) reply {
-	if e.Kind == Stop {
-		return reply{Decision: "block", Reason: a.Text}
-	}
-	return reply{Output: output{Event: e.message.Name, Text: a.Text}}
 }
 
 // Rehearsal returns doctor's made-up event: the start of a chat in a folder.
