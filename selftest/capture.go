@@ -12,7 +12,7 @@ import (
 
 func obstacleToCapture() string {
 	if runtime.GOOS == "windows" {
-		return "Windows has no shell functions; the witness records there"
+		return "Windows has no shell functions; the hooks record there"
 	}
 	if _, err := exec.LookPath("bash"); err != nil {
 		return "bash is not installed"
@@ -41,7 +41,7 @@ func proveCapture(p *project) {
 	p.require(len(p.status().Checks) == 0, "a check was recorded before the project had opted in")
 	p.run(0, "install", "claude", "--auto")
 	p.require(lint() == "one", "the check's output did not pass through")
-	p.expect("after a captured pass", model.Fresh)
+	p.expect("after a recorded pass", model.Fresh)
 	p.write("source.txt", "two\n")
 	lint()
 	p.expect("after a failure behind a pipe", model.Failed)

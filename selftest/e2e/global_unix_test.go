@@ -59,7 +59,7 @@ func TestAGlobalInstallRecordsOnEveryHostAndLeavesNothingInTheProject(t *testing
 			h.calls("go test ./...").Exits(1)
 			h.Run("note", "typed by hand")
 			wantParts(t, h.compacted(), "FAILED c1 go test ./...", "typed by hand")
-			h.Run("doctor").Says("it was made in the user's state folder", "the witness is at work")
+			h.Run("doctor").Says("it was made in the user's state folder", "the hooks are at work")
 			h.wantNothingOfOurs()
 			if info, err := os.Stat(h.Outside(userStateDir)); err != nil || info.Mode().Perm() != 0o700 {
 				t.Errorf("the state folder is not private: %v, %v", info, err)
@@ -85,7 +85,7 @@ func TestAGlobalUninstallRestoresTheBytes(t *testing.T) {
 			t.Errorf("%s is %q, want %q", name, got, text)
 		}
 	}
-	p.Run("doctor").Says("capture is off")
+	p.Run("doctor").Says("recording is off")
 
 	// A host may write its settings anew, without their comments.
 	p.Run("install", "--global", "--mcp", "codex")
@@ -190,6 +190,7 @@ func TestOneCommandOrOneVariableSwitchesDevstateOff(t *testing.T) {
 	inThisShell.Project = h.With("DEVSTATE_OFF=1")
 	wantIdle(inThisShell)
 	h.Run("uninstall", "--off").Says("devstate install --on")
+	h.Try("install", "--on", "--gate").Exits(2).Says("gate")
 	wantIdle(h)
 	h.Run("install", "--on")
 	h.calls("go test ./...").Exits(0)

@@ -98,7 +98,7 @@ func (a *windowsAgent) mendsAndRenews(failingLines ...string) {
 	a.Write("api/b/TestOne", "")
 	a.types(a.renewal()).Exits(0)
 	a.Run("check")
-	a.Run("show").Says("witnessed")
+	a.Run("show").Says("by the hooks")
 }
 
 func TestHandsFreeInPowerShell(t *testing.T) {

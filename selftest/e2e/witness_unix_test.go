@@ -65,8 +65,8 @@ func TestEveryHostWitnessesAFailureAndThePassThatClearsIt(t *testing.T) {
 			h.Write("a/TestOne", "")
 			h.calls("go vet ./... && go test ./...").Exits(0)
 			h.Run("check")
-			h.wantRuns(4, "witnessed")
-			wantParts(t, h.Run("doctor").Stdout, "the witness is at work", "!functions are at work")
+			h.wantRuns(4, "by the hooks")
+			wantParts(t, h.Run("doctor").Stdout, "the hooks are at work", "!functions are at work")
 			h.Run("validate", "--full")
 		})
 	}
@@ -197,7 +197,7 @@ func TestTextThatOnlyLooksLikeARunIsNone(t *testing.T) {
 	}
 	h.begins("go vet ./...") // and is denied
 	hookSays(h.Project, "codex", startOf("local", "compact"))
-	h.wantRuns(1, "witnessed")
+	h.wantRuns(1, "by the hooks")
 	h.Run("check")
 }
 
@@ -209,7 +209,7 @@ func TestNoRunIsRecordedTwice(t *testing.T) {
 			rig.Need(t, shell)
 			h.shell = shell
 			h.calls("go vet ./... | tail -1; go test $(echo ./...) 2>&1 | tail -1").Exits(0)
-			h.wantRuns(2, "captured")
+			h.wantRuns(2, "by a shell function")
 			h.Run("check")
 			h.Run("doctor").Says("the shell functions are at work")
 
@@ -220,7 +220,7 @@ func TestNoRunIsRecordedTwice(t *testing.T) {
 			second.ends(secondEnd)
 			second.ends(secondEnd)
 			first.ends(firstEnd)
-			h.wantRuns(4, "witnessed")
+			h.wantRuns(4, "by the hooks")
 			h.Expect(model.Failed)
 		})
 	}
@@ -258,7 +258,7 @@ func TestACallThatEndsInTheBackgroundIsRecordedWhenTheHostTellsOfIt(t *testing.T
 		call.endsInTranscript(answer)
 		wantParts(t, hookSays(h.Project, "codex", startOf("local", "compact")), "FAILED c1")
 		call.ends(answer) // the agent polls after all
-		h.wantRuns(1, "witnessed")
+		h.wantRuns(1, "by the hooks")
 	})
 }
 
@@ -286,7 +286,7 @@ func TestAnUpgradeThatMovesTheBinaryBreaksNothing(t *testing.T) {
 	h.Check(os.Remove(link))
 	h.Check(os.Symlink(h.Outside("cellar/2/devstate"), link))
 	h.calls("go test ./... | tail -1").Exits(0)
-	h.wantRuns(1, "captured")
+	h.wantRuns(1, "by a shell function")
 }
 
 func TestTheWitnessRunsNoFilterOfTheRepository(t *testing.T) {

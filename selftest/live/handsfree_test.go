@@ -57,7 +57,7 @@ func TestHandsFreeAfterACompaction(t *testing.T) {
 		a.sh("devstate install --auto " + a.name)
 		c := a.start(slices.Concat(plan, a.checksAndAnEdit(), a.bulk(), []step{a.overflow})...)
 		wantShown(t, c.afterCompaction(t).first(), handsFreeStatus...)
-		atWork := map[string]string{"claude": "the shell functions are at work", "codex": "the witness is at work"}[a.name]
+		atWork := map[string]string{"claude": "the shell functions are at work", "codex": "the hooks are at work"}[a.name]
 		wantShown(t, a.resume(a.onlySession(), a.shell("go test ./..."), a.shell("devstate doctor")).last(), atWork)
 		wantShown(t, a.sh("devstate status --compact --session "+a.onlySession()), "FRESH c2 go test")
 	})
@@ -106,7 +106,7 @@ func TestCodexOnZsh(t *testing.T) {
 
 		a.write("home/.zshenv", a.sh("cat ~/.profile")+`eval "$(devstate shell-init)"`)
 		a.resume(session, a.shell("go test ./... | tail -1"))
-		wantShown(t, a.sh("devstate show --session "+session), "r3", "captured")
+		wantShown(t, a.sh("devstate show --session "+session), "r3", "by a shell function")
 	})
 }
 

@@ -30,8 +30,8 @@ const startVariable = "DEVSTATE_SHELL_START"
 // lineVariable passes a run.TypedLine, as JSON.
 const lineVariable = "DEVSTATE_SHELL_LINE"
 
-// script asks devstate for the functions of the line that the shell was started with. It spares itself that
-// where the line can have no check.
+// script asks devstate for the functions of the line that the shell was started with. It does not start
+// devstate if the line cannot hold a check.
 //
 // A shell that traces its commands gets no function, and neither does one in POSIX mode, where an assignment
 // in front of a function outlasts the call. Claude Code puts the line behind its own preparations, which
@@ -80,7 +80,7 @@ func Define(text string) string {
 	}
 	start := strings.Join(os.Environ(), "\n")
 	if len(start) > maxStartBytes {
-		return "" // the witness can still tell which variables the line sets
+		return "" // the hooks can still tell which variables the line sets
 	}
 	typed, _ := json.Marshal(describeLine(receipt.AgentsLine(text), line))
 	var functions strings.Builder
@@ -103,13 +103,13 @@ func describeLine(text string, line *receipt.Line) (typed run.TypedLine) {
 	for _, check := range line.Checks() {
 		typed.LogFiles = append(typed.LogFiles, check.LogFiles()...)
 	}
-	typed.Variables = someOf(typed.Variables)
-	typed.LogFiles = someOf(typed.LogFiles)
+	typed.Variables = withinOneVariable(typed.Variables)
+	typed.LogFiles = withinOneVariable(typed.LogFiles)
 	return typed
 }
 
-// someOf returns as many different texts as fit into one variable.
-func someOf(texts []string) []string {
+// withinOneVariable returns as many different texts as fit into one variable.
+func withinOneVariable(texts []string) []string {
 	const maxBytes = 20_000
 	size := 0
 	return slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(texts))), func(text string) bool {

@@ -37,9 +37,9 @@ type app struct {
 
 	command *cobra.Command // the command that is running
 	opened  *state.Session
-	// speaksOfWork means that the caller is a person without a session, and opened is the branch's latest chat.
-	speaksOfWork bool
-	index        *work.Index // nil unless it was read for that
+	// readsLatestChat means that the caller is a person without a session, and opened is the branch's latest chat.
+	readsLatestChat bool
+	index           *work.Index // nil unless it was read for that
 	// printed is what cobra itself prints (help, completion, the version), held back for --json.
 	printed  bytes.Buffer
 	answered bool

@@ -37,7 +37,7 @@ func (a *app) newConfigRequire() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "require [flags] -- CMD...",
 		Short: "Require a check of every session",
-		Long:  "Make a check gate every done and count in check, on the terms given here. A repeat replaces its terms.",
+		Long:  "Make done and check always ask for this check, with the options given here. A repeat replaces its options.",
 		Example: `  devstate config require -- go test ./...
   devstate config require --cwd web --only web -- npm test
   devstate config require --remove -- go test ./...`,

@@ -14,7 +14,7 @@ func (a *app) newDoctor() *cobra.Command {
 	return &cobra.Command{
 		Use:   "doctor",
 		Short: "Say which project and session apply here, and test the set-up",
-		Long: `Say which project and session a command here would use and why, then check Git, write access, capture and the
+		Long: `Say which project and session a command here would use and why, then check Git, write access, recording and the
 hosts' hooks. It tries each installed hook on a made-up event, which does not show that a host calls it.
 It exits 1 if it finds an ERROR. An agent's shell differs from yours, so have the agent run it too.`,
 		Example: "  devstate doctor",

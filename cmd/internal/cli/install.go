@@ -26,7 +26,7 @@ It grants no permissions and writes no trust records.`,
   devstate install codex claude --auto --gate --dry-run`,
 	}, &request, install.Install, view.Installing)
 	cmd.Flags().BoolVar(&request.Global, "global", false, "for every project: edit the user's settings, and record as with --auto")
-	cmd.Flags().BoolVar(&request.Auto, "auto", false, "opt this project in to recording checks, requests and the todo list")
+	cmd.Flags().BoolVar(&request.Auto, "auto", false, "opt this project in to automatic recording of checks, requests and the todo list")
 	cmd.Flags().BoolVar(&request.Gate, "gate", false, "keep the agent from stopping, once, while a check that counts is not FRESH")
 	cmd.Flags().BoolVar(&request.MCP, "mcp", false, "register devstate mcp, which offers the plan as tools")
 	cmd.Flags().BoolVar(&request.Subagents, "subagents", false, "show live sub-agents in the status")
@@ -43,7 +43,7 @@ func (a *app) newUninstall() *cobra.Command {
   devstate uninstall --off`,
 	}, &request, install.Uninstall, view.Uninstalling)
 	cmd.Flags().BoolVar(&request.Global, "global", false, "undo install --global")
-	return a.withSwitch(cmd, "off", "edit no settings, and switch hooks and capture off for this project and its worktrees")
+	return a.withSwitch(cmd, "off", "edit no settings, and switch devstate off for this project and its worktrees")
 }
 
 // withSwitch adds the flag --on or --off, which switches the project instead of editing any settings.
@@ -56,13 +56,16 @@ func (a *app) withSwitch(cmd *cobra.Command, position, usage string) *cobra.Comm
 		if err := chat.SwitchOff(w.Project, position == "off"); err != nil {
 			return err
 		}
-		result := ops.Result{Changed: true, Data: settingsData{Project: w.Project.Dir(), Hosts: []install.Edit{}}}
+		result := ops.Result{Changed: true, Data: settingsData{Project: w.Project.Dir(), Hosts: []ops.SettingsEdit{}}}
 		a.answer(result, view.Switched(w.Project.Dir(), position == "off"), exitOK)
 		return nil
 	})
 	isSwitch := cmd.Flags().Bool(position, false, usage)
-	cmd.MarkFlagsMutuallyExclusive(position, "global")
-	cmd.MarkFlagsMutuallyExclusive(position, "dry-run")
+	for _, other := range []string{"global", "dry-run", "auto", "gate", "mcp", "subagents"} {
+		if cmd.Flags().Lookup(other) != nil {
+			cmd.MarkFlagsMutuallyExclusive(position, other)
+		}
+	}
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if *isSwitch {
 			return switchProject(cmd, args)
@@ -73,12 +76,12 @@ func (a *app) withSwitch(cmd *cobra.Command, position, usage string) *cobra.Comm
 }
 
 // An editFunc is install.Install or install.Uninstall.
-type editFunc func(context.Context, install.Request) ([]install.Edit, error)
+type editFunc func(context.Context, install.Request) ([]ops.SettingsEdit, error)
 
 type settingsData struct {
-	Project string         `json:"project"`
-	DryRun  bool           `json:"dry_run"`
-	Hosts   []install.Edit `json:"hosts"`
+	Project string             `json:"project"`
+	DryRun  bool               `json:"dry_run"`
+	Hosts   []ops.SettingsEdit `json:"hosts"`
 }
 
 func (a *app) editsSettings(cmd *cobra.Command, request *install.Request, edit editFunc, wording view.EditWording) *cobra.Command {
@@ -93,13 +96,11 @@ func (a *app) editsSettings(cmd *cobra.Command, request *install.Request, edit e
 			return err
 		}
 		result := ops.Result{Data: settingsData{Project: w.Project.Dir(), DryRun: request.DryRun, Hosts: edits}}
-		var worded []view.SettingsEdit
 		for _, e := range edits {
 			result.Changed = result.Changed || (e.Diff != "" || e.Marked) && !request.DryRun
 			result.Diagnostics = append(result.Diagnostics, e.Advice...)
-			worded = append(worded, view.SettingsEdit{Host: e.Title, File: e.File, Subject: e.Subject, Diff: e.Diff, Advice: e.Advice})
 		}
-		a.answer(result, wording.Edited(worded, request.DryRun), exitOK)
+		a.answer(result, wording.Edited(edits, request.DryRun), exitOK)
 		return nil
 	})
 	return cmd

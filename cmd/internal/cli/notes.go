@@ -36,7 +36,7 @@ note is a file in DEV_STATE/notes, to be committed, and its rules reach every la
 			if err != nil {
 				return err
 			}
-			if s = a.stored(s); a.speaksOfWork {
+			if s = a.stored(s); a.readsLatestChat {
 				return fault.New(fault.Absent, fault.StateAbsent, "a note of your own would reach no agent; name the latest chat on this branch, "+
 					"which reads it at its next resume or compaction, or give --project for every chat").Try("note", "--kind", kind, text)
 			}

@@ -97,7 +97,7 @@ func (a *app) newLog() *cobra.Command {
 				return nil
 			}
 			history, err := review.Log(s, filter)
-			if a.speaksOfWork {
+			if a.readsLatestChat {
 				history, err = review.LogOfWork(a.command.Context(), s, filter)
 			}
 			if err != nil {

@@ -45,7 +45,7 @@ func (a *app) newRoot() *cobra.Command {
 	flags.StringVar(&a.environment, "environment", "", "CODEX, BIONIC or OTHER")
 	flags.StringVar(&a.contextKey, "context-key", "", "the owner's key")
 	for _, name := range []string{"root", "task-id", "environment", "context-key"} {
-		_ = flags.MarkHidden(name) // for callers of DEV_STATE 1.1; docs/migration.md has them
+		_ = flags.MarkHidden(name) // for callers of DEV_STATE 1.1; docs/reference/dev-state-1.1.md has them
 	}
 	for _, group := range []struct {
 		title    string

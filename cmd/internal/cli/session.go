@@ -46,12 +46,12 @@ func (a *app) onStoredSession(run func(s *state.Session, args []string) error) r
 	return a.onSession(func(s *state.Session, args []string) error { return run(a.stored(s), args) })
 }
 
-// stored returns the session that a reader means, and has printed commands name it.
+// stored returns the session that a reader means. If that is not s, printed commands will name it.
 func (a *app) stored(s *state.Session) *state.Session {
 	meant, index := ops.ForReading(a.command.Context(), s, a.session != "")
 	a.index = index
 	if meant.ID() != s.ID() {
-		a.speaksOfWork = a.session == ""
+		a.readsLatestChat = a.session == ""
 		a.opened, a.session = meant, meant.ID()
 	}
 	return meant

@@ -12,8 +12,8 @@ import (
 	"example.com/devstate.git/state/fault"
 )
 
-// addCapture says what hands-free recording now does, and drafts the removal of the functions that release 2 has exported.
-func (u *setup) addCapture() error {
+// addRecording says what automatic recording now does, and drafts the removal of the functions that release 2 has exported.
+func (u *setup) addRecording() error {
 	if !u.isGlobal {
 		u.advice.note(fault.Capture, "Checks, requests and the todo list are now recorded in this project and its worktrees; each clone opts in by itself")
 	}
@@ -35,15 +35,15 @@ func (u *setup) removeFunctions() error {
 	})
 }
 
-// examineCapture says how checks have really been recorded, and whether install --auto would change any settings.
+// examineRecording says how checks have really been recorded, and whether install --auto would change any settings.
 // s is nil if the session is ambiguous.
-func (f *Findings) examineCapture(project *state.Project, s *state.Session, here scope) {
+func (f *Findings) examineRecording(project *state.Project, s *state.Session, here scope) {
 	switch {
 	case chat.IsOff(project):
-		f.note(fault.CaptureOff, "hooks and capture are off, by the variable DEVSTATE_OFF or by uninstall --off; to undo that: devstate install --on")
+		f.note(fault.CaptureOff, "recording is off, by the variable DEVSTATE_OFF or by uninstall --off; to undo that: devstate install --on")
 		return
 	case !chat.OptedIn(project.Session("")):
-		f.note(fault.CaptureOff, "capture is off, since this folder has not opted in; to record checks unasked: devstate install --global")
+		f.note(fault.CaptureOff, "recording is off, since this folder has not opted in; to record checks automatically: devstate install --global")
 		return
 	}
 	runs := chat.RecentRuns(project, s)
@@ -53,10 +53,10 @@ func (f *Findings) examineCapture(project *state.Project, s *state.Session, here
 		f.note(fault.Capture, "the shell functions are at work: %s", captured)
 	}
 	if witnessed != "" {
-		f.note(fault.Capture, "the witness is at work, which records what the host saw: %s", witnessed)
+		f.note(fault.Capture, "the hooks are at work, and record what the host reports: %s", witnessed)
 	}
 	if captured+witnessed == "" {
-		f.note(fault.CaptureOff, "no check has been recorded unasked yet; if the agent has run one, its host does not call our hooks")
+		f.note(fault.CaptureOff, "no check has been recorded automatically yet; if the agent has run one, its host does not call our hooks")
 	}
 	for _, h := range host.All() {
 		settings, flag := here, "--auto"
@@ -69,8 +69,8 @@ func (f *Findings) examineCapture(project *state.Project, s *state.Session, here
 		if u.addHooks() != nil {
 			continue // examineHooks says why
 		}
-		if u.addCapture() != nil || slices.ContainsFunc(u.changes, change.isNeeded) {
-			f.warn(fault.CaptureOff, "%s's settings are not those that this binary writes for capture; to mend them: devstate install %s %s", h.Title, h.Name, flag)
+		if u.addRecording() != nil || slices.ContainsFunc(u.changes, change.isNeeded) {
+			f.warn(fault.CaptureOff, "%s's settings are not those that this binary writes for automatic recording; to fix them: devstate install %s %s", h.Title, h.Name, flag)
 		}
 	}
 }

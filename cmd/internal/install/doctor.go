@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -24,20 +23,16 @@ const storeFolder = "DEV_STATE"
 // Findings are what doctor or install reports, in the order in which they were found.
 type Findings []fault.Diagnostic
 
-func (f *Findings) add(severity, findingCode, format string, args ...any) {
-	*f = append(*f, fault.Diagnostic{Code: findingCode, Severity: severity, Summary: fmt.Sprintf(format, args...)})
-}
-
 func (f *Findings) note(findingCode, format string, args ...any) {
-	f.add(fault.SeverityInfo, findingCode, format, args...)
+	*f = append(*f, fault.Info(findingCode, format, args...))
 }
 
 func (f *Findings) warn(findingCode, format string, args ...any) {
-	f.add(fault.SeverityWarning, findingCode, format, args...)
+	*f = append(*f, fault.Warning(findingCode, format, args...))
 }
 
 func (f *Findings) fail(findingCode, format string, args ...any) {
-	f.add(fault.SeverityError, findingCode, format, args...)
+	*f = append(*f, fault.Problem(findingCode, format, args...))
 }
 
 // Failed reports whether something will not work as it stands.
@@ -63,7 +58,7 @@ func Examine(ctx context.Context, p *state.Project, s *state.Session, sessionFla
 	}
 	here := scope{where: findCheckout(project), binary: binary}
 	f.examineHosts(ctx, here)
-	f.examineCapture(p, s, here)
+	f.examineRecording(p, s, here)
 	return f
 }
 

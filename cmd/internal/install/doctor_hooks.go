@@ -67,7 +67,7 @@ func (f *Findings) examineHooks(ctx context.Context, u *setup) {
 		}
 		eventsOf[line] = append(eventsOf[line], string(e.event))
 		if line == e.command && e.in.Folder == u.Folder && e.event == u.BlockingEvent {
-			f.warn(fault.HookUnguarded, "%s would block the work of a teammate who lacks devstate; to mend %s: devstate install %s", h.Title, e.in.name, h.Name)
+			f.warn(fault.HookUnguarded, "%s would block the work of a teammate who lacks devstate; to fix %s: devstate install %s", h.Title, e.in.name, h.Name)
 		}
 	}
 	for _, line := range lines {

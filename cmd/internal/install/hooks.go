@@ -93,7 +93,7 @@ func (s *source) install(wanted []host.Hook) (err error) {
 }
 
 // update points an entry at our program. If an earlier install has limited the entry to too few tools, or has
-// left out the gate that is now wanted, it mends that too.
+// left out the gate that is now wanted, it fixes that too.
 func (s *source) update(e entry, wanted []host.Hook) error {
 	hook := host.Hook{Event: e.event, Matcher: e.matcher, IsLenient: true} // which asks for no more than the entry does
 	if at := slices.IndexFunc(wanted, func(hook host.Hook) bool { return hook.Event == e.event }); at >= 0 {

@@ -13,6 +13,7 @@ import (
 
 	"example.com/devstate.git/cmd/internal/capture"
 	"example.com/devstate.git/cmd/internal/host"
+	"example.com/devstate.git/cmd/internal/ops"
 	"example.com/devstate.git/lock"
 	"example.com/devstate.git/receipt/git"
 	"example.com/devstate.git/state"
@@ -29,19 +30,8 @@ type Request struct {
 	DryRun bool
 }
 
-// An Edit is what has become of one settings file, or would in a dry run.
-type Edit struct {
-	Host    string   `json:"host"`
-	Title   string   `json:"-"`
-	File    string   `json:"file"`
-	Subject string   `json:"-"`    // what it changes, if that is not hooks
-	Diff    string   `json:"diff"` // empty if the file is already as it should be
-	Marked  bool     `json:"-"`    // the project has opted in or out for the host
-	Advice  Findings `json:"-"`    // what is left for the user to do or to know
-}
-
 // Install adds our hooks, and whatever else the features need.
-func Install(ctx context.Context, r Request) ([]Edit, error) {
+func Install(ctx context.Context, r Request) ([]ops.SettingsEdit, error) {
 	defer r.lock(ctx)()
 	hosts, err := r.hosts(detect(r.checkout(), r.Global))
 	if err != nil {
@@ -53,7 +43,7 @@ func Install(ctx context.Context, r Request) ([]Edit, error) {
 	// A plain install renews all of an earlier one.
 	isOutdated := !slices.ContainsFunc(hosts, func(h host.Host) bool { return !chat.NeedsInstall(r.Project, h.Name) })
 	r.Auto = r.Auto || r.Global || isOutdated
-	if r.Auto && !r.Global && runtime.GOOS != "windows" { // there the witness works alone, and no function calls the binary
+	if r.Auto && !r.Global && runtime.GOOS != "windows" { // there the hooks record alone, and no function calls the binary
 		if _, err := capture.Program(r.Project.Dir()); err != nil {
 			return nil, err
 		}
@@ -81,7 +71,7 @@ func Install(ctx context.Context, r Request) ([]Edit, error) {
 }
 
 // Uninstall takes out all that Install has put in.
-func Uninstall(ctx context.Context, r Request) ([]Edit, error) {
+func Uninstall(ctx context.Context, r Request) ([]ops.SettingsEdit, error) {
 	defer r.lock(ctx)()
 	hosts, err := r.hosts(host.All())
 	if err != nil {
@@ -118,7 +108,7 @@ func (r Request) isInHome() bool {
 }
 
 // mark opts the project, or every project, in or out for the hosts that were edited.
-func (r Request) mark(edits []Edit, optIn bool) error {
+func (r Request) mark(edits []ops.SettingsEdit, optIn bool) error {
 	var hosts []string
 	for i, edit := range edits {
 		isAsWanted := slices.Contains(chat.OptedInHosts(r.Project), edit.Host) == optIn && !chat.NeedsInstall(r.Project, edit.Host)
@@ -141,7 +131,7 @@ func (r Request) mark(edits []Edit, optIn bool) error {
 
 // carryOut has draft work out each host's changes, and writes them. A first round writes nothing, so that unusable
 // settings are refused in time. The second reads the files again, since two hosts' settings may be links to one file.
-func (r Request) carryOut(hosts []host.Host, binary string, draft func(*setup) error) (edits []Edit, _ error) {
+func (r Request) carryOut(hosts []host.Host, binary string, draft func(*setup) error) (edits []ops.SettingsEdit, _ error) {
 	scope := scope{where: r.checkout(), binary: binary, isGlobal: r.Global}
 	for _, writes := range []bool{false, !r.DryRun} {
 		edits = nil
@@ -152,7 +142,7 @@ func (r Request) carryOut(hosts []host.Host, binary string, draft func(*setup) e
 					"%v; the file is untouched: correct it and run this again, or name only other hosts", err)
 			}
 			for _, c := range u.changes {
-				edits = append(edits, Edit{Host: h.Name, Title: h.Title, File: c.name, Subject: c.subject, Diff: c.diff(), Advice: u.advice})
+				edits = append(edits, ops.SettingsEdit{Host: h.Name, Title: h.Title, File: c.name, Subject: c.subject, Diff: c.diff(), Advice: u.advice})
 				u.advice = nil // it goes with the host's first file
 				if !writes {
 					continue

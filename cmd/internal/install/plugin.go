@@ -81,7 +81,7 @@ func (f *Findings) examinePlugins(u *setup) {
 		case !present.Exists():
 			f.fail(fault.HookMissing, "%s does not run the hooks in %s without %s; to add it: %s", u.host.Title, s.name, path, remedy)
 		case !present.isPlugin(u.Plugin):
-			f.warn(fault.HookNotRun, "%s: %s is not the plugin that this binary writes; to mend it: %s", u.host.Title, path, remedy)
+			f.warn(fault.HookNotRun, "%s: %s is not the plugin that this binary writes; to fix it: %s", u.host.Title, path, remedy)
 		}
 	}
 }

@@ -54,7 +54,7 @@ func (s scope) read(h host.Host, features host.Features) *setup {
 func (u *setup) addAll() error {
 	err := cmp.Or(u.addHooks(), u.addPlugin())
 	if err == nil && u.features.Auto {
-		err = u.addCapture()
+		err = u.addRecording()
 	}
 	if err == nil && u.features.MCP {
 		err = u.addServer()
@@ -92,7 +92,8 @@ func (u *setup) addHooks() error {
 
 // hooksNotElsewhere returns the plan's hooks, without those that the host gets from another file already.
 func (u *setup) hooksNotElsewhere() (wanted []host.Hook) {
-	// The main checkout's copy of the target is no other file, in Git's eyes. The team lacks the user's global hooks.
+	// Two places do not count: the main checkout's copy of the target, which is the same file in Git, and the
+	// user's global hooks, which teammates do not have.
 	elsewhere := slices.DeleteFunc(u.live(), func(e entry) bool {
 		return e.in.Path == u.target.Path || e.in.Path == u.where.InMain(u.target.Path) || e.isGlobal()
 	})

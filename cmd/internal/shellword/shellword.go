@@ -35,18 +35,12 @@ func needsQuotes(r rune) bool {
 }
 
 // JoinWithoutAngles is Join for bash and zsh, with no angle bracket in the line.
-func JoinWithoutAngles(words []string) string {
-	quoted := make([]string, len(words))
-	for i, word := range words {
-		quoted[i] = Quote(word)
-		if strings.ContainsAny(word, "<>") {
-			quoted[i] = withEscapes(word)
-		}
-	}
-	return strings.Join(quoted, " ")
-}
+func JoinWithoutAngles(words []string) string { return join(words, quoteWithoutAngles) }
 
-func withEscapes(word string) string {
+func quoteWithoutAngles(word string) string {
+	if !strings.ContainsAny(word, "<>") {
+		return Quote(word)
+	}
 	var escaped strings.Builder
 	for _, b := range []byte(word) {
 		if b < ' ' || b > '~' || strings.IndexByte(`<>'\`, b) >= 0 {
@@ -59,10 +53,12 @@ func withEscapes(word string) string {
 }
 
 // Join returns the command line that has these words.
-func Join(words []string) string {
+func Join(words []string) string { return join(words, Quote) }
+
+func join(words []string, quote func(string) string) string {
 	quoted := make([]string, len(words))
 	for i, word := range words {
-		quoted[i] = Quote(word)
+		quoted[i] = quote(word)
 	}
 	return strings.Join(quoted, " ")
 }

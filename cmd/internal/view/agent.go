@@ -95,7 +95,7 @@ func OutOfTime(session string) string {
 
 // Objection tells an agent why it should not stop yet.
 func (agent Agent) Objection(gate *judge.Gate) string {
-	opening := "devstate: a check that counts does not hold. Mend or renew it, or tell the user what is unverified.\n"
+	opening := "devstate: a check that counts does not hold. Fix it or run it again, or tell the user what is unverified.\n"
 	if slices.ContainsFunc(gate.Checks, func(check judge.Check) bool { return len(check.ItemIDs) > 0 }) {
 		opening = "devstate: evidence does not support all that is marked done. Renew it, or tell the user what is unverified.\n"
 	}

@@ -72,10 +72,10 @@ func boardRow(e review.BoardEntry, now time.Time) BoardRow {
 		return row
 	}
 	// The commands are for the top of the session's own worktree.
-	c := newClaims(e.Report.Assessment, Style{Flags: []string{"--session", e.ID}})
+	v := newSessionView(e.Report.Assessment, Style{Flags: []string{"--session", e.ID}})
 	row.Details = slices.Concat(
-		fewOf(c.boardProblems(), "problem"), fewOf(c.boardFailures(), "check"), fewOf(c.boardQuestions(), "question"),
-		fewOf(c.boardRemarks(), "remark"), fewOf(c.boardOverrides(), "override"), fewOf(c.boardLiveWork(), "live run"),
+		fewOf(v.boardProblems(), "problem"), fewOf(v.boardFailures(), "check"), fewOf(v.boardQuestions(), "question"),
+		fewOf(v.boardRemarks(), "remark"), fewOf(v.boardOverrides(), "override"), fewOf(v.boardLiveWork(), "live run"),
 	)
 	return row
 }
@@ -89,46 +89,46 @@ func fewOf(lines []string, noun string) []string {
 	return append(lines[:few], "and "+plain.Plural(len(lines)-few, "more "+noun))
 }
 
-func (c claims) boardProblems() (lines []string) {
-	for _, problem := range c.Problems {
-		lines = append(lines, c.problemLine(problem, plainText))
+func (v sessionView) boardProblems() (lines []string) {
+	for _, problem := range v.Problems {
+		lines = append(lines, v.problemLine(problem, plainText))
 	}
-	if c.PolicyChange != nil {
-		lines = append(lines, policyLine(c.Guidance, plainText))
+	if v.PolicyChange != nil {
+		lines = append(lines, policyLine(v.Guidance, plainText))
 	}
 	return lines
 }
 
 // boardFailures lists failed and unknown checks. It omits merely STALE checks, which every finished session has in time.
-func (c claims) boardFailures() (lines []string) {
-	for _, check := range c.worstFirst() {
+func (v sessionView) boardFailures() (lines []string) {
+	for _, check := range v.worstFirst() {
 		if check.Counts && !check.Running && (check.Verdict == model.Failed || check.Verdict == model.Unknown || check.Receipt != nil && check.Receipt.ShowsFailure()) {
-			lines = append(lines, fmt.Sprintf("%s %s %s: %s", check.Verdict, check.ID, commandOf(check.Argv, check.Cwd, plainText/3), finding(check, c.At, plainText/2)))
+			lines = append(lines, fmt.Sprintf("%s %s %s: %s", check.Verdict, check.ID, commandOf(check.Argv, check.Cwd, plainText/3), finding(check, v.At, plainText/2)))
 		}
 	}
 	return lines
 }
 
-func (c claims) boardQuestions() (lines []string) {
+func (v sessionView) boardQuestions() (lines []string) {
 	asked := map[string]bool{}
-	for _, q := range c.Questions {
+	for _, q := range v.Questions {
 		lines = append(lines, "Question: "+plain.Joined(" ", plain.Clip(q.Summary, plainText), plain.Labelled("Until: ", plain.Clip(q.Until, plainText/2))))
 		for _, id := range q.ItemIDs {
 			asked[id] = true
 		}
 	}
-	for _, it := range c.Items {
+	for _, it := range v.Items {
 		if it.Progress == model.Blocked && !asked[it.ID] {
-			lines = append(lines, "Blocked: "+c.itemText(it, plainText/2))
+			lines = append(lines, "Blocked: "+v.itemText(it, plainText/2))
 		}
 	}
 	return lines
 }
 
 // boardRemarks lists the checks' remarks. Weakened tests come first, so that fewOf cannot cut them for other remarks.
-func (c claims) boardRemarks() []string {
+func (v sessionView) boardRemarks() []string {
 	var weakened, others []string
-	for _, check := range c.Checks {
+	for _, check := range v.Checks {
 		for _, remark := range check.Remarks {
 			line := remarkText(remark) + " (" + check.ID + ")"
 			if remark.Code == model.TestsWeakened {
@@ -141,8 +141,8 @@ func (c claims) boardRemarks() []string {
 	return append(weakened, others...)
 }
 
-func (c claims) boardOverrides() (lines []string) {
-	for _, it := range c.Items {
+func (v sessionView) boardOverrides() (lines []string) {
+	for _, it := range v.Items {
 		if it.Unverified != "" {
 			lines = append(lines, fmt.Sprintf("Override: %s was marked done unverified: %s", it.ID, plain.Clip(it.Unverified, plainText)))
 		}
@@ -153,15 +153,15 @@ func (c claims) boardOverrides() (lines []string) {
 	return lines
 }
 
-func (c claims) boardLiveWork() (lines []string) {
-	for _, check := range c.Checks {
+func (v sessionView) boardLiveWork() (lines []string) {
+	for _, check := range v.Checks {
 		if check.Running {
-			lines = append(lines, fmt.Sprintf("RUNNING %s %s, for %s", check.ID, commandOf(check.Argv, check.Cwd, plainText/3), plain.Span(c.At.Sub(check.StartedAt))))
+			lines = append(lines, fmt.Sprintf("RUNNING %s %s, for %s", check.ID, commandOf(check.Argv, check.Cwd, plainText/3), plain.Span(v.At.Sub(check.StartedAt))))
 		}
 	}
-	for _, e := range c.Effects {
+	for _, e := range v.Effects {
 		if e.Running {
-			lines = append(lines, fmt.Sprintf("RUNNING once %s, for %s", commandOf(e.Argv, "", plainText/3), plain.Span(c.At.Sub(e.StartedAt))))
+			lines = append(lines, fmt.Sprintf("RUNNING once %s, for %s", commandOf(e.Argv, "", plainText/3), plain.Span(v.At.Sub(e.StartedAt))))
 		}
 	}
 	return lines

@@ -58,33 +58,17 @@ func changesLine(changes *chat.Changes, limit int) string {
 	return "Since the start" + plain.Labelled(", on branch ", plain.Clip(changes.Branch, limit/2)) + ": " + plain.Joined("; ", commits, files)
 }
 
-// someOf joins the names that fit into limit bytes, and says how many of count are left out.
-func someOf(names []string, count int, separator string, limit int) string {
-	if len(names) == 0 {
-		return ""
-	}
-	text := plain.Clip(names[0], limit)
-	shown := 1
-	for ; shown < len(names) && len(text)+len(names[shown]) <= limit; shown++ {
-		text += separator + plain.OneLine(names[shown])
-	}
-	if count > shown {
-		text += fmt.Sprintf(" and %d more", count-shown)
-	}
-	return text
-}
-
 // goal returns the goal, unless that is a request which is quoted among the user's words anyway.
-func (c claims) goal() string {
-	if c.GoalIsPrompt {
-		return c.FirstRequest
+func (v sessionView) goal() string {
+	if v.GoalIsPrompt {
+		return v.FirstRequest
 	}
-	return c.Goal
+	return v.Goal
 }
 
 // nextMark says what has happened since the next action was set, which may have done or overruled it.
-func (c claims) nextMark() string {
-	since := c.SinceNext
+func (v sessionView) nextMark() string {
+	since := v.SinceNext
 	if since == nil {
 		return ""
 	}
@@ -95,22 +79,22 @@ func (c claims) nextMark() string {
 	if since.Runs > 0 {
 		events = append(events, plain.Plural(since.Runs, "run"))
 	}
-	if c.Words != nil && c.Words.AskedAt.After(since.At) {
+	if v.Words != nil && v.Words.AskedAt.After(since.At) {
 		events = append(events, "a new request")
 	}
-	return plain.Enclosed(" [set "+plain.Ago(since.At, c.At)+"; since then: ", strings.Join(events, ", "), "]")
+	return plain.Enclosed(" [set "+plain.Ago(since.At, v.At)+"; since then: ", strings.Join(events, ", "), "]")
 }
 
-func (c claims) goalMark() string {
-	if c.GoalIsPrompt {
+func (v sessionView) goalMark() string {
+	if v.GoalIsPrompt {
 		return fromPrompt
 	}
 	return ""
 }
 
 // harmlessUnrecorded returns the unrecorded runs that are not listed as problems.
-func (c claims) harmlessUnrecorded() []fault.Diagnostic {
-	return slices.DeleteFunc(slices.Clone(c.Unrecorded), func(run fault.Diagnostic) bool { return run.Severity != fault.SeverityInfo })
+func (v sessionView) harmlessUnrecorded() []fault.Diagnostic {
+	return slices.DeleteFunc(slices.Clone(v.Unrecorded), func(run fault.Diagnostic) bool { return run.Severity != fault.SeverityInfo })
 }
 
 // AskForInstall tells the person that a host's settings are from release 2.

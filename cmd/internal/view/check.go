@@ -74,11 +74,7 @@ func finding(c judge.Check, now time.Time, limit int) string {
 // changedSince names the files changed since a failure, which may have fixed it already.
 func changedSince(c judge.Check, limit int) string {
 	const named = 5
-	paths := plain.Clip(strings.Join(model.First(c.ChangedPaths, named), ", "), limit)
-	if c.ChangedCount > named {
-		paths += fmt.Sprintf(" and %d more", c.ChangedCount-named)
-	}
-	return plain.Labelled("changed since: ", paths)
+	return plain.Labelled("changed since: ", someOf(model.First(c.ChangedPaths, named), c.ChangedCount, ", ", limit))
 }
 
 func testCounts(t *receipt.Tests) string {

@@ -42,7 +42,7 @@ func (g generator) maybe() string { return oneOf(g, "", "", g.text()) }
 func (g generator) check(id string) judge.Check {
 	c := judge.Check{
 		ID: id, Argv: []string{g.text(), "x"}, Cwd: oneOf(g, ".", g.text()), Verdict: oneOf(g, rules.Order()...), Reason: g.text(),
-		Running: g.IntN(9) == 0, Counts: g.IntN(4) > 0, Flaky: g.IntN(9) == 0,
+		Running: g.IntN(9) == 0, Counts: g.IntN(4) > 0, Remarks: oneOf(g, nil, nil, []model.Remark{{Code: model.Flaky}}),
 		ChangedPaths: []string{g.text()}, ChangedCount: 1, Terms: oneOf(g, receipt.Terms{}, receipt.Terms{Only: []string{g.text()}}),
 	}
 	if c.Running {
@@ -120,7 +120,7 @@ func TestTheCompactStatusHoldsForAnyState(t *testing.T) {
 		if shown := len(regexp.MustCompile(`item\d{3}`).FindAllString(text, -1)); shown+leftOut(text, "item") != len(a.Items) {
 			t.Fatalf("seed %d: %d of %d items shown:\n%s", seed, shown, len(a.Items), text)
 		}
-		rules := newClaims(a, Style{}).notes(model.Rule)
+		rules := newSessionView(a, Style{}).notes(model.Rule)
 		if shown := strings.Count(text, "\nRule: "); shown+leftOut(text, "rule") != len(rules) {
 			t.Fatalf("seed %d: %d of %d rules shown:\n%s", seed, shown, len(rules), text)
 		}

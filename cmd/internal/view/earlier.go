@@ -2,7 +2,6 @@ package view
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"example.com/devstate.git/cmd/internal/view/plain"
@@ -11,22 +10,22 @@ import (
 )
 
 // earlierWork lists the other chats of the work, in brief. It only offers adopt, since the user may have moved on.
-func (c claims) earlierWork(unit int) *section {
+func (v sessionView) earlierWork(unit int) *section {
 	s := &section{share: 700}
-	for _, earlier := range c.Earlier {
-		s.add("chat", c.earlierChat(earlier, unit))
+	for _, earlier := range v.Earlier {
+		s.add("chat", v.earlierChat(earlier, unit))
 	}
 	return s
 }
 
-func (c claims) earlierChat(earlier judge.EarlierChat, unit int) string {
+func (v sessionView) earlierChat(earlier judge.EarlierChat, unit int) string {
 	const rulesNamed, runsNamed = 3, 3
 	var p plain.Page
-	which := fmt.Sprintf("%s (%s)", earlier.ID, plain.Joined(", ", plain.Clip(earlier.Host, 20), plain.Ago(earlier.UpdatedAt, c.At)))
+	which := fmt.Sprintf("%s (%s)", earlier.ID, plain.Joined(", ", plain.Clip(earlier.Host, 20), plain.Ago(earlier.UpdatedAt, v.At)))
 	if earlier.IsAdopted {
 		p.Line("From the chat that you have adopted, %s:", which)
 	} else {
-		p.Line("Another chat's, %s. Only if you are to continue it: %s", which, c.Command("adopt", earlier.ID))
+		p.Line("Another chat's, %s. Only if you are to continue it: %s", which, v.Command("adopt", earlier.ID))
 	}
 	p.Field("  Its goal: ", plain.Clip(earlier.Goal, unit))
 	if earlier.Words != nil {
@@ -42,25 +41,4 @@ func (c claims) earlierChat(earlier judge.EarlierChat, unit int) string {
 		p.Line("  RUNNING there, so do not start it again: %s", commandOf(argv, "", unit/2))
 	}
 	return strings.TrimSuffix(p.String(), "\n")
-}
-
-// inSession returns the style for commands about another session, or this style if id is empty.
-func (s Style) inSession(id string) Style {
-	if id != "" {
-		s.Flags = []string{"--session", id}
-	}
-	return s
-}
-
-// Line is the status in one short line, for a prompt or a status bar.
-func Line(a *judge.Assessment, style Style) string {
-	if a == nil {
-		return ""
-	}
-	c := newClaims(a, style)
-	narrowed := ""
-	if slices.ContainsFunc(a.Checks, func(check judge.Check) bool { return check.HasRemark(model.OnlyNarrowed) }) {
-		narrowed = "only some tests"
-	}
-	return "devstate: " + plain.Joined(", ", c.headline(), narrowed) + "\n"
 }

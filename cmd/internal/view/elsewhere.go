@@ -20,18 +20,18 @@ func (s Style) at(place judge.Elsewhere) Style {
 func inProject(place judge.Elsewhere) string { return "In " + plain.Clip(place.Project, pathLimit) }
 
 // tallyElsewhere counts the chat's unmet checks in other projects: "1 check FAILED elsewhere".
-func (c claims) tallyElsewhere() string {
+func (v sessionView) tallyElsewhere() string {
 	all := &judge.Assessment{}
-	for _, place := range c.Elsewhere {
+	for _, place := range v.Elsewhere {
 		all.Checks = append(all.Checks, place.Checks...)
 	}
-	return plain.Enclosed("", newClaims(all, c.Style).tally(func(judge.Check) bool { return true }), " elsewhere")
+	return plain.Enclosed("", newSessionView(all, v.Style).tally(func(judge.Check) bool { return true }), " elsewhere")
 }
 
 // addElsewhere adds the chat's failures in other projects to one section, and its other unmet checks to another.
-func (c claims) addElsewhere(failures, doubtful *section, unit int) {
-	for _, place := range c.Elsewhere {
-		there := newClaims(place.Assessment, c.at(place))
+func (v sessionView) addElsewhere(failures, doubtful *section, unit int) {
+	for _, place := range v.Elsewhere {
+		there := newSessionView(place.Assessment, v.at(place))
 		for _, problem := range place.Problems {
 			failures.add("problem", inProject(place)+": "+there.problemLine(problem, 2*unit))
 		}
@@ -46,9 +46,9 @@ func (c claims) addElsewhere(failures, doubtful *section, unit int) {
 }
 
 // plansElsewhere lists the unfinished items that the chat has in other projects, the begun ones first.
-func (c claims) plansElsewhere(unit int) (sections []*section) {
-	for _, place := range c.Elsewhere {
-		there := newClaims(place.Assessment, c.at(place))
+func (v sessionView) plansElsewhere(unit int) (sections []*section) {
+	for _, place := range v.Elsewhere {
+		there := newSessionView(place.Assessment, v.at(place))
 		heading := fmt.Sprintf("%s, %d of %d items are done (%s). Left:\n", inProject(place), there.Counts[model.Done], len(there.Items), there.Command("status"))
 		s := &section{share: 500, heading: heading}
 		for _, isBegun := range []bool{true, false} {
@@ -68,7 +68,7 @@ func (s Style) elsewhereLines(places []judge.Elsewhere, isAll bool) (lines []str
 	for _, place := range places {
 		there := s.at(place)
 		if isAll {
-			lines = append(lines, fmt.Sprintf("  %s: %s", newClaims(place.Assessment, there).headline(), there.Command("status")))
+			lines = append(lines, fmt.Sprintf("  %s: %s", newSessionView(place.Assessment, there).headline(), there.Command("status")))
 		} else {
 			lines = append(lines, "  "+inProject(place)+", where this chat has worked too:")
 		}

@@ -11,7 +11,6 @@ import (
 	"example.com/devstate.git/state/judge"
 	"example.com/devstate.git/state/model"
 	"example.com/devstate.git/state/review"
-	"example.com/devstate.git/state/rules"
 )
 
 // A Handover is the wording of a review.Report, for Markdown and HTML to lay out. Its texts are
@@ -35,12 +34,6 @@ type Handover struct {
 	History                []HandoverEvent
 	EventCount, Unreadable int
 	Status, Adopt          string // the commands with which to go on
-}
-
-// A VerdictTally counts the checks that have a verdict.
-type VerdictTally struct {
-	Verdict model.Verdict
-	Count   int
 }
 
 // A HandoverItem is a step of the plan.
@@ -97,15 +90,15 @@ type HandoverEvent struct {
 // NewHandover words a report.
 func NewHandover(r *review.Report, style Style) Handover {
 	// Drop the folder and colour: a report is read at the top of the project, and not in a terminal.
-	c := newClaims(r.Assessment, Style{Flags: style.Flags})
+	v := newSessionView(r.Assessment, Style{Flags: style.Flags})
 	h := Handover{
-		SessionID: plain.OneLine(r.SessionID), Headline: c.headline(), AsOf: timestamp(r.At), Generation: r.Generation,
+		SessionID: plain.OneLine(r.SessionID), Headline: v.headline(), AsOf: timestamp(r.At), Generation: r.Generation,
 		Goal: plain.Block(r.Goal, ""), Phase: plain.OneLine(r.Phase), Next: plain.Block(r.NextAction, ""),
-		Rules: c.noteTexts(model.Rule), Done: r.Counts[model.Done], Tallies: c.verdictTallies(func(check judge.Check) bool { return check.Counts }), Lists: c.reportLists(r),
+		Rules: v.noteTexts(model.Rule), Done: r.Counts[model.Done], Tallies: v.verdictTallies(counts), Lists: v.reportLists(r),
 		Warnings: uncommittedLines(r), EventCount: r.EventCount, Unreadable: r.Unreadable,
-		Status: c.Command("status"), Adopt: Style{}.Command("adopt", r.SessionID),
+		Status: v.Command("status"), Adopt: Style{}.Command("adopt", r.SessionID),
 	}
-	h.Commits, h.Unverified = provenCommits(r), c.unverified(r)
+	h.Commits, h.Unverified = provenCommits(r), v.unverified(r)
 	if len(r.OtherChats) > 0 {
 		h.Origin = fmt.Sprintf("The work has %s.", plain.Plural(len(r.OtherChats)+1, "chat"))
 	}
@@ -113,11 +106,11 @@ func NewHandover(r *review.Report, style Style) Handover {
 		h.Origin = plain.Joined(" ", h.Origin, fmt.Sprintf("Adopted from session %s on %s.", plain.OneLine(o.SessionID), timestamp(o.AdoptedAt)))
 	}
 	for _, problem := range r.Problems {
-		h.Problems = append(h.Problems, c.problemLine(problem, unlimited))
+		h.Problems = append(h.Problems, v.problemLine(problem, unlimited))
 	}
 	checks := map[string]*HandoverCheck{}
-	for _, check := range c.worstFirst() {
-		checks[check.ID] = c.reportCheck(check, r.Timelines[check.ID])
+	for _, check := range v.worstFirst() {
+		checks[check.ID] = v.reportCheck(check, r.Timelines[check.ID])
 		if check.Counts || check.Running {
 			h.Checks = append(h.Checks, checks[check.ID])
 		} else {
@@ -125,7 +118,7 @@ func NewHandover(r *review.Report, style Style) Handover {
 		}
 	}
 	for _, it := range r.Items {
-		h.Items = append(h.Items, c.reportItem(it, checks, r))
+		h.Items = append(h.Items, v.reportItem(it, checks, r))
 	}
 	for _, e := range slices.Backward(r.Events) {
 		h.History = append(h.History, HandoverEvent{e.Generation, timestamp(e.At), eventText(e)})
@@ -151,39 +144,24 @@ func eventText(e model.Event) string {
 	return plain.Joined("; ", plain.OneLine(e.Summary), plain.OneLine(e.ReceiptID), plain.Labelled("in session ", plain.OneLine(e.From)))
 }
 
-func (c claims) verdictTallies(keep func(judge.Check) bool) (tallies []VerdictTally) {
-	counts := map[model.Verdict]int{}
-	for _, check := range c.Checks {
-		if keep(check) {
-			counts[shownVerdict(check)]++
-		}
-	}
-	for _, verdict := range slices.Insert(rules.Order(), 1, running) {
-		if counts[verdict] > 0 {
-			tallies = append(tallies, VerdictTally{verdict, counts[verdict]})
-		}
-	}
-	return tallies
-}
-
-func (c claims) noteTexts(kind model.NoteKind) (texts []string) {
-	for _, n := range c.notes(kind) {
+func (v sessionView) noteTexts(kind model.NoteKind) (texts []string) {
+	for _, n := range v.notes(kind) {
 		texts = append(texts, plain.Block(n.Text, "")+aboutMark(n, plainText))
 	}
 	return texts
 }
 
-func (c claims) reportItem(it judge.Item, checks map[string]*HandoverCheck, r *review.Report) HandoverItem {
-	out := HandoverItem{ID: it.ID, Summary: plain.Block(it.Summary, ""), Standing: c.standing(it), Evidence: it.Evidence}
+func (v sessionView) reportItem(it judge.Item, checks map[string]*HandoverCheck, r *review.Report) HandoverItem {
+	out := HandoverItem{ID: it.ID, Summary: plain.Block(it.Summary, ""), Standing: v.standing(it), Evidence: it.Evidence}
 	for _, id := range it.CheckIDs {
 		// A check serves many items, so each is shown with its own proofs in place of the check's.
-		check, shown := c.checks[id], *checks[id]
+		check, shown := v.checks[id], *checks[id]
 		if len(r.Proofs) > 0 {
 			check.Remarks = slices.DeleteFunc(slices.Clone(check.Remarks), func(remark model.Remark) bool { return remark.Code == model.FixProven })
 			shown.Remarks = remarks(check)
 		}
-		if atHand := c.stepAtHand(it, check); atHand != "" {
-			out.Basis = id + " is now with " + atHand
+		if later := v.takenOverBy(it, check); later != "" {
+			out.Basis = id + " is now with " + later
 			out.Evidence = model.Unknown
 		} else {
 			out.Checks = append(out.Checks, &shown)
@@ -195,10 +173,10 @@ func (c claims) reportItem(it judge.Item, checks map[string]*HandoverCheck, r *r
 		}
 	}
 	if len(it.CheckIDs) == 0 {
-		out.Basis = c.evidence(judge.Item{Progress: it.Progress, EffectiveBasis: it.EffectiveBasis}, unlimited)
+		out.Basis = v.evidence(judge.Item{Progress: it.Progress, EffectiveBasis: it.EffectiveBasis}, unlimited)
 	}
 	for _, id := range it.After {
-		out.After = append(out.After, Prerequisite{id, c.done[id]})
+		out.After = append(out.After, Prerequisite{id, v.done[id]})
 	}
 	for _, commit := range r.Commits[it.ID] {
 		shown := HandoverCommit{ID: fmt.Sprintf("%.7s", plain.OneLine(commit.ID)), Subject: plain.OneLine(commit.Subject)}
@@ -211,7 +189,7 @@ func (c claims) reportItem(it judge.Item, checks map[string]*HandoverCheck, r *r
 		out.Caveats = append(out.Caveats, "Marked done unverified: "+plain.Block(it.Unverified, ""))
 	}
 	for _, id := range it.CheckIDs {
-		if c.checks[id].HasRemark(model.TestsWeakened) {
+		if v.checks[id].HasRemark(model.TestsWeakened) {
 			out.Caveats = append(out.Caveats, fmt.Sprintf("Check %s has the remark %s", id, model.TestsWeakened))
 		}
 	}
@@ -221,10 +199,10 @@ func (c claims) reportItem(it judge.Item, checks map[string]*HandoverCheck, r *r
 	return out
 }
 
-func (c claims) reportCheck(check judge.Check, t *review.Timeline) *HandoverCheck {
+func (v sessionView) reportCheck(check judge.Check, t *review.Timeline) *HandoverCheck {
 	out := &HandoverCheck{
 		ID: check.ID, Command: commandOf(check.Argv, check.Cwd, unlimited), Verdict: shownVerdict(check), ItemIDs: check.ItemIDs,
-		Outcome: finding(check, c.At, unlimited/4), Remarks: remarks(check),
+		Outcome: finding(check, v.At, unlimited/4), Remarks: remarks(check),
 	}
 	if check.CoveredBy != nil {
 		out.Outcome += "; covered by " + *check.CoveredBy
@@ -232,9 +210,9 @@ func (c claims) reportCheck(check judge.Check, t *review.Timeline) *HandoverChec
 	if check.Receipt != nil {
 		out.Commit = fmt.Sprintf("%.12s", plain.OneLine(check.Receipt.GitHead))
 	}
-	out.Remedies = c.remedies(check)
+	out.Remedies = v.remedies(check)
 	for i, past := range t.Runs {
-		out.Runs = append(out.Runs, c.reportRun(past, check.Running && i == len(t.Runs)-1))
+		out.Runs = append(out.Runs, v.reportRun(past, check.Running && i == len(t.Runs)-1))
 	}
 	if t.RunCount > 0 {
 		out.RunSummary = plain.Plural(t.RunCount, "run")
@@ -268,40 +246,40 @@ func (s Style) reportRun(past review.PastRun, live bool) HandoverRun {
 	return run
 }
 
-func (c claims) reportLists(r *review.Report) []HandoverList {
+func (v sessionView) reportLists(r *review.Report) []HandoverList {
 	var questions, live, effects, files, drops []string
-	for _, q := range c.Questions {
+	for _, q := range v.Questions {
 		questions = append(questions, plain.Joined("\n", plain.Block(q.Summary, ""), plain.Labelled("Until: ", plain.Block(q.Until, "")), plain.Labelled("Affects: ", strings.Join(q.ItemIDs, ", "))))
 	}
-	for _, check := range c.Checks {
+	for _, check := range v.Checks {
 		if check.Running {
-			live = append(live, c.checkLine(check, c.At, plainText))
+			live = append(live, v.checkLine(check, v.At, plainText))
 		}
 	}
-	for _, it := range c.Items {
+	for _, it := range v.Items {
 		if it.DelegatedTo != "" && it.Progress == model.InProgress {
-			live = append(live, fmt.Sprintf("%s was delegated to %s %s: collect it, do not redo it", it.ID, plain.OneLine(it.DelegatedTo), plain.Ago(it.StartedAt, c.At)))
+			live = append(live, it.ID+" was delegated "+v.delegation(it, unlimited))
 		}
 	}
-	for _, agent := range c.Subagents {
-		live = append(live, subagentLine(agent, c.At))
+	for _, agent := range v.Subagents {
+		live = append(live, subagentLine(agent, v.At))
 	}
-	for _, e := range c.Effects {
-		effects = append(effects, strings.TrimPrefix(effectLine(e, c.At, unlimited), "Once: "))
+	for _, e := range v.Effects {
+		effects = append(effects, strings.TrimPrefix(effectLine(e, v.At, unlimited), "Once: "))
 	}
-	for _, f := range c.Files {
-		line, remedy := c.fileLine(f, unlimited)
+	for _, f := range v.Files {
+		line, remedy := v.fileLine(f, unlimited)
 		files = append(files, plain.Joined("\n", line, remedy))
 	}
 	if earlier := r.DropCount - len(r.Drops); earlier > 0 {
-		drops = append(drops, plain.Plural(earlier, "earlier drop")+": "+c.Command("log"))
+		drops = append(drops, plain.Plural(earlier, "earlier drop")+": "+v.Command("log"))
 	}
 	for _, e := range r.Drops {
 		drops = append(drops, eventText(e))
 	}
 	return slices.DeleteFunc([]HandoverList{
 		{"Open questions", questions}, {"Live work", live},
-		{"Weakened tests", weakenedTests(r)}, {"Decisions", c.notesOfWork(r, model.Decision)}, {"Dead ends", c.notesOfWork(r, model.DeadEnd)}, {"Notes", c.noteTexts(model.Plain)},
+		{"Weakened tests", weakenedTests(r)}, {"Decisions", v.notesOfWork(r, model.Decision)}, {"Dead ends", v.notesOfWork(r, model.DeadEnd)}, {"Notes", v.noteTexts(model.Plain)},
 		{"Run once", effects}, {"Observed files", files}, {"Dropped", drops},
 	}, func(list HandoverList) bool { return len(list.Entries) == 0 })
 }

@@ -21,9 +21,9 @@ func aboutMark(n judge.Note, limit int) string {
 	case n.About == nil:
 		return ""
 	case n.Changed:
-		return " [changed since: " + someOf(n.About.ChangedPaths, len(n.About.ChangedPaths), ", ", limit) + "]"
+		return " [changed since: " + listed(n.About.ChangedPaths, limit) + "]"
 	}
-	return " [about " + someOf(n.About.Paths, len(n.About.Paths), ", ", limit) + "]"
+	return " [about " + listed(n.About.Paths, limit) + "]"
 }
 
 // Notes lists what a search has found, each note below its origin, and then what could not be searched.

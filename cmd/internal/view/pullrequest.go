@@ -37,7 +37,7 @@ func provenCommits(r *review.Report) (commits []ProvenCommit) {
 
 func proofText(proof model.Proof) string {
 	if proof.Code == receipt.FixProven {
-		return "Red, then green with the test unchanged: " + someOf(proof.Tests, len(proof.Tests), ", ", plainText)
+		return "Red, then green with the test unchanged: " + listed(proof.Tests, plainText)
 	}
 	return remarkText(model.Remark{Code: model.RemarkCode(proof.Code), Seen: proof.Seen, Tests: proof.Tests, FailedIn: proof.FailedIn, Files: proof.Files})
 }
@@ -60,24 +60,24 @@ func weakenedTests(r *review.Report) (lines []string) {
 	return lines
 }
 
-func (c claims) notesOfWork(r *review.Report, kind model.NoteKind) (texts []string) {
+func (v sessionView) notesOfWork(r *review.Report, kind model.NoteKind) (texts []string) {
 	for _, note := range r.ChatNotes {
 		if note.Kind == kind {
 			texts = append(texts, plain.Block(note.Text, ""))
 		}
 	}
-	return append(model.Distinct(texts), c.noteTexts(kind)...)
+	return append(model.Distinct(texts), v.noteTexts(kind)...)
 }
 
 // unverified lists what a reviewer might take for checked, and is not. It is for work that has commits.
-func (c claims) unverified(r *review.Report) (lines []string) {
+func (v sessionView) unverified(r *review.Report) (lines []string) {
 	if r.WorkCommits == nil {
 		return nil
 	}
-	if !slices.ContainsFunc(c.Checks, func(check judge.Check) bool { return check.Counts && check.Kind == "test" }) {
+	if !slices.ContainsFunc(v.Checks, func(check judge.Check) bool { return check.Counts && check.Kind == "test" }) {
 		lines = append(lines, "No test was run")
 	}
-	for _, check := range c.worstFirst() {
+	for _, check := range v.worstFirst() {
 		command := commandOf(check.Argv, check.Cwd, plainText)
 		switch {
 		case !check.Counts:
@@ -94,7 +94,7 @@ func (c claims) unverified(r *review.Report) (lines []string) {
 		}
 	}
 	if unproven != nil {
-		lines = append(lines, "No test was seen to fail before, and pass with: "+someOf(unproven, len(unproven), ", ", plainText))
+		lines = append(lines, "No test was seen to fail before, and pass with: "+listed(unproven, plainText))
 	}
 	return lines
 }

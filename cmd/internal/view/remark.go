@@ -13,7 +13,7 @@ import (
 // remarkText words a remark. It states what was observed, and never guesses at intent.
 func remarkText(r model.Remark) string {
 	const room = 70
-	tests, files := someOf(r.Tests, len(r.Tests), ", ", room), someOf(r.Files, len(r.Files), ", ", room)
+	tests, files := listed(r.Tests, room), listed(r.Files, room)
 	switch {
 	case r.Code == model.Flaky:
 		return "flaky: it has passed and failed on the same bytes"

@@ -118,7 +118,7 @@ func Run(run *review.Run, style Style) string {
 	p.Line("Started:  %s, took %s", timestamp(r.StartedAt), duration(r))
 	p.Line("Recorded: %s", howRecorded(r))
 	p.Field("Git HEAD: ", plain.OneLine(r.GitHead))
-	p.Field("Terms:    ", remarks(judge.Check{Terms: r.Terms, Receipt: r}))
+	p.Field("Options:  ", remarks(judge.Check{Terms: r.Terms, Receipt: r}))
 	p.Field("Cache:    partly replayed by ", plain.OneLine(r.Cache.ReplayedBy))
 	if b := r.Binding; b != nil && b.Problem == "" {
 		p.Line("Scope:    %s, fingerprint %.16s", plain.Plural(b.Files, "file"), plain.OneLine(b.After))
@@ -145,9 +145,9 @@ func Run(run *review.Run, style Style) string {
 func howRecorded(r *receipt.Receipt) string {
 	switch {
 	case r.Captured:
-		return "captured by a function in the agent's shell"
+		return "by a shell function"
 	case r.Witnessed:
-		return "witnessed by a hook, from the host's report; only the lines with results and failures are kept"
+		return "by the hooks, from the host's report; only the lines with results and failures are kept"
 	}
 	return "by devstate itself"
 }

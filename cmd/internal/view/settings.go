@@ -6,8 +6,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"example.com/devstate.git/cmd/internal/ops"
 	"example.com/devstate.git/cmd/internal/view/plain"
-	"example.com/devstate.git/state/fault"
 )
 
 // An EditWording has the phrases that say what happened to a host's settings file.
@@ -19,27 +19,19 @@ var (
 	Uninstalling = EditWording{done: "%s taken out of", wouldDo: "%s would be taken out of", needless: "no %s of ours in"}
 )
 
-// A SettingsEdit is a change to one host's settings. Its diff is empty if none was needed.
-type SettingsEdit struct {
-	Host, File, Diff string
-	// Subject is what the edit changes. Empty means hooks.
-	Subject string
-	Advice  []fault.Diagnostic
-}
-
 // Edited has a line for each edit, in a dry run with its diff. What is left to do or to know follows them.
-func (w EditWording) Edited(edits []SettingsEdit, dryRun bool) string {
+func (w EditWording) Edited(edits []ops.SettingsEdit, dryRun bool) string {
 	var p plain.Page
 	for _, edit := range edits {
 		subject := cmp.Or(edit.Subject, "hooks")
 		switch {
 		case edit.Diff == "":
-			p.Line("%s: "+w.needless+" %s", edit.Host, subject, edit.File)
+			p.Line("%s: "+w.needless+" %s", edit.Title, subject, edit.File)
 		case dryRun:
-			p.Line("%s: "+w.wouldDo+" %s", edit.Host, subject, edit.File)
+			p.Line("%s: "+w.wouldDo+" %s", edit.Title, subject, edit.File)
 			p.WriteString(printableDiff(edit.Diff))
 		default:
-			p.Line("%s: "+w.done+" %s", edit.Host, subject, edit.File)
+			p.Line("%s: "+w.done+" %s", edit.Title, subject, edit.File)
 		}
 	}
 	var said []string

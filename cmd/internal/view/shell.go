@@ -10,7 +10,8 @@ import (
 	"example.com/devstate.git/receipt"
 )
 
-// This file spells commands for the reader's shell. Each leaves that shell's folder and variables as they were.
+// This file spells commands for the reader's shell. Each leaves that shell's folder and variables as they were,
+// except in cmd, which restores the folder only after a success, and then clears the variables.
 
 // stopOnFailure ends a line of PowerShell. Version 5.1 has no &&, and exit would close the reader's terminal.
 const stopOnFailure = "if (!$?) { throw }"

@@ -19,7 +19,7 @@ const (
 
 // A statusPage is the status for a person.
 type statusPage struct {
-	claims
+	sessionView
 	plain.Page
 	full    bool
 	leftOut []string
@@ -27,7 +27,7 @@ type statusPage struct {
 
 // Status is the assessment for a person. Unless full is set, long lists and texts are cut.
 func Status(a *judge.Assessment, style Style, full bool) string {
-	p := statusPage{claims: newClaims(a, style), full: full}
+	p := statusPage{sessionView: newSessionView(a, style), full: full}
 	p.Line("%s, generation %d: %s", p.paint(bold, "Session "+a.SessionID), a.Generation, p.headline())
 	for _, problem := range a.Problems {
 		p.Line("%s", p.problemLine(problem, unlimited))
@@ -113,12 +113,12 @@ func (p *statusPage) itemLines() (lines []string) {
 	return lines
 }
 
-func (c claims) itemDetail(it judge.Item) string {
+func (v sessionView) itemDetail(it judge.Item) string {
 	delegated := ""
 	if it.DelegatedTo != "" {
-		delegated = fmt.Sprintf("to %s %s: collect it, do not redo it", plain.OneLine(it.DelegatedTo), plain.Ago(it.StartedAt, c.At))
+		delegated = v.delegation(it, unlimited)
 	}
-	return plain.Joined("; ", c.evidence(it, unlimited), delegated, plain.Labelled("after ", strings.Join(c.waitingFor(it), ", ")))
+	return plain.Joined("; ", v.evidence(it, unlimited), delegated, plain.Labelled("after ", strings.Join(v.waitingFor(it), ", ")))
 }
 
 func (p *statusPage) checkLines() (lines []string) {
@@ -170,15 +170,15 @@ func (p *statusPage) questionLines() (lines []string) {
 	return lines
 }
 
-func (c claims) workLines() (lines []string) {
-	for _, agent := range c.Subagents {
-		lines = append(lines, "  "+subagentLine(agent, c.At))
+func (v sessionView) workLines() (lines []string) {
+	for _, agent := range v.Subagents {
+		lines = append(lines, "  "+subagentLine(agent, v.At))
 	}
-	for _, run := range c.harmlessUnrecorded() {
-		lines = append(lines, "  "+c.problemLine(run, unlimited))
+	for _, run := range v.harmlessUnrecorded() {
+		lines = append(lines, "  "+v.problemLine(run, unlimited))
 	}
-	for _, e := range c.Effects {
-		lines = append(lines, "  "+effectLine(e, c.At, unlimited))
+	for _, e := range v.Effects {
+		lines = append(lines, "  "+effectLine(e, v.At, unlimited))
 	}
 	return lines
 }
@@ -201,4 +201,17 @@ func (p *statusPage) noteLines(notes []judge.Note) (lines []string) {
 		lines = append(lines, fmt.Sprintf("  %s  %s", p.paint(faint, plain.OneLine(n.ID)), text+aboutMark(n, plainText)))
 	}
 	return lines
+}
+
+// Line is the status in one short line, for a prompt or a status bar.
+func Line(a *judge.Assessment, style Style) string {
+	if a == nil {
+		return ""
+	}
+	v := newSessionView(a, style)
+	narrowed := ""
+	if slices.ContainsFunc(a.Checks, func(check judge.Check) bool { return check.HasRemark(model.OnlyNarrowed) }) {
+		narrowed = "only some tests"
+	}
+	return "devstate: " + plain.Joined(", ", v.headline(), narrowed) + "\n"
 }

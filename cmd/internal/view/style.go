@@ -1,4 +1,4 @@
-// Package view has all of devstate's wording and every remedy. It turns what package ops answers
+// Package view has all of devstate's wording and every remedy. It turns finished values
 // into text, and goes by typed causes and codes, never by a sentence. Every function is pure: no
 // clock, no disk, no terminal.
 //
@@ -40,6 +40,14 @@ type Style struct {
 // Command returns a devstate command that can be pasted into a shell.
 func (s Style) Command(args ...string) string {
 	return s.goingThere(s.join(slices.Concat([]string{"devstate"}, args[:1], s.Flags, args[1:])...))
+}
+
+// inSession returns the style for commands about another session, or this style if id is empty.
+func (s Style) inSession(id string) Style {
+	if id != "" {
+		s.Flags = []string{"--session", id}
+	}
+	return s
 }
 
 // goingThere makes a line run in the style's project, and leave the reader's shell where it is.

@@ -24,7 +24,7 @@ func (agent Agent) Refutation(r *judge.Refutation, edits []string) string {
 		}
 		return opening + "only " + commandOf(r.Narrowed.Argv, r.Narrowed.Cwd, plainText) + " has run on these files. Say so, or run " + whole + "\n"
 	case r.Gate.Open():
-		return opening + "no check has run since the edits of " + someOf(receipt.MaskedPaths(edits), len(edits), ", ", plainText) + ". Run it now, or tell the user what is unverified.\n"
+		return opening + "no check has run since the edits of " + listed(receipt.MaskedPaths(edits), plainText) + ". Run it now, or tell the user what is unverified.\n"
 	}
 	for i := range r.Gate.Checks {
 		r.Gate.Checks[i].ItemIDs = nil
@@ -34,27 +34,27 @@ func (agent Agent) Refutation(r *judge.Refutation, edits []string) string {
 
 // TurnLine is the one line that the person gets at the end of a turn, the worst first. It is "" if there is nothing to say.
 func TurnLine(stop *judge.Stop, hasUnsupportedClaim bool) string {
-	c := newClaims(stop.Assessment, Style{})
+	v := newSessionView(stop.Assessment, Style{})
 	var parts []string
 	if stop.HasUncheckedEdits() {
 		parts = append(parts, "nothing was run since the edits")
 	}
-	for _, check := range c.Checks {
+	for _, check := range v.Checks {
 		for _, remark := range check.Remarks {
 			switch remark.Code {
 			case model.TestsWeakened:
-				parts = append(parts, "a failing test was weakened ("+someOf(remark.Tests, len(remark.Tests), ", ", commandInLine)+")")
+				parts = append(parts, "a failing test was weakened ("+listed(remark.Tests, commandInLine)+")")
 			case model.LeftUncommitted:
-				parts = append(parts, "tested but left out of the commit: "+someOf(remark.Files, len(remark.Files), ", ", commandInLine))
+				parts = append(parts, "tested but left out of the commit: "+listed(remark.Files, commandInLine))
 			}
 		}
 	}
-	for _, tally := range c.verdictTallies(func(check judge.Check) bool { return check.Counts }) {
-		parts = append(parts, c.commandsThatAre(tally))
+	for _, tally := range v.verdictTallies(counts) {
+		parts = append(parts, v.commandsThatAre(tally))
 	}
-	parts = append(parts, c.tallyElsewhere())
-	if len(c.Unrecorded) > 0 {
-		parts = append(parts, plain.Plural(len(c.Unrecorded), "run")+" could not be recorded")
+	parts = append(parts, v.tallyElsewhere())
+	if len(v.Unrecorded) > 0 {
+		parts = append(parts, plain.Plural(len(v.Unrecorded), "run")+" could not be recorded")
 	}
 	if hasUnsupportedClaim {
 		parts = append(parts, "no receipt supports all that the agent says passes")
@@ -66,9 +66,9 @@ func TurnLine(stop *judge.Stop, hasUnsupportedClaim bool) string {
 const commandInLine = 60
 
 // commandsThatAre names the checks that count and have one verdict: "go test ./... FAILED (TestB)".
-func (c claims) commandsThatAre(tally VerdictTally) string {
+func (v sessionView) commandsThatAre(tally VerdictTally) string {
 	var commands, details []string
-	for _, check := range c.Checks {
+	for _, check := range v.Checks {
 		if !check.Counts || shownVerdict(check) != tally.Verdict {
 			continue
 		}
@@ -83,6 +83,6 @@ func (c claims) commandsThatAre(tally VerdictTally) string {
 		}
 	}
 	details = model.Distinct(details)
-	return someOf(commands, len(commands), ", ", commandInLine+len("(in ...)")) + " " + string(tally.Verdict) +
-		plain.Enclosed(" (", someOf(details, len(details), ", ", commandInLine), ")")
+	return listed(commands, commandInLine+len("(in ...)")) + " " + string(tally.Verdict) +
+		plain.Enclosed(" (", listed(details, commandInLine), ")")
 }

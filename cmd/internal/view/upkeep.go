@@ -17,7 +17,7 @@ func Validated(a *judge.Assessment, style Style) string {
 		p.Line("%s", style.problemLine(problem, unlimited))
 	}
 	if len(a.Problems) == 0 {
-		p.Line("Session %s is whole at generation %d; its evidence: %s", a.SessionID, a.Generation, newClaims(a, style).headline())
+		p.Line("Session %s is whole at generation %d; its evidence: %s", a.SessionID, a.Generation, newSessionView(a, style).headline())
 	}
 	return p.String()
 }

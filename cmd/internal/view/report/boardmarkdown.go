@@ -10,7 +10,7 @@ import (
 // BoardMarkdown renders the board as a list, since a table would not fit a narrow page.
 func BoardMarkdown(board view.Board) string {
 	var p markdownPage
-	p.Line("# Board: %s\n", board.Headline)
+	p.Line("# Overview: %s\n", board.Headline)
 	p.Line("As of %s. Each session is judged against the files of its own worktree.", board.AsOf)
 	p.list("Problems", board.Problems)
 	for i, row := range board.Rows {

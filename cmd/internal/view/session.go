@@ -15,36 +15,64 @@ import (
 	"example.com/devstate.git/state/rules"
 )
 
-// claims is an assessment with a style, and with its checks and finished items indexed by id.
-type claims struct {
+// A sessionView is an assessment with a style, and with its checks and finished items indexed by id.
+type sessionView struct {
 	*judge.Assessment
 	Style
 	checks map[string]judge.Check
 	done   map[string]bool
 }
 
-func newClaims(a *judge.Assessment, style Style) claims {
-	c := claims{a, style, map[string]judge.Check{}, map[string]bool{}}
+func newSessionView(a *judge.Assessment, style Style) sessionView {
+	v := sessionView{a, style, map[string]judge.Check{}, map[string]bool{}}
 	for _, check := range a.Checks {
-		c.checks[check.ID] = check
+		v.checks[check.ID] = check
 	}
 	for _, it := range a.Items {
-		c.done[it.ID] = it.Progress == model.Done
+		v.done[it.ID] = it.Progress == model.Done
 	}
-	return c
+	return v
 }
 
-func (c claims) active(it judge.Item) bool { return c.ActiveItemID != nil && *c.ActiveItemID == it.ID }
+func (v sessionView) active(it judge.Item) bool {
+	return v.ActiveItemID != nil && *v.ActiveItemID == it.ID
+}
+
+// A VerdictTally counts the checks that have a verdict.
+type VerdictTally struct {
+	Verdict model.Verdict
+	Count   int
+}
+
+// shownOrder lists the verdicts as they are shown, worst first.
+func shownOrder() []model.Verdict { return slices.Insert(rules.Order(), 1, running) }
+
+func counts(check judge.Check) bool { return check.Counts }
+
+func (v sessionView) verdictTallies(keep func(judge.Check) bool) (tallies []VerdictTally) {
+	found := map[model.Verdict]int{}
+	for _, check := range v.Checks {
+		if keep(check) {
+			found[shownVerdict(check)]++
+		}
+	}
+	for _, verdict := range shownOrder() {
+		if found[verdict] > 0 {
+			tallies = append(tallies, VerdictTally{verdict, found[verdict]})
+		}
+	}
+	return tallies
+}
 
 // tally counts the checks that keep selects, worst first: "1 check FAILED, 2 STALE".
-func (c claims) tally(keep func(judge.Check) bool) string {
+func (v sessionView) tally(keep func(judge.Check) bool) string {
 	var parts []string
-	for _, tally := range c.verdictTallies(keep) {
+	for _, tally := range v.verdictTallies(keep) {
 		count := strconv.Itoa(tally.Count)
 		if parts == nil {
 			count = plain.Plural(tally.Count, "check")
 		}
-		parts = append(parts, count+" "+c.verdict(tally.Verdict))
+		parts = append(parts, count+" "+v.verdict(tally.Verdict))
 	}
 	return strings.Join(parts, ", ")
 }
@@ -53,41 +81,41 @@ func (c claims) tally(keep func(judge.Check) bool) string {
 func isDebugging(c judge.Check) bool { return !c.Counts && !c.Running && c.CoveredBy == nil }
 
 // headline is the session's verdict in a few words.
-func (c claims) headline() string {
+func (v sessionView) headline() string {
 	var invalid, files string
-	if c.Status == fault.StatusInvalid {
-		invalid = c.paint(red, "INVALID")
+	if v.Status == fault.StatusInvalid {
+		invalid = v.paint(red, "INVALID")
 	}
 	changed := 0
-	for _, f := range c.Files {
+	for _, f := range v.Files {
 		if f.Verdict != model.Fresh {
 			changed++
 		}
 	}
 	if changed > 0 {
-		files = plain.Plural(changed, "observed file") + " " + c.verdict(model.Stale)
+		files = plain.Plural(changed, "observed file") + " " + v.verdict(model.Stale)
 	}
 	none := "no evidence yet"
-	if len(c.Elsewhere) > 0 {
+	if len(v.Elsewhere) > 0 {
 		none = "no evidence here"
 	}
-	return plain.Joined(", ", invalid, cmp.Or(c.tally(func(check judge.Check) bool { return check.Counts }), none), files, c.tallyElsewhere())
+	return plain.Joined(", ", invalid, cmp.Or(v.tally(counts), none), files, v.tallyElsewhere())
 }
 
 // evidence words what supports an item: "STALE c1", or "declared, no evidence".
-func (c claims) evidence(it judge.Item, limit int) string {
+func (v sessionView) evidence(it judge.Item, limit int) string {
 	var parts []string
 	checkIDs := slices.DeleteFunc(slices.Clone(it.CheckIDs), func(id string) bool {
-		atHand := c.stepAtHand(it, c.checks[id])
-		if atHand != "" {
-			parts = append(parts, id+" is now with "+atHand)
+		later := v.takenOverBy(it, v.checks[id])
+		if later != "" {
+			parts = append(parts, id+" is now with "+later)
 		}
-		return atHand != ""
+		return later != ""
 	})
-	for _, verdict := range slices.Insert(rules.Order(), 1, running) {
-		ids := slices.DeleteFunc(slices.Clone(checkIDs), func(id string) bool { return shownVerdict(c.checks[id]) != verdict })
+	for _, verdict := range shownOrder() {
+		ids := slices.DeleteFunc(slices.Clone(checkIDs), func(id string) bool { return shownVerdict(v.checks[id]) != verdict })
 		if len(ids) > 0 {
-			parts = append(parts, c.verdict(verdict)+" "+plain.Cut(strings.Join(ids, " "), limit))
+			parts = append(parts, v.verdict(verdict)+" "+plain.Cut(strings.Join(ids, " "), limit))
 		}
 	}
 	switch {
@@ -105,16 +133,16 @@ func (c claims) evidence(it judge.Item, limit int) string {
 		plain.Labelled("unverified: ", plain.Clip(it.Unverified, limit)), plain.Labelled("dropped ", plain.Cut(strings.Join(dropped, ", "), limit)))
 }
 
-// stepAtHand returns the unfinished item to which a finished item's failing check now belongs, or "". That is the
-// item under which it has failed, in tests that HEAD does not have.
-func (c claims) stepAtHand(finished judge.Item, check judge.Check) string {
+// takenOverBy returns the item in progress that has made a finished item's check fail, or "". Such a failure is
+// expected while that item's code is unwritten, unless one of the failing tests is in HEAD already.
+func (v sessionView) takenOverBy(finished judge.Item, check judge.Check) string {
 	if finished.Progress != model.Done || check.Verdict != model.Failed || check.Receipt == nil {
 		return ""
 	}
 	if failure := check.Receipt.Failure; failure != nil && slices.ContainsFunc(failure.Tests, func(test receipt.FailedTest) bool { return test.Committed }) {
 		return ""
 	}
-	for _, it := range c.Items {
+	for _, it := range v.Items {
 		if it.Progress == model.InProgress && slices.Contains(it.CheckIDs, check.ID) && check.StartedAt.After(it.StartedAt) {
 			return it.ID
 		}
@@ -122,12 +150,17 @@ func (c claims) stepAtHand(finished judge.Item, check judge.Check) string {
 	return ""
 }
 
-func (c claims) waitingFor(it judge.Item) []string {
-	return slices.DeleteFunc(slices.Clone(it.After), func(id string) bool { return c.done[id] })
+// delegation says who has a delegated item, and since when.
+func (v sessionView) delegation(it judge.Item, limit int) string {
+	return fmt.Sprintf("to %s %s: collect it, do not redo it", plain.Clip(it.DelegatedTo, limit), plain.Ago(it.StartedAt, v.At))
+}
+
+func (v sessionView) waitingFor(it judge.Item) []string {
+	return slices.DeleteFunc(slices.Clone(it.After), func(id string) bool { return v.done[id] })
 }
 
 // standing returns an item's progress as one word for people.
-func (c claims) standing(it judge.Item) string {
+func (v sessionView) standing(it judge.Item) string {
 	switch {
 	case it.Progress == model.Done:
 		return "done"
@@ -135,7 +168,7 @@ func (c claims) standing(it judge.Item) string {
 		return "blocked"
 	case it.DelegatedTo != "":
 		return "delegated"
-	case c.active(it):
+	case v.active(it):
 		return "active"
 	case it.Progress == model.InProgress:
 		return "started"
@@ -145,14 +178,14 @@ func (c claims) standing(it judge.Item) string {
 	return "waiting"
 }
 
-func (c claims) notes(kinds ...model.NoteKind) []judge.Note {
-	return slices.DeleteFunc(slices.Clone(c.Notes), func(n judge.Note) bool { return !slices.Contains(kinds, n.Kind) })
+func (v sessionView) notes(kinds ...model.NoteKind) []judge.Note {
+	return slices.DeleteFunc(slices.Clone(v.Notes), func(n judge.Note) bool { return !slices.Contains(kinds, n.Kind) })
 }
 
 // worstFirst returns the checks sorted by verdict, and oldest first within a verdict.
-func (c claims) worstFirst() []judge.Check {
+func (v sessionView) worstFirst() []judge.Check {
 	order := rules.Order()
-	return slices.SortedStableFunc(slices.Values(c.Checks), func(a, b judge.Check) int {
+	return slices.SortedStableFunc(slices.Values(v.Checks), func(a, b judge.Check) int {
 		return slices.Index(order, a.Verdict) - slices.Index(order, b.Verdict)
 	})
 }
