@@ -255,6 +255,7 @@ linters:
           deny:
             - {pkg: example.com/devstate.git, desc: see docs/contributing/README.md}
           allow:
+            - example.com/devstate.git/receipt/internal/kit
             - example.com/devstate.git/receipt/internal/ecosystem
             - example.com/devstate.git/receipt/internal/shell
             - example.com/devstate.git/lock
@@ -265,6 +266,7 @@ linters:
           deny:
             - {pkg: example.com/devstate.git, desc: see docs/contributing/README.md}
           allow:
+            - example.com/devstate.git/receipt/internal/kit
             - example.com/devstate.git/lock
             - example.com/devstate.git/schemas
 formatters:
