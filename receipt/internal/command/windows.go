@@ -33,6 +33,7 @@ func outlineForWindows(words []string) (commands [][]string, isPlain bool) {
 			argv = []string{"cd", strings.Trim(argv[len(argv)-1], `"'`)} // without an option such as /d
 		}
 		if len(argv) > 0 {
+			isPlain = isPlain && argv[0] != "set" // in cmd it sets a variable, which may skip tests
 			commands = append(commands, argv)
 		}
 	}

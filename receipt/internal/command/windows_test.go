@@ -14,6 +14,7 @@ func TestScriptsOfCmdAndPowerShell(t *testing.T) {
 	}{
 		{[]string{"cmd", "/c", "go", "vet"}, Lint, ".", true},
 		{[]string{"cmd.exe", "/d", "/C", "cd /d api && go test 2>&1"}, Test, "api", true},
+		{[]string{"cmd", "/c", "set SKIP_SLOW=1&& go test"}, Test, ".", false},
 		{[]string{"powershell", "-NoProfile", "-Command", "Set-Location api; go test $which"}, Test, "api", false},
 		{[]string{"pwsh", "-WorkingDirectory", "api", "-c", "go test"}, Test, ".", false},
 		{[]string{"pwsh", "-File", "./test.ps1"}, Test, ".", false},

@@ -272,7 +272,7 @@ func (q *inquest) outcomeOfSuccess(f *finding, outcome Outcome) Outcome {
 	case f.isLost:
 		outcome.Why = "it passed in a folder that only its shell knew"
 	case slices.ContainsFunc(f.premises, q.mayHaveFailed):
-		outcome.Why = "it passed, but its folder or its variables depend on a command that may have failed"
+		outcome.Why = "it passed, but its folder or its settings depend on a command that may have failed"
 	case needsOutput && f.isPartial && !hasRunTests:
 		outcome.Why = "it exited with 0, but its output was not seen"
 	case f.sharesSummary && (mayHaveRunNothing(f.output) || f.summary.Failures && !f.line.IsBareTool()):

@@ -94,6 +94,7 @@ func TestOutcomes(t *testing.T) {
 		// The folder or the variables depend on a command that may have failed.
 		{"git pull && cd sub; go test", 0, goPass, "go test unproven"},
 		{"git pull && export DB=1; go test", 0, goPass, "go test unproven"},
+		{"git pull && set -o pipefail; go vet | tail", 0, "", "go vet unproven"},
 		{"! git diff --quiet && cd sub; go test", 0, goPass, "go test unproven"},
 		{"git pull && cd sub && go test", 0, goPass, "go test 0"},
 		{"cd sub && export DB=1; go test", 0, goPass, "go test 0"},

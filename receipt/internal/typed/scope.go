@@ -17,7 +17,7 @@ type scope struct {
 	// isLost means that the shell has left dir for a folder that is not known.
 	isLost    bool
 	variables []variable
-	// premises are the steps that must have succeeded for the folder and the variables to be these, as in "make && cd sub".
+	// premises are the steps that must have succeeded for the folder, the variables and pipefail to be these, as in "make && cd sub".
 	premises []*Step
 	sourced  []string
 	// hidesVariables means that other variables may have been set too.

@@ -181,7 +181,7 @@ func (w *walker) binary(command *syntax.BinaryCmd, s *scope, at placement) endin
 		at.isConditional = at.isConditional || isUntold
 		before := s.clone()
 		right := w.statement(command.Y, s, at)
-		if s.dir != before.dir || !slices.Equal(s.variables, before.variables) {
+		if s.dir != before.dir || s.pipefail != before.pipefail || !slices.Equal(s.variables, before.variables) {
 			s.premises = slices.Concat(s.premises, left.proven)
 			if isUntold {
 				s.premises = append(s.premises, &Step{}) // a step that is never known to have succeeded
