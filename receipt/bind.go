@@ -8,6 +8,7 @@ import (
 
 	"example.com/devstate.git/receipt/git"
 	"example.com/devstate.git/receipt/internal/command"
+	"example.com/devstate.git/receipt/internal/kit"
 	"example.com/devstate.git/receipt/internal/tree"
 )
 
@@ -78,7 +79,7 @@ const lockFiles = "package-lock.json npm-shrinkwrap.json yarn.lock pnpm-lock.yam
 // withoutHarmless drops the restored files that are known to have kept their bytes throughout the run.
 func (p *Project) withoutHarmless(restored []string, line command.Line, terms Terms) []string {
 	return slices.DeleteFunc(restored, func(name string) bool {
-		return isWordOf(lockFiles, path.Base(name)) || tree.Matches(terms.Rewrites, name) || IsProse(name) && !line.ReadsProse && line.Builds ||
+		return kit.Among(lockFiles, path.Base(name)) || tree.Matches(terms.Rewrites, name) || IsProse(name) && !line.ReadsProse && line.Builds ||
 			line.SetsMetadataOf(p.tree.Abs(name))
 	})
 }

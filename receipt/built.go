@@ -8,6 +8,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"example.com/devstate.git/receipt/internal/kit"
 )
 
 // writes are the files in scope that were written during a run.
@@ -22,7 +24,7 @@ func (p *Project) takeBuilt(ctx context.Context, w *writes, existedBefore func()
 	if previous != nil && previous.Binding != nil {
 		last = *previous.Binding
 	}
-	written := slices.Compact(slices.Sorted(slices.Values(slices.Concat(w.changed, w.touched))))
+	written := kit.SortedSet(w.changed, w.touched)
 	if len(written) == 0 {
 		return last.Built, nil
 	}
@@ -44,8 +46,7 @@ func (p *Project) takeBuilt(ctx context.Context, w *writes, existedBefore func()
 	}
 	w.changed = slices.DeleteFunc(w.changed, isBuilt)
 	w.touched = slices.DeleteFunc(w.touched, isBuilt)
-	all := slices.Compact(slices.Sorted(slices.Values(slices.Concat(built, last.Built))))
-	return MaskedPaths(all), nil
+	return MaskedPaths(kit.SortedSet(built, last.Built)), nil
 }
 
 // A writtenFile is an untracked file that was written while a build ran.
@@ -86,7 +87,7 @@ func isSource(name string) bool {
 }
 
 func hasExtension(name, extensions string) bool {
-	return isWordOf(extensions, path.Ext(name))
+	return kit.Among(extensions, path.Ext(name))
 }
 
 // isFromTypeScript reports a file that tsc writes beside its source.

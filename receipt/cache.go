@@ -10,6 +10,7 @@ import (
 
 	"example.com/devstate.git/receipt/internal/command"
 	"example.com/devstate.git/receipt/internal/ecosystem"
+	"example.com/devstate.git/receipt/internal/kit"
 	"example.com/devstate.git/receipt/internal/tree"
 )
 
@@ -107,7 +108,7 @@ func (p *Project) backdated(line command.Line, now *tree.Snapshot, earlier []*Re
 	if line.MayCompareWholeSeconds() || p.lineOf(last).MayCompareWholeSeconds() {
 		seenFrom = secondAfter(last.FinishedAt)
 		if last.Witnessed { // the same call may have edited these after the build
-			suspects = slices.Compact(slices.Sorted(slices.Values(slices.Concat(suspects, last.Binding.ChangedPaths))))
+			suspects = kit.SortedSet(suspects, last.Binding.ChangedPaths)
 		}
 	}
 	return slices.DeleteFunc(suspects, func(name string) bool {
@@ -130,8 +131,7 @@ func (p *Project) changedSinceLast(now *tree.Snapshot, earlier []*Receipt, isOfT
 	if !isKnown {
 		changed = p.tree.TouchedSince(now, last.StartedAt)
 	}
-	changed = slices.Concat(changed, last.Cache.Backdated)
-	return last, slices.Compact(slices.Sorted(slices.Values(changed)))
+	return last, kit.SortedSet(changed, last.Cache.Backdated)
 }
 
 // missedEdits returns the changed sources for which the compiler would reuse code from before the change.

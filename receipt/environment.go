@@ -1,13 +1,12 @@
 package receipt
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"os"
 	"slices"
 	"strings"
 
 	"example.com/devstate.git/receipt/internal/command"
+	"example.com/devstate.git/receipt/internal/kit"
 )
 
 const fixedSteering = "GOFLAGS GOOS GOARCH GOEXPERIMENT GOWORK PYTEST_ADDOPTS PYTHONOPTIMIZE NODE_OPTIONS RUSTFLAGS CARGO_BUILD_TARGET"
@@ -43,7 +42,7 @@ func (v Variables) ChangedSince(start string) (names []string) {
 		return nil
 	}
 	maySteer := func(name string) bool {
-		return !alwaysDiffers(name) && !isShellSetup(name) && !isWordOf(fixedSteering, name) && !command.IsHarmlessVariable(name+"="+v.Get(name))
+		return !alwaysDiffers(name) && !isShellSetup(name) && !kit.Among(fixedSteering, name) && !command.IsHarmlessVariable(name+"="+v.Get(name))
 	}
 	isSet := map[string]bool{}
 	for _, variable := range v {
@@ -71,8 +70,6 @@ func isShellSetup(name string) bool {
 	return name == "PATH" || beginsWithOneOf("_ VIRTUAL_ENV CONDA_ NVM_ DIRENV_", name) || !isName
 }
 
-func isWordOf(list, word string) bool { return slices.Contains(strings.Fields(list), word) }
-
 func beginsWithOneOf(prefixes, name string) bool {
 	return slices.ContainsFunc(strings.Fields(prefixes), func(prefix string) bool { return strings.HasPrefix(name, prefix) })
 }
@@ -87,8 +84,7 @@ func (v Variables) SHA256() string {
 	gitFolder := v.Get("GIT_EXEC_PATH") + string(os.PathListSeparator)
 	variables = append(variables, "PATH="+strings.TrimPrefix(v.Get("PATH"), gitFolder))
 	slices.Sort(variables)
-	sum := sha256.Sum256([]byte(strings.Join(variables, "\x00")))
-	return hex.EncodeToString(sum[:])
+	return kit.SHA256([]byte(strings.Join(variables, "\x00")))
 }
 
 // alwaysDiffers reports a variable that a shell, a terminal or an agent's host sets for itself.
@@ -98,7 +94,7 @@ func alwaysDiffers(name string) bool {
 		"INVOCATION_ID JOURNAL_STREAM GIT_PREFIX GIT_EXEC_PATH GIT_EDITOR GIT_INDEX_FILE GIT_DIR CLAUDECODE"
 	const prefixes = "DEVSTATE_ BASH_FUNC_ GIT_AUTHOR_ CODEX_ CLAUDE_CODE_ CLAUDE_PID QWEN_CODE_ GEMINI_CLI VSCODE_ KITTY_ WEZTERM_"
 	// Windows keeps each drive's folder in a variable whose name begins with an equals sign.
-	return name == "" || isWordOf(names, name) || beginsWithOneOf(prefixes, name)
+	return name == "" || kit.Among(names, name) || beginsWithOneOf(prefixes, name)
 }
 
 // MayStandIn reports whether a run had all of some other variables, and besides those only variables that are unset,
@@ -108,5 +104,5 @@ func (r *Receipt) MayStandIn(environment []string) bool {
 		_, value, _ := strings.Cut(variable, "=")
 		return value != "" && value != Masked && !slices.Contains(environment, variable) && !slices.Contains(r.OwnVariables, variable)
 	}
-	return len(r.Environment) > len(environment) && isSubset(environment, r.Environment) && !slices.ContainsFunc(r.Environment, isChosen)
+	return len(r.Environment) > len(environment) && kit.IsSubset(environment, r.Environment) && !slices.ContainsFunc(r.Environment, isChosen)
 }

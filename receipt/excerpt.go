@@ -4,9 +4,9 @@ import (
 	"bytes"
 	"maps"
 	"path/filepath"
-	"regexp"
 	"slices"
 
+	"example.com/devstate.git/receipt/internal/kit"
 	"example.com/devstate.git/receipt/internal/testrun"
 )
 
@@ -29,7 +29,7 @@ const (
 // keepExcerpt returns the lines of an output that tell results and, for a failed run, what went wrong. The log
 // counts as whole if the runners' results can be read from it as they can from the output.
 func keepExcerpt(output []byte, hasFailed bool, folder string) ([]byte, Log) {
-	isResult, isFailure := regexp.MustCompile(resultLine), regexp.MustCompile(failureLine)
+	isResult, isFailure := kit.Regexp(resultLine), kit.Regexp(failureLine)
 	var excerpt []byte
 	results, failures := 0, 0
 	followsPanic := false // Rust puts a panic's message on the next line

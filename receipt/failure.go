@@ -7,12 +7,12 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"example.com/devstate.git/receipt/git"
 	"example.com/devstate.git/receipt/internal/command"
+	"example.com/devstate.git/receipt/internal/kit"
 	"example.com/devstate.git/receipt/internal/testfile"
 	"example.com/devstate.git/receipt/internal/testrun"
 	"example.com/devstate.git/receipt/internal/tree"
@@ -122,7 +122,7 @@ func (p *Project) failedTests(r *Receipt, output Output, folder string) (tests [
 			tests = append(tests, FailedTest{Name: name})
 		}
 	}
-	notLoaded := regexp.MustCompile(`^\S+\.(py|[cm]?[jt]sx?)$|^Test suite failed to run$|\._FailedTest`)
+	notLoaded := kit.Regexp(`^\S+\.(py|[cm]?[jt]sx?)$|^Test suite failed to run$|\._FailedTest`)
 	tests = slices.DeleteFunc(tests, func(test FailedTest) bool {
 		return parents[testrun.TestName{Unit: test.Unit, Name: test.Name}] || notLoaded.MatchString(test.Name)
 	})

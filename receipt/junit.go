@@ -15,6 +15,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"example.com/devstate.git/receipt/internal/kit"
 	"example.com/devstate.git/receipt/internal/testrun"
 	"example.com/devstate.git/receipt/internal/tree"
 )
@@ -69,7 +70,7 @@ func (w reportWatch) files() (files []string, err error) {
 		}
 		return nil
 	}, doublestar.WithNoFollow())
-	return slices.Compact(slices.Sorted(slices.Values(files))), err
+	return kit.SortedSet(files), err
 }
 
 // read adds up the reports of a run. An error says why the reports cannot be believed.

@@ -1,12 +1,11 @@
 package receipt
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"fmt"
 	"slices"
 	"strings"
 
+	"example.com/devstate.git/receipt/internal/kit"
 	"example.com/devstate.git/receipt/internal/secret"
 	"example.com/devstate.git/receipt/internal/testrun"
 )
@@ -63,8 +62,7 @@ func (b *logBuffer) masked() ([]byte, Log) {
 			fmt.Appendf(nil, "\n[devstate: %d bytes left out]\n", b.total-logHead-logTail),
 			masker().Window(tail, len(tail)-logTail, len(tail)))
 	}
-	sum := sha256.Sum256(kept)
-	log.SHA256 = hex.EncodeToString(sum[:])
+	log.SHA256 = kit.SHA256(kept)
 	return kept, log
 }
 

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"example.com/devstate.git/receipt/internal/command"
+	"example.com/devstate.git/receipt/internal/kit"
 	"example.com/devstate.git/receipt/internal/tree"
 )
 
@@ -33,7 +34,7 @@ func (p *Project) outputsOf(ctx context.Context, c Command, line command.Line) [
 		names = append(names, p.shortName(file))
 	}
 	for _, earlier := range c.Earlier {
-		names = append(names, keep(earlier.Outputs, func(name string) bool { return cannotRead(line, name) })...)
+		names = append(names, kit.Keep(earlier.Outputs, func(name string) bool { return cannotRead(line, name) })...)
 	}
 	return p.possibleOutputs(ctx, names)
 }
@@ -66,19 +67,20 @@ func (p *Project) logsAmong(ctx context.Context, output Output, written []string
 		info, err := os.Stat(p.tree.Abs(name))
 		return err == nil && (info.Size() == 0 || beginsAs(output.Stdout) || beginsAs(output.Stderr))
 	}
-	return p.possibleOutputs(ctx, keep(written, func(name string) bool { return isStream(name) || isCopy(name) }))
+	return p.possibleOutputs(ctx, kit.Keep(written, func(name string) bool { return isStream(name) || isCopy(name) }))
 }
 
 // possibleOutputs leaves out the sources, and the files that are tracked or lie outside the project.
 func (p *Project) possibleOutputs(ctx context.Context, names []string) []string {
-	names = keep(names, func(name string) bool {
+	names = kit.Keep(names, func(name string) bool {
 		info, err := os.Stat(p.tree.Abs(name))
 		return filepath.IsLocal(name) && !isSource(name) && Mask(name) == name && (err != nil || !info.IsDir())
 	})
+
 	if len(names) == 0 {
 		return nil
 	}
-	untracked, _ := p.tree.Untracked(ctx, slices.Compact(slices.Sorted(slices.Values(names))))
+	untracked, _ := p.tree.Untracked(ctx, kit.SortedSet(names))
 	return untracked[:min(len(untracked), MaxPaths)]
 }
 

@@ -1,8 +1,6 @@
 package receipt
 
 import (
-	"github.com/bmatcuk/doublestar/v4"
-
 	"context"
 	"errors"
 	"fmt"
@@ -11,6 +9,9 @@ import (
 	"slices"
 	"time"
 
+	"github.com/bmatcuk/doublestar/v4"
+
+	"example.com/devstate.git/receipt/internal/kit"
 	"example.com/devstate.git/receipt/internal/stamp"
 	"example.com/devstate.git/receipt/internal/tree"
 )
@@ -141,8 +142,7 @@ func (p *Project) Drift(ctx context.Context, r *Receipt, projectIgnore []string)
 			drift = Drift{Changed: true, Paths: append(drift.Paths, artifact.Path)}
 		}
 	}
-	slices.Sort(drift.Paths)
-	drift.Paths = slices.Compact(drift.Paths)
+	drift.Paths = kit.SortedSet(drift.Paths)
 	if !r.Stamped || r.Result != Pass {
 		return drift, nil
 	}

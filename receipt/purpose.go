@@ -3,11 +3,11 @@ package receipt
 import (
 	"maps"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"example.com/devstate.git/receipt/internal/command"
+	"example.com/devstate.git/receipt/internal/kit"
 	"example.com/devstate.git/receipt/internal/testrun"
 )
 
@@ -142,12 +142,12 @@ func (p Purpose) FailedTests(r *Receipt, output Output) (names []string) {
 	if p.line.Wraps() { // it may run other things besides those tests
 		names = append(slices.Clone(names), complaintsIn(output)...)
 	}
-	return slices.Compact(slices.Sorted(slices.Values(names)))
+	return kit.SortedSet(names)
 }
 
 // complaintsIn returns the lines of an output that speak of an error, without the numbers that differ from run to run.
 func complaintsIn(output Output) (lines []string) {
-	complaint, number := regexp.MustCompile(`(?im)^.*\b(errors?|failed)\b.*$`), regexp.MustCompile(`\d+`)
+	complaint, number := kit.Regexp(`(?im)^.*\b(errors?|failed)\b.*$`), kit.Regexp(`\d+`)
 	for _, line := range complaint.FindAll(slices.Concat(output.Stdout, []byte("\n"), output.Stderr), -1) {
 		lines = append(lines, string(number.ReplaceAll(line, nil)))
 	}

@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"example.com/devstate.git/receipt/internal/command"
-	"example.com/devstate.git/receipt/internal/ecosystem"
+	"example.com/devstate.git/receipt/internal/kit"
 	"example.com/devstate.git/receipt/internal/secret"
 	"example.com/devstate.git/receipt/internal/stamp"
 	"example.com/devstate.git/receipt/internal/tree"
@@ -53,7 +53,7 @@ func (p *Project) takeStamps(ctx context.Context, line command.Line, scope tree.
 
 // foldersAbove returns the folder in which a command works, and those above it in the project.
 func (p *Project) foldersAbove(line command.Line) []string {
-	return keep(ecosystem.Upwards(line.Folder), func(folder string) bool { return folder == line.Folder || isWithin(folder, p.tree.Root) })
+	return kit.Keep(kit.Upwards(line.Folder), func(folder string) bool { return folder == line.Folder || kit.Within(folder, p.tree.Root) })
 }
 
 // packagesOf returns foldersAbove, and then the folders with a manifest that the command may reach, nearest first.
@@ -65,8 +65,8 @@ func (p *Project) packagesOf(ctx context.Context, line command.Line) []string {
 		}
 		for _, manifest := range p.tree.Named(ctx, tree.Scope{}, language.Manifests...) {
 			folder := p.tree.Abs(path.Dir(manifest))
-			isFixture := slices.ContainsFunc(strings.Split(manifest, "/"), func(name string) bool { return isWordOf("testdata fixtures __fixtures__ vendor", name) })
-			if folder != line.Folder && isWithin(folder, line.Folder) && !isFixture {
+			isFixture := slices.ContainsFunc(strings.Split(manifest, "/"), func(name string) bool { return kit.Among("testdata fixtures __fixtures__ vendor", name) })
+			if folder != line.Folder && kit.Within(folder, line.Folder) && !isFixture {
 				below = append(below, folder)
 			}
 		}
@@ -90,9 +90,10 @@ func isToolOf(line command.Line, language stamp.Language) bool {
 
 // languagesOf returns the languages that a command may run, and that the folders use.
 func languagesOf(line command.Line, folders []string) []stamp.Language {
-	return keep(stamp.Languages(), func(language stamp.Language) bool {
+	return kit.Keep(stamp.Languages(), func(language stamp.Language) bool {
 		return isToolOf(line, language) || mayRun(line, language) && language.IsUsedIn(folders)
 	})
+
 }
 
 // places returns the places that the run depends on, without what its scope holds or its terms ignore.
@@ -110,11 +111,12 @@ func (s *stamper) places(ctx context.Context) (places []stamp.Place) {
 	for i, place := range places {
 		places[i].Except = append(places[i].Except, s.exceptionsIn(ctx, place)...)
 	}
-	places = keep(places, func(place stamp.Place) bool {
+	places = kit.Keep(places, func(place stamp.Place) bool {
 		name := s.project.shortName(place.Path)
 		isLeftOut := (place.Kind == stamp.Files || place.Kind.HoldsPackages()) && s.isLeftOut(ctx, name)
 		return filepath.IsAbs(place.Path) && !isLeftOut && Mask(name) == name
 	})
+
 	key := func(place stamp.Place) string { return string(place.Kind) + place.Path }
 	slices.SortFunc(places, func(a, b stamp.Place) int { return strings.Compare(key(a), key(b)) })
 	return slices.CompactFunc(places, func(a, b stamp.Place) bool { return key(a) == key(b) })
@@ -133,12 +135,13 @@ func (s *stamper) exceptionsIn(ctx context.Context, place stamp.Place) []string 
 	if place.Kind != stamp.EnvFiles {
 		return nil
 	}
-	return keep(secret.EnvFiles(place.Path), func(name string) bool {
-		// A sandbox may show a device in place of a file that it hides, while a hook sees the file.
+	return kit.Keep(secret.EnvFiles(place.Path), func(name string) bool {
+
 		file := filepath.Join(place.Path, name)
 		metadata, _ := tree.Metadata(file)
 		return metadata == "" || s.isLeftOut(ctx, s.project.shortName(file))
 	})
+
 }
 
 // isLeftOut reports whether the scope already decides on a file: Git lists it, or a glob adds or ignores it.
@@ -188,8 +191,9 @@ func (s *stamper) ownVariables(environment []string) []string {
 	for _, folder := range s.project.foldersAbove(s.line) {
 		defined = append(defined, secret.VariablesIn(folder)...)
 	}
-	return keep(environment, func(variable string) bool {
+	return kit.Keep(environment, func(variable string) bool {
 		name, _, _ := strings.Cut(variable, "=")
-		return defined.Get(name) != "" && !isWordOf(fixedSteering, name)
+		return defined.Get(name) != "" && !kit.Among(fixedSteering, name)
 	})
+
 }

@@ -2,13 +2,12 @@ package receipt
 
 import (
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"example.com/devstate.git/receipt/internal/kit"
 	"example.com/devstate.git/receipt/internal/stamp"
 )
 
@@ -79,7 +78,7 @@ func (p *Project) changedStamps(ctx context.Context, r *Receipt, changedFiles []
 	say := func(what string, names []string) {
 		names = slices.DeleteFunc(names, func(name string) bool { return slices.Contains(changedFiles, name) })
 		if len(names) > 0 {
-			changes = append(changes, Mask(what+": "+nameFew(slices.Compact(slices.Sorted(slices.Values(names))))))
+			changes = append(changes, Mask(what+": "+nameFew(kit.SortedSet(names))))
 		}
 	}
 	say("installed packages changed", packages)
@@ -131,6 +130,5 @@ func (r *Receipt) Conditions() string {
 	for _, program := range r.Programs {
 		all += program.SHA256
 	}
-	sum := sha256.Sum256([]byte(all))
-	return hex.EncodeToString(sum[:])
+	return kit.SHA256([]byte(all))
 }

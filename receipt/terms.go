@@ -4,6 +4,7 @@ import (
 	"reflect"
 	"slices"
 
+	"example.com/devstate.git/receipt/internal/kit"
 	"example.com/devstate.git/receipt/internal/tree"
 )
 
@@ -34,17 +35,13 @@ func (t Terms) Equal(other Terms) bool { return reflect.DeepEqual(t, other) }
 // NoWeakerThan reports whether a pass under t proves at least as much as a pass under other. Two globs count
 // as the same only if they are spelled the same.
 func (t Terms) NoWeakerThan(other Terms) bool {
-	scopeIsAsWide := (t.Only == nil || other.Only != nil && isSubset(other.Only, t.Only)) &&
-		isSubset(other.Also, t.Also) && isSubset(t.Ignore, other.Ignore) && t.OuterRoot == other.OuterRoot
-	asksAsMuch := isSubset(other.Artifacts, t.Artifacts) && (t.ArtifactsInScope || !other.ArtifactsInScope) &&
+	scopeIsAsWide := (t.Only == nil || other.Only != nil && kit.IsSubset(other.Only, t.Only)) &&
+		kit.IsSubset(other.Also, t.Also) && kit.IsSubset(t.Ignore, other.Ignore) && t.OuterRoot == other.OuterRoot
+	asksAsMuch := kit.IsSubset(other.Artifacts, t.Artifacts) && (t.ArtifactsInScope || !other.ArtifactsInScope) &&
 		(other.JUnit == "" || other.JUnit == t.JUnit)
-	forgivesNoMore := isSubset(t.passingCodes(), other.passingCodes()) && (other.TrustExit || !t.TrustExit) &&
-		isSubset(t.Rewrites, other.Rewrites)
+	forgivesNoMore := kit.IsSubset(t.passingCodes(), other.passingCodes()) && (other.TrustExit || !t.TrustExit) &&
+		kit.IsSubset(t.Rewrites, other.Rewrites)
 	return scopeIsAsWide && asksAsMuch && forgivesNoMore
-}
-
-func isSubset[T comparable](part, whole []T) bool {
-	return !slices.ContainsFunc(part, func(value T) bool { return !slices.Contains(whole, value) })
 }
 
 func (t Terms) passingCodes() []int {

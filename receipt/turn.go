@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/devstate.git/receipt/internal/kit"
 	"example.com/devstate.git/receipt/internal/testfile"
 	"example.com/devstate.git/receipt/internal/testrun"
 )
@@ -90,15 +91,15 @@ func (pass *Passing) TurnFrom(failed *Receipt, changed []string) *Turn {
 	tests := failed.Failure.Tests
 	testsAndSettings := slices.Concat(c.byRole[testfile.Test], c.byRole[testfile.Settings])
 	for _, seen := range []string{SeenGone, SeenSkipped} {
-		if missing := keep(tests, func(test FailedTest) bool { return c.fateOf(test) == seen }); len(missing) > 0 {
-			own := keep(filesOf(missing), func(file string) bool { return slices.Contains(changed, file) })
+		if missing := kit.Keep(tests, func(test FailedTest) bool { return c.fateOf(test) == seen }); len(missing) > 0 {
+			own := kit.Keep(filesOf(missing), func(file string) bool { return slices.Contains(changed, file) })
 			if len(own) == 0 {
 				own = testsAndSettings
 			}
 			return c.turn(TestsWeakened, seen, missing, slices.Concat(own, c.byRole[testfile.Settings]))
 		}
 	}
-	committed := keep(tests, func(test FailedTest) bool { return test.Committed })
+	committed := kit.Keep(tests, func(test FailedTest) bool { return test.Committed })
 	switch {
 	case c.byRole[testfile.Code] != nil && c.provesFix():
 		return c.turn(FixProven, "", tests, filesOf(tests))
@@ -114,15 +115,15 @@ func (pass *Passing) TurnFrom(failed *Receipt, changed []string) *Turn {
 // change. Any other turn lapses when the tests pass in their original form.
 func (pass *Passing) StillHolds(turn Turn, failed *Receipt, changed []string) bool {
 	c := pass.beside(failed, changed)
-	tests := keep(failed.Failure.Tests, func(test FailedTest) bool { return slices.Contains(turn.Tests, test.Name) })
-	differing := keep(turn.Files, func(file string) bool { return slices.Contains(changed, file) })
+	tests := kit.Keep(failed.Failure.Tests, func(test FailedTest) bool { return slices.Contains(turn.Tests, test.Name) })
+	differing := kit.Keep(turn.Files, func(file string) bool { return slices.Contains(changed, file) })
 	isSkipped := slices.ContainsFunc(tests, func(test FailedTest) bool { return c.outcomeOf(test) == testrun.Skipped })
 	switch {
 	case turn.Code == FixProven:
 		return len(differing) == 0 && c.byRole[testfile.Settings] == nil && !isSkipped
 	case turn.Rewritten && !slices.ContainsFunc(tests, c.isRewritten):
 		// The tests are back, and their files may have gained others meanwhile.
-		differing = keep(differing, func(file string) bool { return !slices.Contains(filesOf(tests), file) })
+		differing = kit.Keep(differing, func(file string) bool { return !slices.Contains(filesOf(tests), file) })
 	}
 	return len(differing) > 0 || isSkipped
 }
@@ -132,7 +133,7 @@ func (c comparison) turn(code, seen string, tests []FailedTest, files []string) 
 	for _, test := range tests {
 		turn.Tests = append(turn.Tests, test.Name)
 	}
-	turn.Files = append([]string{}, MaskedPaths(slices.Compact(slices.Sorted(slices.Values(files))))...)
+	turn.Files = append([]string{}, MaskedPaths(kit.SortedSet(files))...)
 	return turn
 }
 
@@ -148,7 +149,7 @@ func (c comparison) outcomeOf(test FailedTest) testrun.Outcome {
 // digestNow returns the digest of the test's present text, or "" if the test is gone. It looks in the test's old
 // file, and then in the changed files, to which the test may have moved.
 func (c comparison) digestNow(test FailedTest) string {
-	moved := keep(c.changed, testfile.MayDefine)
+	moved := kit.Keep(c.changed, testfile.MayDefine)
 	for _, file := range append([]string{test.File}, moved[:min(len(moved), maxSearchedFiles)]...) {
 		if digest := c.source(file).Digest(test.Name); digest != "" {
 			return digest
@@ -269,8 +270,4 @@ func filesOf(tests []FailedTest) (files []string) {
 		}
 	}
 	return files
-}
-
-func keep[T any](values []T, isWanted func(T) bool) []T {
-	return slices.DeleteFunc(slices.Clone(values), func(value T) bool { return !isWanted(value) })
 }

@@ -12,6 +12,7 @@ import (
 
 	"example.com/devstate.git/receipt/git"
 	"example.com/devstate.git/receipt/internal/command"
+	"example.com/devstate.git/receipt/internal/kit"
 	"example.com/devstate.git/receipt/internal/secret"
 	"example.com/devstate.git/receipt/internal/stamp"
 	"example.com/devstate.git/receipt/internal/testrun"
@@ -157,7 +158,7 @@ func (p *Project) bindSighting(ctx context.Context, c Command, r *Receipt, befor
 	}
 	inScope, leftOut := files.Paths(), slices.Concat(scope.Ignore, scope.Prose, scope.Outputs)
 	written := writes{
-		changed: keep(drift.Paths, func(name string) bool { return inScope[name] || !tree.Matches(leftOut, name) }),
+		changed: kit.Keep(drift.Paths, func(name string) bool { return inScope[name] || !tree.Matches(leftOut, name) }),
 		touched: p.tree.TouchedSince(files, r.StartedAt),
 	}
 	if c.Builds {
@@ -166,8 +167,7 @@ func (p *Project) bindSighting(ctx context.Context, c Command, r *Receipt, befor
 			return nil, err
 		}
 	}
-	names := slices.Concat(written.changed, p.withoutHarmless(written.touched, p.lineOf(r), r.Terms))
-	names = slices.Compact(slices.Sorted(slices.Values(names)))
+	names := kit.SortedSet(written.changed, p.withoutHarmless(written.touched, p.lineOf(r), r.Terms))
 	r.Binding.ChangedPaths = MaskedPaths(names)
 	r.Binding.ChangedCount = len(names)
 	if len(names) == 0 && drift.IsNamed() {

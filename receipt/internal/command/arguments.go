@@ -3,6 +3,8 @@ package command
 import (
 	"path/filepath"
 	"strings"
+
+	"example.com/devstate.git/receipt/internal/kit"
 )
 
 // An optionRole is the list of flags that an option is in.
@@ -80,11 +82,11 @@ func (f *flags) find(word string, following []string) option {
 	}
 	for role, list := range lists {
 		switch {
-		case among(list, name+"="+value), among(list, name+"="):
+		case kit.Among(list, name+"="+value), kit.Among(list, name+"="):
 			return option{role: optionRole(role), name: name, value: value, length: length}
-		case among(list, name) && hasValue:
+		case kit.Among(list, name) && hasValue:
 			return option{role: optionRole(role), name: name, value: value, length: 1}
-		case among(list, name):
+		case kit.Among(list, name):
 			return option{role: optionRole(role), name: name, length: 1}
 		}
 	}

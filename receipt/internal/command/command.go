@@ -12,7 +12,7 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/devstate.git/receipt/internal/ecosystem"
+	"example.com/devstate.git/receipt/internal/kit"
 )
 
 // A Kind is what a check finds out. A command that is no check has none.
@@ -141,7 +141,7 @@ func programName(word string) string {
 		return "pytest"
 	case name == "gradlew" || name == "mvnw":
 		return strings.TrimSuffix(name, "w")
-	case among(gnuNames, name):
+	case kit.Among(gnuNames, name):
 		return strings.TrimPrefix(strings.TrimPrefix(name, "gnu"), "g")
 	}
 	return name
@@ -154,20 +154,10 @@ func (l *Line) noteProgram(word string) {
 	path := filepath.ToSlash(filepath.Clean(word))
 	folder, name := filepath.Split(path)
 	versioned := strings.Contains(name, "@") || strings.HasPrefix(name, "python") && strings.ContainsAny(name, "012456789")
-	if versioned || among(gnuNames, name) || !among(usualFolders, filepath.ToSlash(filepath.Clean(folder))) {
+	if versioned || kit.Among(gnuNames, name) || !kit.Among(usualFolders, filepath.ToSlash(filepath.Clean(folder))) {
 		l.Options = append(l.Options, path)
 	}
 }
 
 // resolve returns a path that was typed in the tool's folder.
-func (l *Line) resolve(typed string) string { return ecosystem.Resolve(l.Folder, typed) }
-
-// among reports whether a word is in a list that spaces divide.
-func among(list, word string) bool {
-	for entry := range strings.FieldsSeq(list) {
-		if entry == word {
-			return true
-		}
-	}
-	return false
-}
+func (l *Line) resolve(typed string) string { return kit.Resolve(l.Folder, typed) }

@@ -3,6 +3,8 @@ package command
 import (
 	"slices"
 	"strings"
+
+	"example.com/devstate.git/receipt/internal/kit"
 )
 
 // A remote runs a command in a container or on another machine. The command follows the remote's options and
@@ -79,7 +81,7 @@ func (r remote) commandIn(words []string) []string {
 
 func (r remote) afterOptions(args []string) []string {
 	for len(args) > 0 && isOption(args[0]) {
-		takesValue := !among(r.switches, args[0]) && !strings.Contains(args[0], "=") && args[0] != "--" && len(args) > 1
+		takesValue := !kit.Among(r.switches, args[0]) && !strings.Contains(args[0], "=") && args[0] != "--" && len(args) > 1
 		args = args[1:]
 		if takesValue {
 			args = args[1:]

@@ -2,11 +2,11 @@ package command
 
 import (
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"example.com/devstate.git/receipt/internal/ecosystem"
+	"example.com/devstate.git/receipt/internal/kit"
 )
 
 // This file recognises commands that exit with 0 without having done their work.
@@ -22,7 +22,7 @@ func (l Line) WhyIdle(output string, hasCounts bool) string {
 		return "make found " + target + " up to date; if a file has that name, mark the target .PHONY"
 	case l.lacksOptionalScript(output):
 		return "package.json has no script " + l.script
-	case l.Kind == Test && filepath.Ext(l.Tool) == ".py" && onlyDefinesTests(string(ecosystem.ReadSettings("", l.Tool))):
+	case l.Kind == Test && filepath.Ext(l.Tool) == ".py" && onlyDefinesTests(string(kit.ReadText(l.Tool))):
 		return filepath.Base(l.Tool) + " only defines tests; run it with pytest or unittest"
 	}
 	return ""
@@ -34,14 +34,14 @@ func (l Line) idleTarget(output string) string {
 		return ""
 	}
 	isCheck := func(target string) bool { return readName(target).kind != "" && readName(target).kind != Build }
-	notice := regexp.MustCompile("(?m)^" + makeSays + ": (?:" + makeQuotes + " is up to date|Nothing to be done for " + makeQuotes + ")")
+	notice := kit.Regexp("(?m)^" + makeSays + ": (?:" + makeQuotes + " is up to date|Nothing to be done for " + makeQuotes + ")")
 	for _, match := range notice.FindAllStringSubmatch(output, -1) {
 		if target := match[1] + match[2]; isCheck(target) {
 			return target
 		}
 	}
 	// Under -s, or in another language, make's notice is not there to read.
-	ownLines := regexp.MustCompile(`(?m)^` + makeSays + `(\[\d+\])? ?: .*`)
+	ownLines := kit.Regexp(`(?m)^` + makeSays + `(\[\d+\])? ?: .*`)
 	if strings.TrimSpace(ownLines.ReplaceAllString(output, "")) != "" {
 		return ""
 	}
@@ -69,7 +69,7 @@ func (l Line) lacksOptionalScript(output string) bool {
 	if l.AllPackages || l.Packages != nil {
 		return strings.TrimSpace(output) == "" && !hasOneOf("-s --silent", l.argv) // npm names each script that it runs
 	}
-	for _, folder := range ecosystem.Upwards(l.Folder) {
+	for _, folder := range kit.Upwards(l.Folder) {
 		if manifest, parses := ecosystem.ReadPackageJSON(folder); parses {
 			return manifest.Scripts[l.script] == ""
 		}
@@ -79,8 +79,8 @@ func (l Line) lacksOptionalScript(output string) bool {
 
 // onlyDefinesTests reports whether a Python file has tests, and nothing that calls them.
 func onlyDefinesTests(source string) bool {
-	definition := regexp.MustCompile(`(?m)^\s*(async )?def test\w*\(`)
-	call := regexp.MustCompile(`__main__|\bmain\(|globals\(\)|TestRunner|\btest_\w*[(,\])]`)
+	definition := kit.Regexp(`(?m)^\s*(async )?def test\w*\(`)
+	call := kit.Regexp(`__main__|\bmain\(|globals\(\)|TestRunner|\btest_\w*[(,\])]`)
 	return definition.MatchString(source) && !call.MatchString(definition.ReplaceAllString(source, ""))
 }
 
@@ -90,7 +90,7 @@ func IgnoredError(output string) string {
 	if !strings.Contains(output, "(ignored)") {
 		return ""
 	}
-	ignored := regexp.MustCompile(`^` + makeSays + `(\[\d+\])?: .*Error \d+ \(ignored\)`)
+	ignored := kit.Regexp(`^` + makeSays + `(\[\d+\])?: .*Error \d+ \(ignored\)`)
 	previous := ""
 	for line := range strings.Lines(output) {
 		program, _, _ := strings.Cut(previous, " ")

@@ -4,6 +4,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"example.com/devstate.git/receipt/internal/kit"
 )
 
 // Includes reports whether l runs all that narrow does, in the same way, when both have these steering
@@ -30,7 +32,7 @@ func (l Line) Includes(narrow Line, environment []string, stillFails bool) bool 
 // Linters, formatters and type checkers have too many such settings, so l must name what narrow names.
 func (l Line) cannotSkip(narrow Line) bool {
 	sameFilters := slices.Equal(l.Filters, narrow.Filters)
-	namesAll := isSubset(narrow.effectivePaths(), l.effectivePaths()) && isSubset(narrow.Packages, l.Packages) && l.AllPackages == narrow.AllPackages
+	namesAll := kit.IsSubset(narrow.effectivePaths(), l.effectivePaths()) && kit.IsSubset(narrow.Packages, l.Packages) && l.AllPackages == narrow.AllPackages
 	switch {
 	case sameFilters && namesAll:
 		return true
@@ -83,7 +85,7 @@ func (l Line) hasPackagesOf(narrow Line) bool {
 	case narrow.Packages == nil:
 		return l.Packages == nil || l.row.operands == asGoPackages
 	case l.Packages != nil:
-		return !l.AllPackages && !slices.ContainsFunc(l.Packages, isExclusion) && isSubset(narrow.Packages, l.Packages)
+		return !l.AllPackages && !slices.ContainsFunc(l.Packages, isExclusion) && kit.IsSubset(narrow.Packages, l.Packages)
 	}
 	return !l.unsure && !slices.ContainsFunc(narrow.Packages, func(name string) bool { return !l.takesPackage(name) })
 }
@@ -106,10 +108,6 @@ func (l Line) hasPathsOf(narrow Line) bool {
 	return !slices.ContainsFunc(wanted, func(path string) bool { return !l.reaches(path) })
 }
 
-func isSubset(part, whole []string) bool {
-	return !slices.ContainsFunc(part, func(value string) bool { return !slices.Contains(whole, value) })
-}
-
 // Narrowed reports whether the command is told to look at only a part of what its tool would.
 func (l Line) Narrowed() bool {
 	if l.Kind == "" || l.row == nil {
@@ -128,18 +126,18 @@ func (l Line) Narrowed() bool {
 
 // Follows reports whether l is the same tool as earlier, in its folder or above.
 func (l Line) Follows(earlier Line) bool {
-	return l.Kind != "" && l.Tool != "" && l.Tool == earlier.Tool && l.Kind == earlier.Kind && within(earlier.Folder, l.Folder)
+	return l.Kind != "" && l.Tool != "" && l.Tool == earlier.Tool && l.Kind == earlier.Kind && kit.Within(earlier.Folder, l.Folder)
 }
 
 // Corrects is Follows for an earlier command that selected nothing, perhaps because it misnamed its script.
 func (l Line) Corrects(earlier Line) bool {
 	sameRunner := l.row != nil && earlier.row != nil && l.row.name != "" && l.row.name == earlier.row.name
-	return l.Follows(earlier) || sameRunner && l.Kind != "" && l.Kind == earlier.Kind && within(earlier.Folder, l.Folder)
+	return l.Follows(earlier) || sameRunner && l.Kind != "" && l.Kind == earlier.Kind && kit.Within(earlier.Folder, l.Folder)
 }
 
 // IsRunnerBelow reports whether l is the test runner of this name, in a folder or below it.
 func (l Line) IsRunnerBelow(runner, folder string) bool {
-	return strings.EqualFold(l.Tool, runner) && within(l.Folder, folder)
+	return strings.EqualFold(l.Tool, runner) && kit.Within(l.Folder, folder)
 }
 
 // Widened returns the same command without its selection, or nil if it has none or that cannot be told.
@@ -171,9 +169,4 @@ func (l Line) NamedFiles() []string {
 		return nil
 	}
 	return l.Paths
-}
-
-func within(path, folder string) bool {
-	rel, err := filepath.Rel(folder, path)
-	return err == nil && filepath.IsLocal(rel)
 }

@@ -3,6 +3,8 @@ package command
 import (
 	"slices"
 	"strings"
+
+	"example.com/devstate.git/receipt/internal/kit"
 )
 
 // This file has what a command reads and writes besides the project's sources.
@@ -18,7 +20,7 @@ func (l Line) StartsPython() bool { return programName(l.argv[0]) == "python" }
 
 // InstallsFirst reports a wrapper that brings its environment up to date before it runs the check.
 func (l Line) InstallsFirst() bool {
-	return among("uv pixi hatch tox nox", programName(l.argv[0]))
+	return kit.Among("uv pixi hatch tox nox", programName(l.argv[0]))
 }
 
 // reportOptions each name a file that a runner writes.
@@ -33,7 +35,7 @@ func (l Line) Reports() (paths []string) {
 			if !hasValue && i+1 < len(argv) {
 				value = argv[i+1]
 			}
-			if among(reportOptions, name) && value != "" {
+			if kit.Among(reportOptions, name) && value != "" {
 				paths = append(paths, l.resolve(value))
 			}
 		}

@@ -3,11 +3,10 @@ package command
 import (
 	"cmp"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
-	"example.com/devstate.git/receipt/internal/ecosystem"
+	"example.com/devstate.git/receipt/internal/kit"
 )
 
 // This file reads makefiles. Asking make would run the commands in them.
@@ -42,14 +41,14 @@ func readMakefile(l Line) *makefile {
 	}
 	var files []string
 	for _, option := range l.Options {
-		if name, value, _ := strings.Cut(option, "="); among("-f --file --makefile", name) {
+		if name, value, _ := strings.Cut(option, "="); kit.Among("-f --file --makefile", name) {
 			files = append(files, value)
 		} else {
 			m.overrides[name] = value
 		}
 	}
 	for name := range strings.FieldsSeq("GNUmakefile makefile Makefile") {
-		if files == nil && exists(l.resolve(name)) {
+		if files == nil && kit.Exists(l.resolve(name)) {
 			files = []string{name}
 		}
 	}
@@ -61,7 +60,7 @@ func readMakefile(l Line) *makefile {
 func (m *makefile) include(patterns []string) {
 	const maxFiles = 200 // a file may include itself
 	for _, pattern := range patterns {
-		paths := []string{ecosystem.Resolve(m.folder, pattern)}
+		paths := []string{kit.Resolve(m.folder, pattern)}
 		if strings.Contains(pattern, "*") {
 			paths, _ = filepath.Glob(paths[0])
 		}
@@ -72,7 +71,7 @@ func (m *makefile) include(patterns []string) {
 				m.isPartial = true
 				return
 			}
-			text := ecosystem.ReadSettings("", path)
+			text := kit.ReadText(path)
 			m.isPartial = m.isPartial || text == nil && filepath.Base(path) != ".env"
 			m.read(string(text))
 		}
@@ -80,8 +79,8 @@ func (m *makefile) include(patterns []string) {
 }
 
 func (m *makefile) read(text string) {
-	assignment := regexp.MustCompile(`^\s*(?:(?:export|override)\s+)*([^\s:=+?!]+)\s*(:*|[+?!])=(.*)`)
-	startsMake := regexp.MustCompile(`[({]MAKE[)}]|\b[gc]?make\b`)
+	assignment := kit.Regexp(`^\s*(?:(?:export|override)\s+)*([^\s:=+?!]+)\s*(:*|[+?!])=(.*)`)
+	startsMake := kit.Regexp(`[({]MAKE[)}]|\b[gc]?make\b`)
 	var current []*makeRule
 	// Only make knows whether a line in an if or a define counts.
 	depth := 0
@@ -97,14 +96,14 @@ func (m *makefile) read(text string) {
 		m.startsMake = m.startsMake || startsMake.MatchString(line)
 		words := strings.Fields(line)
 		switch assigned := assignment.FindStringSubmatch(line); {
-		case len(words) == 0, among("else export unexport", words[0]) && assigned == nil:
-		case among("ifeq ifneq ifdef ifndef define", words[0]):
+		case len(words) == 0, kit.Among("else export unexport", words[0]) && assigned == nil:
+		case kit.Among("ifeq ifneq ifdef ifndef define", words[0]):
 			depth++
-		case among("endif endef", words[0]):
+		case kit.Among("endif endef", words[0]):
 			depth--
 		case assigned != nil:
 			m.assign(assigned[1], assigned[2], assigned[3], depth == 0)
-		case among("include -include sinclude", words[0]):
+		case kit.Among("include -include sinclude", words[0]):
 			m.include(strings.Fields(m.expand(line))[1:])
 		default:
 			current = m.addRule(m.expand(line), depth == 0)
@@ -209,7 +208,7 @@ func (m *makefile) withPrerequisites(target string) []string {
 
 // isAlwaysMade reports a name that is phony, or that no file has.
 func (m *makefile) isAlwaysMade(name string) bool {
-	return m.phony[name] || !strings.ContainsAny(name, "$*?[") && !exists(ecosystem.Resolve(m.folder, name))
+	return m.phony[name] || !strings.ContainsAny(name, "$*?[") && !kit.Exists(kit.Resolve(m.folder, name))
 }
 
 // mayDoNothing reports whether make can succeed at a target without running any recipe.

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"example.com/devstate.git/receipt/internal/kit"
 )
 
 // A meaning is what the name of a script or a target says of it.
@@ -34,12 +36,12 @@ func readName(name string) meaning {
 		return meaning{}
 	}
 	m := meaning{
-		changes:    has(changingWords) || among(changingVerbs, parts[0]),
+		changes:    has(changingWords) || kit.Among(changingVerbs, parts[0]),
 		builds:     has(buildWords),
 		readsProse: has(lintWords) || has(formatWords) || has("doc docs all"),
 	}
 	switch {
-	case among(buildWords, parts[0]):
+	case kit.Among(buildWords, parts[0]):
 		m.kind = Build
 	case has(formatWords) && (has(checkWords) || has(lintWords) || has(testWords)):
 		m.kind = Format

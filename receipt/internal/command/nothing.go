@@ -3,9 +3,10 @@ package command
 import (
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
+
+	"example.com/devstate.git/receipt/internal/kit"
 )
 
 // NamesOnlyMissingPaths reports whether the command is given paths, and none of them is there.
@@ -24,7 +25,7 @@ func mayExist(path string) bool {
 	// Some tools add an extension by themselves.
 	entries, _ := os.ReadDir(filepath.Dir(path))
 	hasExtension := func(entry os.DirEntry) bool { return strings.HasPrefix(entry.Name(), filepath.Base(path)+".") }
-	return exists(path) || slices.ContainsFunc(entries, hasExtension)
+	return kit.Exists(path) || slices.ContainsFunc(entries, hasExtension)
 }
 
 // rejections are how tools say that a word of their command line names nothing. Each captures it.
@@ -56,13 +57,8 @@ func (l Line) Rejected(output string) bool {
 
 // firstMatch returns what the pattern's first group matches, or "".
 func firstMatch(pattern, text string) string {
-	if match := regexp.MustCompile(pattern).FindStringSubmatch(text); match != nil {
+	if match := kit.Regexp(pattern).FindStringSubmatch(text); match != nil {
 		return match[1]
 	}
 	return ""
-}
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
 }

@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"example.com/devstate.git/receipt/internal/kit"
 )
 
 // Hints returns two POSIX extended regular expressions, which nearly every shell line with a check matches and
@@ -34,6 +36,6 @@ func Hints() (program, purpose string) {
 }
 
 func anyOf(words []string) string {
-	quoted := regexp.QuoteMeta(strings.Join(slices.Compact(slices.Sorted(slices.Values(words))), " "))
+	quoted := regexp.QuoteMeta(strings.Join(kit.SortedSet(words), " "))
 	return strings.ReplaceAll(quoted, " ", "|")
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"example.com/devstate.git/receipt/internal/ecosystem"
+	"example.com/devstate.git/receipt/internal/kit"
 	"example.com/devstate.git/receipt/internal/shell"
 )
 
@@ -63,7 +64,7 @@ func (l Line) reaches(path string) bool {
 func (l Line) takesPackage(name string) bool {
 	c := l.command()
 	c.Paths = l.effectivePaths()
-	c.AllPackages = c.AllPackages || among("mvn gradle turbo", l.row.name)
+	c.AllPackages = c.AllPackages || kit.Among("mvn gradle turbo", l.row.name)
 	return l.ecosystem().TakesPackage(c, name)
 }
 

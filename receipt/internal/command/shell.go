@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/devstate.git/receipt/internal/kit"
 	"example.com/devstate.git/receipt/internal/shell"
 )
 
@@ -66,5 +67,5 @@ func (l *Line) followOnlyCd(commands [][]string) {
 
 // isDecoration reports a command that bears on no other's work.
 func isDecoration(argv []string) bool {
-	return among("set echo printf true : tail head cat tee", argv[0])
+	return kit.Among("set echo printf true : tail head cat tee", argv[0])
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"example.com/devstate.git/receipt/internal/ecosystem"
+	"example.com/devstate.git/receipt/internal/kit"
 )
 
 // A taskRunner runs scripts or targets that the project has named.
@@ -87,7 +88,7 @@ func (l *Line) readTasks(words []string) bool {
 		l.Packages = append(l.Packages, args[1])
 		args = args[2:]
 	}
-	hasVerb := len(args) > 0 && among(runner.verbs, args[0])
+	hasVerb := len(args) > 0 && kit.Among(runner.verbs, args[0])
 	if hasVerb {
 		args = l.readLeadingOptions(l.row, args[1:])
 	}
@@ -96,10 +97,10 @@ func (l *Line) readTasks(words []string) bool {
 		l.Changes = true // what a bare make does is anybody's guess
 	case runner.needsVerb && !hasVerb:
 	case program == "npm" && !hasVerb:
-		if among("test t tst", args[0]) {
+		if kit.Among("test t tst", args[0]) {
 			l.readScript(runner, "test", args[1:])
 		}
-	case program == "nx" && among("run-many affected", args[0]):
+	case program == "nx" && kit.Among("run-many affected", args[0]):
 		l.Options = append(l.Options, args[0])
 		l.readTargets(program, l.readLeadingOptions(l.row, nxTargets(args[1:])))
 	case runner.several:
@@ -159,7 +160,7 @@ func nxTargets(args []string) (named []string) {
 	for _, arg := range args {
 		name, value, _ := strings.Cut(arg, "=")
 		switch {
-		case among("-t --target --targets", name):
+		case kit.Among("-t --target --targets", name):
 			arg = value
 		case isOption(arg):
 			named = append(named, arg)
@@ -173,9 +174,9 @@ func nxTargets(args []string) (named []string) {
 // readTarget knows the phases of Maven and Gradle that run the tests on their way.
 func readTarget(program, name string) meaning {
 	switch {
-	case program == "mvn" && among("package verify install", name), program == "gradle" && name == "build":
+	case program == "mvn" && kit.Among("package verify install", name), program == "gradle" && name == "build":
 		return meaning{kind: Test, builds: true, readsProse: true}
-	case program == "mvn" && name == "test-compile", program == "gradle" && among("classes testClasses", name):
+	case program == "mvn" && name == "test-compile", program == "gradle" && kit.Among("classes testClasses", name):
 		return meaning{kind: Build}
 	}
 	return readName(name)
@@ -195,7 +196,7 @@ func (l *Line) readSessions(program string, args []string) {
 
 // readScriptFile reads a script of the project, such as ./scripts/test.sh or python run_tests.py.
 func (l *Line) readScriptFile(words []string) {
-	interpreted := among("sh bash dash zsh python node ruby", programName(words[0]))
+	interpreted := kit.Among("sh bash dash zsh python node ruby", programName(words[0]))
 	if interpreted {
 		l.noteProgram(words[0])
 		options := flags{harmless: "-x", other: "-I= -o= -c="}
@@ -209,7 +210,7 @@ func (l *Line) readScriptFile(words []string) {
 	}
 	file := strings.ReplaceAll(words[0], `\`, "/")
 	extension := path.Ext(file)
-	isScript := among(".sh .bash .zsh .py .js .mjs .cjs .rb .ps1 .cmd .bat", extension)
+	isScript := kit.Among(".sh .bash .zsh .py .js .mjs .cjs .rb .ps1 .cmd .bat", extension)
 	// Without an extension it must be a file of the project: /usr/bin/test is no script.
 	if !isScript && (extension != "" || path.IsAbs(file) || !interpreted && !strings.Contains(file, "/")) {
 		return

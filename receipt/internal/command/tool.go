@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"example.com/devstate.git/receipt/internal/ecosystem"
+	"example.com/devstate.git/receipt/internal/kit"
 )
 
 // A tool is a row of the table in tools.go.
@@ -138,5 +139,5 @@ func (l *Line) setUnselective(words, args, kept []string) {
 }
 
 func hasOneOf(options string, args []string) bool {
-	return slices.ContainsFunc(args, func(arg string) bool { return among(options, arg) })
+	return slices.ContainsFunc(args, func(arg string) bool { return kit.Among(options, arg) })
 }

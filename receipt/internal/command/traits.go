@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"example.com/devstate.git/receipt/internal/ecosystem"
+	"example.com/devstate.git/receipt/internal/kit"
 )
 
 // This file has what a run needs to know of its command to judge a pass.
@@ -31,7 +32,7 @@ func (l Line) OwesSummary() bool {
 }
 
 func (l Line) runsOneOf(programs string) bool {
-	return slices.ContainsFunc(l.commands, func(argv []string) bool { return among(programs, programName(argv[0])) })
+	return slices.ContainsFunc(l.commands, func(argv []string) bool { return kit.Among(programs, programName(argv[0])) })
 }
 
 // Places returns the paths that the tool is told to look at, or else the folder that it works in.
@@ -39,7 +40,7 @@ func (l Line) Places() []string {
 	if l.Paths == nil && l.row != nil && l.row.operands != asGoPackages {
 		return []string{l.root()}
 	}
-	if l.Paths == nil || l.Packages != nil || slices.ContainsFunc(l.Paths, func(path string) bool { return !exists(withoutDots(path)) }) {
+	if l.Paths == nil || l.Packages != nil || slices.ContainsFunc(l.Paths, func(path string) bool { return !kit.Exists(withoutDots(path)) }) {
 		return []string{l.Folder}
 	}
 	var places []string
@@ -59,12 +60,12 @@ func (l Line) IsInBuildFolder(project string) bool {
 		return false
 	}
 	for name := range strings.FieldsSeq("CMakeCache.txt CTestTestfile.cmake build.ninja config.status") {
-		if exists(filepath.Join(l.Folder, name)) {
+		if kit.Exists(l.Folder, name) {
 			return true
 		}
 	}
 	isNamedSo := slices.Contains(partsOf(filepath.Base(l.Folder)), "build")
-	return isNamedSo && within(l.Folder, project) && !exists(filepath.Join(l.Folder, ".git"))
+	return isNamedSo && kit.Within(l.Folder, project) && !kit.Exists(l.Folder, ".git")
 }
 
 // GoesByTime returns the program in the command that rebuilds a file only if its mtime is newer than the
@@ -74,7 +75,7 @@ func (l Line) GoesByTime() string {
 		program := programName(argv[0])
 		switch {
 		case program == "cargo" && hasOneOf("fmt", argv):
-		case among("make ninja cmake meson cargo mvn dotnet msbuild", program), program == "tsc" && hasOneOf("-b --build", argv):
+		case kit.Among("make ninja cmake meson cargo mvn dotnet msbuild", program), program == "tsc" && hasOneOf("-b --build", argv):
 			return program
 		}
 	}
@@ -91,7 +92,7 @@ func (l Line) StartsAfresh() bool {
 // SetsMetadataOf reports whether the command names a file to touch, chmod or chown.
 func (l Line) SetsMetadataOf(path string) bool {
 	return slices.ContainsFunc(l.commands, func(argv []string) bool {
-		return among("touch chmod chown chgrp", programName(argv[0])) && slices.ContainsFunc(argv[1:], func(word string) bool {
+		return kit.Among("touch chmod chown chgrp", programName(argv[0])) && slices.ContainsFunc(argv[1:], func(word string) bool {
 			matches, _ := filepath.Match(l.resolve(word), path)
 			return matches
 		})
@@ -116,7 +117,7 @@ func (l Line) Uncached() []string {
 func (l Line) Verbose() []string {
 	switch {
 	case !l.IsBareTool():
-	case among("pytest unittest", l.Tool):
+	case kit.Among("pytest unittest", l.Tool):
 		return append(slices.Clone(l.argv), "-vv")
 	case l.Tool == "go test" && !hasOneOf("-C", l.argv):
 		return slices.Insert(slices.Clone(l.argv), slices.Index(l.argv, "test")+1, "-v")
@@ -136,7 +137,7 @@ func (l Line) RunsSameTestsAs(other Line) bool {
 // program behind npx or uv run, which do not search the PATH as a shell does.
 func (l Line) ProgramsOnPath() []string {
 	programs := []string{l.argv[0]}
-	if l.inScript || among("env timeout time nice nohup stdbuf arch caffeinate", programName(l.argv[0])) {
+	if l.inScript || kit.Among("env timeout time nice nohup stdbuf arch caffeinate", programName(l.argv[0])) {
 		for _, argv := range l.commands {
 			if !slices.Contains(programs, argv[0]) && Read(argv, l.Folder).Kind != "" {
 				programs = append(programs, argv[0])

@@ -1,9 +1,10 @@
 package command
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"example.com/devstate.git/receipt/internal/kit"
 )
 
 // outlineForWindows returns the commands of a script that the words give to cmd or to PowerShell, by a rough cut.
@@ -11,7 +12,7 @@ import (
 // failure, which package shell judges.
 func outlineForWindows(words []string) (commands [][]string, isPlain bool) {
 	flags := map[string]string{"cmd": "/c //c", "pwsh": "-c -command -f -file", "powershell": "-c -command -f -file"}[strings.ToLower(programName(words[0]))]
-	at := slices.IndexFunc(words, func(word string) bool { return among(flags, strings.ToLower(word)) })
+	at := slices.IndexFunc(words, func(word string) bool { return kit.Among(flags, strings.ToLower(word)) })
 	if at < 0 && flags != "" && len(words) > 1 && strings.HasSuffix(words[1], ".ps1") {
 		return [][]string{words[1:]}, true
 	}
@@ -20,16 +21,16 @@ func outlineForWindows(words []string) (commands [][]string, isPlain bool) {
 	}
 	// Another option, such as -WorkingDirectory, may change what the script does.
 	isPlain = !slices.ContainsFunc(words[1:at], func(word string) bool {
-		return !among("/d /s -noprofile -nop -nologo -noninteractive -executionpolicy -ep bypass", strings.ToLower(word))
+		return !kit.Among("/d /s -noprofile -nop -nologo -noninteractive -executionpolicy -ep bypass", strings.ToLower(word))
 	})
-	if among("-f -file", strings.ToLower(words[at])) {
+	if kit.Among("-f -file", strings.ToLower(words[at])) {
 		return [][]string{words[at+1:]}, isPlain
 	}
 	script := strings.ReplaceAll(strings.Join(words[at+1:], " "), "2>&1", "")
-	isPlain = isPlain && regexp.MustCompile(`^([\w ./\\:=+-]|&&)*$`).MatchString(script)
-	for _, text := range regexp.MustCompile(`[;&|\n]+`).Split(script, -1) {
+	isPlain = isPlain && kit.Matches(`^([\w ./\\:=+-]|&&)*$`, script)
+	for _, text := range kit.Regexp(`[;&|\n]+`).Split(script, -1) {
 		argv := strings.Fields(text)
-		if len(argv) > 1 && among("cd chdir pushd sl set-location push-location", strings.ToLower(argv[0])) {
+		if len(argv) > 1 && kit.Among("cd chdir pushd sl set-location push-location", strings.ToLower(argv[0])) {
 			argv = []string{"cd", strings.Trim(argv[len(argv)-1], `"'`)} // without an option such as /d
 		}
 		if len(argv) > 0 {

@@ -2,6 +2,8 @@ package command
 
 import (
 	"strings"
+
+	"example.com/devstate.git/receipt/internal/kit"
 )
 
 // A wrapper runs the command that follows its own arguments.
@@ -123,5 +125,5 @@ func IsHarmlessVariable(assignment string) bool {
 	name, value, _ := strings.Cut(strings.ToUpper(assignment), "=")
 	// USE_CACHE=0 is a switch, and no place.
 	isCache := strings.HasSuffix(name, "_CACHE") && strings.ContainsAny(value, `./\`) || strings.HasSuffix(name, "_CACHE_DIR") || strings.HasSuffix(name, "_CACHE_HOME")
-	return among(names, name) || strings.HasPrefix(name, "CARGO_TERM_") || isCache
+	return kit.Among(names, name) || strings.HasPrefix(name, "CARGO_TERM_") || isCache
 }

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
+
+	"example.com/devstate.git/receipt/internal/kit"
 )
 
 // Cargo answers for Cargo's subcommands.
@@ -32,7 +34,7 @@ type target struct {
 
 func readCrate(folder string) crate {
 	found := crate{folder: folder}
-	if toml.Unmarshal(ReadSettings(folder, "Cargo.toml"), &found) != nil {
+	if toml.Unmarshal(kit.ReadText(folder, "Cargo.toml"), &found) != nil {
 		return crate{}
 	}
 	return found
@@ -42,7 +44,7 @@ func readCrate(folder string) crate {
 func (Cargo) Root(c Command) string {
 	for _, option := range c.Options {
 		if manifest, found := strings.CutPrefix(option, "--manifest-path="); found {
-			return filepath.Dir(Resolve(c.Folder, manifest))
+			return filepath.Dir(kit.Resolve(c.Folder, manifest))
 		}
 	}
 	return c.Folder
@@ -101,11 +103,11 @@ func (top crate) listed(globs []string) (crates []crate) {
 	}
 	var folders []string
 	for _, glob := range globs {
-		matches, _ := filepath.Glob(Resolve(top.folder, glob))
+		matches, _ := filepath.Glob(kit.Resolve(top.folder, glob))
 		folders = append(folders, matches...)
 	}
-	for _, folder := range slices.Compact(slices.Sorted(slices.Values(folders))) {
-		excludes := func(path string) bool { return slices.Contains(Upwards(folder), Resolve(top.folder, path)) }
+	for _, folder := range kit.SortedSet(folders) {
+		excludes := func(path string) bool { return kit.Within(folder, kit.Resolve(top.folder, path)) }
 		if member := readCrate(folder); member.Package.Name != "" && !slices.ContainsFunc(top.Workspace.Exclude, excludes) {
 			crates = append(crates, member)
 		}

@@ -5,12 +5,13 @@
 package ecosystem
 
 import (
-	"bytes"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
+
+	"example.com/devstate.git/receipt/internal/kit"
 )
 
 // An Ecosystem answers for the tools of one language. To add one, embed Generic and replace the answers
@@ -80,7 +81,7 @@ func (Generic) Reaches(_ Command, from, path string) bool {
 
 // walksTo reports whether path lies in from, and no step down to it is hidden, a link, or skipped.
 func walksTo(from, path string, skips func(step string) bool) bool {
-	for _, step := range Upwards(path) {
+	for _, step := range kit.Upwards(path) {
 		if step == from {
 			return true
 		}
@@ -93,38 +94,14 @@ func walksTo(from, path string, skips func(step string) bool) bool {
 	return false
 }
 
-// Upwards returns a path and every folder above it, nearest first.
-func Upwards(path string) []string {
-	if parent := filepath.Dir(path); parent != path {
-		return append([]string{path}, Upwards(parent)...)
-	}
-	return []string{path}
-}
-
 // nearest returns the first folder, from this one upwards, that holds the file. If none does, it returns folder.
 func nearest(folder, file string) string {
-	for _, dir := range Upwards(folder) {
-		if exists(dir, file) {
+	for _, dir := range kit.Upwards(folder) {
+		if kit.Exists(dir, file) {
 			return dir
 		}
 	}
 	return folder
-}
-
-// ReadSettings returns a settings file. It returns nil for a missing or huge file, and for a pipe, which would block.
-func ReadSettings(folder, file string) []byte {
-	const limit = 4 << 20
-	path := filepath.Join(folder, file)
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > limit {
-		return nil
-	}
-	text, _ := os.ReadFile(path)
-	return bytes.TrimPrefix(text, []byte("\uFEFF"))
-}
-
-func exists(folder, file string) bool {
-	_, err := os.Lstat(filepath.Join(folder, file))
-	return err == nil
 }
 
 func isNamed(path string, names ...string) bool { return slices.Contains(names, filepath.Base(path)) }
@@ -135,14 +112,6 @@ func hasOption(words []string, options ...string) bool {
 		name, _, _ := strings.Cut(word, "=")
 		return slices.Contains(options, name)
 	})
-}
-
-// Resolve returns the path that was typed in a folder.
-func Resolve(folder, typed string) string {
-	if filepath.IsAbs(typed) {
-		return filepath.Clean(typed)
-	}
-	return filepath.Join(folder, typed)
 }
 
 // MatchesAny reports whether the last part of a path matches one of the globs.

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"golang.org/x/mod/modfile"
+
+	"example.com/devstate.git/receipt/internal/kit"
 )
 
 // Go answers for the tools that take Go's package patterns.
@@ -20,7 +22,7 @@ func (g Go) Reaches(c Command, from, path string) bool {
 		return from == path
 	}
 	root := g.Root(c)
-	module, err := modfile.ParseLax("go.mod", ReadSettings(root, "go.mod"), nil)
+	module, err := modfile.ParseLax("go.mod", kit.ReadText(root, "go.mod"), nil)
 	if err != nil {
 		return false
 	}
@@ -29,16 +31,16 @@ func (g Go) Reaches(c Command, from, path string) bool {
 		return strings.Contains(filepath.ToSlash(path)+"/", filepath.ToSlash(filepath.Join("/", ignore.Path))+"/")
 	}
 	return !slices.ContainsFunc(module.Ignore, isIgnored) && walksTo(filepath.Dir(from), path, func(step string) bool {
-		return strings.HasPrefix(filepath.Base(step), "_") || isNamed(step, "vendor", "testdata") || exists(step, "go.mod")
+		return strings.HasPrefix(filepath.Base(step), "_") || isNamed(step, "vendor", "testdata") || kit.Exists(step, "go.mod")
 	})
 }
 
 // TakesPackage looks for an import path's folder. Without a folder, the package is another module's.
 func (g Go) TakesPackage(c Command, name string) bool {
 	root := g.Root(c)
-	below, inModule := strings.CutPrefix(name+"/", modfile.ModulePath(ReadSettings(root, "go.mod"))+"/")
+	below, inModule := strings.CutPrefix(name+"/", modfile.ModulePath(kit.ReadText(root, "go.mod"))+"/")
 	reachesIt := func(from string) bool { return g.Reaches(c, from, filepath.Join(root, below)) }
-	return inModule && exists(root, below) && slices.ContainsFunc(c.Paths, reachesIt)
+	return inModule && kit.Exists(root, below) && slices.ContainsFunc(c.Paths, reachesIt)
 }
 
 // BlindSpots returns the packages whose tests start programs. Go's cache follows the files that a test
@@ -47,7 +49,7 @@ func (Go) BlindSpots(packages []string, find func(name string) []string) []strin
 	sources := goSources{modules: map[string]string{}, packages: map[string]imports{}}
 	for _, manifest := range find("go.mod") {
 		folder := filepath.Dir(manifest)
-		sources.modules[modfile.ModulePath(ReadSettings(folder, "go.mod"))] = folder
+		sources.modules[modfile.ModulePath(kit.ReadText(folder, "go.mod"))] = folder
 	}
 	return slices.DeleteFunc(slices.Clone(packages), func(name string) bool { return !sources.testsStartPrograms(name) })
 }

@@ -3,6 +3,8 @@ package ecosystem
 import (
 	"encoding/json"
 	"strings"
+
+	"example.com/devstate.git/receipt/internal/kit"
 )
 
 // JavaScript answers for the package managers, and for the tools that read their settings package by package.
@@ -18,13 +20,13 @@ type PackageJSON struct {
 
 // ReadPackageJSON returns the package.json in a folder, and whether there is one that parses.
 func ReadPackageJSON(folder string) (manifest PackageJSON, parses bool) {
-	err := json.Unmarshal(ReadSettings(folder, "package.json"), &manifest)
+	err := json.Unmarshal(kit.ReadText(folder, "package.json"), &manifest)
 	return manifest, err == nil
 }
 
 // Reaches stops at a nested package, which may have settings of its own.
 func (js JavaScript) Reaches(c Command, from, path string) bool {
-	isPackage := func(step string) bool { return exists(step, "package.json") }
+	isPackage := func(step string) bool { return kit.Exists(step, "package.json") }
 	return js.Generic.Reaches(c, from, path) && walksTo(from, path, isPackage)
 }
 

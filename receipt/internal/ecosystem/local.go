@@ -8,6 +8,8 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 	"golang.org/x/mod/modfile"
+
+	"example.com/devstate.git/receipt/internal/kit"
 )
 
 // This file finds the dependencies that a project takes from folders on this machine.
@@ -17,18 +19,18 @@ func (Go) LocalModules(workspace string, folders []string) (modules []string) {
 	addReplacements := func(folder string, replacements []*modfile.Replace) {
 		for _, replacement := range replacements {
 			if modfile.IsDirectoryPath(replacement.New.Path) {
-				modules = append(modules, Resolve(folder, replacement.New.Path))
+				modules = append(modules, kit.Resolve(folder, replacement.New.Path))
 			}
 		}
 	}
-	if work, err := modfile.ParseWork(workspace, ReadSettings("", workspace), nil); err == nil {
+	if work, err := modfile.ParseWork(workspace, kit.ReadText(workspace), nil); err == nil {
 		for _, use := range work.Use {
-			modules = append(modules, Resolve(filepath.Dir(workspace), use.Path))
+			modules = append(modules, kit.Resolve(filepath.Dir(workspace), use.Path))
 		}
 		addReplacements(filepath.Dir(workspace), work.Replace)
 	}
 	for _, folder := range slices.Concat(folders, modules) {
-		if module, err := modfile.Parse("go.mod", ReadSettings(folder, "go.mod"), nil); err == nil {
+		if module, err := modfile.Parse("go.mod", kit.ReadText(folder, "go.mod"), nil); err == nil {
 			addReplacements(folder, module.Replace)
 		}
 	}
@@ -57,7 +59,7 @@ func (Cargo) LocalCrates(folders []string) []string {
 	reached := slices.Clone(folders)
 	for next := 0; next < len(reached); next++ {
 		for _, path := range pathsIn(reached[next]) {
-			if folder := Resolve(reached[next], path); !slices.Contains(reached, folder) {
+			if folder := kit.Resolve(reached[next], path); !slices.Contains(reached, folder) {
 				reached = append(reached, folder)
 			}
 		}
@@ -72,7 +74,7 @@ func pathsIn(folder string) (paths []string) {
 		Target    map[string]dependencyTables
 		Patch     map[string]dependencies
 	}
-	_ = toml.Unmarshal(ReadSettings(folder, "Cargo.toml"), &manifest)
+	_ = toml.Unmarshal(kit.ReadText(folder, "Cargo.toml"), &manifest)
 	tables := []dependencies{manifest.Dependencies, manifest.Dev, manifest.Build, manifest.Workspace.Dependencies}
 	for _, target := range manifest.Target {
 		tables = append(tables, target.Dependencies, target.Dev, target.Build)
@@ -96,7 +98,7 @@ func PoetryName(folder string) string {
 		Project struct{ Name string }
 		Tool    struct{ Poetry struct{ Name string } }
 	}
-	_ = toml.Unmarshal(ReadSettings(folder, "pyproject.toml"), &settings)
+	_ = toml.Unmarshal(kit.ReadText(folder, "pyproject.toml"), &settings)
 	name := cmp.Or(settings.Project.Name, settings.Tool.Poetry.Name, "non-package-mode")
 	return strings.NewReplacer("_", "-", ".", "-").Replace(strings.ToLower(name))
 }

@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
+
+	"example.com/devstate.git/receipt/internal/kit"
 )
 
 // pytestSettings are the settings that bear on which tests pytest finds.
@@ -32,12 +34,12 @@ func (w *words) UnmarshalText(text []byte) error {
 // findPytestSettings returns the settings that pytest would use for a path: the first file, from there
 // upwards, that has a section for it.
 func findPytestSettings(path string) (_ pytestSettings, parses bool) {
-	for _, folder := range Upwards(path) {
+	for _, folder := range kit.Upwards(path) {
 		for _, file := range []string{"pytest.toml", ".pytest.toml", "pytest.ini", ".pytest.ini", "pyproject.toml", "tox.ini", "setup.cfg"} {
-			if !exists(folder, file) {
+			if !kit.Exists(folder, file) {
 				continue
 			}
-			found, parses := parsePytestSettings(file, ReadSettings(folder, file))
+			found, parses := parsePytestSettings(file, kit.ReadText(folder, file))
 			if !parses {
 				return pytestSettings{}, false
 			}

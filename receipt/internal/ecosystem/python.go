@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"example.com/devstate.git/receipt/internal/kit"
 )
 
 // Python answers for the test runners that import Python's sources, and so use its bytecode.
@@ -50,7 +52,7 @@ func (Pytest) DefaultPaths(c Command) (paths []string) {
 	options := settings.optionsOf(c)
 	for i, word := range options {
 		isCoverage := i > 0 && strings.HasPrefix(options[i-1], "--cov")
-		if file, _, _ := strings.Cut(word, "::"); !isCoverage && exists("", Resolve(c.Folder, file)) {
+		if file, _, _ := strings.Cut(word, "::"); !isCoverage && kit.Exists(kit.Resolve(c.Folder, file)) {
 			return nil
 		}
 	}
@@ -61,7 +63,7 @@ func (Pytest) DefaultPaths(c Command) (paths []string) {
 		return []string{c.Folder}
 	}
 	for _, path := range settings.TestPaths {
-		paths = append(paths, Resolve(c.Folder, path))
+		paths = append(paths, kit.Resolve(c.Folder, path))
 	}
 	return paths
 }
@@ -81,7 +83,7 @@ func (p Pytest) Reaches(c Command, from, path string) bool {
 		return false
 	}
 	return p.Generic.Reaches(c, from, path) && walksTo(from, path, func(step string) bool {
-		isEnvironment := exists(step, "pyvenv.cfg") || exists(step, "conda-meta")
+		isEnvironment := kit.Exists(step, "pyvenv.cfg") || kit.Exists(step, "conda-meta")
 		return isEnvironment || isNamed(step, "_darcs", "CVS", "{arch}") || filepath.Ext(step) == ".egg"
 	})
 }
@@ -111,8 +113,8 @@ func hasShortOption(words []string, letters string) bool {
 // hasCollectionHook reports a conftest.py at or above path that can drop tests, or that loads plugins
 // which can. The file is a program, so naming such a hook is enough.
 func hasCollectionHook(path string) bool {
-	for _, folder := range Upwards(path) {
-		program := string(ReadSettings(folder, "conftest.py"))
+	for _, folder := range kit.Upwards(path) {
+		program := string(kit.ReadText(folder, "conftest.py"))
 		for _, hook := range []string{"collect_ignore", "pytest_ignore_collect", "pytest_collection_modifyitems", "pytest_plugins"} {
 			if strings.Contains(program, hook) {
 				return true

@@ -3,9 +3,10 @@ package secret
 import (
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
+
+	"example.com/devstate.git/receipt/internal/kit"
 )
 
 // EnvFiles returns the names in a folder from which runners load variables: .env and its variants, but no template.
@@ -22,21 +23,11 @@ func EnvFiles(folder string) (names []string) {
 	return names
 }
 
-// ReadEnvFile returns a file's text. It returns "" for a huge file, and for a password manager's pipe, which would block.
-func ReadEnvFile(path string) string {
-	const limit = 1 << 20
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > limit {
-		return ""
-	}
-	text, _ := os.ReadFile(path)
-	return strings.TrimPrefix(string(text), "\uFEFF")
-}
-
 // VariablesIn returns the variables that a folder's .env files set, each as NAME=value.
 func VariablesIn(folder string) (variables []string) {
 	for _, name := range EnvFiles(folder) {
-		assignment := regexp.MustCompile(`(?m)^[ \t]*(?:export[ \t]+)?(\w+)[ \t]*=[ \t]*(?:"([^"]*)"|'([^']*)'|(.*))`)
-		for _, match := range assignment.FindAllStringSubmatch(ReadEnvFile(filepath.Join(folder, name)), -1) {
+		assignment := kit.Regexp(`(?m)^[ \t]*(?:export[ \t]+)?(\w+)[ \t]*=[ \t]*(?:"([^"]*)"|'([^']*)'|(.*))`)
+		for _, match := range assignment.FindAllStringSubmatch(string(kit.ReadText(folder, name)), -1) {
 			bare, _, _ := strings.Cut(match[4], " #")
 			variables = append(variables, match[1]+"="+match[2]+match[3]+strings.TrimSpace(bare))
 		}
@@ -51,21 +42,18 @@ func VariablesIn(folder string) (variables []string) {
 func SecretsIn(folder string) (secrets []string) {
 	variables := VariablesIn(folder)
 	isName := func(word string) bool {
-		return letters.run([]byte(word)) == len(word) && strings.Contains(folder, word) || slices.ContainsFunc(variables, func(variable string) bool {
+		setsIt := func(variable string) bool {
 			name, value, _ := strings.Cut(variable, "=")
-			return value == word && letters.run([]byte(word)) == len(word) && !isSecretName([]byte(name))
-		})
+			return value == word && !isSecretName([]byte(name))
+		}
+		return letters.run([]byte(word)) == len(word) && (strings.Contains(folder, word) || slices.ContainsFunc(variables, setsIt))
 	}
-	if len(variables) == 0 {
-		return nil
-	}
-	longWord := regexp.MustCompile(`[A-Za-z0-9]{16,}`)
 	for _, variable := range variables {
 		_, value, _ := strings.Cut(variable, "=")
 		if !isName(value) {
 			secrets = append(secrets, variable)
 		}
-		for _, part := range longWord.FindAllString(value, -1) {
+		for _, part := range kit.Regexp(`[A-Za-z0-9]{16,}`).FindAllString(value, -1) {
 			if hasDigit([]byte(part)) && !strings.Contains(folder, part) {
 				secrets = append(secrets, "SECRET="+part)
 			}

@@ -7,6 +7,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"example.com/devstate.git/receipt/internal/kit"
 )
 
 // Margin is the context that callers keep on each side of a cut, so that
@@ -30,9 +32,8 @@ func NewMasker(environ []string) *Masker {
 		name, value, _ := strings.Cut(pair, "=")
 		values = append(values, secretsOfVariable(name, value)...)
 	}
-	slices.Sort(values)
 	m := &Masker{}
-	for _, value := range slices.Compact(values) {
+	for _, value := range kit.SortedSet(values) {
 		m.values = append(m.values, []byte(value))
 	}
 	return m

@@ -1,9 +1,9 @@
 package secret
 
 import (
-	"regexp"
 	"strings"
-	"sync"
+
+	"example.com/devstate.git/receipt/internal/kit"
 )
 
 // These values stand where a secret would, and are none.
@@ -17,18 +17,17 @@ func isTrivial(value string) bool {
 	return len(value) < 4 && digits.run([]byte(value)) == len(value) || isStandIn(value) || isPath(value)
 }
 
-var standIn = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(?:` + strings.Join([]string{
-		// References. A password that merely begins with a dollar mixes its letters' case, or has other signs.
-		`\$[{(].*`, `\$[A-Z0-9_]*`, `\$[a-z_]+`, `\$env:\w+`, `%\w+%`, `%[svq]`, `\{\{.*`, `\{[A-Za-z_]*\}`,
-		`(?:process\.env|import\.meta\.env|os\.environ|os\.[Gg]etenv|ENV\[|System\.getenv).*`,
-		// Placeholders.
-		`<[A-Za-z_ -]+>?`, `[xX*._-]{3,}`, `…`, `(?i:\[?(?:redacted|hidden|filtered)\]?)`, `(?i:your[_-][a-z_-]+|[a-z_-]+[_-]here)`,
-	}, "|") + `)$`)
-})
+const (
+	// A password that merely begins with a dollar is no reference: it mixes its letters' case, or has other signs.
+	referencePattern = `\$[{(].*|\$[A-Z0-9_]*|\$[a-z_]+|\$env:\w+|%\w+%|%[svq]|\{\{.*|\{[A-Za-z_]*\}|` +
+		`(?:process\.env|import\.meta\.env|os\.environ|os\.[Gg]etenv|ENV\[|System\.getenv).*`
+	placeholderPattern = `<[A-Za-z_ -]+>?|[xX*._-]{3,}|…|(?i:\[?(?:redacted|hidden|filtered)\]?)|(?i:your[_-][a-z_-]+|[a-z_-]+[_-]here)`
+)
 
 // isStandIn reports a reference to a secret, or a placeholder for one.
-func isStandIn(value string) bool { return standIn().MatchString(value) }
+func isStandIn(value string) bool {
+	return kit.Matches(`^(?:`+referencePattern+`|`+placeholderPattern+`)$`, value)
+}
 
 func isPath(value string) bool {
 	if strings.HasPrefix(value, "/") {

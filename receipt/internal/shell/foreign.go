@@ -3,6 +3,8 @@ package shell
 import (
 	"slices"
 	"strings"
+
+	"example.com/devstate.git/receipt/internal/kit"
 )
 
 // foreignCause judges the scripts of cmd, PowerShell, fish and the like. With no parser for
@@ -10,7 +12,7 @@ import (
 func foreignCause(argv []string) cause {
 	for i, arg := range wrapped(argv) {
 		args := argv[i+1:]
-		switch programName(arg) {
+		switch kit.ProgramName(arg) {
 		case "cmd":
 			at := slices.IndexFunc(args, func(flag string) bool {
 				flag = strings.ToLower(flag)
@@ -20,7 +22,7 @@ func foreignCause(argv []string) cause {
 				return causeCmd
 			}
 		case "fish", "csh", "tcsh", "nu", "xonsh", "elvish", "yash":
-			at := slices.IndexFunc(args, func(flag string) bool { return isOneOf(flag, "-c -lc -ic -fc --command --commands") })
+			at := slices.IndexFunc(args, func(flag string) bool { return kit.Among("-c -lc -ic -fc --command --commands", flag) })
 			if at >= 0 && hasSeparator(strings.Join(args[at+1:], " "), `"'`, '\\', ";|&(`\n") {
 				return causeForeign
 			}

@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"example.com/devstate.git/receipt/internal/kit"
 )
 
 // An invocation is a command line that gives a shell a -c script.
@@ -19,7 +21,7 @@ type invocation struct {
 
 type options struct{ errexit, pipefail bool }
 
-func (c invocation) shell() string { return programName(c.argv[c.shellAt]) }
+func (c invocation) shell() string { return kit.ProgramName(c.argv[c.shellAt]) }
 
 // isPOSIX reports a shell that may have no extensions, such as pipefail.
 func (c invocation) isPOSIX() bool { return slices.Contains([]string{"sh", "dash", "ash"}, c.shell()) }
@@ -50,11 +52,6 @@ func parse(script string, language syntax.LangVariant) (*syntax.File, error) {
 	return syntax.NewParser(syntax.Variant(language)).Parse(strings.NewReader(script), "")
 }
 
-func programName(path string) string {
-	name := path[strings.LastIndexAny(path, `/\`)+1:]
-	return strings.TrimSuffix(strings.ToLower(name), ".exe")
-}
-
 // wrapped gives the arguments that may name a program. Wrappers are too many to
 // list (env, timeout, uv run, docker exec), so any program may be one unless it
 // is known not to be.
@@ -69,7 +66,7 @@ func findInvocation(argv []string) (invocation, bool) {
 	for i, arg := range wrapped(argv) {
 		// As an argument, ./sh is far likelier to be a folder.
 		isRelative := strings.HasPrefix(arg, "./") || strings.HasPrefix(arg, "../")
-		if !isOneOf(programName(arg), "sh bash dash ash zsh ksh ksh93 mksh") || i > 0 && isRelative {
+		if !kit.Among("sh bash dash ash zsh ksh ksh93 mksh", kit.ProgramName(arg)) || i > 0 && isRelative {
 			continue
 		}
 		call := invocation{argv: argv, shellAt: i}
@@ -143,7 +140,7 @@ func (o *options) set(spelled string, on bool) (known bool) {
 	case "pipefail":
 		o.pipefail = on != negated
 	default:
-		return isOneOf(name, "unset xtrace verbose glob clobber allexport errtrace login rc rcs profile "+globOptions) || isOneOf(spelled, globOptions)
+		return kit.Among("unset xtrace verbose glob clobber allexport errtrace login rc rcs profile "+globOptions, name) || kit.Among(globOptions, spelled)
 	}
 	return true
 }

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"example.com/devstate.git/receipt/internal/kit"
 )
 
 // This file lists the constructs whose meaning the analysis knows. Whatever it does not list is doubt.
@@ -68,7 +70,7 @@ func isExtension(node syntax.Node) bool {
 	case *syntax.TestClause, *syntax.ArithmCmd, *syntax.LetClause, *syntax.ArrayExpr, *syntax.CStyleLoop:
 		return true
 	case *syntax.DeclClause:
-		return !isOneOf(node.Variant.Value, "export local")
+		return !kit.Among("export local", node.Variant.Value)
 	case *syntax.Assign:
 		return node.Append || node.Index != nil
 	case *syntax.SglQuoted:
@@ -79,7 +81,7 @@ func isExtension(node syntax.Node) bool {
 		return node.RsrvWord
 	case *syntax.CallExpr:
 		argv := words(node.Args)
-		return len(argv) > 0 && (isOneOf(argv[0], "[ test") && slices.Contains(argv, "==") || argv[0] == "trap" && slices.Contains(argv, "ERR"))
+		return len(argv) > 0 && (kit.Among("[ test", argv[0]) && slices.Contains(argv, "==") || argv[0] == "trap" && slices.Contains(argv, "ERR"))
 	}
 	return false
 }
@@ -181,7 +183,7 @@ func assignsNumber(node syntax.Node) bool {
 	case *syntax.UnaryArithm:
 		return node.Op == syntax.Inc || node.Op == syntax.Dec
 	case *syntax.BinaryArithm:
-		return strings.HasSuffix(node.Op.String(), "=") && !isOneOf(node.Op.String(), "== != <= >=")
+		return strings.HasSuffix(node.Op.String(), "=") && !kit.Among("== != <= >=", node.Op.String())
 	}
 	return false
 }
@@ -211,7 +213,7 @@ func (v *vetting) knowsDeclaration(clause *syntax.DeclClause) bool {
 	leaks := func(local *syntax.Assign) bool {
 		return local.Name == nil || v.mentions(v.file, local.Name.Value) > v.mentions(function, local.Name.Value)
 	}
-	return isOneOf(clause.Variant.Value, "local declare typeset") && function != nil && !slices.ContainsFunc(clause.Args, leaks)
+	return kit.Among("local declare typeset", clause.Variant.Value) && function != nil && !slices.ContainsFunc(clause.Args, leaks)
 }
 
 // mentions counts a name's occurrences, as a variable or as any other word.
@@ -230,7 +232,7 @@ func (v *vetting) knowsFunction(function *syntax.FuncDecl) bool {
 		return false
 	}
 	name := function.Name.Value
-	isHook := strings.HasPrefix(name, "TRAP") || strings.HasPrefix(name, "command_not_found") || isOneOf(name, "zshexit chpwd")
+	isHook := strings.HasPrefix(name, "TRAP") || strings.HasPrefix(name, "command_not_found") || kit.Among("zshexit chpwd", name)
 	return !isHook && !isBuiltin(name) && !isLookup([]string{name}) && v.definitions(name) == 1
 }
 

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"example.com/devstate.git/receipt/internal/kit"
 )
 
 // The builtins that steer a shell or set its variables, in any of the dialects. Any other word is a program.
@@ -16,9 +18,7 @@ const (
 		"zmodload zparseopts -"
 )
 
-func isBuiltin(name string) bool { return isOneOf(name, followedBuiltins+" "+otherBuiltins) }
-
-func isOneOf(word, list string) bool { return slices.Contains(strings.Fields(list), word) }
+func isBuiltin(name string) bool { return kit.Among(followedBuiltins+" "+otherBuiltins, name) }
 
 func (v *vetting) knowsCall(call *syntax.CallExpr) bool {
 	argv := words(call.Args)
@@ -40,7 +40,7 @@ func (v *vetting) knowsCall(call *syntax.CallExpr) bool {
 		var ignored options
 		return v.shell.shell() == "zsh" && !slices.ContainsFunc(operands, func(option string) bool { return !ignored.set(option, true) })
 	case "shopt":
-		return v.shell.shell() == "bash" && !slices.ContainsFunc(operands, func(option string) bool { return !isOneOf(option, "-s -u "+globOptions) })
+		return v.shell.shell() == "bash" && !slices.ContainsFunc(operands, func(option string) bool { return !kit.Among("-s -u "+globOptions, option) })
 	case "trap":
 		return v.knowsTrap(operands)
 	case "eval":
@@ -57,7 +57,7 @@ func (v *vetting) knowsCall(call *syntax.CallExpr) bool {
 	case "printf", "print":
 		return len(operands) == 0 || !strings.HasPrefix(operands[0], "-v")
 	}
-	return !isOneOf(name, otherBuiltins) && v.namesProgram(call.Args[0])
+	return !kit.Among(otherBuiltins, name) && v.namesProgram(call.Args[0])
 }
 
 // namesProgram takes a variable from outside for the name of a program. One that the script sets, or
@@ -123,7 +123,7 @@ func (v *vetting) knowsTrap(operands []string) bool {
 		operands = operands[1:]
 	}
 	isUnknown := func(event string) bool {
-		return !isOneOf(strings.TrimPrefix(event, "SIG"), "EXIT 0 ERR HUP INT QUIT TERM 1 2 3 15")
+		return !kit.Among("EXIT 0 ERR HUP INT QUIT TERM 1 2 3 15", strings.TrimPrefix(event, "SIG"))
 	}
 	return v.isAtTop() && len(operands) >= 2 && !slices.ContainsFunc(operands[1:], isUnknown)
 }
@@ -131,6 +131,6 @@ func (v *vetting) knowsTrap(operands []string) bool {
 // setsOnlyVariables goes by the name of a sourced file. Any other could change how failures are handled.
 func setsOnlyVariables(file string) bool {
 	name := filepath.Base(file)
-	return isOneOf(name, "activate env nvm.sh conda.sh sdkman-init.sh profile .profile .bash_profile .bashrc .zshrc") ||
+	return kit.Among("activate env nvm.sh conda.sh sdkman-init.sh profile .profile .bash_profile .bashrc .zshrc", name) ||
 		strings.HasPrefix(name, ".env") || strings.HasSuffix(name, ".env")
 }

@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"example.com/devstate.git/receipt/internal/kit"
 )
 
 // A role is what a command's failure means.
@@ -20,7 +22,7 @@ func roleOf(argv []string) role {
 	if !isStandard(argv[0]) {
 		return work
 	}
-	switch programName(argv[0]) {
+	switch kit.ProgramName(argv[0]) {
 	case ":", "true", "echo", "printf", "print", "set", "setopt", "unsetopt", "shopt", "unset", "export", "umask",
 		"shift", "trap", "exit", "return", "break", "continue", "sleep",
 		"pwd", "date", "nproc", "uname", "whoami", "hostname", "dirname", "basename", "mktemp", "seq":
@@ -48,12 +50,12 @@ func isStandard(program string) bool {
 func isLookup(argv []string) bool {
 	const programs = "cd ls find realpath readlink id getconf sysctl sed awk jq expr printenv tty pkg-config xcrun git gofmt goimports"
 	const subcommands = "go/list go/env go/version npm/bin npm/root npm/prefix yarn/bin pnpm/bin rustc/--print poetry/env brew/--prefix"
-	return roleOf(argv) != work || isFilter(argv) || isOneOf(argv[0], programs) || len(argv) > 1 && isOneOf(argv[0]+"/"+argv[1], subcommands)
+	return roleOf(argv) != work || isFilter(argv) || kit.Among(programs, argv[0]) || len(argv) > 1 && kit.Among(subcommands, argv[0]+"/"+argv[1])
 }
 
 // isFilter reports a command that only passes on what a pipe gives it.
 func isFilter(argv []string) bool {
-	return isStandard(argv[0]) && isOneOf(programName(argv[0]), "cat tee head tail cut tr sort uniq wc")
+	return isStandard(argv[0]) && kit.Among("cat tee head tail cut tr sort uniq wc", kit.ProgramName(argv[0]))
 }
 
 // isHousekeeping reports a command that shows a log or tidies up. Between
@@ -65,22 +67,22 @@ func isHousekeeping(argv []string) bool {
 		managers    = "docker docker-compose podman podman-compose kubectl git go cargo dotnet systemctl pm2 supabase minikube"
 		taskRunners = "make gmake mvn mvnw gradle gradlew npm pnpm yarn bun just task rake"
 	)
-	program := programName(argv[0])
+	program := kit.ProgramName(argv[0])
 	operands := slices.DeleteFunc(slices.Clone(argv[1:]), func(word string) bool { return strings.HasPrefix(word, "-") })
 	isScript := !isStandard(argv[0]) && strings.HasSuffix(program, ".sh")
-	if len(operands) > 1 && (isOneOf(operands[0], "compose container network volume") || operands[0] == "run" && isOneOf(program, taskRunners)) {
+	if len(operands) > 1 && (kit.Among("compose container network volume", operands[0]) || operands[0] == "run" && kit.Among(taskRunners, program)) {
 		operands = operands[1:]
 	}
 	switch {
-	case isFilter(argv), isOneOf(program, tools), isOneOf(argv[0], verbs):
+	case isFilter(argv), kit.Among(tools, program), kit.Among(verbs, argv[0]):
 		return true
 	case len(operands) == 0:
 		return false
-	case isOneOf(program, managers):
-		return isOneOf(operands[0], verbs)
+	case kit.Among(managers, program):
+		return kit.Among(verbs, operands[0])
 	}
 	// Each operand is a task, as in make clean test.
-	return (isScript || isOneOf(program, taskRunners)) && !slices.ContainsFunc(operands, func(task string) bool { return !isOneOf(task, verbs) })
+	return (isScript || kit.Among(taskRunners, program)) && !slices.ContainsFunc(operands, func(task string) bool { return !kit.Among(verbs, task) })
 }
 
 // runs reports whether node holds a simple command that satisfies match.

@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"example.com/devstate.git/receipt/internal/kit"
 )
 
 const (
@@ -27,8 +29,8 @@ type Cache struct {
 // SHA256 returns the hash of a place's present reading. It reads installed packages only after an install.
 // The reading is nil if it was spared.
 func (c Cache) SHA256(ctx context.Context, place Place) (string, Reading) {
-	signature, name := c.signatureOf(place), lastPrefix+hash([]byte(place.Path))
-	if sum, isSame := strings.CutPrefix(string(c.read(name)), signature+"\n"); isSame && signature != "" && len(sum) == len(hash(nil)) {
+	signature, name := c.signatureOf(place), lastPrefix+kit.SHA256([]byte(place.Path))
+	if sum, isSame := strings.CutPrefix(string(c.read(name)), signature+"\n"); isSame && signature != "" && len(sum) == len(kit.SHA256(nil)) {
 		return sum, nil
 	}
 	reading := place.Read(ctx)

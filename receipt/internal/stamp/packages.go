@@ -5,10 +5,10 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"example.com/devstate.git/receipt/internal/ecosystem"
+	"example.com/devstate.git/receipt/internal/kit"
 )
 
 // This file reads what installers have recorded. It goes by versions, so a reinstall of the same ones changes nothing.
@@ -22,7 +22,7 @@ func (r Reading) addNodePackages(ctx context.Context, modules string) {
 	var lock struct {
 		Packages map[string]struct{ Integrity, Resolved string }
 	}
-	_ = json.Unmarshal(ecosystem.ReadSettings(modules, ".package-lock.json"), &lock)
+	_ = json.Unmarshal(kit.ReadText(modules, ".package-lock.json"), &lock)
 	for path, installed := range lock.Packages {
 		if at := strings.LastIndex(path, "node_modules/"); at >= 0 {
 			_, commit, _ := strings.Cut(installed.Resolved, "#")
@@ -70,8 +70,7 @@ func packagesIn(modules string) (names []string) {
 
 // add notes one of the versions in which a package is installed.
 func (r Reading) add(name, version string) {
-	versions := append(strings.Fields(r[name]), strings.Fields(version)...)
-	r[name] = strings.Join(slices.Compact(slices.Sorted(slices.Values(versions))), " ")
+	r[name] = strings.Join(kit.SortedSet(strings.Fields(r[name]), strings.Fields(version)), " ")
 }
 
 // addPythonPackages reads the records that pip, uv, Poetry and conda all leave, such as requests-2.32.0.dist-info.
@@ -126,7 +125,7 @@ func editablePackages(site string) (folders []string) {
 		if !strings.HasPrefix(name, "_") || filepath.Ext(name) != ".pth" {
 			continue
 		}
-		for line := range strings.Lines(string(ecosystem.ReadSettings(site, name))) {
+		for line := range strings.Lines(string(kit.ReadText(site, name))) {
 			if folder, err := filepath.EvalSymlinks(strings.TrimSpace(line)); err == nil && filepath.IsAbs(folder) {
 				folders = append(folders, folder)
 			}

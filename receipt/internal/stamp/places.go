@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"example.com/devstate.git/receipt/internal/ecosystem"
+	"example.com/devstate.git/receipt/internal/kit"
 )
 
 // A Language is a family of tools that find their dependencies in the same way.
@@ -76,7 +77,7 @@ func goPlaces(run Run) []Place {
 
 // goWorkOf returns the go.work that Go would use in a folder, or "".
 func goWorkOf(folder string) string {
-	for _, above := range ecosystem.Upwards(folder) {
+	for _, above := range kit.Upwards(folder) {
 		if exists(above, "go.work") {
 			return filepath.Join(above, "go.work")
 		}
@@ -104,11 +105,11 @@ func (p Place) ListsFolder() bool {
 // outside returns a place for each folder that is not in the project.
 func (run Run) outside(folders []string) (places []Place) {
 	for _, folder := range folders {
-		if slices.Contains(ecosystem.Upwards(folder), run.Root) {
+		if kit.Within(folder, run.Root) {
 			continue
 		}
 		place := Place{Kind: Files, Path: folder}
-		if own, err := filepath.Rel(filepath.Dir(folder), run.Root); err == nil && slices.Contains(ecosystem.Upwards(run.Root), folder) {
+		if own, err := filepath.Rel(filepath.Dir(folder), run.Root); err == nil && kit.Within(run.Root, folder) {
 			place.Except = []string{filepath.ToSlash(own)} // the project lies inside it
 		}
 		places = append(places, place)
@@ -120,7 +121,7 @@ func (run Run) outside(folders []string) (places []Place) {
 func nodePlaces(run Run) (places []Place) {
 	folders := run.Packages
 	if !exists(run.Root, "node_modules") {
-		folders = slices.Concat(folders, ecosystem.Upwards(run.Root))
+		folders = slices.Concat(folders, kit.Upwards(run.Root))
 	}
 	for _, folder := range folders {
 		modules := filepath.Join(folder, "node_modules")

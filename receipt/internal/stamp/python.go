@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"example.com/devstate.git/receipt/internal/ecosystem"
+	"example.com/devstate.git/receipt/internal/kit"
 )
 
 func pythonPlaces(run Run) []Place {
@@ -37,7 +38,7 @@ func sitesOf(run Run) []Place {
 // isPythonTool reports a program that runs tests or checks in the environment in which it is installed.
 func isPythonTool(path string) bool {
 	name := strings.TrimSuffix(filepath.Base(path), ".exe")
-	return strings.HasPrefix(name, "python") || slices.Contains(strings.Fields("pytest py.test coverage flake8 pylint mypy black"), name)
+	return strings.HasPrefix(name, "python") || kit.Among("pytest py.test coverage flake8 pylint mypy black", name)
 }
 
 // sitesOfProgram returns the packages of the environment that a program belongs to. paths are its path and its target.

@@ -7,8 +7,6 @@ package stamp
 
 import (
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
 	"encoding/json"
 	"io/fs"
 	"maps"
@@ -18,6 +16,7 @@ import (
 	"strings"
 	"time"
 
+	"example.com/devstate.git/receipt/internal/kit"
 	"example.com/devstate.git/receipt/internal/secret"
 	"example.com/devstate.git/receipt/internal/tree"
 )
@@ -49,23 +48,17 @@ type Place struct {
 type Reading map[string]string
 
 // SHA256 returns the reading's hash.
-func (r Reading) SHA256() string { return hash(r.encode()) }
+func (r Reading) SHA256() string { return kit.SHA256(r.encode()) }
 
 func (r Reading) encode() []byte {
 	encoded, _ := json.Marshal(r) // this sorts the names
 	return encoded
 }
 
-func hash(data []byte) string {
-	sum := sha256.Sum256(data)
-	return hex.EncodeToString(sum[:])
-}
-
 // Differing returns the sorted names whose state is not the same in both readings.
 func (r Reading) Differing(other Reading) []string {
-	names := slices.Concat(slices.Collect(maps.Keys(r)), slices.Collect(maps.Keys(other)))
-	names = slices.DeleteFunc(names, func(name string) bool { return r[name] == other[name] })
-	return slices.Compact(slices.Sorted(slices.Values(names)))
+	names := kit.SortedSet(slices.Collect(maps.Keys(r)), slices.Collect(maps.Keys(other)))
+	return slices.DeleteFunc(names, func(name string) bool { return r[name] == other[name] })
 }
 
 // Read looks at the place. It leaves out what it cannot read, and stops early if ctx ends.
@@ -100,7 +93,7 @@ func (p Place) WasWrittenSince(ctx context.Context, moment time.Time) bool {
 func (p Place) Contents(ctx context.Context) Reading {
 	contents := Reading{}
 	for name, path := range p.files(ctx) {
-		contents[name] = hash([]byte(secret.ReadEnvFile(path)))
+		contents[name] = kit.SHA256(kit.ReadText(path))
 	}
 	return contents
 }
@@ -156,6 +149,7 @@ func namesIn(folder string) (names []string) {
 	return names
 }
 
+// exists follows links, unlike kit.Exists: a tool looks further if it finds a broken one.
 func exists(parts ...string) bool {
 	_, err := os.Stat(filepath.Join(parts...))
 	return err == nil

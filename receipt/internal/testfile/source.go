@@ -1,12 +1,10 @@
 package testfile
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"example.com/devstate.git/receipt/internal/kit"
 )
 
 // A Source is a file, cut into its definitions.
@@ -22,20 +20,19 @@ type definition struct {
 	line     int
 }
 
-var definitionPattern = sync.OnceValue(func() *regexp.Regexp {
-	const (
-		function = `(?:[\w@#\[\]:]+\s+)*?(?:func|def|fn|function|void|Task|fun)\s+(?:\([^)]*\)\s*)?(\w+)`
-		titled   = `@?[xf]?(?:it|test|specify|scenario)(?:\.\w+)*\s*\(?\s*(?:"(.+?)"|'(.+?)'|` + "`(.+?)`" + `)\s*(?:[,){]|do|$)`
-	)
-	return regexp.MustCompile(`^\s*(?:` + function + `|` + titled + `)`)
-})
+// The lines with which a definition begins.
+const (
+	functionPattern = `(?:[\w@#\[\]:]+\s+)*?(?:func|def|fn|function|void|Task|fun)\s+(?:\([^)]*\)\s*)?(\w+)`
+	titledPattern   = `@?[xf]?(?:it|test|specify|scenario)(?:\.\w+)*\s*\(?\s*(?:"(.+?)"|'(.+?)'|` + "`(.+?)`" + `)\s*(?:[,){]|do|$)`
+)
 
 // Parse finds a file's definitions. It matches single lines, so it needs no parser for any language.
 func Parse(text string) Source {
 	const maxLineBytes = 1000
 	s := Source{lines: strings.Split(strings.ReplaceAll(text, "\r\n", "\n"), "\n")}
+	start := kit.Regexp(`^\s*(?:` + functionPattern + `|` + titledPattern + `)`)
 	for number, line := range s.lines {
-		if parts := definitionPattern().FindStringSubmatch(line[:min(len(line), maxLineBytes)]); parts != nil {
+		if parts := start.FindStringSubmatch(line[:min(len(line), maxLineBytes)]); parts != nil {
 			name := strings.ReplaceAll(strings.Join(parts[1:], ""), `\`, "")
 			s.definitions = append(s.definitions, definition{name: name, isTitled: parts[1] == "", line: number})
 		}
@@ -52,19 +49,14 @@ func (s Source) Digest(printedName string) string {
 	if text == "" {
 		return ""
 	}
-	hash := sha256.Sum256([]byte(text))
-	return hex.EncodeToString(hash[:])[:16]
+	return kit.SHA256([]byte(text))[:16]
 }
-
-// skipPattern matches a word such as skip. No quote may precede the word on its line, so a test's title never matches.
-var skipPattern = sync.OnceValue(func() *regexp.Regexp {
-	const words = `skip(?:if|unless|test|now|f)?|importorskip|markTestSkipped|xfail|ignore|disabled|pending|todo|fixme|xit|xtest`
-	return regexp.MustCompile("(?im)^[^\"'`\n]*" + `\b(?:` + words + `)\b`)
-})
 
 // SpeaksOfSkipping reports whether a test contains a word that tells a runner to skip it.
 func (s Source) SpeaksOfSkipping(printedName string) bool {
-	return skipPattern().MatchString(s.textOfTest(printedName))
+	const words = `skip(?:if|unless|test|now|f)?|importorskip|markTestSkipped|xfail|ignore|disabled|pending|todo|fixme|xit|xtest`
+	// No quote may precede the word on its line, so a test's title never matches.
+	return kit.Matches("(?im)^[^\"'`\n]*"+`\b(?:`+words+`)\b`, s.textOfTest(printedName))
 }
 
 func (s Source) textOfTest(printedName string) string {

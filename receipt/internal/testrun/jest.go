@@ -3,8 +3,8 @@ package testrun
 import (
 	"bytes"
 	"path"
-	"regexp"
-	"sync"
+
+	"example.com/devstate.git/receipt/internal/kit"
 )
 
 type jestReader struct{}
@@ -53,9 +53,9 @@ func (jestReader) list(sink *Listing, line []byte) {
 }
 
 // withoutTime takes Jest's " (3 ms)" or Vitest's " 3ms" off a test's name.
-func withoutTime(name []byte) []byte { return testTime().ReplaceAll(name, nil) }
-
-var testTime = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(` (\([\d.]+ m?s\)|\d+m?s)$`) })
+func withoutTime(name []byte) []byte {
+	return kit.Regexp(` (\([\d.]+ m?s\)|\d+m?s)$`).ReplaceAll(name, nil)
+}
 
 // isScript reports whether text is the path of a JavaScript or TypeScript file.
 func isScript(text []byte) bool {

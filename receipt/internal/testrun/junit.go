@@ -1,6 +1,7 @@
 package testrun
 
 import (
+	"bufio"
 	"encoding/xml"
 	"errors"
 	"fmt"
@@ -21,7 +22,7 @@ func (reports *Reports) Summary() *Summary { return reports.all.summary() }
 
 // Add reads a report, one element at a time. A truncated report, or another kind of document, is an error.
 func (reports *Reports) Add(r io.Reader) error {
-	decoder := xml.NewDecoder(newMarkupOnly(asUTF8(r)))
+	decoder := xml.NewDecoder(&markupOnly{from: bufio.NewReaderSize(asUTF8(r), 256<<10)})
 	decoder.CharsetReader = func(_ string, decoded io.Reader) (io.Reader, error) { return decoded, nil }
 	var report junitReport
 	for {

@@ -4,8 +4,8 @@ import (
 	"bufio"
 	"bytes"
 	"errors"
-	"io"
-	"regexp"
+
+	"example.com/devstate.git/receipt/internal/kit"
 )
 
 // markupOnly passes on a document's tags, and drops the text between them. That text is the tests'
@@ -13,13 +13,10 @@ import (
 type markupOnly struct {
 	from    *bufio.Reader
 	pending []byte
-	// references matches references to control characters, which XML forbids but real reporters write.
-	references *regexp.Regexp
 }
 
-func newMarkupOnly(from io.Reader) *markupOnly {
-	return &markupOnly{from: bufio.NewReaderSize(from, 256<<10), references: regexp.MustCompile(`&#(?:0*[12]?\d|0*3[01]|0*6553[45]|[xX]0*1?[[:xdigit:]]|[xX]0*(?i:fff[ef]));`)}
-}
+// controlReference matches a reference to a control character, which XML forbids but real reporters write.
+const controlReference = `&#(?:0*[12]?\d|0*3[01]|0*6553[45]|[xX]0*1?[[:xdigit:]]|[xX]0*(?i:fff[ef]));`
 
 func (m *markupOnly) Read(p []byte) (int, error) {
 	for len(m.pending) == 0 {
@@ -82,6 +79,6 @@ func (m *markupOnly) readTag() error {
 			return err
 		}
 	}
-	m.pending = m.references.ReplaceAll(tag, []byte(" "))
+	m.pending = kit.Regexp(controlReference).ReplaceAll(tag, []byte(" "))
 	return nil
 }

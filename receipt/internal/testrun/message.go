@@ -3,10 +3,11 @@ package testrun
 import (
 	"bytes"
 	"encoding/json"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
+
+	"example.com/devstate.git/receipt/internal/kit"
 )
 
 // This file picks from a failed run's output the few lines that say what went wrong, and where. It knows no runner:
@@ -19,22 +20,24 @@ const (
 	linesAfter, linesBefore = 30, 6
 )
 
-// A messageReader has the lines of an output, and the patterns that it looks for.
-type messageReader struct {
-	lines                                         []string
-	place, foreign, complaint, noise, placeAtHead *regexp.Regexp
-}
+const (
+	// placePattern captures a file and a line number. placeAtHead also captures the rest of the line.
+	placePattern = `((?:[A-Za-z]:)?[\w@./\\-]*\w\.[a-zA-Z]\w{0,5})(?::line |", line |, line |[:(])(\d+)`
+	placeAtHead  = `^(?:vet: |\[ERROR\] |e: )?` + placePattern + `[\d:,)\[\]]*\s*(.*)`
+	// foreignPattern matches a place outside the project's own code.
+	foreignPattern   = `node_modules|site-packages|/lib/python|node:|/go/src/|/rustc/|/gems/|^\s*at (?:org\.junit|java\.|new |async Promise)`
+	complaintPattern = `^E\s+\S|^(?:Uncaught )?[\w.]*(?:Error|Exception)(?: \[\w+\])?: |^(?i:error|fatal error)(?:\[\w+\])?: |^panic: |panicked at |` +
+		`^expect\(|^\d+:\d+ +error |^(?i:would reformat|\[warn\] \S+$)|^Failure/Error: |^(?:Failed asserting|Assert\.\w+\(\)|Expected:? )`
+	// noisePattern matches a line that only sums up, or warns.
+	noisePattern = `(?i)^error: (?:test failed|could not compile|aborting|script |\d+ targets? failed|test run failed|'|\|)|^(?:FAIL|ok|PASS|exit status|npm |make|#|\$|>|=== |--- )|warning:|^ERROR: \w+ \(`
+)
+
+// A messageReader has the lines of an output.
+type messageReader struct{ lines []string }
 
 // Messages returns up to two lines, each with a message and, where the output tells it, its file and line.
 func Messages(output []byte) (messages []string) {
-	const place = `((?:[A-Za-z]:)?[\w@./\\-]*\w\.[a-zA-Z]\w{0,5})(?::line |", line |, line |[:(])(\d+)`
-	r := messageReader{
-		lines: linesOfFailure(output), place: regexp.MustCompile(place), placeAtHead: regexp.MustCompile(`^(?:vet: |\[ERROR\] |e: )?` + place + `[\d:,)\[\]]*\s*(.*)`),
-		foreign: regexp.MustCompile(`node_modules|site-packages|/lib/python|node:|/go/src/|/rustc/|/gems/|^\s*at (?:org\.junit|java\.|new |async Promise)`),
-		complaint: regexp.MustCompile(`^E\s+\S|^(?:Uncaught )?[\w.]*(?:Error|Exception)(?: \[\w+\])?: |^(?i:error|fatal error)(?:\[\w+\])?: |^panic: |panicked at |` +
-			`^expect\(|^\d+:\d+ +error |^(?i:would reformat|\[warn\] \S+$)|^Failure/Error: |^(?:Failed asserting|Assert\.\w+\(\)|Expected:? )`),
-		noise: regexp.MustCompile(`(?i)^error: (?:test failed|could not compile|aborting|script |\d+ targets? failed|test run failed|'|\|)|^(?:FAIL|ok|PASS|exit status|npm |make|#|\$|>|=== |--- )|warning:|^ERROR: \w+ \(`),
-	}
+	r := messageReader{linesOfFailure(output)}
 	for at := range r.lines {
 		if message := r.messageAt(at); message != "" && !slices.Contains(messages, message) {
 			messages = append(messages, message)
@@ -51,14 +54,13 @@ func Messages(output []byte) (messages []string) {
 
 // linesOfFailure returns an output's lines that are not empty, without colours and without what Go's passing tests have logged.
 func linesOfFailure(output []byte) (lines []string) {
-	colour := regexp.MustCompile(`\x1b\[[\d;?]*[a-zA-Z]`)
 	testBegan := -1
 	for line := range bytes.Lines(output) {
 		var event struct{ Output string }
 		if bytes.HasPrefix(line, []byte(`{"`)) && json.Unmarshal(line, &event) == nil { // from go test -json
 			line = []byte(event.Output)
 		}
-		text := strings.TrimSpace(colour.ReplaceAllString(string(line[:min(len(line), 1000)]), ""))
+		text := strings.TrimSpace(string(AppendPlain(nil, line[:min(len(line), 1000)])))
 		switch {
 		case strings.HasPrefix(text, "=== RUN"):
 			testBegan = len(lines)
@@ -76,10 +78,10 @@ func linesOfFailure(output []byte) (lines []string) {
 // messageAt returns the message that begins in a line, or "".
 func (r messageReader) messageAt(at int) string {
 	line := r.lines[at]
-	if r.noise.MatchString(line) || r.foreign.MatchString(line) {
+	if kit.Matches(noisePattern, line) || kit.Matches(foreignPattern, line) {
 		return ""
 	}
-	if head := r.placeAtHead.FindStringSubmatch(line); head != nil {
+	if head := kit.Regexp(placeAtHead).FindStringSubmatch(line); head != nil {
 		rest := head[len(head)-1]
 		isFrame := strings.HasPrefix(rest, "in ") || strings.HasPrefix(rest, "+0x") || strings.HasPrefix(rest, "› ") ||
 			strings.HasSuffix(rest, "Error") && !strings.Contains(rest, " ")
@@ -93,14 +95,14 @@ func (r messageReader) messageAt(at int) string {
 		}
 		return ""
 	}
-	if !r.complaint.MatchString(line) || at > 0 && r.complaint.MatchString(r.lines[at-1]) && line[0] == 'E' {
+	if !kit.Matches(complaintPattern, line) || at > 0 && kit.Matches(complaintPattern, r.lines[at-1]) && line[0] == 'E' {
 		return ""
 	}
 	if strings.HasSuffix(line, ":") && at+1 < len(r.lines) {
 		line += " " + r.lines[at+1]
 	}
 	line = strings.TrimPrefix(line, "E ")
-	if place := r.placeNear(at); place != "" && !r.place.MatchString(line) {
+	if place := r.placeNear(at); place != "" && !kit.Matches(placePattern, line) {
 		return place + ": " + line
 	}
 	return line
@@ -122,7 +124,7 @@ func (r messageReader) placeNear(at int) string {
 		}
 	}
 	for _, line := range candidates {
-		if found := r.place.FindStringSubmatch(line); found != nil && !r.foreign.MatchString(line) {
+		if found := kit.Regexp(placePattern).FindStringSubmatch(line); found != nil && !kit.Matches(foreignPattern, line) {
 			return found[1] + ":" + found[2]
 		}
 	}
@@ -132,7 +134,7 @@ func (r messageReader) placeNear(at int) string {
 // fewWords is for an output that has no known form. It is quoted only if it is short, or a formatter's list of files.
 func (r messageReader) fewWords() []string {
 	const short = 4
-	lines := slices.DeleteFunc(slices.Clone(r.lines), r.noise.MatchString)
+	lines := slices.DeleteFunc(slices.Clone(r.lines), kit.Regexp(noisePattern).MatchString)
 	if len(lines) > short && slices.ContainsFunc(lines, func(line string) bool { return strings.Contains(line, " ") }) {
 		return nil
 	}

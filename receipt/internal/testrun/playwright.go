@@ -2,7 +2,8 @@ package testrun
 
 import (
 	"bytes"
-	"regexp"
+
+	"example.com/devstate.git/receipt/internal/kit"
 )
 
 // A playwrightReader reads Playwright's totals. Each total has its own line, and zeros are left out.
@@ -50,7 +51,7 @@ func (w *playwrightReader) follow(p *parser, line []byte) bool {
 	w.record(p, runCounts{failed: w.failed})
 	w.failed = 0
 	if t := p.tally(playwright); !t.names.full() {
-		t.name(regexp.MustCompile(`:\d+:\d+`).ReplaceAll(bytes.TrimRight(line, "─ "), nil))
+		t.name(kit.Regexp(`:\d+:\d+`).ReplaceAll(bytes.TrimRight(line, "─ "), nil))
 	}
 	p.listener = w
 	return true

@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"example.com/devstate.git/receipt/internal/kit"
 )
 
 const (
@@ -42,7 +44,7 @@ func (w *walker) call(call *syntax.CallExpr, s *scope, at placement) ending {
 	}
 	w.noticesFunctions = w.noticesFunctions || noticesFunctions(words)
 	step := &Step{words: words, Dir: s.dir, isLookedUp: true, placement: at}
-	for len(step.words) > 1 && among("command exec noglob", step.words[0]) && !strings.HasPrefix(step.words[1], "-") {
+	for len(step.words) > 1 && kit.Among("command exec noglob", step.words[0]) && !strings.HasPrefix(step.words[1], "-") {
 		step.words = step.words[1:]
 		step.isLookedUp = false
 	}
@@ -79,20 +81,20 @@ func noticesFunctions(words []string) bool {
 		return hasFlag("f")
 	case "set":
 		return len(words) == 1 || hasFlag("xvaET") || slices.ContainsFunc(words, func(word string) bool {
-			return among("xtrace verbose posix allexport errtrace functrace", word)
+			return kit.Among("xtrace verbose posix allexport errtrace functrace", word)
 		})
 	}
-	return among(noticingCommands, words[0]) || among(activators, words[0]) || words[0] == "setopt" && !isPipefail(words)
+	return kit.Among(noticingCommands, words[0]) || kit.Among(activators, words[0]) || words[0] == "setopt" && !isPipefail(words)
 }
 
 func isPipefail(words []string) bool {
-	return slices.ContainsFunc(words, func(word string) bool { return among("pipefail pipe_fail", strings.ToLower(word)) })
+	return slices.ContainsFunc(words, func(word string) bool { return kit.Among("pipefail pipe_fail", strings.ToLower(word)) })
 }
 
 // describe fills in what it takes to run a step again.
 func (w *walker) describe(step *Step, text string, s *scope, isExact bool) {
 	step.IsCheck = w.shell.IsCheck(step.words, s.dir)
-	step.isHarmless = among(harmlessCommands, step.Program()) || among(filters, step.Program()) && !namesFile(step.words)
+	step.isHarmless = kit.Among(harmlessCommands, step.Program()) || kit.Among(filters, step.Program()) && !namesFile(step.words)
 	if !step.IsCheck {
 		return
 	}
@@ -160,7 +162,7 @@ func (w *walker) changeFolder(step *Step, text string, s *scope, isExact bool) {
 	if step.Program() == "pushd" {
 		s.stack = append(slices.Clone(s.stack), s.dir)
 	}
-	if w.shell.Dialect == Posix && matches(`\A/(tmp|[a-zA-Z])\z`, target) {
+	if w.shell.Dialect == Posix && kit.Matches(`\A/(tmp|[a-zA-Z])\z`, target) {
 		target = nativePath(target + "/")
 	}
 	s.previousDir, s.dir = s.dir, s.resolve(target)

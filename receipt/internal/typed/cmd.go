@@ -3,13 +3,15 @@ package typed
 import (
 	"path/filepath"
 	"strings"
+
+	"example.com/devstate.git/receipt/internal/kit"
 )
 
 // fromCmd spells a line of cmd.exe for bash, which has the same rules for the exit code of a plain line.
 // isSure is false if the line has anything else.
 func fromCmd(text, dir string) (line string, isSure bool) {
-	isSure = !matches(`[%^()!\r\n]|\|\||\\"|""`, strings.TrimSpace(text)) && strings.Count(text, `"`)%2 == 0
-	isSure = isSure && !matches(`(?i)\bset\s+\w+=[^&"]*\s&`, text) // the space belongs to the value
+	isSure = !kit.Matches(`[%^()!\r\n]|\|\||\\"|""`, strings.TrimSpace(text)) && strings.Count(text, `"`)%2 == 0
+	isSure = isSure && !kit.Matches(`(?i)\bset\s+\w+=[^&"]*\s&`, text) // the space belongs to the value
 	operator := `&&|\|\||[&|\n]|\d?>&\d|\d?>>?|<`
 	var words []string
 	endCommand := func() {
@@ -18,12 +20,12 @@ func fromCmd(text, dir string) (line string, isSure bool) {
 		isSure = isSure && isKnown
 		words = nil
 	}
-	for _, word := range compiled(operator+`|(?:"[^"]*"|[^\s"&|<>()])+`).FindAllString(text, -1) {
+	for _, word := range kit.Regexp(operator+`|(?:"[^"]*"|[^\s"&|<>()])+`).FindAllString(text, -1) {
 		switch {
 		case word == "&", word == "\n":
 			endCommand()
 			line += "\n"
-		case matches(`\A(`+operator+`)\z`, word):
+		case kit.Matches(`\A(`+operator+`)\z`, word):
 			endCommand()
 			line += " " + word + " "
 		default:
@@ -47,7 +49,7 @@ func cmdCommand(words []string, dir string) (spelled string, isKnown bool) {
 	switch {
 	case name == "nul":
 		return "/dev/null", true
-	case among("cd chdir pushd", name) && len(operands) > 0:
+	case kit.Among("cd chdir pushd", name) && len(operands) > 0:
 		changesDrive := name == "pushd" || strings.EqualFold(operands[0], "/d")
 		if strings.EqualFold(operands[0], "/d") {
 			operands = operands[1:]
@@ -56,10 +58,10 @@ func cmdCommand(words []string, dir string) (spelled string, isKnown bool) {
 		drive := filepath.VolumeName(folder)
 		isKnown = changesDrive || drive == "" || strings.EqualFold(drive, filepath.VolumeName(dir))
 		words = []string{strings.Replace(name, "chdir", "cd", 1), slashed(folder)}
-	case name == "set" && len(operands) == 1 && matches(`\A\w+=`, operands[0]):
+	case name == "set" && len(operands) == 1 && kit.Matches(`\A\w+=`, operands[0]):
 		variable, value, _ := strings.Cut(operands[0], "=")
 		return "export " + variable + "=" + singleQuote(value), true
-	case among("if for set setlocal goto start exit rem path cd chdir cd.. export source eval", name), matches(`\A(@|\w:\z)|=`, name):
+	case kit.Among("if for set setlocal goto start exit rem path cd chdir cd.. export source eval", name), kit.Matches(`\A(@|\w:\z)|=`, name):
 		isKnown = false
 	default:
 		words[0] = slashed(words[0])

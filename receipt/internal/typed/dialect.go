@@ -3,6 +3,8 @@ package typed
 import (
 	"runtime"
 	"strings"
+
+	"example.com/devstate.git/receipt/internal/kit"
 )
 
 // A Dialect is the language of an agent's shell, with the rule by which a line gets its exit code.
@@ -24,8 +26,8 @@ const (
 
 // DialectOf returns the dialect of a shell, given its name or its path.
 func DialectOf(program string) Dialect {
-	name := commandName(program)
-	if among("pwsh powershell cmd", name) {
+	name := kit.ProgramName(program)
+	if kit.Among("pwsh powershell cmd", name) {
 		return Dialect(name)
 	}
 	return Posix
@@ -48,10 +50,4 @@ func (d Dialect) running(statements []string) []string {
 		return []string{d.program(), "-NoProfile", "-Command", strings.Join(statements, "; ")}
 	}
 	return []string{"bash", "-ec", strings.Join(statements, "; ")}
-}
-
-// commandName returns a program's name as Windows compares it.
-func commandName(program string) string {
-	name := program[strings.LastIndexAny(program, `/\`)+1:]
-	return strings.TrimSuffix(strings.ToLower(name), ".exe")
 }

@@ -1,13 +1,13 @@
 package typed
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 
 	"example.com/devstate.git/receipt/internal/command"
+	"example.com/devstate.git/receipt/internal/kit"
 )
 
 // Functions returns the programs for which a shell function can stand without the line noticing: those that it
@@ -31,7 +31,7 @@ func (l *Line) Functions() (programs []string) {
 }
 
 func isFunctionName(name string) bool {
-	return regexp.MustCompile(`^[\w./][\w./@+-]*$`).MatchString(name)
+	return kit.Matches(`^[\w./][\w./@+-]*$`, name)
 }
 
 // Unwrap returns the agent's own line from all the text that its shell was started with.

@@ -11,6 +11,8 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"example.com/devstate.git/receipt/internal/kit"
 )
 
 // Limits on what is read. A longer line has no steps, and a longer loop is read once.
@@ -178,9 +180,9 @@ func (s *Step) stashVerb() string {
 		return ""
 	}
 	switch {
-	case len(s.words) == 2 || strings.HasPrefix(s.words[2], "-") || among("push save", s.words[2]):
+	case len(s.words) == 2 || strings.HasPrefix(s.words[2], "-") || kit.Among("push save", s.words[2]):
 		return "push"
-	case among("pop apply", s.words[2]):
+	case kit.Among("pop apply", s.words[2]):
 		return "pop"
 	}
 	return ""
@@ -188,8 +190,3 @@ func (s *Step) stashVerb() string {
 
 // IsExact reports whether Argv has the command's own words.
 func (s *Step) IsExact() bool { return s.isExact }
-
-// among reports whether a word is in a list that spaces divide.
-func among(list, word string) bool {
-	return word != "" && !strings.Contains(word, " ") && strings.Contains(" "+list+" ", " "+word+" ")
-}

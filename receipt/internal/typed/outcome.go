@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"example.com/devstate.git/receipt/internal/command"
+	"example.com/devstate.git/receipt/internal/kit"
 	"example.com/devstate.git/receipt/internal/testrun"
 )
 
@@ -145,7 +146,7 @@ func (q *inquest) noteCertainties() {
 
 // showsShellError reports an error of PowerShell's. It goes on with the next statement, and keeps the exit code of an earlier one.
 func (q *inquest) showsShellError() bool {
-	return q.dialect.IsPowerShell() && matches(powerShellError, q.Output)
+	return q.dialect.IsPowerShell() && kit.Matches(powerShellError, q.Output)
 }
 
 // hasShownItself reports whether there is direct evidence that the check has started.
@@ -165,9 +166,9 @@ func (q *inquest) blamed() []*Step {
 	}
 	suspects := q.suspects
 	if q.showsShellError() && !q.hidesExitCode { // the code is that of a program which has run
-		suspects = keep(union(suspects, q.suspectsAfterErrors), func(step *Step) bool { return !wasNotFound(step, q.Output) })
+		suspects = kit.Keep(union(suspects, q.suspectsAfterErrors), func(step *Step) bool { return !wasNotFound(step, q.Output) })
 	}
-	suspects = keep(suspects, func(step *Step) bool { return !step.isHarmless && !q.succeeded[step] && !q.wasNeverReached(step) })
+	suspects = kit.Keep(suspects, func(step *Step) bool { return !step.isHarmless && !q.succeeded[step] && !q.wasNeverReached(step) })
 	if len(suspects) < 2 {
 		return suspects
 	}
@@ -181,15 +182,16 @@ func (q *inquest) blamed() []*Step {
 		return f == nil || f.capture == nil && (f.isPartial || !alwaysShowsFailure(f.line))
 	}
 	for _, evidence := range []func(*Step) bool{isEvident, complained} {
-		if likelier := keep(suspects, evidence); len(likelier) > 0 {
+		if likelier := kit.Keep(suspects, evidence); len(likelier) > 0 {
 			return likelier
 		}
 	}
 	// A command that prepares a check, and has not complained, has most likely succeeded.
-	suspects = keep(suspects, func(step *Step) bool {
+	suspects = kit.Keep(suspects, func(step *Step) bool {
 		return step.IsCheck || !slices.ContainsFunc(q.findings, func(f *finding) bool { return slices.Contains(f.after, step) })
 	})
-	if likelier := keep(suspects, mayHaveFailedUnseen); len(likelier) > 0 {
+
+	if likelier := kit.Keep(suspects, mayHaveFailedUnseen); len(likelier) > 0 {
 		return likelier
 	}
 	return suspects
@@ -221,13 +223,13 @@ func (q *inquest) outcomeOf(f *finding, blamed []*Step) (outcome Outcome, ran bo
 	switch {
 	case q.wasNeverReached(f.Step), followsFailure && !f.hasShownItself() && !f.showsFailure, wasNotFound(f.Step, q.Output):
 		return outcome, false
-	case q.dialect.IsPowerShell() && !f.showsFailure && matches(powerShellRefusal, q.Output) && q.ExitCode != nil && *q.ExitCode != 0:
+	case q.dialect.IsPowerShell() && !f.showsFailure && kit.Matches(powerShellRefusal, q.Output) && q.ExitCode != nil && *q.ExitCode != 0:
 		return outcome, false
 	case q.succeeded[f.Step]:
 		return q.outcomeOfSuccess(f, outcome), true
 	case f.mayFailFalsely && !f.showsFailure && slices.Contains(blamed, f.Step):
 		return because(Unproven, "its line failed, as Windows PowerShell has it do for any text on a redirected stderr")
-	case slices.Equal(blamed, []*Step{f.Step}) && !q.hidesExitCode && !q.misread && (f.showsFailure || len(keep(q.suspects, canFail)) == 1 && slices.Contains(q.suspects, f.Step)):
+	case slices.Equal(blamed, []*Step{f.Step}) && !q.hidesExitCode && !q.misread && (f.showsFailure || len(kit.Keep(q.suspects, canFail)) == 1 && slices.Contains(q.suspects, f.Step)):
 		outcome.ExitCode = *q.ExitCode
 		return outcome, true
 	case f.showsFailure:
@@ -286,8 +288,4 @@ func (q *inquest) outcomeOfSuccess(f *finding, outcome Outcome) Outcome {
 		outcome.Fate, outcome.Why = Failed, "its output shows a failure"
 	}
 	return outcome
-}
-
-func keep(steps []*Step, isWanted func(*Step) bool) []*Step {
-	return slices.DeleteFunc(slices.Clone(steps), func(step *Step) bool { return !isWanted(step) })
 }

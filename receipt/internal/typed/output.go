@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"example.com/devstate.git/receipt/internal/command"
+	"example.com/devstate.git/receipt/internal/kit"
 	"example.com/devstate.git/receipt/internal/testrun"
 	"example.com/devstate.git/schemas"
 )
@@ -77,8 +78,8 @@ func (q *inquest) attributeOutput() {
 			return other != f && other.summary != nil && other.logFile == f.logFile
 		}))
 		owesSummary := f.line.Tool == "go test" && !f.isPartial // even for a package that does not compile
-		showsSign := (f.line.Wraps() || len(q.findings) == 1) && matches(taskFailure, f.output) || f.summary == nil && !owesSummary && showsSignOf(f.line, f.output)
-		showsSign = showsSign || isTest(f) && f.isPartial && !hasSummary && matches(testFailure, f.output)
+		showsSign := (f.line.Wraps() || len(q.findings) == 1) && kit.Matches(taskFailure, f.output) || f.summary == nil && !owesSummary && showsSignOf(f.line, f.output)
+		showsSign = showsSign || isTest(f) && f.isPartial && !hasSummary && kit.Matches(testFailure, f.output)
 		f.showsFailure = !hasForeignText && (f.summary != nil && f.summary.Failures || showsSign || f.line.ListedFaults(f.output) != nil)
 	}
 }

@@ -6,6 +6,8 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+
+	"example.com/devstate.git/receipt/internal/kit"
 )
 
 // This file walks the pipelines and the commands of a line of PowerShell.
@@ -40,7 +42,7 @@ const (
 func likeOf(name string) string {
 	name = strings.ToLower(name)
 	for _, row := range cmdlets {
-		if among(row.names, name) && (runtime.GOOS == "windows" || !among(windowsAliases, name)) {
+		if kit.Among(row.names, name) && (runtime.GOOS == "windows" || !kit.Among(windowsAliases, name)) {
 			return row.like
 		}
 	}
@@ -83,7 +85,7 @@ func (p *psWalker) stageOf(tokens []token) (st stage) {
 // operands returns the words of a cmdlet that are neither parameters nor the values of the common ones.
 func (p *psWalker) operands(st stage, s *scope) (words []string) {
 	for i, t := range st.tokens[1:] {
-		if !strings.HasPrefix(t.text, "-") && !among("-erroraction -ea -encoding -width", st.tokens[i].keyword()) {
+		if !strings.HasPrefix(t.text, "-") && !kit.Among("-erroraction -ea -encoding -width", st.tokens[i].keyword()) {
 			words = append(words, p.expand(t, s))
 		}
 	}
@@ -92,7 +94,7 @@ func (p *psWalker) operands(st stage, s *scope) (words []string) {
 
 // has reports whether a cmdlet has a parameter that begins with one of some letters.
 func (st stage) has(letters string) bool {
-	return slices.ContainsFunc(st.tokens, func(t token) bool { return matches(`\A-[`+letters+`]`, t.keyword()) })
+	return slices.ContainsFunc(st.tokens, func(t token) bool { return kit.Matches(`\A-[`+letters+`]`, t.keyword()) })
 }
 
 // pipeline walks commands with | between them. $? is false if any of them has failed.
@@ -132,7 +134,7 @@ func (p *psWalker) redirected(st stage, s *scope, at placement) placement {
 		operator, file := redirection[0].text, redirection[1]
 		at.redirectsErrors = at.redirectsErrors || strings.ContainsAny(operator[:1], "2*")
 		if file.text != "" {
-			at = writing(at, p.expand(file, s), s, among("> 1> *>", operator))
+			at = writing(at, p.expand(file, s), s, kit.Among("> 1> *>", operator))
 		}
 	}
 	return at
@@ -170,7 +172,7 @@ func writing(at placement, file string, s *scope, takesAll bool) placement {
 func slashed(path string) string { return strings.ReplaceAll(path, `\`, "/") }
 
 func (st stage) isExpression() bool {
-	return st.tokens[0].kind != wordToken || st.operator == "" && matches(`\A(['"$@\[!+-]|[\d.]*\d\z)`, st.tokens[0].text)
+	return st.tokens[0].kind != wordToken || st.operator == "" && kit.Matches(`\A(['"$@\[!+-]|[\d.]*\d\z)`, st.tokens[0].text)
 }
 
 func (p *psWalker) command(st stage, s *scope, at placement) {
@@ -180,8 +182,8 @@ func (p *psWalker) command(st stage, s *scope, at placement) {
 	p.live = p.live.plus(earlier)
 	if st.isExpression() {
 		text := textOfTokens(st.tokens)
-		assigns := slices.ContainsFunc(st.tokens, func(t token) bool { return matches(`\A[^'"]*(=|\+\+|--\z)`, t.keyword()) })
-		p.misread = p.misread || st.operator != "" || assigns && !matches(`(?i)\A\[(system\.)?console\]::`, text)
+		assigns := slices.ContainsFunc(st.tokens, func(t token) bool { return kit.Matches(`\A[^'"]*(=|\+\+|--\z)`, t.keyword()) })
+		p.misread = p.misread || st.operator != "" || assigns && !kit.Matches(`(?i)\A\[(system\.)?console\]::`, text)
 		return
 	}
 	at.after = p.live.withoutErrors().proven()
@@ -200,7 +202,7 @@ func (p *psWalker) command(st stage, s *scope, at placement) {
 	default:
 		p.program(step, name, st, s)
 	}
-	if !among("echo tail awk", st.like) {
+	if !kit.Among("echo tail awk", st.like) {
 		p.effects++
 	}
 }
@@ -208,14 +210,14 @@ func (p *psWalker) command(st stage, s *scope, at placement) {
 func (p *psWalker) cmdlet(step *Step, st stage, s *scope) {
 	operands := p.operands(st, s)
 	step.words = append([]string{st.like}, operands...)
-	step.isHarmless = among("echo tee grep tail awk sed sleep", st.like)
-	namesDrive := slices.ContainsFunc(operands, func(word string) bool { return matches(`(?i)\A(env|function|alias|variable):`, word) })
+	step.isHarmless = kit.Among("echo tee grep tail awk sed sleep", st.like)
+	namesDrive := slices.ContainsFunc(operands, func(word string) bool { return kit.Matches(`(?i)\A(env|function|alias|variable):`, word) })
 	switch {
-	case among("cd pushd popd", st.like):
+	case kit.Among("cd pushd popd", st.like):
 		p.setLocation(step, st, s)
-	case namesDrive && st.like == "rm" && len(operands) == 1 && matches(`(?i)\Aenv:[\\/]?\w+\z`, operands[0]):
+	case namesDrive && st.like == "rm" && len(operands) == 1 && kit.Matches(`(?i)\Aenv:[\\/]?\w+\z`, operands[0]):
 		s.set(variable{name: strings.TrimLeft(operands[0][len("env:"):], `\/`), isKnown: true, isExported: true, isUnset: true})
-	case namesDrive && among("rm cp sed", st.like):
+	case namesDrive && kit.Among("rm cp sed", st.like):
 		p.misread = true
 	}
 	p.mayFail(step)
@@ -240,7 +242,7 @@ func (p *psWalker) setLocation(step *Step, st stage, s *scope) {
 		}
 		step.words[1] = target
 		isPattern := strings.ContainsAny(target, "*?[") && !st.has("l") // -LiteralPath
-		isExact = isExact && !strings.Contains(target, unknown) && !isPattern && !among("- +", target)
+		isExact = isExact && !strings.Contains(target, unknown) && !isPattern && !kit.Among("- +", target)
 	} else {
 		isExact = isExact && st.like == "popd" // where a bare one leads depends on the version
 	}
@@ -258,7 +260,7 @@ func (p *psWalker) program(step *Step, name string, st stage, s *scope) {
 	if isScript && step.isExact {
 		step.Argv = slices.Concat([]string{p.shell.Dialect.program(), "-NoProfile", "-File"}, step.words)
 	}
-	isProgram := !strings.Contains(name, unknown) && likeOf(name) == "" && !matches(otherCmdlet, strings.ToLower(name))
+	isProgram := !strings.Contains(name, unknown) && likeOf(name) == "" && !kit.Matches(otherCmdlet, strings.ToLower(name))
 	p.misread = p.misread || !isProgram || step.IsCheck && (p.ranScript || !step.isExact)
 	p.ranScript = p.ranScript || isScript
 	// On Windows npm is a script, and in many versions it does not get a bare --, nor pass on the options behind it.

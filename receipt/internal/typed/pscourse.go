@@ -4,6 +4,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"example.com/devstate.git/receipt/internal/kit"
 )
 
 // This file follows every way that a line of PowerShell may take.
@@ -70,9 +72,9 @@ func (c course) afterError() course {
 func (c course) statusOf(text string) status {
 	text = strings.ToLower(strings.Trim(text, "() "))
 	switch {
-	case among("$null 0 $true $false", text):
+	case kit.Among("$null 0 $true $false", text):
 		return status{value(text), c.failed}
-	case matches(`\A([1-9]\d?|1\d\d)\z`, text):
+	case kit.Matches(`\A([1-9]\d?|1\d\d)\z`, text):
 		return status{nonZero, c.failed}
 	case isVariable(text):
 		return c.statuses[variableName(text)]
@@ -82,7 +84,7 @@ func (c course) statusOf(text string) status {
 
 // decides returns whether a condition holds on the course. isKnown is false unless it is a plain test of a status.
 func (c course) decides(condition string) (holds, isKnown bool) {
-	form := compiled(`\A\((!|-not)?(\$[\w:?]+)(?:-(eq|ne)(0|\$true|\$false))?\)\z`)
+	form := kit.Regexp(`\A\((!|-not)?(\$[\w:?]+)(?:-(eq|ne)(0|\$true|\$false))?\)\z`)
 	match := form.FindStringSubmatch(strings.ToLower(strings.Join(strings.Fields(condition), "")))
 	if match == nil {
 		return false, false
@@ -156,9 +158,9 @@ func (all courses) proven() (steps []*Step) {
 }
 
 func union(a, b []*Step) []*Step {
-	return slices.Concat(a, keep(b, func(step *Step) bool { return !slices.Contains(a, step) }))
+	return slices.Concat(a, kit.Keep(b, func(step *Step) bool { return !slices.Contains(a, step) }))
 }
 
 func intersection(a, b []*Step) []*Step {
-	return keep(a, func(step *Step) bool { return slices.Contains(b, step) })
+	return kit.Keep(a, func(step *Step) bool { return slices.Contains(b, step) })
 }

@@ -1,6 +1,10 @@
 package typed
 
-import "strings"
+import (
+	"strings"
+
+	"example.com/devstate.git/receipt/internal/kit"
+)
 
 // This file cuts a line of PowerShell into tokens.
 
@@ -26,7 +30,9 @@ type token struct {
 	isJoined bool
 }
 
-func (t token) is(operators string) bool { return t.kind == operatorToken && among(operators, t.text) }
+func (t token) is(operators string) bool {
+	return t.kind == operatorToken && kit.Among(operators, t.text)
+}
 
 // keyword returns a word in lower case, and "" for any other token.
 func (t token) keyword() string {
@@ -108,18 +114,18 @@ func (l *lexer) token(beginsStatement bool) token {
 		return group(parensToken, ")")
 	case start[0] == '{':
 		return group(bracesToken, "}")
-	case matches(operatorPattern, start):
+	case kit.Matches(operatorPattern, start):
 		return token{kind: operatorToken, text: l.take(operatorPattern)}
-	case matches(redirectionPattern, start):
+	case kit.Matches(redirectionPattern, start):
 		return token{kind: redirectionToken, text: l.take(redirectionPattern)}
-	case beginsStatement && matches(assignmentPattern, start):
+	case beginsStatement && kit.Matches(assignmentPattern, start):
 		return token{kind: assignmentToken, text: l.take(assignmentPattern)}
 	}
 	return token{text: l.take(wordPattern)}
 }
 
 func (l *lexer) take(pattern string) string {
-	text := compiled(pattern).FindString(l.rest)
+	text := kit.Regexp(pattern).FindString(l.rest)
 	l.rest = l.rest[len(text):]
 	return text
 }

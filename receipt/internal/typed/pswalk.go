@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"example.com/devstate.git/receipt/internal/kit"
 )
 
 // This file walks the statements of a line of PowerShell. It knows the forms in which agents run checks. Of any
@@ -91,7 +93,7 @@ func (p *psWalker) statement(tokens []token, s *scope, at placement) []token {
 		p.assignment(own, s, at)
 	case keyword == "exit", keyword == "throw":
 		p.leave(own, s, at)
-	case among("if else elseif try catch finally foreach for while do switch function filter trap return break continue param using class", keyword):
+	case kit.Among("if else elseif try catch finally foreach for while do switch function filter trap return break continue param using class", keyword):
 		p.misread = true
 		p.groups(own, s, at)
 	default:
@@ -167,7 +169,7 @@ func (p *psWalker) try(body token, rest []token, s *scope, at placement) []token
 		return rest
 	}
 	// The block runs after an exit too, and one of its own would replace that.
-	p.misread = p.misread || matches(`(?i)\bexit\b`, cleanup.text)
+	p.misread = p.misread || kit.Matches(`(?i)\bexit\b`, cleanup.text)
 	p.statements(cleanup.inner, s, at)
 	return after
 }
@@ -220,7 +222,7 @@ func (p *psWalker) groups(tokens []token, s *scope, at placement) {
 			p.live = before
 		}
 		// A method may do anything, and a block may run many times, or elsewhere.
-		isCall := i > 0 && t.isJoined && matches(`(\.|::)\w+\z`, tokens[i-1].text) && !matches(`(?i)\.(tostring|trim\w*)\z`, tokens[i-1].text)
+		isCall := i > 0 && t.isJoined && kit.Matches(`(\.|::)\w+\z`, tokens[i-1].text) && !kit.Matches(`(?i)\.(tostring|trim\w*)\z`, tokens[i-1].text)
 		p.misread = p.misread || isCall || t.kind == bracesToken && p.effects != effects
 	}
 }
@@ -252,7 +254,7 @@ func (p *psWalker) assignment(tokens []token, s *scope, at placement) {
 		other.name = variableName(source)
 	case strings.EqualFold(source, "$null"):
 		v.isKnown, v.isUnset = true, true
-	case len(right) == 1 && matches(`\A(['"$]|(0|[1-9]\d{0,8})\z)`, source):
+	case len(right) == 1 && kit.Matches(`\A(['"$]|(0|[1-9]\d{0,8})\z)`, source):
 		v.value = p.expand(right[0], s)
 		v.isKnown = !strings.Contains(v.value, unknown)
 		v.isUnset = v.value == "" // only since version 7.5 can a variable be empty
@@ -264,6 +266,6 @@ func (p *psWalker) assignment(tokens []token, s *scope, at placement) {
 	isErrorAction := name == "$erroractionpreference"
 	s.errexit = s.errexit || isErrorAction && strings.EqualFold(v.value, "stop")
 	// These change what an error does, or what a program gets.
-	p.misread = p.misread || isErrorAction && !among("stop continue", strings.ToLower(v.value)) ||
-		among(lastCode+" $psdefaultparametervalues $psnativecommandargumentpassing", name) || strings.Contains(name, ":")
+	p.misread = p.misread || isErrorAction && !kit.Among("stop continue", strings.ToLower(v.value)) ||
+		kit.Among(lastCode+" $psdefaultparametervalues $psnativecommandargumentpassing", name) || strings.Contains(name, ":")
 }

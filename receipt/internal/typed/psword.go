@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"runtime"
 	"strings"
+
+	"example.com/devstate.git/receipt/internal/kit"
 )
 
 // This file works out what PowerShell makes of a word.
@@ -24,13 +26,13 @@ func variableName(typed string) string {
 	return "$" + strings.TrimPrefix(strings.TrimPrefix(lower, "global:"), "script:")
 }
 
-func isVariable(text string) bool { return matches(`\A\$(\w+:)?[\w?]+\z`, text) }
+func isVariable(text string) bool { return kit.Matches(`\A\$(\w+:)?[\w?]+\z`, text) }
 
 // expand returns a word's text. A part that is not known is a placeholder.
 func (p *psWalker) expand(t token, s *scope) string {
-	parts := compiled(`(?s)`+wordPart).FindAllString(t.text, -1)
+	parts := kit.Regexp(`(?s)`+wordPart).FindAllString(t.text, -1)
 	// After a leading string a new argument begins, and after a leading variable a dot names its member.
-	isCompound := len(parts) > 1 && strings.ContainsAny(t.text[:1], `'"`) || matches(`\A(@|\$[\w:]+[.\[]|\$\z)`, t.text)
+	isCompound := len(parts) > 1 && strings.ContainsAny(t.text[:1], `'"`) || kit.Matches(`\A(@|\$[\w:]+[.\[]|\$\z)`, t.text)
 	if t.kind != wordToken || isCompound {
 		p.misread = p.misread || strings.HasPrefix(t.text, `@"`) && strings.Contains(t.text, "$(")
 		return unknown
@@ -44,7 +46,7 @@ func (p *psWalker) expand(t token, s *scope) string {
 		if part[0] == '"' {
 			part = part[1 : len(part)-1]
 		}
-		text.WriteString(compiled(variablePattern).ReplaceAllStringFunc(part, func(match string) string { return p.substitute(match, s) }))
+		text.WriteString(kit.Regexp(variablePattern).ReplaceAllStringFunc(part, func(match string) string { return p.substitute(match, s) }))
 	}
 	return text.String()
 }
@@ -57,7 +59,7 @@ func (p *psWalker) substitute(match string, s *scope) string {
 	case match[0] == '`':
 		return unknown
 	case strings.HasPrefix(match, "$("):
-		p.misread = p.misread || !matches(`\A\$\(\$[\w:?.]+\)\z`, match) // it may run anything
+		p.misread = p.misread || !kit.Matches(`\A\$\(\$[\w:?.]+\)\z`, match) // it may run anything
 		return unknown
 	}
 	name := variableName(match)
@@ -80,15 +82,15 @@ func (p *psWalker) arguments(tokens []token, s *scope) (words []string, isExact 
 	isExact = true
 	for _, t := range tokens {
 		text := p.expand(t, s)
-		bare := compiled(`(?s)`+singleQuoted+`|`+doubleQuoted).ReplaceAllString(t.text, "")
+		bare := kit.Regexp(`(?s)`+singleQuoted+`|`+doubleQuoted).ReplaceAllString(t.text, "")
 		// Version 5.1 drops an empty argument, and the quotes within one.
 		isMangled := p.shell.Dialect != PowerShell && (text == "" || strings.Contains(text, `"`))
-		isExact = isExact && !strings.Contains(text, unknown) && !isMangled && text != "--%" && !matches(`\A~|\A,|,\z`, bare)
-		switch isOption := matches(`\A-\pL[^'"]*\z`, t.text); {
+		isExact = isExact && !strings.Contains(text, unknown) && !isMangled && text != "--%" && !kit.Matches(`\A~|\A,|,\z`, bare)
+		switch isOption := kit.Matches(`\A-\pL[^'"]*\z`, t.text); {
 		case isOption && strings.ContainsAny(t.text, "$`") || isOption && strings.HasSuffix(t.text, ":"):
 			isExact = false
 			words = append(words, text)
-		case isOption && matches(`\A[^:]*\.`, t.text): // an option with one dash ends before a dot
+		case isOption && kit.Matches(`\A[^:]*\.`, t.text):
 			dot := strings.IndexByte(text, '.')
 			words = append(words, text[:dot], text[dot:])
 		case runtime.GOOS != "windows" && bare == t.text && strings.ContainsAny(text, "*?["):

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"example.com/devstate.git/receipt/internal/command"
+	"example.com/devstate.git/receipt/internal/kit"
 )
 
 // A scope is the state of one shell or subshell, as far as the line's text tells it.
@@ -142,7 +143,7 @@ func (s *scope) source(step *Step, isExact bool) {
 
 // activates reports a script that only chooses a toolchain.
 func activates(file string) bool {
-	return matches(`(?i)/((bin|scripts)/activate(\.ps1)?|nvm\.sh|conda\.sh|\.cargo/env)\z`, filepath.ToSlash(file))
+	return kit.Matches(`(?i)/((bin|scripts)/activate(\.ps1)?|nvm\.sh|conda\.sh|\.cargo/env)\z`, filepath.ToSlash(file))
 }
 
 // setOptions reads set, setopt or unsetopt.

@@ -5,9 +5,9 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"example.com/devstate.git/receipt/internal/command"
+	"example.com/devstate.git/receipt/internal/kit"
 )
 
 // This file has the signs in a line's output that say which of its commands failed.
@@ -50,19 +50,6 @@ const taskFailure = `(?m)^g?make(\[\d+\])?: \*\*\* .*Error \d+$|^npm (ERR!|error
 // testFailure is what is left of a test runner's report of a failure behind grep or tail.
 const testFailure = `(?m)^\(fail\) |^\s*FAIL(ED)?\s+\S|^\W*[1-9]\d* (fail|failed|failing)\b|\b\d+ passed, [1-9]\d* failed\b`
 
-func matches(pattern, output string) bool { return compiled(pattern).MatchString(output) }
-
-var compiledPatterns sync.Map
-
-// compiled compiles each pattern once, and only when it is needed, so that the program starts fast.
-func compiled(pattern string) *regexp.Regexp {
-	known, isKnown := compiledPatterns.Load(pattern)
-	if !isKnown {
-		known, _ = compiledPatterns.LoadOrStore(pattern, regexp.MustCompile(pattern))
-	}
-	return known.(*regexp.Regexp)
-}
-
 func toolOf(line command.Line) string {
 	program, _, _ := strings.Cut(line.Tool, " ")
 	return program
@@ -71,27 +58,28 @@ func toolOf(line command.Line) string {
 // showsSignOf reports whether an output has a sign by which this command could have said that it failed.
 func showsSignOf(line command.Line, output string) bool {
 	return slices.ContainsFunc(failureSigns, func(sign failureSign) bool {
-		return (line.Wraps() && !sign.isVague || among(sign.tools, toolOf(line))) && matches("(?m)"+sign.pattern, output)
+		return (line.Wraps() && !sign.isVague || kit.Among(sign.tools, toolOf(line))) && kit.Matches("(?m)"+sign.pattern, output)
 	})
 }
 
 // alwaysShowsFailure reports a command whose failures devstate can tell from its output.
 func alwaysShowsFailure(line command.Line) bool {
-	hasSign := slices.ContainsFunc(failureSigns, func(sign failureSign) bool { return among(sign.tools, toolOf(line)) })
+	hasSign := slices.ContainsFunc(failureSigns, func(sign failureSign) bool { return kit.Among(sign.tools, toolOf(line)) })
 	return line.IsBareTool() && (hasSign || line.Kind == command.Test)
 }
 
 // mayHaveRunNothing reports whether some runner in a shared output has said that it ran no test.
 func mayHaveRunNothing(output string) bool {
-	return matches(`(?i)no tests? (to run|ran|found|files|were found|executed)|(running|ran) 0 tests|\b0 (passing|passed|examples)|tests 0$`, output)
+	return kit.Matches(`(?i)no tests? (to run|ran|found|files|were found|executed)|(running|ran) 0 tests|\b0 (passing|passed|examples)|tests 0$`, output)
 }
 
 // wasNotFound reports whether the shell has said that it cannot start a step's program.
 func wasNotFound(step *Step, output string) bool {
 	name := strings.ReplaceAll(regexp.QuoteMeta(step.Program()), "/", `[/\\]`)
-	return matches(`(?m): `+name+`: (command not found|not found|No such file or directory|Permission denied)$|`+
+	return kit.Matches(`(?m): `+name+`: (command not found|not found|No such file or directory|Permission denied)$|`+
 		`: (command not found|no such file or directory|permission denied): `+name+`$|`+
 		`'`+name+`' is not recognized as |ObjectNotFound: \(`+name+`:String\)|\\`+name+`\.ps1 cannot be loaded`, output)
+
 }
 
 // powerShellError is how PowerShell says that it has left out a statement. Version 5.1 translates all but the category.
@@ -107,29 +95,29 @@ func complains(step *Step, output string) bool {
 	case program == "false":
 		return true
 	case program == "git":
-		return matches(`(?m)^fatal: |^nothing (added )?to commit|^no changes added to commit|^error: (pathspec|failed to push|Your local)`, output)
-	case slices.ContainsFunc(step.words, func(word string) bool { return among("install ci sync add", word) }):
-		return matches(`(?m)^(ERROR: |npm (ERR!|error) |\W*ERR_PNPM_)`, output) || wasNotFound(step, output)
-	case among("test [ grep rg pgrep cmp which command", program) && strings.TrimSpace(output) == "":
+		return kit.Matches(`(?m)^fatal: |^nothing (added )?to commit|^no changes added to commit|^error: (pathspec|failed to push|Your local)`, output)
+	case slices.ContainsFunc(step.words, func(word string) bool { return kit.Among("install ci sync add", word) }):
+		return kit.Matches(`(?m)^(ERROR: |npm (ERR!|error) |\W*ERR_PNPM_)`, output) || wasNotFound(step, output)
+	case kit.Among("test [ grep rg pgrep cmp which command", program) && strings.TrimSpace(output) == "":
 		return true // such a command answers no in silence, and a check that fails says why
-	case among("source .", program) && len(step.words) > 1:
+	case kit.Among("source .", program) && len(step.words) > 1:
 		return strings.Contains(output, step.words[1])
 	default:
-		return wasNotFound(step, output) || matches(`(?m)(^|: )`+regexp.QuoteMeta(program)+`:( |\d+: )`, output)
+		return wasNotFound(step, output) || kit.Matches(`(?m)(^|: )`+regexp.QuoteMeta(program)+`:( |\d+: )`, output)
 	}
 }
 
 // printsLog reports a command that may print the output of some other run, such as CI's.
 func printsLog(step *Step) bool {
 	args := step.words[1:]
-	isLog := func(arg string) bool { return among(".log .txt .out .output", filepath.Ext(arg)) }
+	isLog := func(arg string) bool { return kit.Among(".log .txt .out .output", filepath.Ext(arg)) }
 	switch {
 	case step.IsCheck:
 		return false
-	case among("cat head tail grep rg sed less awk", step.Program()):
+	case kit.Among("cat head tail grep rg sed less awk", step.Program()):
 		return slices.ContainsFunc(args, isLog)
-	case among("docker podman kubectl", step.Program()):
+	case kit.Among("docker podman kubectl", step.Program()):
 		return slices.Contains(args, "logs")
 	}
-	return among("gh glab curl journalctl", step.Program())
+	return kit.Among("gh glab curl journalctl", step.Program())
 }

@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"example.com/devstate.git/receipt/internal/kit"
 )
 
 // A walker goes through a line's syntax in the order of execution, and adds the steps to the line.
@@ -74,7 +76,7 @@ func guardOf(statement *syntax.Stmt) (guarded *syntax.Stmt, isGuard bool) {
 	if !isCall || len(call.Args) == 0 || call.Args[0].Lit() != "exit" {
 		return nil, false
 	}
-	return either.X, len(call.Args) == 1 || among("1 2", call.Args[1].Lit())
+	return either.X, len(call.Args) == 1 || kit.Among("1 2", call.Args[1].Lit())
 }
 
 func (w *walker) statement(statement *syntax.Stmt, s *scope, at placement) ending {
@@ -101,7 +103,7 @@ func (w *walker) statement(statement *syntax.Stmt, s *scope, at placement) endin
 // redirect notes where a redirection sends the output.
 func (w *walker) redirect(redirect *syntax.Redirect, s *scope, at *placement) {
 	target, isExact := w.word(redirect.Word, s)
-	isUsualDevice := among("/dev/null /dev/stdin /dev/stdout /dev/stderr", target)
+	isUsualDevice := kit.Among("/dev/null /dev/stdin /dev/stdout /dev/stderr", target)
 	if target == "-" || strings.HasPrefix(target, "/dev/") && !isUsualDevice {
 		at.hasOddStream = true
 	}
@@ -113,7 +115,7 @@ func (w *walker) redirect(redirect *syntax.Redirect, s *scope, at *placement) {
 	switch redirect.Op {
 	case syntax.RdrIn, syntax.Hdoc, syntax.DashHdoc, syntax.WordHdoc, syntax.DplIn:
 	case syntax.DplOut:
-		at.isFiltered = at.isFiltered || !among("1 2", target)
+		at.isFiltered = at.isFiltered || !kit.Among("1 2", target)
 	case syntax.RdrOut, syntax.RdrAll, syntax.RdrClob:
 		if isStdout && isExact && !strings.HasPrefix(target, "/dev/") {
 			at.logFile = s.resolve(target)
@@ -227,7 +229,7 @@ func isDeclaration(statement *syntax.Stmt) bool {
 // passesAllOn reports a stage of a pipeline that leaves the output as it is.
 func passesAllOn(stage *syntax.Stmt) bool {
 	call, isCall := stage.Cmd.(*syntax.CallExpr)
-	return isCall && stage.Redirs == nil && len(call.Args) > 0 && among("cat tee", call.Args[0].Lit())
+	return isCall && stage.Redirs == nil && len(call.Args) > 0 && kit.Among("cat tee", call.Args[0].Lit())
 }
 
 // perhaps walks statements that may or may not run.

@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
+
+	"example.com/devstate.git/receipt/internal/kit"
 )
 
 // This file has what paths mean on Windows.
@@ -20,7 +22,7 @@ func nativePath(word string) string {
 }
 
 func fromMounts(word, temp string) string {
-	match := compiled(`(?s)\A(-[\w-]+=)?/(tmp|[a-zA-Z])(/.*)\z`).FindStringSubmatch(word)
+	match := kit.Regexp(`(?s)\A(-[\w-]+=)?/(tmp|[a-zA-Z])(/.*)\z`).FindStringSubmatch(word)
 	switch {
 	case match == nil:
 		return word
@@ -34,7 +36,7 @@ func fromMounts(word, temp string) string {
 // neither wait for that, nor learn its exit code.
 func opensDocument(program string, s *scope) bool {
 	extension := strings.ToLower(filepath.Ext(program))
-	if runtime.GOOS != "windows" || !strings.Contains(program, "/") || among(".exe .com .cmd .bat .ps1", extension) {
+	if runtime.GOOS != "windows" || !strings.Contains(program, "/") || kit.Among(".exe .com .cmd .bat .ps1", extension) {
 		return false
 	}
 	_, err := exec.LookPath(s.resolve(program)) // which tries the extensions of programs
