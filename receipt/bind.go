@@ -2,61 +2,55 @@ package receipt
 
 import (
 	"context"
-	"os"
 	"path"
 	"slices"
 
 	"example.com/devstate.git/receipt/git"
-	"example.com/devstate.git/receipt/internal/command"
 	"example.com/devstate.git/receipt/internal/kit"
 	"example.com/devstate.git/receipt/internal/tree"
 )
 
-func (p *Project) requireArtifacts(r *Receipt) {
-	for _, path := range r.Terms.Artifacts {
-		if _, err := os.Stat(p.tree.Abs(path)); err != nil {
-			r.Result, r.Cause = Fail, "the artifact "+path+" is missing"
-			return
-		}
-	}
-}
-
-// bind fingerprints the files again after a run, and fills in r.Binding. If no bytes changed, it returns the
-// files that were written all the same: they may have had other bytes in between.
-func (p *Project) bind(ctx context.Context, c Command, r *Receipt, output Output, scope tree.Scope, before *tree.Snapshot) (restored []string, err error) {
+// bindRun fingerprints the files again after a run, and fills in the receipt's Binding. If no bytes changed, it notes
+// the files that were written all the same: they may have had other bytes in between.
+func (rec *recording) bindRun(ctx context.Context, before *tree.Snapshot) error {
+	p, r := rec.project, rec.receipt
 	p.tree.Rescan()
-	after, err := p.tree.Snapshot(ctx, scope)
+	after, err := p.tree.Snapshot(ctx, rec.scope)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	touched, err := p.tree.Touched(ctx, scope)
+	touched, err := p.tree.Touched(ctx, rec.scope)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	written := writes{changed: after.ChangedSince(before), touched: touched}
-	if after, err = p.withoutLogs(ctx, r, output, scope, &written); err != nil {
-		return nil, err
+	rec.dropLogs(ctx, &written)
+	if _, err := rec.bindToPresent(ctx); err != nil {
+		return err
 	}
-	p.objects.Keep(after)
-	r.Binding = &Binding{Before: before.Fingerprint, After: after.Fingerprint, Files: after.Files, Unmatched: p.tree.Unmatched(ctx, scope)}
-	if c.Builds {
-		r.Binding.Built, err = p.takeBuilt(ctx, &written, before.Paths, c.Previous)
-		if err != nil {
-			return nil, err
-		}
+	if err := rec.dropBuilt(ctx, &written, before.Paths); err != nil {
+		return err
 	}
 	r.Binding.ChangedPaths = MaskedPaths(written.changed)
 	r.Binding.ChangedCount = len(written.changed)
+	r.Binding.Before = before.Fingerprint
 	if r.Binding.ChangedCount == 0 {
-		r.Binding.Before = after.Fingerprint
+		r.Binding.Before = r.Binding.After
+		rec.restored = rec.withoutHarmless(written.touched)
 	}
-	if r.Result != Pass {
-		return nil, nil
+	return nil
+}
+
+// bindToPresent begins the receipt's Binding with the files as they are now, and returns those.
+func (rec *recording) bindToPresent(ctx context.Context) (*tree.Snapshot, error) {
+	p := rec.project
+	files, err := p.tree.Snapshot(ctx, rec.scope)
+	if err != nil {
+		return nil, err
 	}
-	if r.Binding.ChangedCount == 0 {
-		restored = written.touched
-	}
-	return restored, p.hashArtifacts(ctx, r)
+	p.objects.Keep(files)
+	rec.receipt.Binding = &Binding{After: files.Fingerprint, Files: files.Files, Unmatched: p.tree.Unmatched(ctx, rec.scope)}
+	return files, nil
 }
 
 func (p *Project) hashArtifacts(ctx context.Context, r *Receipt) error {
@@ -77,10 +71,10 @@ const lockFiles = "package-lock.json npm-shrinkwrap.json yarn.lock pnpm-lock.yam
 	"gradle.lockfile mix.lock pubspec.lock Package.resolved Podfile.lock flake.lock .terraform.lock.hcl"
 
 // withoutHarmless drops the restored files that are known to have kept their bytes throughout the run.
-func (p *Project) withoutHarmless(restored []string, line command.Line, terms Terms) []string {
+func (rec *recording) withoutHarmless(restored []string) []string {
 	return slices.DeleteFunc(restored, func(name string) bool {
-		return kit.Among(lockFiles, path.Base(name)) || tree.Matches(terms.Rewrites, name) || IsProse(name) && !line.ReadsProse && line.Builds ||
-			line.SetsMetadataOf(p.tree.Abs(name))
+		return kit.Among(lockFiles, path.Base(name)) || tree.Matches(rec.receipt.Terms.Rewrites, name) ||
+			IsProse(name) && !rec.line.ReadsProse && rec.line.Builds || rec.line.SetsMetadataOf(rec.project.tree.Abs(name))
 	})
 }
 

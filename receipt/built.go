@@ -18,35 +18,39 @@ type writes struct {
 	touched []string // they have other metadata, whatever their bytes
 }
 
-// takeBuilt removes a build's artifacts from w, and returns the first MaxPaths of them.
-func (p *Project) takeBuilt(ctx context.Context, w *writes, existedBefore func() map[string]bool, previous *Receipt) ([]string, error) {
+func (w *writes) drop(matches func(name string) bool) {
+	w.changed = slices.DeleteFunc(w.changed, matches)
+	w.touched = slices.DeleteFunc(w.touched, matches)
+}
+
+// dropBuilt takes a build's artifacts out of w, and lists them in the receipt's Binding.
+func (rec *recording) dropBuilt(ctx context.Context, w *writes, existedBefore func() map[string]bool) error {
+	if !rec.command.Builds {
+		return nil
+	}
 	var last Binding
-	if previous != nil && previous.Binding != nil {
+	if previous := rec.command.Previous; previous != nil && previous.Binding != nil {
 		last = *previous.Binding
 	}
-	written := kit.SortedSet(w.changed, w.touched)
-	if len(written) == 0 {
-		return last.Built, nil
-	}
-	untracked, err := p.tree.Untracked(ctx, written)
-	if err != nil {
-		return nil, err
+	rec.receipt.Binding.Built = last.Built
+	untracked, err := rec.project.tree.Untracked(ctx, kit.SortedSet(w.changed, w.touched))
+	if len(untracked) == 0 {
+		return err
 	}
 	existed := existedBefore()
-	built := slices.DeleteFunc(untracked, func(name string) bool {
+	built := kit.Keep(untracked, func(name string) bool {
 		_, changed := slices.BinarySearch(w.changed, name)
-		return !p.isBuilt(writtenFile{
+		return rec.project.isBuilt(writtenFile{
 			name: name, isNew: !existed[name], sameBytes: !changed,
 			builtBefore: slices.Contains(last.Built, name), changedBefore: slices.Contains(last.ChangedPaths, name),
 		})
 	})
-	isBuilt := func(name string) bool {
-		_, found := slices.BinarySearch(built, name)
-		return found
-	}
-	w.changed = slices.DeleteFunc(w.changed, isBuilt)
-	w.touched = slices.DeleteFunc(w.touched, isBuilt)
-	return MaskedPaths(kit.SortedSet(built, last.Built)), nil
+	w.drop(func(name string) bool {
+		_, isBuilt := slices.BinarySearch(built, name)
+		return isBuilt
+	})
+	rec.receipt.Binding.Built = MaskedPaths(kit.SortedSet(built, last.Built))
+	return nil
 }
 
 // A writtenFile is an untracked file that was written while a build ran.
@@ -73,7 +77,7 @@ func (p *Project) isBuilt(f writtenFile) bool {
 func inOutputFolder(name string) bool {
 	folders := strings.Split(path.Dir(name), "/")
 	return slices.ContainsFunc(folders, func(folder string) bool {
-		return slices.Contains([]string{"build", "dist", "out", "obj", "target", ".next", ".gradle"}, folder) || strings.HasSuffix(folder, ".egg-info")
+		return kit.Among("build dist out obj target .next .gradle", folder) || strings.HasSuffix(folder, ".egg-info")
 	})
 }
 
@@ -94,9 +98,7 @@ func hasExtension(name, extensions string) bool {
 func (p *Project) isFromTypeScript(name string) bool {
 	for _, suffix := range []string{".js", ".js.map", ".d.ts"} {
 		if stem, has := strings.CutSuffix(name, suffix); has {
-			_, tsErr := os.Stat(p.tree.Abs(stem + ".ts"))
-			_, tsxErr := os.Stat(p.tree.Abs(stem + ".tsx"))
-			return tsErr == nil || tsxErr == nil
+			return kit.Exists(p.tree.Abs(stem+".ts")) || kit.Exists(p.tree.Abs(stem+".tsx"))
 		}
 	}
 	return false

@@ -15,23 +15,24 @@ import (
 )
 
 // doubtCaches returns the doubts about a tool's own cache: it replayed a result that it cannot vouch for, or
-// it goes by an mtime that did not move. It also fills in r.Cache, which later runs need even if this one failed.
-func (p *Project) doubtCaches(ctx context.Context, r *Receipt, found findings, scope tree.Scope, before *tree.Snapshot, earlier []*Receipt) (doubts []Doubt) {
+// it goes by an mtime that did not move. It also fills in the receipt's Cache, which later runs need even if this one failed.
+func (rec *recording) doubtCaches(ctx context.Context, before *tree.Snapshot) (doubts []Doubt) {
+	p, r, earlier := rec.project, rec.receipt, rec.command.Earlier
 	runner := ""
-	if found.summary != nil {
-		runner = firstRunner(found.summary.Runner)
+	if rec.summary != nil {
+		runner = firstRunner(rec.summary.Runner)
 	}
 	language := command.EcosystemOf(runner)
-	if replayer, replays := language.(ecosystem.Replayer); replays && found.summary.Packages != nil {
-		if blind := p.blindReplays(ctx, replayer, r, found, scope, earlier); blind != nil {
+	if replayer, replays := language.(ecosystem.Replayer); replays && rec.summary.Packages != nil {
+		if blind := rec.blindReplays(ctx, replayer); blind != nil {
 			doubts = append(doubts, Doubt{
-				Code: DoubtBlindCache, Sound: MaskArgs(found.line.Uncached()),
+				Code: DoubtBlindCache, Sound: MaskArgs(rec.line.Uncached()),
 				Reason: Mask(runner + " replayed " + nameFew(blind) + ", whose tests start programs that its cache does not follow"),
 			})
 		}
 	}
-	tool := found.line.GoesByTime()
-	r.Cache.Backdated = MaskedPaths(p.backdated(found.line, before, earlier))
+	tool := rec.line.GoesByTime()
+	r.Cache.Backdated = MaskedPaths(p.backdated(rec.line, before, earlier))
 	if compiler, compiles := language.(ecosystem.Compiler); compiles && r.Cache.Backdated == nil {
 		tool = compiler.Name()
 		r.Cache.Backdated = MaskedPaths(p.missedEdits(compiler, before, earlier))
@@ -41,7 +42,7 @@ func (p *Project) doubtCaches(ctx context.Context, r *Receipt, found findings, s
 			Code: DoubtBackdated, Paths: r.Cache.Backdated,
 			Reason: tool + " goes by mtime, and these changed without getting a newer one: " + nameFew(r.Cache.Backdated),
 		})
-		if found.line.MayCompareWholeSeconds() {
+		if rec.line.MayCompareWholeSeconds() {
 			p.awaitSecondAfter(r.FinishedAt)
 		}
 	}
@@ -64,25 +65,26 @@ func firstRunner(runners string) string {
 
 // blindReplays returns the replayed packages in the cache's blind spot, unless an earlier run really passed
 // them on these bytes. It lists the other packages of the blind spot in r.Cache.Witnessed.
-func (p *Project) blindReplays(ctx context.Context, replayer ecosystem.Replayer, r *Receipt, found findings, scope tree.Scope, earlier []*Receipt) (blind []string) {
-	witnessed := map[string]bool{}
-	for _, other := range earlier {
+func (rec *recording) blindReplays(ctx context.Context, replayer ecosystem.Replayer) (blind []string) {
+	p, r := rec.project, rec.receipt
+	reallyPassed := map[string]bool{}
+	for _, other := range rec.command.Earlier {
 		onSameBytes := other.Binding != nil && other.Binding.Before == r.Binding.Before && other.Binding.After == r.Binding.Before
-		if onSameBytes && slices.Equal(other.Environment, r.Environment) && p.lineOf(other).RunsSameTestsAs(found.line) {
+		if onSameBytes && slices.Equal(other.Environment, r.Environment) && p.lineOf(other).RunsSameTestsAs(rec.line) {
 			for _, name := range other.Cache.Witnessed {
-				witnessed[name] = true
+				reallyPassed[name] = true
 			}
 		}
 	}
 	find := func(name string) (files []string) {
-		for _, file := range p.tree.Named(ctx, tree.Scope{Also: scope.Also}, name) {
+		for _, file := range p.tree.Named(ctx, tree.Scope{Also: rec.scope.Also}, name) {
 			files = append(files, p.tree.Abs(file))
 		}
 		return files
 	}
-	wasReplayed := found.summary.Packages
+	wasReplayed := rec.summary.Packages
 	for _, name := range replayer.BlindSpots(slices.Sorted(maps.Keys(wasReplayed)), find) {
-		if wasReplayed[name] && !witnessed[Mask(name)] {
+		if wasReplayed[name] && !reallyPassed[Mask(name)] {
 			blind = append(blind, name)
 		} else {
 			r.Cache.Witnessed = append(r.Cache.Witnessed, Mask(name))

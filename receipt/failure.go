@@ -47,6 +47,8 @@ type FailedTest struct {
 	Committed bool `json:"committed,omitempty"`
 }
 
+func (t FailedTest) key() testrun.TestName { return testrun.TestName{Unit: t.Unit, Name: t.Name} }
+
 const (
 	maxFailedTests = 50
 	// These limit the search for a test: how many files are read, and how large each may be.
@@ -58,7 +60,8 @@ func (p *Project) describeFailure(ctx context.Context, r *Receipt, output Output
 	if r.Tests == nil || r.Tests.FirstFailures == nil || !r.ShowsFailure() {
 		return nil
 	}
-	tests := p.failedTests(r, output, line.Folder)
+	outcomes := p.outcomes(output, line.Folder)
+	tests := failedTests(r, outcomes)
 	if len(tests) == 0 {
 		return nil
 	}
@@ -66,15 +69,14 @@ func (p *Project) describeFailure(ctx context.Context, r *Receipt, output Output
 	failure.More = len(failure.Tests) < len(tests) || r.Tests.Failed != nil && len(failure.Tests) < *r.Tests.Failed
 	inScope := files.Paths()
 	p.findTests(failure.Tests, inScope, output)
-	p.countCases(failure.Tests, p.outcomes(output, line.Folder))
+	p.countCases(failure.Tests, outcomes)
 
 	uncommitted, err := p.tree.Uncommitted(ctx, tree.Scope{}, r.GitHead)
 	if err != nil || r.GitHead == "" {
 		return failure
 	}
 	failure.OnCommittedCode = !slices.ContainsFunc(uncommitted, func(file string) bool {
-		_, err := os.Lstat(p.tree.Abs(file))
-		return roleOf(file, p.shortName(line.Tool)) == testfile.Code && (inScope[file] || err != nil)
+		return roleOf(file, p.shortName(line.Tool)) == testfile.Code && (inScope[file] || !kit.Exists(p.tree.Abs(file)))
 	})
 	for i, test := range failure.Tests {
 		isAsCommitted := !slices.Contains(uncommitted, test.File)
@@ -109,9 +111,9 @@ func (p *Project) outcomes(output Output, folder string) map[testrun.TestName]te
 
 // failedTests returns the failed tests, sorted. It leaves out a file that did not load, and a Go test that
 // failed only through its subtests.
-func (p *Project) failedTests(r *Receipt, output Output, folder string) (tests []FailedTest) {
+func failedTests(r *Receipt, outcomes map[testrun.TestName]testrun.Outcome) (tests []FailedTest) {
 	parents := map[testrun.TestName]bool{}
-	for test, outcome := range p.outcomes(output, folder) {
+	for test, outcome := range outcomes {
 		if outcome == testrun.Failed {
 			tests = append(tests, FailedTest{Name: test.Name, Unit: test.Unit})
 			parents[testrun.TestName{Unit: test.Unit, Name: path.Dir(test.Name)}] = true
@@ -124,7 +126,7 @@ func (p *Project) failedTests(r *Receipt, output Output, folder string) (tests [
 	}
 	notLoaded := kit.Regexp(`^\S+\.(py|[cm]?[jt]sx?)$|^Test suite failed to run$|\._FailedTest`)
 	tests = slices.DeleteFunc(tests, func(test FailedTest) bool {
-		return parents[testrun.TestName{Unit: test.Unit, Name: test.Name}] || notLoaded.MatchString(test.Name)
+		return parents[test.key()] || notLoaded.MatchString(test.Name)
 	})
 	slices.SortFunc(tests, func(a, b FailedTest) int { return cmp.Or(cmp.Compare(a.Unit, b.Unit), cmp.Compare(a.Name, b.Name)) })
 	return tests
@@ -136,7 +138,7 @@ func (p *Project) findTests(tests []FailedTest, inScope map[string]bool, output 
 	for word := range strings.FieldsFuncSeq(string(output.Stdout)+" "+string(output.Stderr), func(r rune) bool { return strings.ContainsRune(" \t\r\n/\\:()[]'\"", r) }) {
 		mentioned[word] = true
 	}
-	candidates := slices.DeleteFunc(slices.Collect(maps.Keys(inScope)), func(file string) bool { return !testfile.MayDefine(file) })
+	candidates := kit.Keep(slices.Collect(maps.Keys(inScope)), testfile.MayDefine)
 	slices.Sort(candidates)
 	sources := map[string]testfile.Source{}
 	for i := range tests {

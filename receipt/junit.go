@@ -29,21 +29,23 @@ type reportWatch struct {
 	// term is a file, a folder or a glob.
 	term    string
 	written map[string]func() bool
+	// since is the earliest mtime of a report of this run.
+	since time.Time
 }
 
-func (p *Project) watchReports(term string) reportWatch {
-	w := reportWatch{project: p, term: term, written: map[string]func() bool{}}
+// noteExisting remembers the files that are there before the run.
+func (w *reportWatch) noteExisting() {
+	w.written = map[string]func() bool{}
 	files, _ := w.files()
 	for _, file := range files {
 		w.written[file] = tree.Watch(file)
 	}
-	return w
 }
 
 func isGlob(term string) bool { return strings.ContainsAny(term, "*?[{") }
 
 // files returns the absolute paths of the files that the term names now.
-func (w reportWatch) files() (files []string, err error) {
+func (w *reportWatch) files() (files []string, err error) {
 	if w.term == "" {
 		return nil, nil
 	}
@@ -61,7 +63,7 @@ func (w reportWatch) files() (files []string, err error) {
 		}
 		file := filepath.Join(folder, name)
 		if entry.IsDir() {
-			inside, err := reportWatch{project: w.project, term: filepath.ToSlash(file)}.files()
+			inside, err := (&reportWatch{project: w.project, term: filepath.ToSlash(file)}).files()
 			files = append(files, inside...)
 			return err
 		}
@@ -74,7 +76,7 @@ func (w reportWatch) files() (files []string, err error) {
 }
 
 // read adds up the reports of a run. An error says why the reports cannot be believed.
-func (w reportWatch) read(started time.Time) (*testrun.Summary, error) {
+func (w *reportWatch) read() (*testrun.Summary, error) {
 	files, err := w.files()
 	if err != nil {
 		return nil, err
@@ -82,7 +84,7 @@ func (w reportWatch) read(started time.Time) (*testrun.Summary, error) {
 	isOneFile := slices.Equal(files, []string{w.project.tree.Abs(w.term)})
 	var reports testrun.Reports
 	for _, file := range files {
-		if !w.isFromRun(file, started) {
+		if !w.isFromRun(file) {
 			continue
 		}
 		err := addReport(&reports, file)
@@ -98,12 +100,12 @@ func (w reportWatch) read(started time.Time) (*testrun.Summary, error) {
 
 // isFromRun reports whether the run wrote the file. A report that was copied into place with its old mtime
 // does not count.
-func (w reportWatch) isFromRun(file string, started time.Time) bool {
+func (w *reportWatch) isFromRun(file string) bool {
 	if written := w.written[file]; written != nil && !written() {
 		return false
 	}
 	info, err := os.Stat(file)
-	return err == nil && !info.ModTime().Before(started.Add(-tree.SettleTime))
+	return err == nil && !info.ModTime().Before(w.since)
 }
 
 func addReport(reports *testrun.Reports, name string) error {
@@ -117,7 +119,7 @@ func addReport(reports *testrun.Reports, name string) error {
 
 // refuseHiddenSources returns an error if the term matches a file that is no report of this run. All that
 // the term matches leaves the scope, so an edit of that file would go unseen.
-func (w reportWatch) refuseHiddenSources(ctx context.Context, started time.Time) error {
+func (w *reportWatch) refuseHiddenSources(ctx context.Context) error {
 	if info, err := os.Stat(w.project.tree.Abs(w.term)); err == nil && !info.IsDir() {
 		return nil
 	}
@@ -137,7 +139,7 @@ func (w reportWatch) refuseHiddenSources(ctx context.Context, started time.Time)
 		isReport := standsBesideReports(name, paths) ||
 			hasExtension(name, ".xml") && !errors.Is(addReport(&testrun.Reports{}, file), testrun.ErrOtherDocument)
 		// A tracked file that the run left alone may be a fixture, whatever it looks like.
-		if !isReport || !isUntracked && !w.isFromRun(file, started) {
+		if !isReport || !isUntracked && !w.isFromRun(file) {
 			return fmt.Errorf("--junit %s also takes %s out of the scope, which is no report of this run; name the reports alone", w.term, name)
 		}
 	}

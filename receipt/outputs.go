@@ -10,7 +10,6 @@ import (
 
 	"example.com/devstate.git/receipt/internal/command"
 	"example.com/devstate.git/receipt/internal/kit"
-	"example.com/devstate.git/receipt/internal/tree"
 )
 
 // This file keeps out of a run's scope the files that are no input of it: its own logs and reports, and agents' own files.
@@ -18,12 +17,6 @@ import (
 // AgentFiles returns globs for the files in which agents and their trackers keep state. They count as prose.
 func AgentFiles() []string {
 	return []string{".beads/**", ".claude/settings.local.json", ".factory/settings.local.json", ".specstory/**", ".serena/memories/**", ".taskmaster/tasks/**"}
-}
-
-// scopeOf returns the scope of a run that is about to be recorded.
-func (c Command) scopeOf(terms Terms, projectIgnore []string) tree.Scope {
-	r := Receipt{Terms: terms, ProjectIgnore: projectIgnore, Prose: c.Prose, SkipsAgentFiles: c.SkipsAgentFiles}
-	return r.scope(slices.Concat(projectIgnore, c.Prose))
 }
 
 // outputsOf returns the untracked files that a run is told to write its output or a report to, and the logs that
@@ -94,17 +87,12 @@ func (p *Project) areOutputs(changed []string, r *Receipt) bool {
 	})
 }
 
-// withoutLogs takes the logs of a run out of what was written during it, and out of its scope. It returns the files that are left.
-func (p *Project) withoutLogs(ctx context.Context, r *Receipt, output Output, scope tree.Scope, written *writes) (*tree.Snapshot, error) {
-	logs := p.logsAmong(ctx, output, slices.Concat(written.changed, written.touched))
-	isLog := func(name string) bool { return slices.Contains(logs, name) }
-	written.changed = slices.DeleteFunc(written.changed, isLog)
-	written.touched = slices.DeleteFunc(written.touched, isLog)
-	r.Outputs = slices.Concat(r.Outputs, logs)
-	if len(logs) > 0 {
-		scope.Outputs = slices.Concat(scope.Outputs, logs)
-	}
-	return p.tree.Snapshot(ctx, scope)
+// dropLogs takes the logs of a run out of what was written during it, and out of its scope.
+func (rec *recording) dropLogs(ctx context.Context, written *writes) {
+	logs := rec.project.logsAmong(ctx, rec.output, slices.Concat(written.changed, written.touched))
+	written.drop(func(name string) bool { return slices.Contains(logs, name) })
+	rec.receipt.Outputs = append(rec.receipt.Outputs, logs...)
+	rec.scope.Outputs = append(rec.scope.Outputs, logs...)
 }
 
 // Ledgers is the former name of AgentFiles.

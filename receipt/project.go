@@ -9,8 +9,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/bmatcuk/doublestar/v4"
-
 	"example.com/devstate.git/receipt/internal/kit"
 	"example.com/devstate.git/receipt/internal/stamp"
 	"example.com/devstate.git/receipt/internal/tree"
@@ -156,7 +154,7 @@ func (p *Project) Drift(ctx context.Context, r *Receipt, projectIgnore []string)
 // scope returns the run's scope, given the globs that hide files today.
 func (r *Receipt) scope(projectIgnore []string) tree.Scope {
 	stillHiding := func(globs []string) []string {
-		return slices.DeleteFunc(slices.Clone(globs), func(glob string) bool { return !slices.Contains(projectIgnore, glob) })
+		return kit.Keep(globs, func(glob string) bool { return slices.Contains(projectIgnore, glob) })
 	}
 	scope := r.Terms.scope(stillHiding(r.ProjectIgnore))
 	scope.Prose = stillHiding(r.Prose)
@@ -229,10 +227,7 @@ func (r *Receipt) fingerprints() []string {
 
 // HasInScope reports whether no glob has left a file that Git lists out of a run's scope.
 func (r *Receipt) HasInScope(path string) bool {
-	matches := func(glob string) bool {
-		return doublestar.MatchUnvalidated(glob, path) || doublestar.MatchUnvalidated(glob+"/**", path)
-	}
-	isLeftOut := slices.ContainsFunc(slices.Concat(r.Terms.Ignore, r.ProjectIgnore, r.Prose, r.Outputs), matches)
-	isLeftOut = isLeftOut || r.SkipsAgentFiles && slices.ContainsFunc(AgentFiles(), matches)
-	return !isLeftOut && (r.Terms.Only == nil || slices.ContainsFunc(r.Terms.Only, matches))
+	isLeftOut := tree.Matches(slices.Concat(r.Terms.Ignore, r.ProjectIgnore, r.Prose, r.Outputs), path)
+	isLeftOut = isLeftOut || r.SkipsAgentFiles && tree.Matches(AgentFiles(), path)
+	return !isLeftOut && (r.Terms.Only == nil || tree.Matches(r.Terms.Only, path))
 }

@@ -158,6 +158,6 @@ func complaintsIn(output Output) (lines []string) {
 func (p *Project) ShowsPassing(r *Receipt, output Output, failure *Failure) bool {
 	outcomes := p.outcomes(output, p.lineOf(r).Folder)
 	return !failure.More && !slices.ContainsFunc(failure.Tests, func(test FailedTest) bool {
-		return outcomes[testrun.TestName{Unit: test.Unit, Name: test.Name}] != testrun.Passed
+		return outcomes[test.key()] != testrun.Passed
 	})
 }

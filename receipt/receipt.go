@@ -2,7 +2,7 @@
 //
 // Open a Project, call Run for a Receipt, and later call Drift to learn whether the files
 // still are the ones that the command ran on. The package knows nothing of plans or
-// sessions. The JSON form of Receipt is a stored format; see docs/format.md.
+// sessions. The JSON form of Receipt is a stored format; see docs/reference/files.md.
 package receipt
 
 import (

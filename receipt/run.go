@@ -8,7 +8,6 @@ import (
 	"io/fs"
 	"os"
 	"os/exec"
-	"slices"
 	"syscall"
 	"time"
 
@@ -18,6 +17,7 @@ import (
 	"example.com/devstate.git/receipt/internal/stamp"
 	"example.com/devstate.git/receipt/internal/stdin"
 	"example.com/devstate.git/receipt/internal/testrun"
+	"example.com/devstate.git/receipt/internal/tree"
 )
 
 // A Command is what to run and where its output goes as it comes.
@@ -63,66 +63,44 @@ func (c Command) HasInput() bool { return stdin.Waiting(c.Stdin) }
 func (p *Project) Run(ctx context.Context, c Command, terms Terms, projectIgnore []string) (*Receipt, Output) {
 	head := make(chan string, 1)
 	go func() { head <- git.Head(ctx, p.tree.Root) }()
-	line := command.Read(c.Argv, p.tree.Abs(c.Cwd))
 	p.tree.Rescan()
-	outputs := p.outputsOf(ctx, c, line)
-	scope := c.scopeOf(terms, projectIgnore)
-	scope.Outputs = append(scope.Outputs, outputs...)
-	before, scanErr := p.tree.Snapshot(ctx, scope)
+	rec := p.startRecording(ctx, c, terms, projectIgnore)
+	r := rec.receipt
+	before, scanErr := p.tree.Snapshot(ctx, rec.scope)
 	if scanErr == nil {
 		before.Freeze()
 	}
-	reports := p.watchReports(terms.JUnit)
+	rec.reports.noteExisting()
+	rec.takeStamps(ctx, stamp.Run{Started: p.pathsOf(r.Programs, c.Argv[0]), Getenv: os.Getenv})
 
-	programs := p.programsOf(line, p.tree.Abs(c.Cwd), c.Earlier)
-	stamps := p.takeStamps(ctx, line, scope, programs, stamp.Run{Started: p.pathsOf(programs, c.Argv[0]), Getenv: os.Getenv})
-	tests := testrun.NewReader(line.Runner())
-	r, output := p.execute(ctx, c, terms, tests)
+	tests := testrun.NewReader(rec.line.Runner())
+	rec.output = p.execute(ctx, c, r, tests)
+
 	r.EnvironmentSHA256 = Variables(os.Environ()).SHA256()
-	r.Outputs = outputs
 	r.GitHead = <-head
-	r.Programs = programs
-	r.ProjectIgnore = projectIgnore
-	r.Prose = c.Prose
-	found := findings{argv: c.Argv, line: line, output: output}
-	found.readOutput(r, tests)
-	found.judgeCutRun(r)
-	if terms.JUnit != "" {
-		found.junit, found.junitErr = reports.read(r.StartedAt)
-	}
-	if r.Result == Pass {
-		p.requireArtifacts(r)
+	rec.readOutput(r, tests)
+	rec.judgeCutRun(r)
+	rec.reports.since = r.StartedAt.Add(-tree.SettleTime) // a file system's clock may be coarse
+	rec.readProducts()
+	if scanErr == nil {
+		scanErr = rec.bindRun(ctx, before)
 	}
 	if scanErr == nil {
-		found.restored, scanErr = p.bind(ctx, c, r, output, scope, before)
+		rec.stamps.allowOwnWrites(ctx)
 	}
-	if scanErr == nil {
-		stamps.allowOwnWrites(ctx)
-		stamps.record(r)
-		found.restored = p.withoutHarmless(found.restored, line, terms)
-		found.doubts = slices.Concat(p.doubtScope(ctx, line, scope, terms), p.doubtCheckout(ctx, r), p.doubtCaches(ctx, r, found, scope, before, c.Earlier))
-	}
-	if scanErr == nil && found.junit != nil {
-		found.junitErr = reports.refuseHiddenSources(ctx, r.StartedAt)
-	}
-	if scanErr != nil {
-		r.Binding = &Binding{Problem: Mask(scanErr.Error()), Unreadable: errors.Is(scanErr, ErrUnreadable)}
-	}
-	found.record(r)
-	if scanErr == nil {
-		r.Failure = p.describeFailure(ctx, r, output, line, before)
-	}
-	p.SaveCache()
-	return r, output
+	rec.finish(ctx, before, scanErr)
+	return r, rec.output
 }
 
 // RunUnbound runs a command without fingerprinting any file, so its receipt is no evidence.
 func (p *Project) RunUnbound(ctx context.Context, c Command) (*Receipt, Output) {
-	return p.execute(ctx, c, Terms{}, testrun.NewReader(""))
+	r := p.newReceipt(c, Terms{})
+	return r, p.execute(ctx, c, r, testrun.NewReader(""))
 }
 
-func (p *Project) execute(ctx context.Context, c Command, terms Terms, tests *testrun.Reader) (*Receipt, Output) {
-	r := p.newReceipt(c, terms)
+// execute runs the command, and notes in r how it ended.
+func (p *Project) execute(ctx context.Context, c Command, r *Receipt, tests *testrun.Reader) (output Output) {
+	r.StartedAt = p.tree.Now().UTC()
 	var stdout, stderr logBuffer
 	exit, startErr := process.Exit{Interrupted: true}, error(nil)
 	if ctx.Err() == nil {
@@ -135,27 +113,26 @@ func (p *Project) execute(ctx context.Context, c Command, terms Terms, tests *te
 		recordFailedStart(r, startErr)
 	case exit.Interrupted && c.Attached != nil:
 		r.Result, r.Cause = Interrupted, "it was ended from outside"
-	case exit.ReaderLeft && (exit.WasCut || terms.accepts(exit.Code)):
+	case exit.ReaderLeft && (exit.WasCut || r.Terms.accepts(exit.Code)):
 		r.Result, r.Cause, r.CauseCode = Interrupted, "its reader left before the end", CauseReaderLeft
 	case exit.Interrupted:
 		r.Result, r.Cause = Interrupted, context.Cause(ctx).Error()
 	case exit.TimedOut:
 		r.Result, r.Cause = Timeout, fmt.Sprintf("timed out after %s", c.Timeout)
-	case terms.accepts(exit.Code):
+	case r.Terms.accepts(exit.Code):
 		r.Result = Pass
 	default:
 		r.Result = Fail
 	}
-	var output Output
 	output.Stdout, r.Stdout = stdout.masked()
 	output.Stderr, r.Stderr = stderr.masked()
-	return r, output
+	return output
 }
 
 func (p *Project) newReceipt(c Command, terms Terms) *Receipt {
 	return &Receipt{
 		Format: Format, Argv: MaskArgs(c.Argv), Cwd: c.Cwd, Terms: terms, Environment: c.Steering, Captured: c.Attached != nil,
-		MaskedVariables: c.MaskedVariables, SkipsAgentFiles: c.SkipsAgentFiles,
+		MaskedVariables: c.MaskedVariables, Prose: c.Prose, SkipsAgentFiles: c.SkipsAgentFiles,
 		HiddenVariables: command.Read(c.Argv, "").LoadsVariables, TimeoutMS: c.Timeout.Milliseconds(), StartedAt: p.tree.Now().UTC(),
 	}
 }
@@ -176,7 +153,7 @@ func (c Command) start(ctx context.Context, dir string, stdout, stderr io.Writer
 // recordFailedStart notes in r why the command could not start, with the exit code that a shell would give.
 func recordFailedStart(r *Receipt, err error) {
 	r.Result = ExecError
-	if process.NotFound(err) {
+	if errors.Is(err, exec.ErrNotFound) || errors.Is(err, fs.ErrNotExist) {
 		r.ExitCode = new(127)
 		r.Cause = fmt.Sprintf("could not start %s: no such program", r.Argv[0])
 		r.CauseCode = CauseNoSuchProgram

@@ -37,18 +37,18 @@ type stamper struct {
 }
 
 // takeStamps stamps all that a command is about to depend on. run needs only Started, Sourced and Getenv.
-func (p *Project) takeStamps(ctx context.Context, line command.Line, scope tree.Scope, programs []Program, run stamp.Run) *stamper {
-	run.Root, run.Folder = p.tree.Root, line.Folder
-	run.Packages = p.packagesOf(ctx, line)
+func (rec *recording) takeStamps(ctx context.Context, run stamp.Run) {
+	run.Root, run.Folder = rec.project.tree.Root, rec.line.Folder
+	run.Packages = rec.project.packagesOf(ctx, rec.line)
 	LearnSecrets(run.Packages...)
-	s := &stamper{project: p, line: line, scope: scope, run: run, programs: programs, contents: map[string]stamp.Reading{}}
+	s := &stamper{project: rec.project, line: rec.line, scope: rec.scope, run: run, programs: rec.receipt.Programs, contents: map[string]stamp.Reading{}}
 	for _, place := range s.places(ctx) {
 		s.stamps = append(s.stamps, s.take(ctx, place))
 		if place.Kind == stamp.EnvFiles {
 			s.contents[place.Path] = place.Contents(ctx)
 		}
 	}
-	return s
+	rec.stamps = s
 }
 
 // foldersAbove returns the folder in which a command works, and those above it in the project.

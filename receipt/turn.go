@@ -143,7 +143,7 @@ func (c comparison) outcomeOf(test FailedTest) testrun.Outcome {
 	if c.outcomes[testrun.TestName{Unit: test.Unit, Name: parent}] == testrun.Skipped {
 		return testrun.Skipped
 	}
-	return c.outcomes[testrun.TestName{Unit: test.Unit, Name: test.Name}]
+	return c.outcomes[test.key()]
 }
 
 // digestNow returns the digest of the test's present text, or "" if the test is gone. It looks in the test's old
@@ -181,30 +181,18 @@ func (c comparison) fateOf(test FailedTest) string {
 	case c.isDeletedCase(test):
 		return SeenGone
 	case fileChanged && test.Digest != "" && c.digestNow(test) == "":
-		if c.source(test.File).Definitions() >= test.Definitions {
-			return c.renamedFate(test)
+		if !test.Committed && c.source(test.File).Definitions() >= test.Definitions {
+			return "" // it was a draft, and has only been renamed
 		}
 		return SeenGone
 	case c.skipsMore() && c.isRewritten(test) && c.source(test.File).SpeaksOfSkipping(test.Name):
 		// A wider run may skip other tests too, so its count alone would not do.
 		return SeenSkipped
 	}
-	if byCounts := c.fateByCounts(); byCounts != "" {
-		return byCounts
-	}
 	if c.passedIn[test.Unit] && test.Digest != "" && !c.hasPassingKin(test) {
-		return SeenGone
+		return cmp.Or(c.fateByCounts(), SeenGone)
 	}
-	return ""
-}
-
-// renamedFate judges a test whose name is gone from a file that has as many tests as before. A committed test
-// counts as gone. An uncommitted test was a draft, and renaming it is not worth a remark.
-func (c comparison) renamedFate(test FailedTest) string {
-	if test.Committed {
-		return SeenGone
-	}
-	return ""
+	return c.fateByCounts()
 }
 
 // hasPassingKin reports whether another case of the same test function passed. A case's name often holds

@@ -2,9 +2,9 @@ package receipt
 
 import (
 	"slices"
-	"strings"
 
 	"example.com/devstate.git/receipt/internal/command"
+	"example.com/devstate.git/receipt/internal/kit"
 	"example.com/devstate.git/receipt/internal/testfile"
 	"example.com/devstate.git/receipt/internal/typed"
 )
@@ -50,9 +50,9 @@ func CheckHints() (program, purpose string) { return command.Hints() }
 
 // MayHideCheck reports whether a line runs a program that is not known, and so may have been a check after all.
 func MayHideCheck(line *Line) bool {
-	everyday := strings.Fields(`: [ awk cat cd chmod cp cut date devstate diff echo export false find gh git grep head jq ln ls mkdir mv nl
-		patch apply_patch printf pwd rg rm rmdir sed sleep sort stat tail tee test touch tr tree true uniq wc which`)
-	return slices.ContainsFunc(line.Steps, func(step *Step) bool { return !step.IsCheck && !slices.Contains(everyday, step.Program()) })
+	const everyday = `: [ awk cat cd chmod cp cut date devstate diff echo export false find gh git grep head jq ln ls mkdir mv nl
+		patch apply_patch printf pwd rg rm rmdir sed sleep sort stat tail tee test touch tr tree true uniq wc which`
+	return slices.ContainsFunc(line.Steps, func(step *Step) bool { return !step.IsCheck && !kit.Among(everyday, step.Program()) })
 }
 
 // IsProse reports whether a file is documentation, going by its name.

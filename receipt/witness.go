@@ -3,15 +3,12 @@ package receipt
 import (
 	"cmp"
 	"context"
-	"errors"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"time"
 
 	"example.com/devstate.git/receipt/git"
-	"example.com/devstate.git/receipt/internal/command"
 	"example.com/devstate.git/receipt/internal/kit"
 	"example.com/devstate.git/receipt/internal/secret"
 	"example.com/devstate.git/receipt/internal/stamp"
@@ -32,16 +29,15 @@ type Sighting struct {
 // was seen. Only stored, a few of those lines, may go to disk: a hook cannot know the secrets of the agent's shell.
 func (p *Project) Witness(ctx context.Context, c Command, seen Sighting, terms Terms, projectIgnore []string) (r *Receipt, output, stored Output) {
 	p.tree.RunsNoFilter = true // a hook runs outside the sandbox
-	line := command.Read(c.Argv, p.tree.Abs(c.Cwd))
-	r = p.newReceipt(c, terms)
+	c.LogFiles = seen.LogFiles()
+	rec := p.startRecording(ctx, c, terms, projectIgnore)
+	r = rec.receipt
 	r.Witnessed = true
 	r.FinishedAt = r.StartedAt
 	if !seen.StartedAt.IsZero() {
 		r.StartedAt = seen.StartedAt.UTC()
 	}
 	r.GitHead = git.Head(ctx, p.tree.Root)
-	r.ProjectIgnore = projectIgnore
-	r.Prose = c.Prose
 	r.HiddenVariables = r.HiddenVariables || seen.HidesVariables
 	for _, file := range seen.Sourced {
 		r.Sourced = append(r.Sourced, Mask(p.shortName(file)))
@@ -50,48 +46,28 @@ func (p *Project) Witness(ctx context.Context, c Command, seen Sighting, terms T
 	variables := Variables(slices.Concat(os.Environ(), seen.Variables))
 	r.EnvironmentSHA256 = variables.SHA256()
 
-	c.LogFiles = seen.LogFiles()
-	r.Outputs = p.outputsOf(ctx, c, line)
-	scope := c.scopeOf(terms, projectIgnore)
-	scope.Outputs = append(scope.Outputs, r.Outputs...)
 	// The agent's shell may have had another PATH, so only a program that is named by its path is known to have run.
-	r.Programs = p.programsOf(line, p.tree.Abs(c.Cwd), c.Earlier)
 	run := stamp.Run{Sourced: seen.Sourced, Getenv: variables.Get}
 	if filepath.Base(c.Argv[0]) != c.Argv[0] {
 		run.Started = p.pathsOf(r.Programs, c.Argv[0])
 	}
-	stamps := p.takeStamps(ctx, line, scope, r.Programs, run)
+	rec.takeStamps(ctx, run)
 
 	output.Stdout = []byte(Mask(secret.NewMasker(seen.Variables).Text(seen.Output)))
-	found := findings{argv: c.Argv, line: line, output: output}
-	tests := testrun.NewReader(line.Runner())
+	rec.output = output
+	tests := testrun.NewReader(rec.line.Runner())
 	if !seen.HasForeignSummary {
 		_, _ = tests.Stdout().Write(output.Stdout)
 	}
-	found.readOutput(r, tests)
-	if seen.IsPartial && found.summary != nil && (found.summary.NoTests || found.summary.Unfinished) && !found.summary.Failures {
-		found.summary = nil // the rest of the output may say otherwise
+	rec.readOutput(r, tests)
+	if seen.IsPartial && rec.summary != nil && (rec.summary.NoTests || rec.summary.Unfinished) && !rec.summary.Failures {
+		rec.summary = nil // the rest of the output may say otherwise
 	}
-	if terms.JUnit != "" {
-		// No hook has looked at the reports before the run, so only their times tell which are new.
-		found.junit, found.junitErr = reportWatch{project: p, term: terms.JUnit}.read(r.StartedAt.Add(tree.SettleTime))
-	}
-	if r.Result == Pass {
-		p.requireArtifacts(r)
-	}
+	rec.reports.since = r.StartedAt // no hook has looked at the reports before the run, so only their times tell which are new
+	rec.readProducts()
+	files, err := rec.bindSighting(ctx, seen.Before)
+	rec.finish(ctx, files, err)
 
-	files, err := p.bindSighting(ctx, c, r, seen.Before, scope)
-	if err == nil {
-		stamps.record(r)
-		found.doubts = slices.Concat(p.doubtScope(ctx, line, scope, terms), p.doubtCheckout(ctx, r), p.doubtCaches(ctx, r, found, scope, files, c.Earlier))
-	}
-	if err == nil && r.Result == Pass {
-		err = p.hashArtifacts(ctx, r)
-	}
-	if err != nil {
-		r.Binding = &Binding{Problem: Mask(err.Error()), Unreadable: errors.Is(err, ErrUnreadable)}
-	}
-	found.record(r)
 	// Nothing tells whether a file was written before the check or after it.
 	switch {
 	case seen.Before.Fingerprint == "":
@@ -104,13 +80,9 @@ func (p *Project) Witness(ctx context.Context, c Command, seen Sighting, terms T
 		}
 	}
 	if r.ShowsFailure() || r.Tests != nil {
-		stored.Stdout, r.Stdout = keepExcerpt(output.Stdout, r.ShowsFailure(), line.Folder)
+		stored.Stdout, r.Stdout = keepExcerpt(output.Stdout, r.ShowsFailure(), rec.line.Folder)
 	}
 	r.Stdout.Truncated = r.Stdout.Truncated || seen.IsPartial
-	if err == nil {
-		r.Failure = p.describeFailure(ctx, r, output, line, files)
-	}
-	p.SaveCache()
 	return r, output, stored
 }
 
@@ -140,34 +112,27 @@ func (r *Receipt) Withhold(why string) {
 	}
 }
 
-// bindSighting fingerprints the files, and fills in r.Binding. It sets Before only if no file was written
+// bindSighting fingerprints the files, and fills in the receipt's Binding. It sets Before only if no file was written
 // during the host's call.
-func (p *Project) bindSighting(ctx context.Context, c Command, r *Receipt, before Moment, scope tree.Scope) (*tree.Snapshot, error) {
-	files, err := p.tree.Snapshot(ctx, scope)
-	if err != nil {
-		return nil, err
-	}
-	p.objects.Keep(files)
-	r.Binding = &Binding{After: files.Fingerprint, Files: files.Files, Unmatched: p.tree.Unmatched(ctx, scope)}
-	if before.Fingerprint == "" {
-		return files, nil
+func (rec *recording) bindSighting(ctx context.Context, before Moment) (*tree.Snapshot, error) {
+	p, r := rec.project, rec.receipt
+	files, err := rec.bindToPresent(ctx)
+	if err != nil || before.Fingerprint == "" {
+		return files, err
 	}
 	drift, err := p.Drift(ctx, before.Receipt(), before.ProjectIgnore)
 	if err != nil {
 		return nil, err
 	}
-	inScope, leftOut := files.Paths(), slices.Concat(scope.Ignore, scope.Prose, scope.Outputs)
+	inScope, leftOut := files.Paths(), slices.Concat(rec.scope.Ignore, rec.scope.Prose, rec.scope.Outputs)
 	written := writes{
 		changed: kit.Keep(drift.Paths, func(name string) bool { return inScope[name] || !tree.Matches(leftOut, name) }),
 		touched: p.tree.TouchedSince(files, r.StartedAt),
 	}
-	if c.Builds {
-		r.Binding.Built, err = p.takeBuilt(ctx, &written, func() map[string]bool { return p.pathsAt(before, files, written.changed) }, c.Previous)
-		if err != nil {
-			return nil, err
-		}
+	if err := rec.dropBuilt(ctx, &written, func() map[string]bool { return p.pathsAt(before, files, written.changed) }); err != nil {
+		return nil, err
 	}
-	names := kit.SortedSet(written.changed, p.withoutHarmless(written.touched, p.lineOf(r), r.Terms))
+	names := kit.SortedSet(written.changed, rec.withoutHarmless(written.touched))
 	r.Binding.ChangedPaths = MaskedPaths(names)
 	r.Binding.ChangedCount = len(names)
 	if len(names) == 0 && drift.IsNamed() {
@@ -179,7 +144,7 @@ func (p *Project) bindSighting(ctx context.Context, c Command, r *Receipt, befor
 // pathsAt returns those of the present files that were there at a moment too. changed are all that differ.
 func (p *Project) pathsAt(moment Moment, now *tree.Snapshot, changed []string) map[string]bool {
 	modified, _ := p.objects.Modified(moment.Fingerprint, now)
-	paths := maps.Clone(now.Paths())
+	paths := now.Paths()
 	for _, name := range changed {
 		paths[name] = slices.Contains(modified, name)
 	}

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"io"
-	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -67,13 +66,8 @@ func Find(program, dir string) (string, error) {
 	return "", &exec.Error{Name: program, Err: exec.ErrNotFound}
 }
 
-// NotFound reports whether a start failed for want of the program.
-func NotFound(err error) bool {
-	return errors.Is(err, exec.ErrNotFound) || errors.Is(err, fs.ErrNotExist)
-}
-
-// A Signalled is the cause of a context that a signal ended.
-type Signalled interface {
+// A signalled is the cause of a context that a signal ended.
+type signalled interface {
 	error
 	Signal() syscall.Signal
 }
@@ -124,7 +118,7 @@ func Run(ctx context.Context, c Command) (Exit, error) {
 	case <-ctx.Done():
 		exit.Interrupted = true
 		signal := syscall.SIGTERM
-		if cause, ok := errors.AsType[Signalled](context.Cause(ctx)); ok {
+		if cause, ok := errors.AsType[signalled](context.Cause(ctx)); ok {
 			signal = cause.Signal()
 		}
 		group.stop(signal, ended)

@@ -47,7 +47,7 @@ func (c Cache) signatureOf(place Place) string {
 		return ""
 	}
 	var signatures []string
-	for _, path := range place.witnessesOfInstall() {
+	for _, path := range place.signsOfInstall() {
 		target, _ := filepath.EvalSymlinks(path)
 		signatures = append(signatures, c.Signature(target))
 	}

@@ -83,8 +83,8 @@ func (r Reading) addPythonPackages(site string) {
 	}
 }
 
-// witnessesOfInstall returns the files and folders of which an install into the place changes at least one.
-func (p Place) witnessesOfInstall() []string {
+// signsOfInstall returns the files and folders of which an install into the place changes at least one.
+func (p Place) signsOfInstall() []string {
 	paths := []string{p.Path}
 	if p.Kind != NodePackages {
 		return paths

@@ -18,8 +18,9 @@ type Language struct {
 	// Manifests are the files that mark a folder as a project in the language.
 	Manifests []string
 	// Tools are the programs that work on no other language.
-	Tools  []string
-	places func(Run) []Place
+	Tools []string
+	// Places returns where those find what Git does not list.
+	Places func(Run) []Place
 }
 
 // Languages returns the languages whose dependencies are stamped.
@@ -51,9 +52,6 @@ type Run struct {
 	Sourced []string
 	Getenv  func(name string) string
 }
-
-// Places returns where the language's tools find what Git does not list.
-func (l Language) Places(run Run) []Place { return l.places(run) }
 
 // IsUsedIn reports whether one of the folders has one of the language's manifests.
 func (l Language) IsUsedIn(folders []string) bool {

@@ -15,7 +15,7 @@ type parser struct {
 
 	// tool is the runner that the command is known to be, if any.
 	tool    string
-	readers [runnerCount]Runner
+	readers [runnerCount]lineReader
 	// listener is the runner that gets the next line first, whatever the line begins with.
 	listener follower
 
@@ -125,17 +125,17 @@ func (p *parser) line(line []byte) (taken bool) {
 	return false
 }
 
-// A finisher is a Runner that has more to report at the end of the stream.
+// A finisher is a lineReader that has more to report at the end of the stream.
 type finisher interface {
 	finish(p *parser)
 }
 
-// An endReader is a Runner whose row has asked for lines by their last byte.
+// An endReader is a lineReader whose row has asked for lines by their last byte.
 type endReader interface {
 	readEnd(p *parser, line []byte)
 }
 
-// A lister is a Runner with lines that only a sink needs, such as those of passing tests. These may begin
+// A lister is a lineReader with lines that only a sink needs, such as those of passing tests. These may begin
 // with any byte, so a lister sees every line when there is a sink.
 type lister interface {
 	list(sink *Listing, line []byte)
@@ -143,12 +143,12 @@ type lister interface {
 
 var listers = []lister{goReader{}, pytestReader{}, jestReader{}, vitestReader{}}
 
-// A follower is a Runner that sometimes makes itself the parser's listener.
+// A follower is a lineReader that sometimes makes itself the parser's listener.
 type follower interface {
 	follow(p *parser, line []byte) (taken bool)
 }
 
-func (p *parser) reader(r runner) Runner {
+func (p *parser) reader(r runner) lineReader {
 	if p.readers[r] == nil {
 		p.readers[r] = runners[r].new()
 	}

@@ -1,14 +1,14 @@
 package testrun
 
-// A Runner reads what one test runner prints to one stream. To add one, give it a file, a name below and a
+// A lineReader reads what one test runner prints to one stream. To add one, give it a file, a name below and a
 // row in the table.
-type Runner interface {
+type lineReader interface {
 	// read adds a line that the runner's row has asked for to the parser's tally. It returns true if
 	// the line is certainly this runner's, so that the other runners need not read it.
 	read(p *parser, line []byte) (taken bool)
 }
 
-// A runner is a position in the table.
+// A runner is a test runner, by its position in the table.
 type runner int
 
 const (
@@ -45,7 +45,7 @@ type row struct {
 	// first has the bytes that the runner's lines begin with, and indented has the bytes that follow an indent.
 	// last has the final bytes of the lines that begin with a test's name.
 	first, indented, last string
-	new                   func() Runner
+	new                   func() lineReader
 }
 
 const digits = "0123456789"
@@ -80,10 +80,11 @@ var runners = [runnerCount]row{
 	junit:      {name: "JUnit"},
 }
 
+// fresh returns a new reader of a type. Each stream needs its own, since many remember earlier lines.
 func fresh[T any, Pointer interface {
 	*T
-	Runner
-}]() Runner {
+	lineReader
+}]() lineReader {
 	return Pointer(new(T))
 }
 
