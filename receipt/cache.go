@@ -49,7 +49,7 @@ func (rec *recording) doubtCaches(ctx context.Context, before *tree.Snapshot) (d
 	return doubts
 }
 
-// awaitSecondAfter lets a second run out, so that a touch which follows at once gives a newer mtime.
+// awaitSecondAfter waits for the next whole second, so that a touch which follows at once gives a newer mtime.
 func (p *Project) awaitSecondAfter(at time.Time) {
 	const fileClockLag = 20 * time.Millisecond
 	time.Sleep(secondAfter(at).Add(fileClockLag).Sub(p.tree.Now()))

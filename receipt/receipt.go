@@ -86,7 +86,7 @@ type Receipt struct {
 	SelectedNothing bool    `json:"selected_nothing,omitempty"`
 	Cache           Cache   `json:"cache,omitzero"`
 	Doubts          []Doubt `json:"doubts,omitempty"`
-	Files           []File  `json:"files,omitempty"` // as observed; no verdict rests on them
+	Files           []File  `json:"files,omitempty"` // what the observe command has hashed; no verdict rests on them
 	Stdout          Log     `json:"stdout,omitzero"`
 	Stderr          Log     `json:"stderr,omitzero"`
 }
@@ -181,7 +181,8 @@ type Tests struct {
 type Cache struct {
 	// ReplayedBy is the tool that took a result from its cache in place of running the check.
 	ReplayedBy string `json:"replayed_by,omitempty"`
-	// Witnessed are the packages in the cache's blind spot whose tests really ran and passed on these bytes.
+	// Witnessed are the packages in the cache's blind spot whose tests really ran and passed on these bytes. The
+	// name has nothing to do with Receipt.Witnessed.
 	Witnessed []string `json:"witnessed,omitempty"`
 	// Backdated are the first of the files that changed without getting a newer mtime.
 	Backdated []string `json:"backdated,omitempty"`

@@ -9,7 +9,7 @@ import (
 	"example.com/devstate.git/receipt/internal/kit"
 )
 
-// This file recognises commands that exit with 0 without having done their work.
+// This file recognises commands that exit with 0 without having done their work, or after an error.
 
 // WhyIdle says why a command that has exited with 0 cannot have checked anything, or returns "".
 // hasCounts means that the output has a test runner's summary.

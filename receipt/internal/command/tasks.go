@@ -94,7 +94,7 @@ func (l *Line) readTasks(words []string) bool {
 	}
 	switch {
 	case len(args) == 0:
-		l.Changes = true // what a bare make does is anybody's guess
+		l.Changes = true // a bare make may do anything
 	case runner.needsVerb && !hasVerb:
 	case program == "npm" && !hasVerb:
 		if kit.Among("test t tst", args[0]) {

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/sys/unix"
 )
 
+// endingWithUs has the kernel kill the command if this process dies.
 func endingWithUs() *syscall.SysProcAttr { return &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL} }
 
 // channelLike returns the two ends of a pipe or, in place of a terminal, of another terminal. Programs

@@ -95,7 +95,7 @@ func (m *Masker) find(data []byte) []span {
 	if len(spans) == 0 {
 		return nil
 	}
-	// An earlier mask is swallowed whole, never cut, or masking would not settle.
+	// A secret that overlaps an earlier mask takes all of that mask. Otherwise masking again would change the text.
 	spans = appendOccurrences(spans, data, []byte(mask))
 	slices.SortFunc(spans, func(a, b span) int { return cmp.Compare(a.start, b.start) })
 	merged := spans[:1]

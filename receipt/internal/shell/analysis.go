@@ -39,7 +39,7 @@ func (at place) asTested() place {
 	return at
 }
 
-// lossOfNo is what a question that is answered no leaves to be hidden.
+// lossOfNo says what it means here if a command such as grep fails: an answer in a condition, and otherwise a failure.
 func (at place) lossOfNo() loss {
 	if at.tested {
 		return answer

@@ -43,7 +43,7 @@ const (
 	failure
 )
 
-// blame records why, unless an earlier cause has already had its chance.
+// blame records what may hide the loss. The first cause stays.
 func (p path) blame(why cause) path {
 	if p.loss != nothing && p.cause == noCause {
 		p.cause = why
@@ -75,7 +75,7 @@ func (p path) losing(lost loss) path {
 // orLosing returns the paths on which a command succeeds and fails.
 func (p path) orLosing(lost loss) []path { return []path{p.withStatus(false), p.losing(lost)} }
 
-// after returns p as a subshell that ended on child leaves it.
+// after returns p with the status and the loss of a subshell that has ended on child.
 func (p path) after(child path) path {
 	p.failing, p.loss, p.cause = child.failing, child.loss, child.cause
 	return p

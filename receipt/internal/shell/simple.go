@@ -108,7 +108,7 @@ func (a *analysis) builtin(p path, args []*syntax.Word, argv []string, at place)
 	return []path{p.withStatus(false)}, true
 }
 
-// leave follows exit or return. A status other than 0 is itself something to lose.
+// leave follows exit or return. A status other than 0 counts as a failure, which a caller may hide.
 func (a *analysis) leave(p path, operands []*syntax.Word, to flow, lost loss) []path {
 	p.flow = to
 	status := nonzeroIf(p.failing)

@@ -8,7 +8,8 @@ import (
 // goEvents sums up the events of go test -json, whose packages interleave.
 type goEvents struct {
 	runCounts
-	// A package without test files has a result too, and under -cover that is a pass. It is not "ok".
+	// results only tells finish that there were events. A package without test files has a result too,
+	// and under -cover that is a pass. It is not "ok".
 	results, packagesOK, packagesUnmatched int
 	// running counts the tests that have begun and have no result.
 	running             int

@@ -98,6 +98,11 @@ type ending struct {
 	proven, suspects []*Step
 }
 
+// and joins the endings of two parts that must both succeed.
+func (e ending) and(other ending) ending {
+	return ending{slices.Concat(e.proven, other.proven), slices.Concat(e.suspects, other.suspects)}
+}
+
 // A Shell is the state in which a line begins.
 type Shell struct {
 	Dialect Dialect

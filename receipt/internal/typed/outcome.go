@@ -73,7 +73,7 @@ type finding struct {
 	showsFailure  bool
 }
 
-// An inquest holds a line against its report.
+// An inquest works out from a report what became of each of a line's checks.
 type inquest struct {
 	*Line
 	Report

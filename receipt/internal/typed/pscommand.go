@@ -12,7 +12,7 @@ import (
 
 // This file walks the pipelines and the commands of a line of PowerShell.
 
-// cmdlets has PowerShell's commands that leave later checks alone, each under the name of its like in a POSIX shell.
+// cmdlets has PowerShell's commands that leave later checks alone, each under the name of its POSIX counterpart.
 var cmdlets = []struct{ like, names string }{
 	{"cd", "set-location cd sl chdir"},
 	{"pushd", "push-location pushd"},

@@ -46,11 +46,11 @@ func (w *walker) list(statements []*syntax.Stmt, s *scope, at placement) (end en
 			continue
 		}
 		guard := w.statement(guarded, s, at)
-		guards = ending{slices.Concat(guards.proven, guard.proven), slices.Concat(guards.suspects, guard.suspects)}
+		guards = guards.and(guard)
 		at.after = slices.Concat(at.after, guard.proven)
 		end = ending{}
 	}
-	return ending{slices.Concat(guards.proven, end.proven), slices.Concat(guards.suspects, end.suspects)}
+	return guards.and(end)
 }
 
 // stayIfMissing puts the scope back if a statement has changed to a folder that is not there. The line then goes on
@@ -189,7 +189,7 @@ func (w *walker) binary(command *syntax.BinaryCmd, s *scope, at placement) endin
 				s.premises = append(s.premises, &Step{}) // a step that is never known to have succeeded
 			}
 		}
-		return ending{slices.Concat(left.proven, right.proven), slices.Concat(left.suspects, right.suspects)}
+		return left.and(right)
 	case syntax.OrStmt:
 		w.statement(command.X, s, at)
 		return w.perhaps([]*syntax.Stmt{command.Y}, s, at)
@@ -202,7 +202,7 @@ func (w *walker) binary(command *syntax.BinaryCmd, s *scope, at placement) endin
 	if !s.pipefail {
 		return right
 	}
-	return ending{slices.Concat(left.proven, right.proven), slices.Concat(left.suspects, right.suspects)}
+	return left.and(right)
 }
 
 // filesOfStage returns the files that a stage of a pipeline writes its input to.
