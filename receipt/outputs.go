@@ -94,6 +94,3 @@ func (rec *recording) dropLogs(ctx context.Context, written *writes) {
 	rec.receipt.Outputs = append(rec.receipt.Outputs, logs...)
 	rec.scope.Outputs = append(rec.scope.Outputs, logs...)
 }
-
-// Ledgers is the former name of AgentFiles.
-func Ledgers() []string { return AgentFiles() }

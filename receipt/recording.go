@@ -59,7 +59,7 @@ func (rec *recording) finish(ctx context.Context, files *tree.Snapshot, scanErr 
 		rec.record(r)
 		return
 	}
-	rec.stamps.record(r)
+	rec.stamps.keep()
 	rec.doubts = slices.Concat(p.doubtScope(ctx, rec.line, rec.scope, r.Terms), p.doubtCheckout(ctx, r), rec.doubtCaches(ctx, files))
 	if rec.junit != nil {
 		rec.junitErr = rec.reports.refuseHiddenSources(ctx)

@@ -23,13 +23,10 @@ const maxStampedFolders = 64
 
 // A stamper takes the stamps of one run.
 type stamper struct {
-	project  *Project
-	line     command.Line
-	scope    tree.Scope
-	run      stamp.Run
-	programs []Program
+	*recording
+	run stamp.Run
 
-	stamps []Stamp
+	taken []Stamp
 	// readings are kept only after the run, when the cache exists.
 	readings []stamp.Reading
 	// contents has a hash of each .env file from before the run, by its folder. It is never stored.
@@ -41,9 +38,9 @@ func (rec *recording) takeStamps(ctx context.Context, run stamp.Run) {
 	run.Root, run.Folder = rec.project.tree.Root, rec.line.Folder
 	run.Packages = rec.project.packagesOf(ctx, rec.line)
 	LearnSecrets(run.Packages...)
-	s := &stamper{project: rec.project, line: rec.line, scope: rec.scope, run: run, programs: rec.receipt.Programs, contents: map[string]stamp.Reading{}}
+	s := &stamper{recording: rec, run: run, contents: map[string]stamp.Reading{}}
 	for _, place := range s.places(ctx) {
-		s.stamps = append(s.stamps, s.take(ctx, place))
+		s.taken = append(s.taken, s.take(ctx, place))
 		if place.Kind == stamp.EnvFiles {
 			s.contents[place.Path] = place.Contents(ctx)
 		}
@@ -105,7 +102,7 @@ func (s *stamper) places(ctx context.Context) (places []stamp.Place) {
 	}
 	for _, language := range languagesOf(s.line, s.run.Packages) {
 		run := s.run
-		run.Toolchain = s.project.pathsOf(s.programs, language.Toolchain)
+		run.Toolchain = s.project.pathsOf(s.receipt.Programs, language.Toolchain)
 		places = append(places, language.Places(run)...)
 	}
 	for i, place := range places {
@@ -162,20 +159,21 @@ func (s *stamper) take(ctx context.Context, place stamp.Place) Stamp {
 // runs the check, and .env files with the bytes that they had. Any other change during the run makes it STALE.
 func (s *stamper) allowOwnWrites(ctx context.Context) {
 	for _, place := range s.places(ctx) {
-		at := slices.IndexFunc(s.stamps, func(old Stamp) bool { return old.Kind == place.Kind && old.Path == s.project.shortName(place.Path) })
+		at := slices.IndexFunc(s.taken, func(old Stamp) bool { return old.Kind == place.Kind && old.Path == s.project.shortName(place.Path) })
 		switch {
 		case at < 0:
-			s.stamps = append(s.stamps, s.take(ctx, place))
+			s.taken = append(s.taken, s.take(ctx, place))
 		case place.Kind.HoldsPackages() && s.line.InstallsFirst(), place.Kind == stamp.EnvFiles && maps.Equal(s.contents[place.Path], place.Contents(ctx)):
-			s.stamps[at] = s.take(ctx, place)
+			s.taken[at] = s.take(ctx, place)
 		}
 	}
 }
 
-// record puts the stamps into a receipt.
-func (s *stamper) record(r *Receipt) {
+// keep puts the stamps into the receipt, and their readings into the cache.
+func (s *stamper) keep() {
+	r := s.receipt
 	r.Stamped = true
-	r.Stamps = s.stamps
+	r.Stamps = s.taken
 	r.OwnVariables = s.ownVariables(r.Environment)
 	for _, reading := range s.readings {
 		s.project.stamps.Keep(reading)

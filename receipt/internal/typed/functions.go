@@ -16,22 +16,19 @@ func (l *Line) Functions() (programs []string) {
 	if l.noticesFunctions {
 		return nil
 	}
+	const functionName = `^[\w./][\w./@+-]*$`
 	for _, check := range l.Checks() {
 		isHarmed := func(step *Step) bool {
 			return step.Program() == check.Program() && (step.inBackground || step.hasOddStream)
 		}
 		line := command.Read(check.words, check.Dir)
 		// A function could see neither a container's files nor the variables that a wrapper loads.
-		isServed := check.isLookedUp && isFunctionName(check.Program()) && !line.RunsElsewhere && !line.LoadsVariables
+		isServed := check.isLookedUp && kit.Matches(functionName, check.Program()) && !line.RunsElsewhere && !line.LoadsVariables
 		if isServed && !slices.ContainsFunc(l.Steps, isHarmed) && !slices.Contains(programs, check.Program()) {
 			programs = append(programs, check.Program())
 		}
 	}
 	return programs
-}
-
-func isFunctionName(name string) bool {
-	return kit.Matches(`^[\w./][\w./@+-]*$`, name)
 }
 
 // Unwrap returns the agent's own line from all the text that its shell was started with.
