@@ -11,7 +11,9 @@ import (
 // Includes reports whether l runs all that narrow does, in the same way, when both have these steering
 // variables. If narrow still fails, a selection that may have skipped the failure is not enough.
 func (l Line) Includes(narrow Line, environment []string, stillFails bool) bool {
-	if !l.runsLike(narrow) {
+	// Each pair of a session's checks is compared, so the test that reads no file comes first.
+	hasOtherFilters := l.script == "" && l.Filters != nil && !slices.Equal(l.Filters, narrow.Filters)
+	if hasOtherFilters || !l.runsLike(narrow) {
 		return false
 	}
 	if l.script != "" && l.Packages == nil && narrow.Packages == nil && !l.AllPackages && !narrow.AllPackages {
