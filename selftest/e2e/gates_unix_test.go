@@ -3,7 +3,9 @@
 package e2e
 
 import (
+	"os"
 	"path/filepath"
+	"syscall"
 	"testing"
 
 	"example.com/devstate.git/selftest/internal/rig"
@@ -126,4 +128,34 @@ func TestTheFailureOfADamagedRelatedChatStillCounts(t *testing.T) {
 	second.runs("go test ./...").Exits(0)
 	second.runs("go vet ./...").Exits(0)
 	second.Run("check")
+}
+
+func TestARelatedChatsUnrecordedFailureCountsUntilItIsRunOrDropped(t *testing.T) {
+	for _, ending := range []string{"run", "drop"} {
+		t.Run(ending, func(t *testing.T) {
+			s := newAgentShell(t, "bash")
+			s.Git("checkout", "-qb", "feature")
+			s.types("go vet ./...").Exits(0)
+			lockFile, err := os.Open(s.Path(rig.LocalSession + "/.writer.lock"))
+			s.Check(err)
+			s.Check(syscall.Flock(int(lockFile.Fd()), syscall.LOCK_EX))
+			s.Write("a/TestOne", "broken")
+			s.types("go test ./...").Exits(1)
+			s.Check(lockFile.Close())
+
+			second, _ := begins(s.Project, "second", "startup", "Vet it")
+			second.runs("go vet ./...").Exits(0)
+			second.Try("check").Exits(1).Says("go test ./...", "could not be recorded")
+			if ending == "run" {
+				s.Write("a/TestOne", "")
+				second.runs("go test ./...").Exits(0)
+			} else {
+				second.runs("go test ./...").Exits(1)
+				second.Run("drop", "--check", "c2")
+			}
+			third, _ := begins(s.Project, "third", "startup", "Vet it again")
+			third.runs("go vet ./...").Exits(0)
+			third.Run("check")
+		})
+	}
 }

@@ -52,6 +52,11 @@ func Unrecorded(s *state.Session) UnrecordedRuns {
 	return runs
 }
 
+// AnyUnrecorded reports whether any session beside this one has an unrecorded run. That is rare, and quick to ask.
+func AnyUnrecorded(s *state.Session) bool {
+	return store.Recall[UnrecordedRun](s.Store.ChatFacts(), store.Unrecorded) != nil
+}
+
 // InheritUnrecorded copies another session's unrecorded runs. An adoption does so before it takes over that session's passes.
 func InheritUnrecorded(heir, source *state.Session) error {
 	if heir.Store.Place.IsRooted() {
@@ -72,10 +77,14 @@ func (runs UnrecordedRuns) FailedSince(command model.Command, since time.Time) b
 	})
 }
 
-// Describe returns a diagnostic for each run whose command has not been recorded since.
-func (runs UnrecordedRuns) Describe(d *model.Document) (failed, harmless []fault.Diagnostic) {
+// Describe returns a diagnostic for each run whose command has not been recorded since, in any of some sessions.
+func (runs UnrecordedRuns) Describe(sessions ...*model.Document) (failed, harmless []fault.Diagnostic) {
 	for _, run := range runs {
-		if check := d.CheckFor(run.Command); check != nil && check.Run != nil && check.Run.StartedAt.After(run.At) {
+		hasRunSince := func(d *model.Document) bool {
+			check := d.CheckFor(run.Command)
+			return check != nil && check.Run != nil && check.Run.StartedAt.After(run.At)
+		}
+		if slices.ContainsFunc(sessions, hasRunSince) {
 			continue
 		}
 		text := fmt.Sprintf("a run of %s in %s (%s) could not be recorded: %s", run.Text(), run.Cwd, cmp.Or(run.Outcome, "no result"), run.Why)

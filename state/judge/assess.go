@@ -39,7 +39,7 @@ func assess(ctx context.Context, s *state.Session, j *Judge, loaded *store.State
 	if j.ConfigErr != nil {
 		a.Problems = append(a.Problems, fault.Warning(fault.ConfigInvalid, "%v", j.ConfigErr))
 	}
-	failed, harmless := j.unrecorded.Describe(loaded.Document)
+	failed, harmless := j.describeUnrecorded(ctx, loaded.Document)
 	a.Problems = append(a.Problems, failed...)
 	a.Unrecorded = slices.Concat(failed, harmless)
 	r := &Reading{Assessment: a, Loaded: loaded, Judge: j, Evidence: evidence}

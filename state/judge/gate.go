@@ -99,7 +99,7 @@ func (r *Reading) CheckGate(wantsAllDone bool) *Gate {
 }
 
 // DoneGate returns what stands in the way of marking an item done.
-func (j *Judge) DoneGate(evidence rules.Evidence, d *model.Document, it *model.Item) *Gate {
+func (j *Judge) DoneGate(ctx context.Context, evidence rules.Evidence, d *model.Document, it *model.Item) *Gate {
 	gate := newGate(j.store.Now(), evidence, j.describeAll(evidence), rules.ForItem(it.ID))
 	gate.ItemID = it.ID
 	for _, id := range d.UnfinishedBefore(it) {
@@ -111,7 +111,7 @@ func (j *Judge) DoneGate(evidence rules.Evidence, d *model.Document, it *model.I
 	if j.ConfigErr != nil {
 		gate.Problems = append(gate.Problems, fault.Problem(fault.ConfigInvalid, "%v", j.ConfigErr))
 	}
-	failed, _ := j.unrecorded.Describe(d)
+	failed, _ := j.describeUnrecorded(ctx, d)
 	gate.Problems = append(gate.Problems, failed...)
 	return gate
 }

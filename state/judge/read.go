@@ -11,7 +11,6 @@ import (
 	"example.com/devstate.git/state/fault"
 	"example.com/devstate.git/state/internal/config"
 	"example.com/devstate.git/state/internal/store"
-	"example.com/devstate.git/state/model"
 	"example.com/devstate.git/state/rules"
 	"example.com/devstate.git/state/work"
 )
@@ -136,7 +135,7 @@ func ReadChat(ctx context.Context, s *state.Session) *Chat {
 	if !chat.OptedIn(s) {
 		return nil
 	}
-	failed, harmless := chat.Unrecorded(s).Describe(&model.Document{})
+	failed, harmless := chat.Unrecorded(s).Describe()
 	known := &Chat{Words: chat.WordsOf(s), Unrecorded: slices.Concat(failed, harmless)}
 	if opening := chat.SavedOpening(s); opening != nil {
 		known.FirstRequest = opening.Prompt

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"example.com/devstate.git/state/chat"
+	"example.com/devstate.git/state/fault"
 	"example.com/devstate.git/state/model"
 	"example.com/devstate.git/state/work"
 )
@@ -100,6 +101,19 @@ func (c *mergedCheck) take(theirs model.Track, result work.Result, isNew bool) {
 	}
 	c.isOwed = c.isOwed || result.Fails || result.IsOwed && isNew
 	c.isSettled = false
+}
+
+// describeUnrecorded describes the runs that could not be stored, by this session or by a related chat.
+func (j *Judge) describeUnrecorded(ctx context.Context, d *model.Document) (failed, harmless []fault.Diagnostic) {
+	runs, sessions := j.unrecorded, []*model.Document{d}
+	if d.IsHandsFree() && chat.AnyUnrecorded(j.session) {
+		w := j.Work(ctx, d)
+		for _, other := range w.Chats() {
+			runs = slices.Concat(runs, chat.Unrecorded(j.session.Project().Session(other.ID)))
+			sessions = append(sessions, w.Document(other.ID))
+		}
+	}
+	return runs.Describe(sessions...)
 }
 
 // failedUnrecorded reports whether a command has failed since a pass, in a run that the pass's session or this one could not store.

@@ -34,7 +34,7 @@ func Done(ctx context.Context, s *state.Session, id string, unverified, next *st
 	failuresElsewhere := judge.FailuresElsewhere(ctx, s)
 	outcome, err := writeItem(ctx, s, "done", id, func(t *store.Transaction, it *model.Item) error {
 		evidence := j.Evidence(ctx, t.Document)
-		gate := j.DoneGate(evidence, t.Document, it)
+		gate := j.DoneGate(ctx, evidence, t.Document, it)
 		gate.Elsewhere = failuresElsewhere
 		met = gate.Met
 		var waived []string

@@ -29,6 +29,7 @@ func DropCheck(ctx context.Context, s *state.Session, id, itemID string) (*state
 		return nil, err
 	}
 	var removed model.Command
+	related := []*state.Session{s}
 	outcome, err := chat.Write(ctx, s, s.WriteOf("drop"), func(t *store.Transaction) error {
 		judged, isKnown := j.Find(ctx, t.Document, id)
 		if !isKnown || judged.Required && t.Checks.Find(id) == nil {
@@ -45,6 +46,9 @@ func DropCheck(ctx context.Context, s *state.Session, id, itemID string) (*state
 		for _, track := range check.Tracks() {
 			w.Settle(ctx, results[model.SubjectOf(check.Command, track.Environment)], check.Command)
 		}
+		for _, other := range w.Chats() {
+			related = append(related, s.Project().Session(other.ID))
+		}
 		for _, loser := range t.ItemsOf(id) {
 			t.Items.Find(loser).Detach(check, judged.Verdict)
 		}
@@ -55,9 +59,11 @@ func DropCheck(ctx context.Context, s *state.Session, id, itemID string) (*state
 	if err != nil {
 		return nil, err
 	}
-	for _, run := range chat.Unrecorded(s) {
-		if run.Hash == removed.Hash {
-			run.Unlist(s)
+	for _, each := range related {
+		for _, run := range chat.Unrecorded(each) {
+			if run.Hash == removed.Hash {
+				run.Unlist(each)
+			}
 		}
 	}
 	return outcome, nil
