@@ -55,17 +55,17 @@ func (p *Project) foldersAbove(line command.Line) []string {
 
 // packagesOf returns foldersAbove, and then the folders with a manifest that the command may reach, nearest first.
 func (p *Project) packagesOf(ctx context.Context, line command.Line) []string {
-	var below []string
+	var manifests, below []string
 	for _, language := range stamp.Languages() {
-		if !mayRun(line, language) {
-			continue
+		if mayRun(line, language) {
+			manifests = append(manifests, language.Manifests...)
 		}
-		for _, manifest := range p.tree.Named(ctx, tree.Scope{}, language.Manifests...) {
-			folder := p.tree.Abs(path.Dir(manifest))
-			isFixture := slices.ContainsFunc(strings.Split(manifest, "/"), func(name string) bool { return kit.Among("testdata fixtures __fixtures__ vendor", name) })
-			if folder != line.Folder && kit.Within(folder, line.Folder) && !isFixture {
-				below = append(below, folder)
-			}
+	}
+	for _, manifest := range p.tree.Named(ctx, tree.Scope{}, manifests...) {
+		folder := p.tree.Abs(path.Dir(manifest))
+		isFixture := slices.ContainsFunc(strings.Split(manifest, "/"), func(name string) bool { return kit.Among("testdata fixtures __fixtures__ vendor", name) })
+		if folder != line.Folder && kit.Within(folder, line.Folder) && !isFixture {
+			below = append(below, folder)
 		}
 	}
 	depth := func(folder string) int { return strings.Count(folder, string(filepath.Separator)) }

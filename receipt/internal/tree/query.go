@@ -40,6 +40,9 @@ func (t *Tree) mayHaveBeenMoved(dir string, e *entry) bool {
 
 // Named returns the files in scope that have one of these names.
 func (t *Tree) Named(ctx context.Context, scope Scope, names ...string) (paths []string) {
+	if len(names) == 0 {
+		return nil
+	}
 	parts, _ := t.selectParts(ctx, scope, names...)
 	for _, p := range parts {
 		for _, e := range p.entries {
