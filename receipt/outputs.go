@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"example.com/devstate.git/receipt/internal/command"
 	"example.com/devstate.git/receipt/internal/kit"
@@ -88,23 +87,9 @@ func (p *Project) areOutputs(changed []string, r *Receipt) bool {
 	})
 }
 
-// newLogs returns the logs in the working directory that were opened as the run began. A tee behind devstate may
-// have its first output only after the last look at the files, so such a log need not seem written.
-func (rec *recording) newLogs() (names []string) {
-	const lead = 2 * time.Second
-	here, _ := os.Getwd()
-	found, _ := filepath.Glob("*.log")
-	for _, name := range found {
-		if info, err := os.Stat(name); err == nil && info.ModTime().After(rec.receipt.StartedAt.Add(-lead)) {
-			names = append(names, rec.project.shortName(filepath.Join(here, name)))
-		}
-	}
-	return names
-}
-
 // dropLogs takes the logs of a run out of what was written during it, and out of its scope.
 func (rec *recording) dropLogs(ctx context.Context, written *writes) {
-	logs := rec.project.logsAmong(ctx, rec.output, slices.Concat(written.changed, written.touched, rec.newLogs()))
+	logs := rec.project.logsAmong(ctx, rec.output, slices.Concat(written.changed, written.touched))
 	written.drop(func(name string) bool { return slices.Contains(logs, name) })
 	rec.receipt.Outputs = append(rec.receipt.Outputs, logs...)
 	rec.scope.Outputs = append(rec.scope.Outputs, logs...)

@@ -138,8 +138,6 @@ func TestTheLogOfVerifyIsNoInput(t *testing.T) {
 	h := newPlayer(t, "codex")
 	h.runsScript("devstate verify -- go test ./... >out.txt 2>&1; devstate check; rm out.txt; devstate check")
 	h.runsScript("devstate verify -- go test ./... | tee run.log; devstate check")
-	// This reader writes only once the run is over.
-	h.runsScript(`: >late.log; out=$(devstate verify -- go test ./...); echo "$out" >late.log; devstate check`)
 }
 
 func TestARunOnStashedFilesReplacesNothing(t *testing.T) {
