@@ -148,13 +148,13 @@ func (r *reader) follows(s step) {
 
 func TestTheManualsExamples(t *testing.T) {
 	t.Parallel()
-	rig.Need(t, "go", "git", "bash")
 	pages, _ := filepath.Glob(filepath.Join(rig.ModuleRoot(), "docs", "guides", "*.md"))
 	for _, path := range append(pages, filepath.Join(rig.ModuleRoot(), "README.md")) {
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			t.Parallel()
 			p := rig.NewFolder(t)
-			p = p.In(p.Outside("slug"))
+			// The developer's own hosts would show in the output of install.
+			p = p.In(p.Outside("slug")).With("PATH=" + filepath.Dir(rig.Bin("devstate")) + ":" + p.FolderWith("go", "git", "bash") + ":/usr/bin:/bin")
 			p.Check(os.CopyFS(p.Dir, os.DirFS(filepath.Join(rig.ModuleRoot(), "examples", "slug"))))
 			p.Git("init", "-q", "-b", "main")
 			p.Commit()

@@ -57,7 +57,7 @@ func (i oldInstall) place(t *testing.T) *rig.Project {
 	if i.hadSettings {
 		return p
 	}
-	return p.With("PATH=" + os.Getenv("PATH")) // without devstate
+	return p.With("PATH=/usr/bin:/bin") // without devstate
 }
 
 func (i oldInstall) wantUninstallToRestore(p *rig.Project) {

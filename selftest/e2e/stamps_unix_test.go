@@ -137,7 +137,9 @@ func TestALogOrALedgerIsNoInputOfATest(t *testing.T) {
 func TestTheLogOfVerifyIsNoInput(t *testing.T) {
 	h := newPlayer(t, "codex")
 	h.runsScript("devstate verify -- go test ./... >out.txt 2>&1; devstate check; rm out.txt; devstate check")
-	h.runsScript("devstate verify -- go test ./... | tee run.log; devstate check")
+	// The command waits for tee. A log that is first written after the run would make the pass STALE.
+	h.addTool("eslint", "echo clean; until test -s run.log; do sleep 0.01; done")
+	h.runsScript("devstate verify -- eslint . | tee run.log; devstate verify -- go test ./...; devstate check")
 }
 
 func TestARunOnStashedFilesReplacesNothing(t *testing.T) {

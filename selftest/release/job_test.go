@@ -5,8 +5,6 @@ package release
 import (
 	"encoding/json"
 	"os"
-	"os/exec"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -37,14 +35,7 @@ func expectWorking(t *testing.T, program string) {
 // newUser returns a repository whose PATH has Git, the shell's usual programs and the named ones, but no Go.
 func newUser(t *testing.T, programs ...string) *rig.Project {
 	p := rig.NewRepository(t)
-	folder := p.Outside("programs")
-	p.Check(os.Mkdir(folder, 0o755))
-	for _, name := range append(programs, "git", "sh", "bash", "tail", "grep", "make") {
-		rig.Need(t, name)
-		path, _ := exec.LookPath(name)
-		p.Check(os.Symlink(path, filepath.Join(folder, name)))
-	}
-	return p.With("PATH=" + folder)
+	return p.With("PATH=" + p.FolderWith(append(programs, "git", "sh", "bash", "tail", "grep", "make")...))
 }
 
 // installedHook returns the line that install --global has written for Claude Code's start.

@@ -254,3 +254,16 @@ func (p *Project) WithFakeTools() *Project {
 	}
 	return p.With("PATH=" + strings.Join([]string{dir, binDir, os.Getenv("PATH")}, string(os.PathListSeparator)))
 }
+
+// FolderWith returns a folder for a PATH that has only these programs. It skips the test if one is missing.
+func (p *Project) FolderWith(programs ...string) string {
+	p.Helper()
+	Need(p, programs...)
+	folder := p.Outside("programs")
+	p.Check(os.Mkdir(folder, 0o755))
+	for _, name := range programs {
+		path, _ := exec.LookPath(name)
+		p.Check(os.Symlink(path, filepath.Join(folder, name)))
+	}
+	return folder
+}
