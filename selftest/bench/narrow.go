@@ -38,6 +38,6 @@ func (b *bench) narrowRow() {
 	b.settle(dir)
 	b.run(in(dir, "devstate init --session calm")) // so that it takes no results from the other chat
 	test("calm", 0)
-	b.pair("`status` in a session of 300 captured runs of 100 narrow checks", in(dir, "devstate status --session busy").saying("99 checks STALE"),
+	b.pair("`status` in a session of 300 runs of 100 partial checks", in(dir, "devstate status --session busy").saying("99 checks STALE"),
 		"with one run", in(dir, "devstate status --session calm").saying("1 check FRESH"), 1.3, b.runs)
 }

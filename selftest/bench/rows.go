@@ -71,7 +71,7 @@ func (b *bench) verifyRows() {
 	captured := b.agentShell(dir, `sh -n .gitignore`)
 	b.run(in(dir, "devstate install --auto droid"))
 	b.settle(dir)
-	peak = max(peak, b.pair("a captured check on the same, with its shell's start", captured, "the same", in(dir, "git status"), 1.12, b.runs))
+	peak = max(peak, b.pair("a check under a shell function on the same, with the start of that shell", captured, "the same", in(dir, "git status"), 1.12, b.runs))
 	b.run(in(dir, "devstate status --session agent").saying("1 check FRESH"))
 	b.run(in(dir, "devstate uninstall"))
 	first := in(dir, verify).saying("FRESH")
