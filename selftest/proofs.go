@@ -34,7 +34,7 @@ func proofs(hasGit bool) []proof {
 		{"freshness in Git", "the same in a repository, where commits and ignored files change nothing", proveFreshnessInGit, noGit},
 		{"size cap", "the compact status of a long session fits into 4,096 bytes", proveSizeCap, ""},
 		{"hook", "a resumed agent is told the goal and the stale evidence", proveHook, ""},
-		{"shell functions", "a check that an agent types is recorded, and a pipe does not hide its failure", proveCapture, obstacleToCapture()},
+		{"capture", "a check that an agent types is recorded, and a pipe does not hide its failure", proveCapture, obstacleToCapture()},
 	}
 }
 

@@ -34,7 +34,7 @@ func TestPassesAloneAndLeavesNothing(t *testing.T) {
 	p := rig.NewFolder(t)
 	p.Check(os.Mkdir(p.Path("tmp"), 0o755))
 	steps := rig.Parse[data](withTemporary(p, "tmp").With("PATH=").Run("selftest", "--json")).Data.Steps
-	if len(named(steps, selftest.Passed)) != 6 || !slices.Equal(named(steps, selftest.Skipped), []string{"freshness in Git", "shell functions"}) {
+	if len(named(steps, selftest.Passed)) != 6 || !slices.Equal(named(steps, selftest.Skipped), []string{"freshness in Git", "capture"}) {
 		t.Errorf("without any other program: %v", steps)
 	}
 	if left, _ := os.ReadDir(p.Path("tmp")); len(left) > 0 || p.Exists("DEV_STATE") {
@@ -86,7 +86,7 @@ func TestStepsFindTheirFaults(t *testing.T) {
 		"always fresh":   {`[ "$1" != status ] || [ "$2" != --json ] || { real "$@" | sed s/STALE/FRESH/g; exit; }`, []string{"freshness", "freshness in Git"}},
 		"no cap":         {`[ "$2" != --compact ] || set -- status --full`, []string{"size cap"}},
 		"silent hook":    {`[ "$1" != hook ] || { echo {}; exit; }`, []string{"hook"}},
-		"no functions":   {`[ "$1" != shell-init ] || exit 0`, []string{"shell functions"}},
+		"no functions":   {`[ "$1" != shell-init ] || exit 0`, []string{"capture"}},
 	} {
 		t.Run(fault, func(t *testing.T) {
 			p := rig.NewFolder(t)
