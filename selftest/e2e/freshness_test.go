@@ -239,7 +239,8 @@ func TestARewriteThatGitAssumesUnchangedIsAlwaysStale(t *testing.T) {
 
 func expectRewritesStale(p *rig.Project) {
 	p.Run("init")
-	for i := range rig.ShortOrLong(40, 200) {
+	const rewrites = 200
+	for i := range rewrites {
 		info, err := os.Stat(p.Path("main.txt"))
 		p.Check(err)
 		p.Run("verify", "--", "fake")

@@ -19,7 +19,7 @@ import (
 func TestKillsAtRandomMoments(t *testing.T) {
 	p := passedOnce(t)
 	random := rand.New(rand.NewPCG(6, 0))
-	wanted := rig.ShortOrLong(40, 1000)
+	wanted := rig.ShortOrLong(100, 1000)
 	var acknowledged []string
 	// How long each command lives, learned as we go, so that kills fall all over it.
 	lifetimes := map[string]time.Duration{}
