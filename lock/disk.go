@@ -80,6 +80,12 @@ func SameFile(a, b string) bool {
 	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
 }
 
+// Within reports whether a path is a folder or lies below it, going by their spelling.
+func Within(path, folder string) bool {
+	rel, err := filepath.Rel(folder, path)
+	return err == nil && filepath.IsLocal(rel)
+}
+
 // IsTemporary reports whether name is of the form that a killed Swap leaves behind.
 func IsTemporary(name string) bool {
 	stem := strings.TrimRight(name, "0123456789")

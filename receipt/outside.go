@@ -5,9 +5,9 @@ import (
 	"path/filepath"
 	"slices"
 
+	"example.com/devstate.git/lock"
 	"example.com/devstate.git/receipt/git"
 	"example.com/devstate.git/receipt/internal/command"
-	"example.com/devstate.git/receipt/internal/kit"
 	"example.com/devstate.git/receipt/internal/tree"
 )
 
@@ -34,8 +34,8 @@ func (p *Project) sees(ctx context.Context, scope tree.Scope, place, folder stri
 	name, isOwn := p.nameOf(place)
 	switch {
 	case !isOwn:
-		isAdded := func(added string) bool { return kit.Within(place, p.tree.Abs(added)) }
-		return kit.Within(p.tree.Root, place) || slices.ContainsFunc(scope.Paths, isAdded)
+		isAdded := func(added string) bool { return lock.Within(place, p.tree.Abs(added)) }
+		return lock.Within(p.tree.Root, place) || slices.ContainsFunc(scope.Paths, isAdded)
 	case name == "." || p.tree.Sees(ctx, scope, name+"/"):
 		return true
 	}
@@ -43,7 +43,7 @@ func (p *Project) sees(ctx context.Context, scope tree.Scope, place, folder stri
 }
 
 func (p *Project) isInOtherCheckout(ctx context.Context, scope tree.Scope, place string) bool {
-	for dir := place; dir != p.tree.Root && kit.Within(dir, p.tree.Root); dir = filepath.Dir(dir) {
+	for dir := place; dir != p.tree.Root && lock.Within(dir, p.tree.Root); dir = filepath.Dir(dir) {
 		if name, _ := p.nameOf(dir); git.HoldsRepository(dir) && !p.tree.Sees(ctx, scope, name+"/") {
 			return true
 		}
@@ -55,9 +55,9 @@ func (p *Project) isInOtherCheckout(ctx context.Context, scope tree.Scope, place
 // which an absolute path may reach the project.
 func (p *Project) nameOf(place string) (name string, isOwn bool) {
 	resolved, err := filepath.EvalSymlinks(place)
-	if err != nil || !kit.Within(resolved, p.tree.Root) && kit.Within(place, p.tree.Root) {
+	if err != nil || !lock.Within(resolved, p.tree.Root) && lock.Within(place, p.tree.Root) {
 		resolved = place
 	}
 	name, _ = filepath.Rel(p.tree.Root, resolved)
-	return filepath.ToSlash(name), kit.Within(resolved, p.tree.Root)
+	return filepath.ToSlash(name), lock.Within(resolved, p.tree.Root)
 }

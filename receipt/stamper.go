@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/devstate.git/lock"
 	"example.com/devstate.git/receipt/internal/command"
 	"example.com/devstate.git/receipt/internal/kit"
 	"example.com/devstate.git/receipt/internal/secret"
@@ -50,7 +51,7 @@ func (rec *recording) takeStamps(ctx context.Context, run stamp.Run) {
 
 // foldersAbove returns the folder in which a command works, and those above it in the project.
 func (p *Project) foldersAbove(line command.Line) []string {
-	return kit.Keep(kit.Upwards(line.Folder), func(folder string) bool { return folder == line.Folder || kit.Within(folder, p.tree.Root) })
+	return kit.Keep(kit.Upwards(line.Folder), func(folder string) bool { return folder == line.Folder || lock.Within(folder, p.tree.Root) })
 }
 
 // packagesOf returns foldersAbove, and then the folders with a manifest that the command may reach, nearest first.
@@ -64,7 +65,7 @@ func (p *Project) packagesOf(ctx context.Context, line command.Line) []string {
 	for _, manifest := range p.tree.Named(ctx, tree.Scope{}, manifests...) {
 		folder := p.tree.Abs(path.Dir(manifest))
 		isFixture := slices.ContainsFunc(strings.Split(manifest, "/"), func(name string) bool { return kit.Among("testdata fixtures __fixtures__ vendor", name) })
-		if folder != line.Folder && kit.Within(folder, line.Folder) && !isFixture {
+		if folder != line.Folder && lock.Within(folder, line.Folder) && !isFixture {
 			below = append(below, folder)
 		}
 	}

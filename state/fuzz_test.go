@@ -124,7 +124,7 @@ func FuzzAdopt(f *testing.F) {
 			t.Fatalf("the adopted session is not valid: %+v", a.Problems)
 		}
 		for _, file := range a.Files {
-			if file.Verdict != model.Pending && !place.Inside(place.Resolve(s.Project().Dir(), file.Path), s.Project().Dir()) {
+			if file.Verdict != model.Pending && !lock.Within(place.Resolve(s.Project().Dir(), file.Path), s.Project().Dir()) {
 				t.Fatalf("%s was read", file.Path)
 			}
 		}

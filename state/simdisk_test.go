@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"example.com/devstate.git/lock"
 	"example.com/devstate.git/state/internal/place"
 )
 
@@ -134,7 +135,7 @@ func (d *simDisk) step(op, path string) (half bool, err error) {
 	if d.crashed {
 		return false, errInjected
 	}
-	if d.readOnly != "" && place.Inside(path, d.readOnly) {
+	if d.readOnly != "" && lock.Within(path, d.readOnly) {
 		return false, fs.ErrPermission
 	}
 	d.ops = append(d.ops, op+" "+filepath.Base(path))
@@ -237,7 +238,7 @@ func (d *simDisk) Remove(path string) error {
 	if _, err := d.step("remove", path); err != nil {
 		return err
 	}
-	isSimulated := place.Inside(path, d.top) && !strings.Contains(path, string(filepath.Separator)+place.CacheName)
+	isSimulated := lock.Within(path, d.top) && !strings.Contains(path, string(filepath.Separator)+place.CacheName)
 	if isSimulated && place.Exists(path) {
 		parent, base := d.parent(path)
 		parent.set(map[string]*node{base: nil})

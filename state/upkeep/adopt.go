@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"example.com/devstate.git/lock"
 	"example.com/devstate.git/receipt/git"
 	"example.com/devstate.git/state"
 	"example.com/devstate.git/state/chat"
@@ -107,7 +108,7 @@ func readInheritance(s *state.Session, folder inherit.Folder) (*inherit.Inherita
 func takeOver(ctx context.Context, s *state.Session, inheritance *inherit.Inheritance, sourceDir string, origin *state.Session) (*state.Outcome, error) {
 	where := s.Store.Place
 	// A source may say where its project is. Believe that only if the source lies inside that project.
-	if project := inheritance.Project; project != "" && place.IsFolder(project) && place.Inside(sourceDir, place.RealPath(project)) {
+	if project := inheritance.Project; project != "" && place.IsFolder(project) && lock.Within(sourceDir, place.RealPath(project)) {
 		where = where.InProject(place.RealPath(project))
 	}
 	if err := where.ValidateNew(); err != nil {

@@ -116,7 +116,7 @@ func forgetIdleChats(now time.Time) {
 func sizeOfPrunable(dir string) (size int64) {
 	cache := filepath.Join(dir, place.CacheName)
 	_ = filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() || filepath.Ext(path) != ".log" && !place.Inside(path, cache) {
+		if err != nil || entry.IsDir() || filepath.Ext(path) != ".log" && !lock.Within(path, cache) {
 			return nil
 		}
 		if info, err := entry.Info(); err == nil {

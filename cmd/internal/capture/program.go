@@ -39,15 +39,9 @@ func Program(project string) (string, error) {
 		return "", err
 	case runtime.GOOS == "windows":
 		return "", fault.New(fault.Unmet, fault.CaptureOff, "the shell functions need Linux or macOS")
-	case project != "" && (IsInside(binary, project) || IsInside(resolved, project)):
+	case project != "" && (lock.Within(binary, project) || lock.Within(resolved, project)):
 		return "", fault.New(fault.BadRequest, fault.ProgramInProject,
 			"%s lies in the project, where an agent could replace it and have it run for any allowed command; move it outside, and run that", binary)
 	}
 	return binary, nil
-}
-
-// IsInside reports whether a path is this folder, or lies below it.
-func IsInside(path, folder string) bool {
-	rel, err := filepath.Rel(folder, path)
-	return err == nil && filepath.IsLocal(rel)
 }

@@ -59,7 +59,7 @@ func (r Request) needsCopy(binary string) bool {
 		return liesIn(cacheFolder, binary) && !isOnPath()
 	}
 	home, _ := os.UserHomeDir()
-	isInProject := capture.IsInside(binary, r.Project.Dir()) && !capture.IsInside(home, r.Project.Dir())
+	isInProject := lock.Within(binary, r.Project.Dir()) && !lock.Within(home, r.Project.Dir())
 	return isInProject || liesIn(cacheFolder, binary) || liesIn(versionFolder, binary)
 }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/devstate.git/lock"
 	"example.com/devstate.git/receipt/internal/kit"
 )
 
@@ -128,18 +129,18 @@ func (l Line) Narrowed() bool {
 
 // Follows reports whether l is the same tool as earlier, in its folder or above.
 func (l Line) Follows(earlier Line) bool {
-	return l.Kind != "" && l.Tool != "" && l.Tool == earlier.Tool && l.Kind == earlier.Kind && kit.Within(earlier.Folder, l.Folder)
+	return l.Kind != "" && l.Tool != "" && l.Tool == earlier.Tool && l.Kind == earlier.Kind && lock.Within(earlier.Folder, l.Folder)
 }
 
 // Corrects is Follows for an earlier command that selected nothing, perhaps because it misnamed its script.
 func (l Line) Corrects(earlier Line) bool {
 	sameRunner := l.row != nil && earlier.row != nil && l.row.name != "" && l.row.name == earlier.row.name
-	return l.Follows(earlier) || sameRunner && l.Kind != "" && l.Kind == earlier.Kind && kit.Within(earlier.Folder, l.Folder)
+	return l.Follows(earlier) || sameRunner && l.Kind != "" && l.Kind == earlier.Kind && lock.Within(earlier.Folder, l.Folder)
 }
 
 // IsRunnerBelow reports whether l is the test runner of this name, in a folder or below it.
 func (l Line) IsRunnerBelow(runner, folder string) bool {
-	return strings.EqualFold(l.Tool, runner) && kit.Within(l.Folder, folder)
+	return strings.EqualFold(l.Tool, runner) && lock.Within(l.Folder, folder)
 }
 
 // Widened returns the same command without its selection, or nil if it has none or that cannot be told.

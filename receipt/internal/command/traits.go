@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/devstate.git/lock"
 	"example.com/devstate.git/receipt/internal/ecosystem"
 	"example.com/devstate.git/receipt/internal/kit"
 )
@@ -65,7 +66,7 @@ func (l Line) IsInBuildFolder(project string) bool {
 		}
 	}
 	isNamedSo := slices.Contains(partsOf(filepath.Base(l.Folder)), "build")
-	return isNamedSo && kit.Within(l.Folder, project) && !kit.Exists(l.Folder, ".git")
+	return isNamedSo && lock.Within(l.Folder, project) && !kit.Exists(l.Folder, ".git")
 }
 
 // GoesByTime returns the program in the command that rebuilds a file only if its mtime is newer than the

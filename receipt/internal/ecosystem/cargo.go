@@ -7,6 +7,7 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
+	"example.com/devstate.git/lock"
 	"example.com/devstate.git/receipt/internal/kit"
 )
 
@@ -107,7 +108,7 @@ func (top crate) listed(globs []string) (crates []crate) {
 		folders = append(folders, matches...)
 	}
 	for _, folder := range kit.SortedSet(folders) {
-		excludes := func(path string) bool { return kit.Within(folder, kit.Resolve(top.folder, path)) }
+		excludes := func(path string) bool { return lock.Within(folder, kit.Resolve(top.folder, path)) }
 		if member := readCrate(folder); member.Package.Name != "" && !slices.ContainsFunc(top.Workspace.Exclude, excludes) {
 			crates = append(crates, member)
 		}

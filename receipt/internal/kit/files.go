@@ -13,12 +13,6 @@ func Exists(parts ...string) bool {
 	return err == nil
 }
 
-// Within reports whether a path is a folder or lies below it, going by their spelling.
-func Within(path, folder string) bool {
-	rel, err := filepath.Rel(folder, path)
-	return err == nil && filepath.IsLocal(rel)
-}
-
 // Upwards returns a path and every folder above it, nearest first.
 func Upwards(path string) []string {
 	if parent := filepath.Dir(path); parent != path {

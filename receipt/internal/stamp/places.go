@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/devstate.git/lock"
 	"example.com/devstate.git/receipt/internal/ecosystem"
 	"example.com/devstate.git/receipt/internal/kit"
 )
@@ -103,11 +104,11 @@ func (p Place) ListsFolder() bool {
 // outside returns a place for each folder that is not in the project.
 func (run Run) outside(folders []string) (places []Place) {
 	for _, folder := range folders {
-		if kit.Within(folder, run.Root) {
+		if lock.Within(folder, run.Root) {
 			continue
 		}
 		place := Place{Kind: Files, Path: folder}
-		if own, err := filepath.Rel(filepath.Dir(folder), run.Root); err == nil && kit.Within(run.Root, folder) {
+		if own, err := filepath.Rel(filepath.Dir(folder), run.Root); err == nil && lock.Within(run.Root, folder) {
 			place.Except = []string{filepath.ToSlash(own)} // the project lies inside it
 		}
 		places = append(places, place)

@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"example.com/devstate.git/lock"
 	"example.com/devstate.git/state/internal/place"
 	"example.com/devstate.git/state/model"
 )
@@ -33,7 +34,7 @@ func FuzzDecode(f *testing.F) {
 			t.Errorf("%+v", note)
 		}
 		for _, subject := range note.About {
-			if !place.Inside(place.Resolve("/project", subject.Path), place.Resolve("/project", ".")) {
+			if !lock.Within(place.Resolve("/project", subject.Path), place.Resolve("/project", ".")) {
 				t.Errorf("%q leads outside", subject.Path)
 			}
 		}

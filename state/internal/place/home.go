@@ -127,7 +127,7 @@ func (p Project) IsRepository() bool { return git.Top(p.Root) != "" && !holdsUse
 
 func holdsUsersHome(dir string) bool {
 	home, err := os.UserHomeDir()
-	return err == nil && Inside(RealPath(home), dir)
+	return err == nil && lock.Within(RealPath(home), dir)
 }
 
 // readText returns a small file's text, or "".

@@ -30,12 +30,6 @@ func RealPath(abs string) string {
 	return abs
 }
 
-// Inside reports whether an absolute path is dir or lies below it.
-func Inside(abs, dir string) bool {
-	rel, err := filepath.Rel(dir, abs)
-	return err == nil && filepath.IsLocal(rel)
-}
-
 // IsLocal reports whether a stored path or a glob stays within the project, whichever system
 // wrote it.
 func IsLocal(stored string) bool {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"example.com/devstate.git/lock"
 	"example.com/devstate.git/receipt"
 	"example.com/devstate.git/receipt/git"
 	"example.com/devstate.git/state/fault"
@@ -173,7 +174,7 @@ func refuseSecret(stored string) error {
 func (p Project) rootOf(outerRoots []string, stored string) string {
 	target := RealPath(p.Abs(stored))
 	for _, root := range slices.Concat([]string{"."}, outerRoots) {
-		if Inside(target, p.Abs(root)) {
+		if lock.Within(target, p.Abs(root)) {
 			return root
 		}
 	}
@@ -244,7 +245,7 @@ func (p Project) outerRoots(base string, given []string) ([]string, error) {
 		if !IsFolder(root) {
 			return nil, fault.Request(fault.ArtifactRootInvalid, "the artifact root %s is no folder; correct artifact_roots in the spec", root)
 		}
-		if !Inside(root, p.Root) {
+		if !lock.Within(root, p.Root) {
 			outer = append(outer, p.Relative(root))
 		}
 	}

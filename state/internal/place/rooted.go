@@ -6,6 +6,7 @@ import (
 	"slices"
 	"unicode/utf8"
 
+	"example.com/devstate.git/lock"
 	"example.com/devstate.git/state/fault"
 	"example.com/devstate.git/state/model"
 )
@@ -45,7 +46,7 @@ func (r rooted) HooksDir() string { return filepath.Join(r.dir, HooksName) }
 func (r rooted) ChatsDir() string { return "" }
 
 func (r rooted) PrivateFolders() []string {
-	if Inside(r.dir, r.project.Root) {
+	if lock.Within(r.dir, r.project.Root) {
 		return []string{StoreName, r.project.Relative(r.dir)}
 	}
 	return []string{StoreName}
@@ -65,7 +66,7 @@ func (r rooted) Owner() model.Owner {
 		Folder: folderHash(r.dir), Project: r.project.Root,
 	}
 	// A relative path lets the project be moved together with the session in it.
-	if rel, err := filepath.Rel(r.dir, r.project.Root); err == nil && Inside(r.dir, r.project.Root) {
+	if rel, err := filepath.Rel(r.dir, r.project.Root); err == nil && lock.Within(r.dir, r.project.Root) {
 		owner.Project = filepath.ToSlash(rel)
 	}
 	return owner
@@ -111,8 +112,8 @@ func (r rooted) ValidateNew() error {
 	holdsSources := slices.ContainsFunc(entries, func(entry os.DirEntry) bool {
 		return !slices.Contains([]string{".json", ".md"}, filepath.Ext(entry.Name()))
 	})
-	amongSources := Inside(r.dir, r.project.Root) && !Inside(r.dir, r.project.Abs(StoreName))
-	if Inside(r.project.Root, r.dir) || holdsSources && amongSources {
+	amongSources := lock.Within(r.dir, r.project.Root) && !lock.Within(r.dir, r.project.Abs(StoreName))
+	if lock.Within(r.project.Root, r.dir) || holdsSources && amongSources {
 		return fault.Request(fault.RootInvalid, "--root %s holds files of the project, which would escape every check; name a new or empty folder", r.dir)
 	}
 	return nil

@@ -6,6 +6,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"example.com/devstate.git/lock"
 	"example.com/devstate.git/receipt"
 	"example.com/devstate.git/state/fault"
 	"example.com/devstate.git/state/internal/input"
@@ -33,7 +34,7 @@ func (p Project) CleanTerms(typed receipt.Terms, cwd string, outerRoots []string
 		return terms, err
 	}
 	terms.JUnit, err = p.StoredPath(p.Abs(cwd), typed.JUnit)
-	if err == nil && (Inside(p.Root, p.Abs(terms.JUnit)) || !doublestar.ValidatePattern(terms.JUnit) && !Exists(p.Abs(terms.JUnit))) {
+	if err == nil && (lock.Within(p.Root, p.Abs(terms.JUnit)) || !doublestar.ValidatePattern(terms.JUnit) && !Exists(p.Abs(terms.JUnit))) {
 		err = fault.Request(fault.PathInvalid, "--junit takes the reports' own file, folder or glob, which %s is not", typed.JUnit)
 	}
 	return terms, err
@@ -46,7 +47,7 @@ func (p Project) cleanArtifacts(typed []string, base string, outerRoots []string
 		if err != nil {
 			return nil, err
 		}
-		if stored == "." || Inside(p.Abs(stored), storeDir) || slices.Contains(strings.Split(stored, "/"), ".git") {
+		if stored == "." || lock.Within(p.Abs(stored), storeDir) || slices.Contains(strings.Split(stored, "/"), ".git") {
 			return nil, fault.Request(fault.PathInvalid,
 				"%s cannot be an artifact: name a file or folder that the command makes, outside %s and .git", path, StoreName)
 		}

@@ -37,7 +37,7 @@ func InUserDir(names ...string) string {
 
 // MakeFolder creates a folder that only the user can read. Below UserDir, it creates the folders above too.
 func MakeFolder(disk lock.Disk, dir string) error {
-	if UserDir() != "" && Inside(dir, UserDir()) {
+	if UserDir() != "" && lock.Within(dir, UserDir()) {
 		if err := os.MkdirAll(filepath.Dir(dir), 0o700); err != nil {
 			return err
 		}
