@@ -64,6 +64,19 @@ func TestTheCopyReplacesNoOtherInstallation(t *testing.T) {
 	}
 }
 
+func TestTheCopyRunsEvenIfItReplacesAFileThatDidNot(t *testing.T) {
+	t.Parallel()
+	p := rig.NewRepository(t)
+	program := placeBinary(p, p.Outside(".cache/uv/bin/devstate"))
+	lasting := p.Outside(".local/bin/devstate")
+	for _, older := range []string{"another version", p.Read(program)} {
+		p.Check(os.RemoveAll(lasting))
+		p.Write(lasting, older)
+		p.Command(program, "install", "claude", "--global").End().Exits(0)
+		p.Command(lasting, "doctor").End().Exits(0).Says("answers a made-up event")
+	}
+}
+
 func TestAProjectsInstallIsNotMisledByThePathOfOneRun(t *testing.T) {
 	t.Parallel()
 	p := rig.NewFolder(t)

@@ -70,7 +70,7 @@ func (r Request) keepBinary() (path string, advice Findings, _ error) {
 		return binary, nil, err
 	}
 	path = lastingPath()
-	if hasSameBytes(binary, path) {
+	if _, err := exec.LookPath(path); err == nil && hasSameBytes(binary, path) {
 		return path, nil, nil
 	}
 	if _, err := os.Readlink(path); err == nil && exists(path) {
@@ -99,7 +99,10 @@ func copyProgram(from, to string) error {
 	if err := os.MkdirAll(filepath.Dir(to), 0o755); err != nil {
 		return err
 	}
-	return lock.Replace(to, program, 0o755)
+	if err := lock.Replace(to, program, 0o755); err != nil {
+		return err
+	}
+	return os.Chmod(to, 0o755) // Replace keeps the mode of an older file, which may not be executable
 }
 
 // hasSameBytes reports whether two files can be read, and are equal.
